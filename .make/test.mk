@@ -1,0 +1,37 @@
+# Every tests/unit/<folder>/<name>_test.c is a cmocka program; other C files there are helpers.
+
+UNIT_SOURCES := $(sort $(wildcard tests/unit/*/*_test.c))
+UNIT_HELPERS := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*/*.c))
+UNIT_TESTS   := $(patsubst %.c,$(BUILD)/%,$(UNIT_SOURCES))
+CORE_TESTS   := $(filter $(BUILD)/tests/unit/core/%,$(UNIT_TESTS))
+HELPERS      := $(call objects_of,$(UNIT_HELPERS))
+
+# EMULATOR runs programs built for another machine; ONLY picks end-to-end tests by file name.
+.PHONY: test test-unit test-core test-cli
+test: test-unit test-cli
+
+run_each = @for program in $^; do echo "$$program"; $(EMULATOR) $$program || exit 1; done
+test-unit: $(UNIT_TESTS)
+	$(run_each)
+test-core: $(CORE_TESTS)
+	$(run_each)
+test-cli: all
+	PUZZLEDB_BUILD=$(abspath $(BUILD)) python3 -B tests/cli/run.py $(ONLY)
+
+$(BUILD)/obj/tests/%.o: LANGUAGE += -Itests
+$(BUILD)/obj/tests/%.o: WARNINGS := -Wall -Wextra
+.SECONDARY: $(call objects_of,$(UNIT_SOURCES))
+
+# An archive, so that a test links only what it reaches.
+$(BUILD)/internal.a: $(OBJECTS) $(HELPERS)
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+# The solvers' tests need no library but GMP, so they can be built for another machine.
+$(CORE_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(CORE_OBJECTS) $(filter $(BUILD)/obj/tests/unit/core/%,$(HELPERS))
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(CORE_LIBS)
+
+$(filter-out $(CORE_TESTS),$(UNIT_TESTS)): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/internal.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LIBS)

@@ -1,0 +1,53 @@
+# make              build/puzzledb
+# make deps demo    install what is missing, then show the main job
+# make deps test    install what is missing, then run the tests
+#
+# CC, CPPFLAGS, CFLAGS and LDFLAGS are honoured; BUILD moves everything that is built.
+
+VERSION := 1.0.0
+BUILD   ?= build
+CFLAGS  ?= -O2 -g
+
+ARCH     := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+            -Wformat=2 -Wundef
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPZ_VERSION='"$(VERSION)"' \
+            -Iinclude -Isrc
+CODEGEN  := -pthread -fPIC -fvisibility=hidden -MMD -MP
+
+CORE_LIBS := -lgmp -lm -pthread
+LIBS      := -lsqlite3 -larchive -lcsv -lz $(CORE_LIBS)
+
+# A kernel's file name says which instructions it may use (see src/base/isa.h).
+AVX2_FLAGS   := -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mfma
+AVX512_FLAGS := $(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512dq -mavx512vl
+isa_flags     = $(if $(filter %_avx2.c,$1),$(AVX2_FLAGS))$(if $(filter %_avx512.c,$1),$(AVX512_FLAGS))
+FOREIGN      := $(if $(filter x86_64,$(ARCH)),,%_avx2.c %_avx512.c) \
+                $(if $(filter aarch64,$(ARCH)),,%_neon.c)
+
+sources_in = $(filter-out $(FOREIGN),$(sort $(wildcard $(addsuffix /*.c,$1) $(addsuffix /*/*.c,$1))))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+
+# What only one product holds is named for it: *mpi*.c and extension.c.
+ALL_SOURCES  := $(call sources_in,src/*)
+MPI_SOURCES  := $(foreach file,$(ALL_SOURCES),$(if $(findstring mpi,$(notdir $(file))),$(file)))
+SOURCES      := $(filter-out $(MPI_SOURCES) src/cli/main.c src/sqlext/extension.c,$(ALL_SOURCES))
+CORE_OBJECTS := $(call objects_of,$(call sources_in,src/base src/core))
+OBJECTS      := $(call objects_of,$(SOURCES))
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+all: $(BUILD)/puzzledb
+
+$(BUILD)/puzzledb: $(call objects_of,src/cli/main.c) $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/obj/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) $(CODEGEN) $(call isa_flags,$<) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+clean:
+	rm -rf $(BUILD)
+
+include $(sort $(wildcard .make/*.mk))
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

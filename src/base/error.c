@@ -1,0 +1,41 @@
+#include "base/error.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static void append_cause(pz_error *error, const char *cause) {
+    const size_t used = strlen(error->message);
+    const size_t room = sizeof error->message - used;
+    if (snprintf(error->message + used, room, ": %s", cause) < 0)
+        error->message[used] = '\0';
+}
+
+void pz_error_set(pz_error *error, const char *format, ...) {
+    pz_error fresh; /* an argument may be the old message */
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    va_end(arguments);
+    *error = fresh;
+}
+
+void pz_error_set_errno(pz_error *error, const char *format, ...) {
+    char scratch[128];
+    const char *cause = strerror_r(errno, scratch, sizeof scratch);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    append_cause(error, cause);
+}
+
+void pz_error_prefix(pz_error *error, const char *format, ...) {
+    const pz_error cause = *error;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    append_cause(error, cause.message);
+}

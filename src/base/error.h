@@ -1,0 +1,38 @@
+/* Filling in and passing on a pz_error. */
+#ifndef PZ_BASE_ERROR_H
+#define PZ_BASE_ERROR_H
+
+#include <puzzledb/error.h>
+
+#define PZ_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define PZ_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+void pz_error_set(pz_error *error, const char *format, ...) PZ_PRINTF(2);
+
+/* The same, followed by ": " and the text of errno. */
+void pz_error_set_errno(pz_error *error, const char *format, ...) PZ_PRINTF(2);
+
+/* Puts "<text>: " before the message, for a caller that knows where the failure happened. */
+void pz_error_prefix(pz_error *error, const char *format, ...) PZ_PRINTF(2);
+
+/* `return PZ_FAIL(error, PZ_BAD_INPUT, "...")`. Macros, so that analysers see the status. */
+#define PZ_FAIL(error, status, ...) (pz_error_set(error, __VA_ARGS__), (status))
+#define PZ_FAIL_ERRNO(error, status, ...) (pz_error_set_errno(error, __VA_ARGS__), (status))
+
+/* Returns the status of a call that failed. */
+#define PZ_TRY(call)                                                                               \
+    do {                                                                                           \
+        const pz_status tried_ = (call);                                                           \
+        if (tried_ != PZ_OK)                                                                       \
+            return tried_;                                                                         \
+    } while (0)
+
+/* The same for a function that has something to free: sets `status` and goes to `out`. */
+#define PZ_TRY_OUT(call)                                                                           \
+    do {                                                                                           \
+        status = (call);                                                                           \
+        if (status != PZ_OK)                                                                       \
+            goto out;                                                                              \
+    } while (0)
+
+#endif

@@ -1,0 +1,30 @@
+/* Allocation, in two kinds.
+ *
+ * Small objects come from the functions that never return NULL: when even those fail, the program
+ * says so and exits with status 4, which is safe because no shutdown step matters. Solvers never
+ * use them. Their tables can be too large for a healthy machine, so that failure is reported. */
+#ifndef PZ_BASE_MEMORY_H
+#define PZ_BASE_MEMORY_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+#define PZ_NEVER_NULL __attribute__((returns_nonnull, warn_unused_result))
+
+/* All of these are released with free(). */
+PZ_NEVER_NULL void *pz_allocate(size_t count, size_t size); /* zeroed */
+PZ_NEVER_NULL void *pz_reallocate(void *items, size_t count, size_t size);
+PZ_NEVER_NULL char *pz_duplicate(const char *text);
+PZ_NEVER_NULL char *pz_duplicate_part(const char *text, size_t length);
+PZ_NEVER_NULL char *pz_format(const char *format, ...) PZ_PRINTF(1);
+
+/* Makes room for one more item in an array that holds `count`, doubling `capacity` as needed. */
+PZ_NEVER_NULL void *pz_grow(void *items, size_t count, size_t *capacity, size_t size);
+
+/* A solver's table: zeroed, page-aligned, on huge pages where the system has them. Pages cost
+ * nothing until touched. Returns NULL, with the message set, if the system refuses. */
+void *pz_pages_allocate(size_t bytes, pz_error *error);
+void pz_pages_free(void *pages, size_t bytes);
+
+#endif

@@ -1,0 +1,83 @@
+#include "puzzles/case.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "puzzles/puzzle.h"
+
+static pz_status take_case(pz_case_sink *sink, const pz_case *question, uint32_t wants,
+                           pz_error *error) {
+    pz_records *records = (pz_records *)sink;
+    if (records->count >= PZ_MOST_CASES)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "more than the limit of 10,000,000 cases; split the work into parts");
+    *pz_records_add(records) = (pz_record){.question = *question, .wants = wants};
+    return PZ_OK;
+}
+
+pz_records pz_records_empty(void) {
+    return (pz_records){.sink = {take_case}};
+}
+
+pz_record *pz_records_add(pz_records *records) {
+    records->items = pz_grow(records->items, records->count, &records->capacity, sizeof(pz_record));
+    pz_record *record = &records->items[records->count++];
+    *record = (pz_record){0};
+    return record;
+}
+
+void pz_records_free(pz_records *records) {
+    for (size_t i = 0; i < records->count; i++)
+        pz_result_free(&records->items[i].result);
+    free(records->items);
+    *records = pz_records_empty();
+}
+
+bool pz_case_equal(const pz_case *a, const pz_case *b) {
+    return a->puzzle == b->puzzle && a->m == b->m && a->n == b->n && a->k == b->k &&
+           a->board.knights == b->board.knights && a->board.pawns == b->board.pawns &&
+           a->board.queen == b->board.queen && a->board.bishop == b->board.bishop;
+}
+
+uint64_t pz_case_hash(const pz_case *question) {
+    const pz_tour_board *board = &question->board;
+    const uint64_t words[] = {
+        question->puzzle->number,
+        (uint64_t)question->m << 32 | question->n,
+        question->k,
+        board->knights,
+        board->pawns,
+        (uint64_t)board->queen << 8 | board->bishop,
+    };
+    uint64_t hash = 0;
+    for (size_t i = 0; i < PZ_COUNT_OF(words); i++)
+        hash = pz_mix(hash + words[i] + 1);
+    return hash;
+}
+
+bool pz_record_done(const pz_record *record) {
+    const pz_result *result = &record->result;
+    if ((record->wants & PZ_WANT_FIRST) && !result->first)
+        return false;
+    if ((record->wants & ~(uint32_t)PZ_WANT_FIRST) && !result->solutions)
+        return false;
+    const pz_list_support *lists = record->question.puzzle->lists;
+    return result->listed || !lists || !lists->wanted(record);
+}
+
+void pz_result_free(pz_result *result) {
+    free(result->first);
+    free(result->solutions);
+    free(result->distinct);
+    *result = (pz_result){0};
+}
+
+void pz_claim_free(pz_claim *claim) {
+    free(claim->first);
+    free(claim->solutions);
+    free(claim->wrong_board);
+    free(claim->right_board);
+    free(claim->list_fault);
+    *claim = (pz_claim){0};
+}

@@ -1,0 +1,36 @@
+/* What the puzzles' pictures share: a chessboard with coordinates, for the terminal and in SVG. */
+#ifndef PZ_PUZZLES_PICTURE_H
+#define PZ_PUZZLES_PICTURE_H
+
+#include "puzzles/puzzle.h"
+
+/* Row 0 is at the top and column 0 on the left. */
+typedef struct {
+    uint32_t rows, cols;
+    bool chess_names; /* files a.. and ranks from the bottom; else both numbered from 1 */
+} pz_grid;
+
+typedef enum { PZ_INK_FAINT, PZ_INK_PLAIN, PZ_INK_PIECE, PZ_INK_ACCENT } pz_ink;
+
+/* One square in the terminal. */
+typedef struct {
+    char text[12]; /* ASCII */
+    pz_ink ink;
+} pz_mark;
+
+/* Draws rows * cols marks, row by row, in columns as wide as the widest. */
+void pz_draw_grid(const pz_grid *grid, const pz_mark *marks, const pz_page *page);
+
+typedef enum { PZ_PIECE_QUEEN, PZ_PIECE_BISHOP, PZ_PIECE_KNIGHT, PZ_PIECE_PAWN } pz_piece;
+
+/* SVG elements, appended to `svg`: the empty board first, which gives the picture's size. */
+void pz_paint_grid(pz_buffer *svg, const pz_grid *grid, uint32_t *width, uint32_t *height);
+void pz_paint_piece(pz_buffer *svg, uint32_t row, uint32_t col, pz_piece piece);
+void pz_paint_attacked(pz_buffer *svg, uint32_t row, uint32_t col);
+void pz_paint_arrow(pz_buffer *svg, uint32_t from_row, uint32_t from_col, uint32_t to_row,
+                    uint32_t to_col);
+
+/* A short label on a square, such as the numbers of the stops there. */
+void pz_paint_badge(pz_buffer *svg, uint32_t row, uint32_t col, const char *text);
+
+#endif

@@ -1,0 +1,165 @@
+/* A puzzle, as the commands see it.
+ *
+ * Data flows one way: text -> case -> job -> units -> result -> text. This table holds each
+ * puzzle's part in every step, so that no command needs to know which puzzle it is handling. */
+#ifndef PZ_PUZZLES_PUZZLE_H
+#define PZ_PUZZLES_PUZZLE_H
+
+#include <stdio.h>
+
+#include "puzzles/case.h"
+#include "puzzles/chunk.h"
+#include "run/job.h"
+#include "text/lines.h"
+#include "text/selector.h"
+#include "text/table.h"
+
+typedef enum { PZ_LANGUAGE_EN, PZ_LANGUAGE_AZ } pz_language;
+
+/* Takes the jobs that a plan names, each with the records that are to wait on it. */
+typedef struct pz_planner pz_planner;
+struct pz_planner {
+    pz_status (*assign)(pz_planner *planner, const pz_job *job, pz_record *const *records,
+                        size_t count, pz_error *error);
+};
+
+/* How one case's answer is to be written. */
+typedef struct {
+    FILE *out;
+    uint64_t position; /* of the case in its input, from 1 */
+    pz_language language;
+    bool colour;
+    uint64_t offset, limit;  /* within a list; UINT64_MAX is no limit */
+    pz_chunk_source *chunks; /* may be NULL if the record is not `listed` */
+} pz_page;
+
+/* Takes pictures, each the elements of an SVG drawing that is `width` by `height` units. */
+typedef struct pz_canvas pz_canvas;
+struct pz_canvas {
+    pz_status (*add)(pz_canvas *canvas, const char *caption, uint32_t width, uint32_t height,
+                     const char *elements, pz_error *error);
+};
+
+/* What a puzzle whose answer is a list of boards has besides. */
+typedef struct {
+    /* Whether the wants call for a stored list. False while the count is unknown. */
+    bool (*wanted)(const pz_record *record);
+
+    /* How many boards the page would show of a counted record, and their bytes in the judge's
+     * format. Fails with PZ_BAD_INPUT if the list or the offset is past a limit. */
+    pz_status (*measure)(const pz_record *record, const pz_page *page, double *boards,
+                         double *bytes, pz_error *error);
+
+    /* Labels the output of a list job's unit. The chunk borrows `output`. */
+    pz_status (*label)(const pz_job *job, uint64_t unit, pz_bytes output, pz_chunk *chunk,
+                       pz_error *error);
+
+    /* Decodes a `listed` record's chunks: are the boards legal, in order and as many as its count?
+     * Returns PZ_DISAGREES with the first fault. */
+    pz_status (*audit)(const pz_record *record, pz_chunk_source *chunks, const pz_stop *stop,
+                       pz_error *error);
+} pz_list_support;
+
+enum { PZ_MOST_COLUMNS = 12 };
+
+struct pz_puzzle {
+    const char *name;
+    uint32_t number;      /* stored in databases, so it never changes */
+    uint32_t keys;        /* a bit, 1 << PZ_KEY_..., for each of m, n, k that a case has */
+    uint32_t judge_wants; /* what the judge's answer needs, a list being streamed */
+    const pz_job_kind *const *kinds; /* ends with NULL */
+    const char *const *columns;      /* of its SQL view; ends with NULL */
+    const pz_list_support *lists;    /* or NULL */
+
+    /* Text to cases. Both refuse, with PZ_BAD_INPUT, a case that is past the limits. */
+
+    /* How much the start of a file looks like this puzzle's input, even a faulty one: 0 for not at
+     * all, 1 for possibly, 2 for unmistakably. */
+    int32_t (*resembles)(const char *preview);
+    pz_status (*read)(pz_lines *lines, pz_case_sink *sink, pz_error *error);
+
+    /* Refuses at once, before it gives any case, a selector that names more than PZ_MOST_CASES.
+     * NULL for a puzzle whose cases are selected by `id`, which only a database can look up. */
+    pz_status (*select)(const pz_selector *selector, pz_case_sink *sink, pz_error *error);
+
+    /* Whether a case from an untrusted place is well formed and, for these wants, within limits. */
+    pz_status (*admit)(const pz_case *question, uint32_t wants, pz_error *error);
+
+    /* Why the original judge would not set this case, as a constant phrase; NULL if it would. */
+    const char *(*beyond_judge)(const pz_case *question);
+
+    /* Cases to jobs to results. */
+
+    /* Names the next job of each record, none of which is done. Pure; may reorder `records`. */
+    pz_status (*plan)(pz_record **records, size_t count, pz_planner *planner, pz_error *error);
+
+    /* Fills in what a job's total tells of records that were assigned to it, or to a job of the
+     * same kind and subject with less reach. They may be any of those, in any order. Values that
+     * are known already stay. */
+    pz_status (*finish)(const pz_job *job, pz_bytes total, pz_record *const *records, size_t count,
+                        pz_error *error);
+
+    /* Solves again, by the plain solvers, those of `wants` that they can reach, and leaves the
+     * rest NULL. */
+    pz_status (*reference)(const pz_case *question, uint32_t wants, const pz_stop *stop,
+                           pz_result *result, pz_error *error);
+
+    /* Judging. */
+
+    /* Reads the answer to the case at `position`, and no further. Fails with PZ_BAD_INPUT if the
+     * text is not laid out as an answer. Sets `*language` if the text shows one. */
+    pz_status (*read_answer)(pz_lines *lines, const pz_case *question, uint64_t position,
+                             pz_claim *claim, pz_language *language, pz_error *error);
+
+    /* Holds a claim against the rules, and then against whatever `truth` knows. Returns
+     * PZ_DISAGREES with the first fault, explained as a teacher would. */
+    pz_status (*check)(const pz_case *question, const pz_claim *claim, const pz_result *truth,
+                       pz_error *error);
+
+    /* Holds a result against the identities that its counts must satisfy. May be NULL. */
+    pz_status (*check_counts)(const pz_case *question, const pz_result *result, pz_error *error);
+
+    /* Results to text. The caller looks for write errors with ferror; a long list ends at one. */
+
+    /* "queens n=8", for messages. */
+    void (*describe)(const pz_case *question, pz_buffer *text);
+
+    /* The judge's input: what comes before the `count` cases (may be NULL), and one case. */
+    void (*write_heading)(uint64_t count, FILE *out);
+    void (*write_case)(const pz_case *question, FILE *out);
+
+    /* The judge's answer, a drawing for the terminal, and SVG. They show what `wants` asks for. */
+    pz_status (*write_answer)(const pz_record *record, const pz_page *page, pz_error *error);
+    pz_status (*draw)(const pz_record *record, const pz_page *page, pz_error *error);
+    pz_status (*paint)(const pz_record *record, const pz_page *page, pz_canvas *canvas,
+                       pz_error *error);
+
+    /* The one number of --format count: solutions, or a tour's moves. */
+    void (*write_count)(const pz_record *record, FILE *out);
+
+    /* A cell for each column, as the view would give it. They may borrow from `scratch`. */
+    void (*row)(const pz_record *record, pz_cell *cells, pz_buffer *scratch);
+};
+
+extern const pz_puzzle pz_tour_puzzle, pz_queens_puzzle, pz_knights_puzzle;
+
+/* By `number`. */
+enum { PZ_PUZZLE_COUNT = 3 };
+extern const pz_puzzle *const pz_puzzles[PZ_PUZZLE_COUNT];
+
+/* Fails with PZ_BAD_INPUT and a suggestion. */
+pz_status pz_puzzle_named(const char *name, const pz_puzzle **puzzle, pz_error *error);
+
+/* The puzzle whose input a file most resembles, or NULL. */
+const pz_puzzle *pz_puzzle_resembling(const char *preview);
+
+/* NULL if no puzzle has a job kind of that name. */
+const pz_job_kind *pz_job_kind_named(const char *name);
+const pz_puzzle *pz_puzzle_of_kind(const pz_job_kind *kind);
+
+/* Cells that the views share: `state`, a count's `solutions`, and an id that is NULL when 0. */
+pz_cell pz_state_cell(const pz_record *record);
+pz_cell pz_count_cell(const char *exact);
+pz_cell pz_id_cell(int64_t id);
+
+#endif

@@ -1,0 +1,19 @@
+/* Users' text, made harmless for where it is written. */
+#ifndef PZ_TEXT_ESCAPE_H
+#define PZ_TEXT_ESCAPE_H
+
+#include "base/buffer.h"
+
+/* Control characters (line ends too), direction overrides and invalid UTF-8 become visible. */
+void pz_escape_terminal(pz_buffer *out, pz_bytes text);
+
+/* A JSON string, quotes included. */
+void pz_escape_json(pz_buffer *out, pz_bytes text);
+
+/* For the text and the attribute values of HTML and SVG. */
+void pz_escape_markup(pz_buffer *out, pz_bytes text);
+
+/* As one word of a shell command that a message suggests: quoted if need be. */
+void pz_escape_shell(pz_buffer *out, const char *word);
+
+#endif

@@ -1,0 +1,36 @@
+"""Runs the end-to-end tests, several at a time. Arguments pick files: `run.py ingest sql`."""
+import multiprocessing
+import os
+import sys
+import time
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+
+
+def flatten(suite):
+    for item in suite:
+        yield from flatten(item) if isinstance(item, unittest.TestSuite) else [item]
+
+
+def run_one(index):
+    result, start = unittest.TestResult(), time.monotonic()
+    unittest.TestSuite([TESTS[index]]).run(result)
+    faults = [f"{test}\n{trace}" for test, trace in result.errors + result.failures]
+    return index, faults, [why for _, why in result.skipped], time.monotonic() - start
+
+
+patterns = [f"test_{name}*.py" for name in sys.argv[1:] or [""]]
+TESTS = [test for pattern in patterns
+         for test in flatten(unittest.TestLoader().discover(str(HERE), pattern))]
+tally = {"passed": 0, "failed": 0, "skipped": 0}
+with multiprocessing.get_context("fork").Pool(len(os.sched_getaffinity(0))) as pool:
+    for index, faults, skips, seconds in pool.imap_unordered(run_one, range(len(TESTS))):
+        outcome = "failed" if faults else "skipped" if skips else "passed"
+        tally[outcome] += 1
+        print(f"{outcome} {TESTS[index].id()} ({seconds:.1f} s)", *skips, flush=True)
+        for fault in faults:
+            print(fault, flush=True)
+print(", ".join(f"{count} {outcome}" for outcome, count in tally.items()))
+sys.exit(1 if tally["failed"] or not tally["passed"] else 0)
