@@ -1,0 +1,111 @@
+-- The tables behind the views. They are not part of the contract, and a migration may change them.
+
+-- A piece of work: see src/run/job.h. AUTOINCREMENT, so that a late unit of a dropped job can
+-- never be taken for a unit of a new one.
+CREATE TABLE job (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    puzzle       TEXT    NOT NULL,
+    kind         TEXT    NOT NULL,
+    reach        INTEGER NOT NULL,
+    digest       INTEGER NOT NULL, -- of kind and subject: finds the job, and guards the subject
+    description  TEXT    NOT NULL,
+    state        TEXT    NOT NULL DEFAULT 'pending' CHECK (state IN ('pending', 'done', 'failed')),
+    estimate     REAL    NOT NULL, -- processor seconds, by the cost model of the planning machine
+    progress     REAL    NOT NULL DEFAULT 0,
+    seconds      REAL    NOT NULL DEFAULT 0, -- processor seconds of the saved units
+    finished_at  TEXT,
+    error        TEXT,
+    version      TEXT,
+    kernel       TEXT,
+    host         TEXT,
+    kind_version INTEGER,          -- of `total`
+    checksum     INTEGER,          -- of `total`
+    total        BLOB,             -- of a finished job whose kind keeps it
+    subject      BLOB    NOT NULL  -- emptied when a job that keeps no total is done
+) STRICT;
+CREATE INDEX job_by_digest ON job (digest, reach);
+CREATE INDEX job_by_cost ON job (state, estimate);
+
+-- The folded result of units first_unit to first_unit + units - 1 of an unfinished job.
+CREATE TABLE unit (
+    job_id       INTEGER NOT NULL REFERENCES job ON DELETE CASCADE,
+    first_unit   INTEGER NOT NULL,
+    units        INTEGER NOT NULL,
+    kind_version INTEGER NOT NULL,
+    seconds      REAL    NOT NULL,
+    checksum     INTEGER NOT NULL,
+    result       BLOB    NOT NULL,
+    PRIMARY KEY (job_id, first_unit)
+) STRICT;
+
+-- One question and what is known of it. Each puzzle counts its ids up from -(its number << 48), so
+-- that tours, whose ids people see, are 1, 2, 3.
+CREATE TABLE puzzle_case (
+    id                 INTEGER PRIMARY KEY,
+    puzzle             TEXT    NOT NULL,
+    m                  INTEGER NOT NULL, -- m, n and k are 0 where the puzzle has none
+    n                  INTEGER NOT NULL,
+    k                  INTEGER NOT NULL,
+    board              TEXT,
+    wants              INTEGER NOT NULL, -- bits: 1 first answer, 2 count, 4 list if short, 8 list
+    done               INTEGER NOT NULL, -- if not, it waits on job_id
+    job_id             INTEGER REFERENCES job,
+    count_job_id       INTEGER REFERENCES job,
+    first              TEXT,
+    solutions          TEXT,             -- counts are decimal text: an INTEGER would round them
+    distinct_solutions TEXT,
+    stored_bytes       INTEGER,          -- NULL unless the whole list is in `chunk`
+    checksum           INTEGER NOT NULL  -- of the question and its result
+) STRICT;
+CREATE UNIQUE INDEX case_by_board ON puzzle_case (board) WHERE board IS NOT NULL;
+CREATE UNIQUE INDEX case_by_size ON puzzle_case (puzzle, m, n, k) WHERE board IS NULL;
+CREATE INDEX case_by_job ON puzzle_case (job_id) WHERE job_id IS NOT NULL;
+CREATE INDEX case_by_count_job ON puzzle_case (count_job_id) WHERE count_job_id IS NOT NULL;
+
+-- A part of a board list: see docs/chunks.md.
+CREATE TABLE chunk (
+    case_id     INTEGER NOT NULL REFERENCES puzzle_case ON DELETE CASCADE,
+    first_board INTEGER NOT NULL,
+    boards      INTEGER NOT NULL,
+    encoding    TEXT    NOT NULL,
+    data        BLOB    NOT NULL,
+    PRIMARY KEY (case_id, first_board)
+) STRICT;
+
+-- The sum over K for each board whose counts are all known. Plain SQL cannot add them exactly.
+CREATE TABLE board_total (
+    m           INTEGER NOT NULL,
+    n           INTEGER NOT NULL,
+    max_knights INTEGER NOT NULL,
+    solutions   TEXT    NOT NULL,
+    PRIMARY KEY (m, n)
+) STRICT, WITHOUT ROWID;
+
+-- A judge file or a sweep.
+CREATE TABLE input (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    dataset       TEXT    NOT NULL,
+    name          TEXT    NOT NULL,
+    is_sweep      INTEGER NOT NULL,
+    cases         INTEGER NOT NULL,
+    digest        INTEGER NOT NULL, -- of its cases and wants
+    answer_digest INTEGER NOT NULL, -- of its expected answers; 0 if it has none
+    answer_name   TEXT,             -- of the answer file that came with it
+    language      TEXT    NOT NULL CHECK (language IN ('en', 'az')),
+    UNIQUE (dataset, name)
+) STRICT;
+
+-- An input's cases in order, with the answers that it expects. An expected list is compared as it
+-- is read, and only the first board that differs is kept.
+CREATE TABLE input_case (
+    input_id           INTEGER NOT NULL REFERENCES input ON DELETE CASCADE,
+    position           INTEGER NOT NULL,
+    case_id            INTEGER NOT NULL REFERENCES puzzle_case,
+    wants              INTEGER NOT NULL,
+    expected_first     TEXT,
+    expected_solutions TEXT,
+    wrong_board        TEXT,
+    right_board        TEXT,
+    PRIMARY KEY (input_id, position)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX input_case_by_case ON input_case (case_id);

@@ -1,0 +1,95 @@
+-- The public views: the contract. docs/sql.md defines every column. They use nothing that the
+-- stock sqlite3 shell or Python lacks. CAST AS NUMERIC gives an INTEGER if the count fits one, and
+-- else a REAL.
+
+CREATE VIEW queens AS
+SELECT c.n,
+       CASE WHEN c.done THEN 'done' WHEN j.state = 'failed' THEN 'failed' ELSE 'pending' END AS state,
+       c.first,
+       CAST(c.solutions AS NUMERIC) AS solutions,
+       c.solutions AS solutions_exact,
+       CAST(c.distinct_solutions AS NUMERIC) AS distinct_solutions,
+       c.distinct_solutions AS distinct_exact,
+       counted.seconds,
+       c.job_id
+FROM puzzle_case AS c
+LEFT JOIN job AS j ON j.id = c.job_id
+LEFT JOIN job AS counted ON counted.id = c.count_job_id
+WHERE c.puzzle = 'queens' AND c.m = 0 AND c.board IS NULL;
+
+CREATE VIEW knights AS
+SELECT c.m, c.n, c.k,
+       CASE WHEN c.done THEN 'done' WHEN j.state = 'failed' THEN 'failed' ELSE 'pending' END AS state,
+       CAST(c.solutions AS NUMERIC) AS solutions,
+       c.solutions AS solutions_exact,
+       CASE WHEN c.stored_bytes IS NOT NULL THEN CAST(c.solutions AS INTEGER) END AS stored_boards,
+       c.stored_bytes,
+       c.job_id
+FROM puzzle_case AS c
+LEFT JOIN job AS j ON j.id = c.job_id
+WHERE c.puzzle = 'knights' AND c.board IS NULL;
+
+CREATE VIEW knight_totals AS
+SELECT m, n, max_knights, CAST(solutions AS NUMERIC) AS solutions, solutions AS solutions_exact
+FROM board_total;
+
+-- Row n has the counts from k = 0 to the board's maximum: 1, 2 and 5 entries for n = 0, 1 and 2,
+-- and from there on (n * n + 1) / 2 + 1. The position is the sum of the rows above, plus k.
+CREATE VIEW knight_triangle AS
+SELECT n + ((n - 1) * n * (2 * n - 1) / 6 + n / 2) / 2 + 2 * (n > 2) + k AS position,
+       n, k, solutions AS solutions_exact
+FROM puzzle_case
+WHERE puzzle = 'knights' AND board IS NULL AND m = n AND solutions <> '0';
+
+CREATE VIEW tours AS
+SELECT c.id,
+       CASE WHEN c.done THEN 'done' WHEN j.state = 'failed' THEN 'failed' ELSE 'pending' END AS state,
+       c.board,
+       length(c.board) - length(replace(c.board, 'N', '')) AS knights,
+       length(c.board) - length(replace(c.board, 'P', '')) AS pawns,
+       c.first <> 'impossible' AS possible,
+       length(nullif(c.first, 'impossible')) / 2 - 1 AS moves,
+       nullif(c.first, 'impossible') AS path
+FROM puzzle_case AS c
+LEFT JOIN job AS j ON j.id = c.job_id
+WHERE c.puzzle = 'tour';
+
+CREATE VIEW input_cases AS
+SELECT i.dataset, i.name, ic.position, c.puzzle,
+       CASE WHEN c.done THEN 'done' WHEN j.state = 'failed' THEN 'failed' ELSE 'pending' END AS state,
+       CASE WHEN c.puzzle = 'tour' THEN c.id END AS tour_id,
+       CASE WHEN c.puzzle = 'knights' THEN c.m END AS m,
+       CASE WHEN c.puzzle <> 'tour' THEN c.n END AS n,
+       CASE WHEN c.puzzle = 'knights' THEN c.k END AS k
+FROM input AS i
+JOIN input_case AS ic ON ic.input_id = i.id
+JOIN puzzle_case AS c ON c.id = ic.case_id
+LEFT JOIN job AS j ON j.id = c.job_id;
+
+-- One row a case, for the first thing that differs: a board, the first answer, the count.
+CREATE VIEW mismatches AS
+SELECT i.dataset, i.name, ic.position, c.puzzle,
+       CASE WHEN ic.wrong_board IS NOT NULL THEN ic.wrong_board
+            WHEN ic.expected_first <> c.first THEN ic.expected_first
+            ELSE ic.expected_solutions END AS expected,
+       CASE WHEN ic.wrong_board IS NOT NULL THEN ic.right_board
+            WHEN ic.expected_first <> c.first THEN c.first
+            ELSE c.solutions END AS actual
+FROM input AS i
+CROSS JOIN input_case AS ic ON ic.input_id = i.id
+CROSS JOIN puzzle_case AS c ON c.id = ic.case_id
+WHERE i.answer_digest <> 0
+  AND (ic.wrong_board IS NOT NULL AND c.solutions IS NOT NULL
+       OR ic.expected_first <> c.first
+       OR ic.expected_solutions <> c.solutions);
+
+CREATE VIEW jobs AS
+SELECT id, puzzle, description, state, progress, seconds, finished_at, error, version, kernel, host
+FROM job;
+
+-- Whole lists only.
+CREATE VIEW knight_chunks AS
+SELECT c.m, c.n, c.k, chunk.first_board, chunk.boards, chunk.encoding, chunk.data
+FROM puzzle_case AS c
+JOIN chunk ON chunk.case_id = c.id
+WHERE c.puzzle = 'knights' AND c.board IS NULL AND c.stored_bytes IS NOT NULL;

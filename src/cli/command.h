@@ -1,0 +1,95 @@
+/* A command, and one call of it. The same tables drive parsing, help, the man page and completion.
+ */
+#ifndef PZ_CLI_COMMAND_H
+#define PZ_CLI_COMMAND_H
+
+#include "store/store.h"
+
+typedef struct {
+    const char *name;           /* without the dashes; NULL ends a table */
+    char letter;                /* or 0 */
+    const char *value;          /* what help calls its value: "FILE"; NULL for a flag */
+    const char *help;           /* a phrase with no full stop */
+    const char *const *choices; /* the only values that it takes, then NULL; or NULL for any */
+} pz_option;
+
+typedef struct {
+    const char *line; /* what follows "puzzledb "; NULL ends a table */
+    const char *help;
+} pz_example;
+
+typedef struct pz_call pz_call;
+
+#define PZ_ANY_NUMBER SIZE_MAX
+
+typedef struct {
+    const char *name;
+    const char *usage;       /* its words: "DATASET DEST" */
+    const char *summary;     /* one short line */
+    const char *description; /* sentences, wrapped when shown; "\n" starts a paragraph */
+    const pz_example *examples;
+    const pz_option *options; /* besides --db, --quiet and --help; may be NULL */
+    size_t fewest_words, most_words;
+
+    /* The status becomes the exit status, and the message, unless empty, is printed after it. */
+    pz_status (*run)(pz_call *call, pz_error *error);
+} pz_command;
+
+typedef struct {
+    const pz_option *option;
+    const char *value; /* "" for a flag */
+} pz_given;
+
+struct pz_call {
+    const pz_command *command;
+    const char *const *words; /* all that is not an option, after the command's name */
+    size_t word_count;
+    const pz_given *given; /* in order, for an option that may be repeated */
+    size_t given_count;
+    const char *database;
+    bool quiet;
+    int32_t exit_status; /* if a command sets it, not 0, it overrides the status: 42, 128 + n */
+};
+
+/* In the order of the help; both end with NULL. */
+extern const pz_command *const pz_commands[];
+extern const pz_option pz_common_options[];
+
+extern const pz_command pz_ingest_command, pz_sweep_command, pz_crunch_command, pz_status_command,
+    pz_query_command, pz_export_command, pz_sql_command, pz_solve_command, pz_check_command,
+    pz_grade_command, pz_verify_command, pz_generate_command, pz_drop_command, pz_report_command;
+
+/* The whole program. With `only`, the arguments are that command's, and its name is not typed.
+ * Flushes stdout, and makes a write error there exit status 4. */
+int pz_main(int argc, char **argv, const pz_command *only);
+
+/* The last value given for an option of the call's command, or NULL. */
+const char *pz_call_text(const pz_call *call, const char *option);
+bool pz_call_flag(const pz_call *call, const char *option);
+
+/* The index of the value among the option's choices, or `fallback`. */
+uint32_t pz_call_choice(const pz_call *call, const char *option, uint32_t fallback);
+
+/* These leave the last argument but one as it is if the option was not given. */
+pz_status pz_call_count(const pz_call *call, const char *option, uint64_t least, uint64_t most,
+                        uint64_t *count, pz_error *error);
+pz_status pz_call_size(const pz_call *call, const char *option, uint64_t *bytes, pz_error *error);
+pz_status pz_call_duration(const pz_call *call, const char *option, double *seconds,
+                           pz_error *error);
+
+/* Whether the words are a selector, which starts with a puzzle's name, rather than one path. */
+bool pz_call_has_selector(const pz_call *call);
+
+pz_status pz_call_open(const pz_call *call, pz_store_mode mode, pz_store **store, pz_error *error);
+
+/* A line on stderr, escaped for the terminal. --quiet silences a note but not a warning. */
+void pz_call_note(const pz_call *call, const char *format, ...) PZ_PRINTF(2);
+void pz_warn(const char *format, ...) PZ_PRINTF(1);
+
+/* A note of what to type next: "Next: puzzledb <text>", with --db if that was given. */
+void pz_call_next(const pz_call *call, const char *format, ...) PZ_PRINTF(2);
+
+/* Whether a descriptor is a terminal that may have colour and redrawn lines. */
+bool pz_terminal_is_fancy(int descriptor);
+
+#endif

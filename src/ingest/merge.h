@@ -1,0 +1,24 @@
+/* Ingesting another puzzledb database: its datasets and its finished results. */
+#ifndef PZ_INGEST_MERGE_H
+#define PZ_INGEST_MERGE_H
+
+#include <stdio.h>
+
+#include "store/store.h"
+
+typedef struct {
+    const char *dataset; /* takes the place of every dataset's name; or NULL */
+    bool replace;        /* other content may take a known name */
+    FILE *log;           /* where each disagreement is told */
+} pz_merge_options;
+
+typedef struct {
+    uint64_t inputs, new_cases, new_results, disagreements;
+} pz_merge_summary;
+
+/* `into` is in a write transaction, and `from` is open for reading and in none. A result that
+ * disagrees is told, counted and left as it was; the status is still PZ_OK. */
+pz_status pz_merge(pz_store *into, pz_store *from, const pz_merge_options *options,
+                   pz_merge_summary *summary, pz_error *error);
+
+#endif

@@ -1,0 +1,23 @@
+/* The stored chunks of board lists. */
+#ifndef PZ_STORE_CHUNKS_H
+#define PZ_STORE_CHUNKS_H
+
+#include "puzzles/chunk.h"
+#include "store/store.h"
+
+/* Copies out one chunk at a time. Outside a transaction it holds no lock between reads. */
+typedef struct {
+    pz_chunk_source source;
+    pz_store *store;
+    pz_buffer data, encoding;
+} pz_stored_chunks;
+
+pz_stored_chunks pz_stored_chunks_of(pz_store *store);
+void pz_stored_chunks_free(pz_stored_chunks *chunks);
+
+/* Adds a chunk to the list of the case that waits on the job, if one still does, in place of any
+ * chunks from its first board on. */
+pz_status pz_store_add_chunk(pz_store *store, int64_t job_id, const pz_chunk *chunk,
+                             pz_error *error);
+
+#endif

@@ -1,0 +1,56 @@
+/* A connection to a puzzledb database, and its transactions. One thread uses it at a time. */
+#ifndef PZ_STORE_STORE_H
+#define PZ_STORE_STORE_H
+
+#include <sqlite3.h>
+
+#include "base/stop.h"
+
+typedef struct pz_store pz_store;
+
+typedef enum {
+    PZ_STORE_READ,
+    PZ_STORE_AUDIT, /* reads, and reports damage as PZ_DISAGREES rather than PZ_FAILED */
+    PZ_STORE_WRITE,
+    PZ_STORE_CREATE,   /* writes, making the database if there is none */
+    PZ_STORE_REHEARSE, /* for a dry run: writes, to a temporary database if there is none */
+} pz_store_mode;
+
+/* A store waits its turn for as long as it takes, and never reports a busy database. */
+typedef struct {
+    const char *path;
+    pz_store_mode mode;
+    const pz_stop *stop; /* ends a wait with PZ_STOPPED; may be NULL */
+    bool quiet;          /* do not say on stderr that a wait is lasting */
+} pz_store_options;
+
+/* Brings an older format up to date. A missing file, a file of another program and a newer format
+ * are PZ_BAD_INPUT, and are left untouched. */
+pz_status pz_store_open(const pz_store_options *options, pz_store **store, pz_error *error);
+
+/* Undoes an open transaction. Takes NULL too. */
+void pz_store_close(pz_store *store);
+
+const char *pz_store_path(const pz_store *store);
+
+/* For users' own SQL. Every statement of ours goes through store/statement.h. */
+sqlite3 *pz_store_connection(pz_store *store);
+
+/* The message for an SQLite result code that this connection has just given. */
+pz_status pz_store_explain(pz_store *store, int code, pz_error *error);
+
+pz_status pz_store_begin_read(pz_store *store, pz_error *error);
+pz_status pz_store_begin_write(pz_store *store, pz_error *error);
+
+/* One try of about 20 ms, for a writer that has other things to attend to. */
+pz_status pz_store_try_begin_write(pz_store *store, bool *begun, pz_error *error);
+
+/* Commits if `status` is PZ_OK, and otherwise undoes the transaction. Returns the first failure. */
+pz_status pz_store_end(pz_store *store, pz_status status, pz_error *error);
+void pz_store_undo(pz_store *store);
+
+/* Whether a file starts as every SQLite database does. Not for a database that this process has
+ * open: closing a second descriptor drops its locks. */
+bool pz_file_is_sqlite(const char *path);
+
+#endif
