@@ -7,6 +7,12 @@
 /* Control characters (line ends too), direction overrides and invalid UTF-8 become visible. */
 void pz_escape_terminal(pz_buffer *out, pz_bytes text);
 
+/* The same, but tabs and line ends stay as they are. */
+void pz_escape_lines(pz_buffer *out, pz_bytes text);
+
+/* How many columns of a terminal escaped text takes. */
+size_t pz_terminal_width(pz_bytes text);
+
 /* A JSON string, quotes included. */
 void pz_escape_json(pz_buffer *out, pz_bytes text);
 

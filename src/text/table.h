@@ -39,12 +39,15 @@ pz_cell pz_cell_text(const char *text); /* NULL gives a NULL cell, as does (pz_c
 
 typedef struct pz_table pz_table;
 
-/* Borrows `columns` until the table is freed. */
+/* Borrows `columns` until the table is freed. Only aligned text and CSV or TSV have a header.
+ * Memory stays flat for any number of rows. The caller looks for write errors with ferror. */
 pz_status pz_table_open(FILE *out, pz_table_format format, const char *const *columns, size_t count,
                         bool header, pz_table **table, pz_error *error);
+
+/* Fails with PZ_BAD_INPUT on a row that a b-file cannot hold. */
 pz_status pz_table_add(pz_table *table, const pz_cell *cells, pz_error *error);
 
-/* Writes whatever is held back. */
+/* Writes whatever is held back: for aligned text, everything. pz_table_free takes NULL too. */
 pz_status pz_table_finish(pz_table *table, pz_error *error);
 void pz_table_free(pz_table *table);
 

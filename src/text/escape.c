@@ -1,0 +1,185 @@
+/* Text is walked a character at a time, and each destination says how it spells one. A byte that
+ * is no part of valid UTF-8 counts as a character of its own. */
+#include "text/escape.h"
+
+#include <inttypes.h>
+#include <locale.h>
+#include <pthread.h>
+#include <string.h>
+#include <wchar.h>
+
+enum { STRAY_BYTE = 0x110000 }; /* past the last code point */
+
+typedef struct {
+    uint32_t code;
+    pz_bytes bytes;
+} character;
+
+static uint32_t decode(pz_bytes text, size_t length) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (length < 2 || length > 4 || length > text.size)
+        return STRAY_BYTE;
+    uint32_t code = text.data[0] & (0x7fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text.data[i] & 0xc0) != 0x80)
+            return STRAY_BYTE;
+        code = code << 6 | (text.data[i] & 0x3fu);
+    }
+    const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code < smallest[length] || code >= STRAY_BYTE || surrogate ? STRAY_BYTE : code;
+}
+
+static bool take_character(pz_bytes *text, character *taken) {
+    if (text->size == 0)
+        return false;
+    const uint32_t lead = text->data[0];
+    const size_t leading_ones = (size_t)__builtin_clz(~(lead << 24));
+    taken->code = lead < 0x80 ? lead : decode(*text, leading_ones);
+    const bool single = lead < 0x80 || taken->code == STRAY_BYTE;
+    return pz_bytes_take(text, single ? 1 : leading_ones, &taken->bytes);
+}
+
+/* Whether showing it could move the cursor, reorder a line or spoil a document. */
+static bool harmful(uint32_t code) {
+    return code < 0x20 || (code >= 0x7f && code <= 0x9f) || code == 0x61c || code == 0x200e ||
+           code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069) || code == 0xfffe || code == 0xffff ||
+           code == STRAY_BYTE;
+}
+
+static const char *short_escape(uint32_t code) {
+    return code == '\n' ? "\\n" : code == '\r' ? "\\r" : code == '\t' ? "\\t" : NULL;
+}
+
+static void spell_visibly(pz_buffer *out, character c) {
+    if (!harmful(c.code))
+        pz_buffer_append(out, c.bytes.data, c.bytes.size);
+    else if (short_escape(c.code))
+        pz_buffer_puts(out, short_escape(c.code));
+    else if (c.bytes.size == 1)
+        pz_buffer_printf(out, "\\x%02x", c.bytes.data[0]);
+    else
+        pz_buffer_printf(out, "\\u%04" PRIx32, c.code);
+}
+
+static void spell_keeping_lines(pz_buffer *out, character c) {
+    if (short_escape(c.code))
+        pz_buffer_append(out, c.bytes.data, 1);
+    else
+        spell_visibly(out, c);
+}
+
+static void spell_json(pz_buffer *out, character c) {
+    if (c.code == '"' || c.code == '\\')
+        pz_buffer_printf(out, "\\%c", (char)c.code);
+    else if (harmful(c.code) && !short_escape(c.code))
+        pz_buffer_printf(out, "\\u%04" PRIx32, c.code == STRAY_BYTE ? 0xfffd : c.code);
+    else
+        spell_visibly(out, c);
+}
+
+static void spell_markup(pz_buffer *out, character c) {
+    static const char *const entities[] = {
+        ['"'] = "&quot;", ['&'] = "&amp;", ['\''] = "&#39;", ['<'] = "&lt;", ['>'] = "&gt;"};
+    if (c.code < PZ_COUNT_OF(entities) && entities[c.code])
+        pz_buffer_puts(out, entities[c.code]);
+    else
+        spell_visibly(out, c);
+}
+
+/* Inside $'...', where the shell reads the escapes back. */
+static void spell_shell(pz_buffer *out, character c) {
+    if (c.code == '\'' || c.code == '\\')
+        pz_buffer_puts(out, "\\");
+    spell_visibly(out, c);
+}
+
+/* How many bytes at the start are spelt as themselves everywhere: as a rule, all of them. */
+static size_t plain_run(pz_bytes text) {
+    size_t run = 0;
+    for (; run < text.size; run++) {
+        const uint8_t byte = text.data[run];
+        if (byte < ' ' || byte > '~' || byte == '"' || byte == '&' || byte == '\'' || byte == '<' ||
+            byte == '>' || byte == '\\')
+            break;
+    }
+    return run;
+}
+
+static void escape(pz_buffer *out, pz_bytes text, void (*spell)(pz_buffer *, character)) {
+    for (character c; text.size > 0;) {
+        pz_bytes plain;
+        if (pz_bytes_take(&text, plain_run(text), &plain))
+            pz_buffer_append(out, plain.data, plain.size);
+        if (take_character(&text, &c))
+            spell(out, c);
+    }
+}
+
+void pz_escape_terminal(pz_buffer *out, pz_bytes text) {
+    escape(out, text, spell_visibly);
+}
+
+void pz_escape_lines(pz_buffer *out, pz_bytes text) {
+    escape(out, text, spell_keeping_lines);
+}
+
+void pz_escape_json(pz_buffer *out, pz_bytes text) {
+    pz_buffer_puts(out, "\"");
+    escape(out, text, spell_json);
+    pz_buffer_puts(out, "\"");
+}
+
+void pz_escape_markup(pz_buffer *out, pz_bytes text) {
+    escape(out, text, spell_markup);
+}
+
+static bool needs_escapes(pz_bytes text) {
+    for (character c; take_character(&text, &c);)
+        if (harmful(c.code) || c.code == '\'')
+            return true;
+    return false;
+}
+
+void pz_escape_shell(pz_buffer *out, const char *word) {
+    static const char safe[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+    const pz_bytes text = {(const uint8_t *)word, strlen(word)};
+    if (text.size > 0 && strspn(word, safe) == text.size) {
+        pz_buffer_puts(out, word);
+    } else if (!needs_escapes(text)) {
+        pz_buffer_printf(out, "'%s'", word);
+    } else {
+        pz_buffer_puts(out, "$'");
+        escape(out, text, spell_shell);
+        pz_buffer_puts(out, "'");
+    }
+}
+
+/* The C library knows the widths, but only under a UTF-8 locale, which the program does not set. */
+static locale_t utf8_locale;
+
+static void load_utf8_locale(void) {
+    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
+static size_t character_width(uint32_t code) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_utf8_locale);
+    const locale_t previous = uselocale(utf8_locale);
+    const int width = wcwidth((wchar_t)code);
+    uselocale(previous);
+    return width < 0 ? 1 : (size_t)width;
+}
+
+size_t pz_terminal_width(pz_bytes text) {
+    size_t width = 0;
+    for (character c;;) {
+        pz_bytes plain;
+        if (pz_bytes_take(&text, plain_run(text), &plain))
+            width += plain.size;
+        if (!take_character(&text, &c))
+            return width;
+        width += c.code < 0x80 ? 1 : character_width(c.code);
+    }
+}
