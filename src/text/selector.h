@@ -2,22 +2,10 @@
 #ifndef PZ_TEXT_SELECTOR_H
 #define PZ_TEXT_SELECTOR_H
 
-#include "base/buffer.h"
+#include "text/value.h"
 
 /* `rows` and `cols` are read as m and n. */
 typedef enum { PZ_KEY_M, PZ_KEY_N, PZ_KEY_K, PZ_KEY_ID, PZ_KEY_WANT, PZ_KEY_COUNT } pz_key;
-
-/* One item of a comma-separated value: a word in lower case, or else the range first..last. */
-typedef struct {
-    char word[16];
-    uint64_t first, last; /* first <= last < 2^63 */
-} pz_term;
-
-/* Empty if the key was not given. Ranges come first, rising and apart; then words, once each. */
-typedef struct {
-    pz_term *terms;
-    size_t count;
-} pz_value;
 
 /* Starts as {0}. */
 typedef struct {
@@ -25,7 +13,8 @@ typedef struct {
     pz_value values[PZ_KEY_COUNT];
 } pz_selector;
 
-/* Reads command-line words, however the shell split them: "queens n=4", or "n", "=", "4". */
+/* Reads command-line words, however the shell split them: "queens n=4", or "n", "=", "4". A failure
+ * leaves the selector empty. */
 pz_status pz_selector_parse(pz_selector *selector, const char *const *words, size_t count,
                             pz_error *error);
 
@@ -33,6 +22,9 @@ pz_status pz_selector_parse(pz_selector *selector, const char *const *words, siz
 pz_status pz_selector_set(pz_selector *selector, pz_key key, const char *text, pz_error *error);
 
 const char *pz_key_name(pz_key key);
+
+/* The key with this name in any case, or PZ_KEY_COUNT. */
+pz_key pz_key_named(const char *name);
 
 /* The selector as one would type it. */
 void pz_selector_write(const pz_selector *selector, pz_buffer *text);

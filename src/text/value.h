@@ -1,0 +1,31 @@
+/* The value of one selector key, such as `4,6,8..10` or `all`. */
+#ifndef PZ_TEXT_VALUE_H
+#define PZ_TEXT_VALUE_H
+
+#include "base/buffer.h"
+
+/* One item of a comma-separated value: a word in lower case, or else the range first..last. */
+typedef struct {
+    char word[16];
+    uint64_t first, last; /* first <= last < 2^63 */
+} pz_term;
+
+/* Empty if the key was not given. Ranges come first, rising and apart; then words, once each. */
+typedef struct {
+    pz_term *terms;
+    size_t count;
+} pz_value;
+
+/* A comma that was typed separates a list. One from a spreadsheet may be part of a number. */
+typedef enum { PZ_FROM_COMMAND_LINE, PZ_FROM_CELL } pz_origin;
+
+/* Replaces `value`, which starts as {0}. The message gives the cause but not the text. */
+pz_status pz_value_parse(pz_value *value, const char *text, pz_origin origin, pz_error *error);
+
+void pz_value_write(const pz_value *value, pz_buffer *text);
+void pz_value_free(pz_value *value);
+
+/* Whether the text is a number such as 1.47725E+07. */
+bool pz_is_scientific(const char *text);
+
+#endif
