@@ -30,7 +30,8 @@ void pz_paint_attacked(pz_buffer *svg, uint32_t row, uint32_t col);
 void pz_paint_arrow(pz_buffer *svg, uint32_t from_row, uint32_t from_col, uint32_t to_row,
                     uint32_t to_col);
 
-/* A short label on a square, such as the numbers of the stops there. */
-void pz_paint_badge(pz_buffer *svg, uint32_t row, uint32_t col, const char *text);
+/* A short label on a square, such as the numbers of the stops there: in its middle, or else
+ * `aside` in a corner, clear of a piece. */
+void pz_paint_badge(pz_buffer *svg, uint32_t row, uint32_t col, const char *text, bool aside);
 
 #endif
