@@ -24,6 +24,7 @@ enum {
 };
 
 struct pz_lines {
+    pz_stream *raw;
     pz_stream *stream;  /* of UTF-8 or Windows-1252 */
     pz_stream *decoded; /* owned; NULL unless the file has a wide encoding */
 
@@ -63,6 +64,7 @@ pz_status pz_lines_open(pz_stream *stream, pz_lines **lines, pz_error *error) {
     PZ_TRY(pz_decode_stream(stream, &decoded, error));
     pz_lines *opened = pz_allocate(1, sizeof *opened);
     opened->stream = decoded ? decoded : stream;
+    opened->raw = stream;
     opened->decoded = decoded;
     opened->window = pz_reallocate(NULL, WINDOW_BYTES + sizeof(uint64_t), 1);
     opened->next = opened->end = opened->window;
@@ -87,6 +89,10 @@ void pz_lines_close(pz_lines *lines) {
 
 const char *pz_lines_name(const pz_lines *lines) {
     return lines->stream->name;
+}
+
+void pz_lines_limit(pz_lines *lines) {
+    lines->raw->limited = true;
 }
 
 /* The first byte that is neither printable ASCII nor a tab. */

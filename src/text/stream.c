@@ -15,15 +15,23 @@ static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
+pz_status pz_refuse_large_file(const char *name, pz_error *error) {
+    return PZ_FAIL(error, PZ_BAD_INPUT,
+                   "%s: larger than the limit of 1 GiB a file once unpacked; split it", name);
+}
+
+bool pz_is_plain_file(const char *path) {
+    struct stat facts;
+    return strcmp(path, "-") != 0 && stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
 static pz_status supply(pz_stream *stream, uint8_t *into, size_t size, size_t *got,
                         pz_error *error) {
     PZ_TRY(stream->read(stream, into, size, got, error));
     stream->supplied += *got;
     if (stream->limited &&
         (stream->supplied > PZ_MOST_FILE_BYTES || stream->length > PZ_MOST_FILE_BYTES))
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "%s: larger than the limit of 1 GiB a file once unpacked; split it",
-                       stream->name);
+        return pz_refuse_large_file(stream->name, error);
     return PZ_OK;
 }
 

@@ -40,6 +40,12 @@ pz_status pz_stream_peek(pz_stream *stream, pz_bytes *start, pz_error *error);
 /* Takes NULL too. */
 void pz_stream_close(pz_stream *stream);
 
+/* Whether a path can be opened twice, as a pipe and "-" cannot. */
+bool pz_is_plain_file(const char *path);
+
+/* The failure of a file that is past PZ_MOST_FILE_BYTES. */
+pz_status pz_refuse_large_file(const char *name, pz_error *error);
+
 /* Whether the bytes begin with a signature, which is a string literal and may hold NULs. */
 #define PZ_BEGINS_WITH(bytes, signature)                                                           \
     ((bytes).size >= sizeof(signature) - 1 &&                                                      \

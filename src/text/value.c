@@ -53,7 +53,7 @@ static bool is_date(const char *text) {
     return mark == '/' || (*after == mark && isdigit((uint8_t)after[1]) && !dotted_thousands);
 }
 
-bool pz_is_scientific(const char *text) {
+static bool is_scientific(const char *text) {
     const char *mark = text + strspn(text, "0123456789.,");
     if (mark == text || tolower((uint8_t)*mark) != 'e')
         return false;
@@ -176,7 +176,7 @@ pz_status pz_value_parse(pz_value *value, const char *text, pz_origin origin, pz
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a date, which a spreadsheet makes of a range such as 4-13; type the range "
                        "again as 4..13");
-    if (pz_is_scientific(text))
+    if (is_scientific(text))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "scientific notation, which may have been rounded; write every digit");
     const pz_status status = take_terms(text, origin, value, error);
@@ -201,4 +201,52 @@ void pz_value_write(const pz_value *value, pz_buffer *text) {
 void pz_value_free(pz_value *value) {
     free(value->terms);
     *value = (pz_value){0};
+}
+
+/* The length of the thousands separator that the text starts with, or 0. */
+static size_t separator_length(const char *text) {
+    if (strncmp(text, "\u2019", strlen("\u2019")) == 0)
+        return strlen("\u2019");
+    return *text && strchr(",. '_", *text) ? 1 : 0;
+}
+
+/* Takes the groups after a count's first digits. Before the last they may be pairs, as in India. */
+static const char *take_groups(pz_buffer *count, const char *text) {
+    const size_t mark = separator_length(text);
+    for (const char *first = text; mark > 0 && strncmp(text, first, mark) == 0;) {
+        const char *group = text + mark;
+        const size_t size = strspn(group, digits);
+        if (size != 3 && !(size == 2 && *first == ',' && group[2] == ','))
+            break;
+        pz_buffer_append(count, group, size);
+        text = group + size;
+    }
+    return text;
+}
+
+pz_status pz_count_parse(pz_buffer *count, const char *text, bool decimal_comma, pz_error *error) {
+    if (is_scientific(text))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "a spreadsheet has rounded this count; format the column as text, and enter "
+                       "every digit again");
+    text += *text == '+';
+    const size_t first = strspn(text, digits);
+    const bool may_group = first <= 3 && *text != '0';
+    if (first > 0 && may_group && !decimal_comma && strcmp(text + first, ".000") == 0)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "ambiguous: the point may separate thousands or decimals; write the count "
+                       "with no separator");
+    const char *rest = text + first;
+    while (*text == '0' && text + 1 < rest)
+        text++;
+    count->size = 0;
+    pz_buffer_append(count, text, (size_t)(rest - text));
+    const char *groups = rest;
+    if (may_group)
+        rest = take_groups(count, groups);
+    if ((*rest == '.' || *rest == ',') && (rest == groups || *rest != *groups))
+        rest += 1 + strspn(rest + 1, "0");
+    if (first == 0 || *rest)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "not a count; expected a whole number such as 14200");
+    return PZ_OK;
 }

@@ -25,7 +25,8 @@ pz_status pz_value_parse(pz_value *value, const char *text, pz_origin origin, pz
 void pz_value_write(const pz_value *value, pz_buffer *text);
 void pz_value_free(pz_value *value);
 
-/* Whether the text is a number such as 1.47725E+07. */
-bool pz_is_scientific(const char *text);
+/* Reads a count of any length as a spreadsheet shows it (14,772,512 or 92.0), and replaces `count`
+ * with its plain digits. `decimal_comma` says that 1.000 is a thousand. */
+pz_status pz_count_parse(pz_buffer *count, const char *text, bool decimal_comma, pz_error *error);
 
 #endif

@@ -1,0 +1,276 @@
+/* A test's name shows its role in up to three places: the ending (1.in, 1.ans), the first word
+ * (input0.txt, O.1) and the folder (output/). The ending decides if it is a known one. The key is
+ * the path with all three made neutral. */
+#include "text/naming.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/buffer.h"
+#include "base/memory.h"
+
+static const char digits[] = "0123456789";
+
+static const char *const input_endings[] = {".in", ".dat", ".inp", NULL};
+static const char *const answer_endings[] = {".ans", ".ok", ".a", ".sol", ".out", NULL};
+static const char *const text_endings[] = {".txt", NULL};
+static const char *const table_endings[] = {".csv", ".tsv", NULL};
+
+/* Pairs, by index. The last pair is only for names such as I.1. */
+static const char *const input_words[] = {"input", "in", "inputs", "i", NULL};
+static const char *const answer_words[] = {"output", "out", "outputs", "o", NULL};
+enum { LETTER_PAIR = 3, NONE = -1 };
+
+static const char *const aside_folders[] = {
+    "__MACOSX",           "statement",         "statements",
+    "statement-sections", "problem_statement", "submissions",
+    "invalid_input",      "invalid_inputs",    "invalid_output",
+    "invalid_outputs",    "input_validators",  "output_validators",
+    "validator-tests",    "checker-tests",     NULL,
+};
+
+typedef struct {
+    const char *text;
+    size_t length;
+} span;
+
+/* path = above + folder + "/" + stem + endings, where the stem starts with `word`. */
+typedef struct {
+    span above, folder, stem, word;
+    int32_t input_ending, answer_ending; /* indices, or NONE */
+    bool is_text;                        /* .txt came last */
+} name_parts;
+
+static int32_t find_word(span word, const char *const *words) {
+    for (int32_t i = 0; words[i]; i++)
+        if (strlen(words[i]) == word.length && strncasecmp(word.text, words[i], word.length) == 0)
+            return i;
+    return NONE;
+}
+
+static span ending_of(span name) {
+    const char *dot = memrchr(name.text, '.', name.length);
+    const size_t length = dot && dot > name.text ? (size_t)(name.text + name.length - dot) : 0;
+    return (span){name.text + name.length - length, length};
+}
+
+static int32_t cut_ending(span *name, const char *const *endings) {
+    const int32_t found = find_word(ending_of(*name), endings);
+    if (found != NONE)
+        name->length -= strlen(endings[found]);
+    return found;
+}
+
+static span first_word(span stem) {
+    span word = {stem.text, 0};
+    while (word.length < stem.length && isalpha((uint8_t)stem.text[word.length]))
+        word.length++;
+    const bool numbered = word.length + 2 <= stem.length && stem.text[word.length] == '.' &&
+                          isdigit((uint8_t)stem.text[word.length + 1]);
+    return word.length > 1 || numbered ? word : (span){stem.text, 0};
+}
+
+static name_parts split(const char *path) {
+    const char *base = pz_base_name(path);
+    name_parts parts = {.above = {path, 0}, .folder = {path, 0}, .stem = {base, strlen(base)}};
+    if (base > path) {
+        const char *slash = memrchr(path, '/', (size_t)(base - 1 - path));
+        parts.above.length = slash ? (size_t)(slash + 1 - path) : 0;
+        parts.folder.text += parts.above.length;
+        parts.folder.length = (size_t)(base - 1 - parts.folder.text);
+    }
+    parts.is_text = cut_ending(&parts.stem, text_endings) != NONE;
+    parts.answer_ending = cut_ending(&parts.stem, answer_endings);
+    if (parts.answer_ending != NONE)
+        cut_ending(&parts.stem, text_endings);
+    parts.input_ending = cut_ending(&parts.stem, input_endings);
+    parts.word = first_word(parts.stem);
+    return parts;
+}
+
+static int32_t find_folder(span folder, const char *const *words) {
+    const int32_t found = find_word(folder, words);
+    return found == LETTER_PAIR ? NONE : found;
+}
+
+static bool is_aside(span part) {
+    return (part.length > 0 && part.text[0] == '.') || find_word(part, aside_folders) != NONE;
+}
+
+bool pz_name_is_aside(const char *folder) {
+    return is_aside((span){folder, strlen(folder)});
+}
+
+static bool lies_aside(const char *path) {
+    for (const char *slash; (slash = strchr(path, '/')); path = slash + 1)
+        if (is_aside((span){path, (size_t)(slash - path)}))
+            return true;
+    return path[0] == '.';
+}
+
+static bool is_number(span text) {
+    return text.length > 0 && isdigit((uint8_t)text.text[0]) &&
+           strspn(text.text, "0123456789-_.") >= text.length;
+}
+
+/* input0 or O.1, but not input_format. */
+static bool is_numbered_word(const name_parts *parts, const char *const *words) {
+    const char *rest = parts->word.text + parts->word.length;
+    const bool bare = parts->word.length == parts->stem.length;
+    return find_word(parts->word, words) != NONE &&
+           (bare || isdigit((uint8_t)rest[strspn(rest, "-_. ")]));
+}
+
+pz_role pz_name_role(const char *path) {
+    const name_parts parts = split(path);
+    if (lies_aside(path))
+        return PZ_ROLE_OTHER;
+    if (parts.answer_ending != NONE)
+        return PZ_ROLE_ANSWER;
+    if (parts.input_ending != NONE)
+        return PZ_ROLE_INPUT;
+    const span ending = ending_of(parts.stem);
+    if (find_word(ending, table_endings) != NONE)
+        return PZ_ROLE_UNCLEAR;
+    if (!parts.is_text && ending.length > 0 &&
+        !is_number((span){ending.text + 1, ending.length - 1}))
+        return PZ_ROLE_OTHER;
+    if (is_numbered_word(&parts, answer_words) || find_folder(parts.folder, answer_words) != NONE)
+        return PZ_ROLE_ANSWER;
+    const bool test_word = find_word(parts.word, (const char *const[]){"test", NULL}) != NONE;
+    if (is_numbered_word(&parts, input_words) || is_number(parts.stem) ||
+        (test_word && strpbrk(parts.stem.text, digits)))
+        return PZ_ROLE_INPUT;
+    return PZ_ROLE_UNCLEAR;
+}
+
+static void put(pz_buffer *name, span text) {
+    pz_buffer_append(name, text.text, text.length);
+}
+
+/* Writes `word`, or its partner if it is one of `from`, in the same case as far as it goes. */
+static void put_swapped(pz_buffer *name, span word, int32_t index, const char *const *to,
+                        bool keep_case) {
+    if (index == NONE) {
+        put(name, word);
+        return;
+    }
+    for (size_t i = 0; to[index][i]; i++) {
+        const bool upper = keep_case && isupper((uint8_t)word.text[i > 0 ? word.length - 1 : 0]);
+        pz_buffer_printf(name, "%c", upper ? toupper((uint8_t)to[index][i]) : to[index][i]);
+    }
+}
+
+static int32_t find_either(span word, int32_t (*find)(span, const char *const *)) {
+    const int32_t found = find(word, input_words);
+    return found != NONE ? found : find(word, answer_words);
+}
+
+static span after_word(const name_parts *parts) {
+    return (span){parts->word.text + parts->word.length, parts->stem.length - parts->word.length};
+}
+
+char *pz_name_key(const char *path) {
+    const name_parts parts = split(path);
+    pz_buffer key = {0};
+    put(&key, parts.above);
+    put_swapped(&key, parts.folder, find_either(parts.folder, find_folder), input_words, false);
+    pz_buffer_puts(&key, "/");
+    put_swapped(&key, parts.word, find_either(parts.word, find_word), input_words, false);
+    put(&key, after_word(&parts));
+    return pz_buffer_detach(&key);
+}
+
+uint32_t pz_answer_rank(const char *path) {
+    const int32_t ending = split(path).answer_ending;
+    return ending == NONE ? PZ_COUNT_OF(answer_endings) : (uint32_t)ending;
+}
+
+/* output/output0.txt for input/input0.txt; NULL if the name follows no such convention. */
+static char *mirrored_name(const char *input, const name_parts *parts) {
+    const int32_t folder = find_folder(parts->folder, input_words);
+    const bool by_word = parts->input_ending == NONE && is_numbered_word(parts, input_words);
+    if (folder == NONE && !by_word)
+        return NULL;
+    pz_buffer name = {0};
+    put(&name, parts->above);
+    put_swapped(&name, parts->folder, folder, answer_words, true);
+    pz_buffer_puts(&name, parts->stem.text > input ? "/" : "");
+    put_swapped(&name, parts->word, by_word ? find_word(parts->word, input_words) : NONE,
+                answer_words, true);
+    put(&name, after_word(parts));
+    const char *endings = parts->stem.text + parts->stem.length;
+    pz_buffer_puts(&name, parts->input_ending == NONE ? endings : ".out");
+    char *mirrored = pz_buffer_detach(&name);
+    if (pz_name_role(mirrored) == PZ_ROLE_ANSWER)
+        return mirrored;
+    free(mirrored);
+    return NULL;
+}
+
+static char *with_ending(const char *input, const name_parts *parts, const char *ending) {
+    return pz_format("%.*s%s", (int)(parts->stem.text + parts->stem.length - input), input, ending);
+}
+
+char *pz_answer_name(const char *input) {
+    name_parts parts = split(input);
+    char *mirrored = mirrored_name(input, &parts);
+    if (mirrored)
+        return mirrored;
+    if (parts.answer_ending != NONE)
+        return pz_format("%s.out", input);
+    if (strncmp(parts.stem.text, "grader_test", strlen("grader_test")) == 0)
+        return with_ending(input, &parts, ".ok");
+    if (parts.stem.text[strspn(parts.stem.text, digits)] == '\0')
+        return with_ending(input, &parts, ".a");
+    return with_ending(input, &parts, ".out");
+}
+
+char *pz_answer_candidate(const char *input, uint32_t index) {
+    const uint32_t endings = PZ_COUNT_OF(answer_endings) - 1;
+    const name_parts parts = split(input);
+    if (index < endings)
+        return with_ending(input, &parts, answer_endings[index]);
+    return index == endings ? mirrored_name(input, &parts) : NULL;
+}
+
+/* Compares the numbers that both texts start with, and moves past them. */
+static int compare_numbers(const char **a, const char **b) {
+    *a += strspn(*a, "0");
+    *b += strspn(*b, "0");
+    const size_t left = strspn(*a, digits), right = strspn(*b, digits);
+    const int order = left != right ? (left > right) - (left < right) : memcmp(*a, *b, left);
+    *a += left;
+    *b += right;
+    return order;
+}
+
+/* A folder's files stay together, and 1.in comes before 1-2.in. */
+static int weight(char letter) {
+    return letter == '\0'  ? 0
+           : letter == '/' ? 1
+           : letter == '.' ? 2
+                           : 3 + tolower((uint8_t)letter);
+}
+
+int pz_natural_compare(const char *a, const char *b) {
+    int order = 0;
+    for (const char *left = a, *right = b; order == 0 && (*left || *right);)
+        if (isdigit((uint8_t)*left) && isdigit((uint8_t)*right))
+            order = compare_numbers(&left, &right);
+        else
+            order = weight(*left++) - weight(*right++);
+    return order != 0 ? order : strcmp(a, b);
+}
+
+const char *pz_base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool pz_name_ends_with(const char *path, const char *ending) {
+    const size_t length = strlen(path), wanted = strlen(ending);
+    return length >= wanted && strcasecmp(path + length - wanted, ending) == 0;
+}

@@ -1,0 +1,230 @@
+/* A spreadsheet may save anything above the header, and any of several delimiters. So the header is
+ * found first: it is the line, cut by the delimiter, that names the most of our columns. */
+#include "text/sheet.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "text/csv.h"
+#include "text/suggest.h"
+
+/* A column is a selector's key, or one of these. */
+enum { PUZZLE = PZ_KEY_COUNT, EXPECTED, IGNORED };
+
+enum { MOST_LINES_ABOVE = 50, MOST_NAMED_IN_NOTICE = 12, SPREADSHEET_DIGITS = 15 };
+
+typedef struct {
+    char delimiter;
+    size_t lines_above; /* that are not empty */
+    uint32_t known;     /* columns of ours in the header; 0 if there is none */
+} layout;
+
+struct pz_sheet {
+    pz_lines *lines;
+    pz_buffer *notices;
+    char delimiter;
+    pz_csv csv;
+    uint8_t *columns; /* the meaning of each cell of the header */
+    size_t width;
+    uint32_t present; /* a bit for each meaning */
+    bool told_of_rounding;
+    pz_selector selector;
+    pz_buffer expected;
+};
+
+static uint8_t column_named(const char *name) {
+    const pz_key key = pz_key_named(name);
+    if (key != PZ_KEY_COUNT && key != PZ_KEY_ID)
+        return (uint8_t)key;
+    return strcasecmp(name, "puzzle") == 0     ? PUZZLE
+           : strcasecmp(name, "expected") == 0 ? EXPECTED
+                                               : IGNORED;
+}
+
+static uint32_t count_known(const pz_csv *csv) {
+    uint32_t present = 0;
+    for (size_t i = 0; i < csv->count; i++)
+        present |= 1U << column_named(csv->cells[i]);
+    return (uint32_t)__builtin_popcount(present & ~(1U << IGNORED));
+}
+
+static void try_delimiter(const char *preview, char delimiter, layout *best) {
+    pz_csv csv;
+    pz_csv_open(&csv, delimiter);
+    size_t above = 0, tried = 0;
+    for (const char *line = preview, *end; tried < MOST_LINES_ABOVE && (end = strchr(line, '\n'));
+         line = end + 1) {
+        const bool numbered = line[0] == '#' && line[1] == delimiter; /* a column named # */
+        if (line < end && (numbered || !pz_csv_is_comment(line))) {
+            tried++;
+            if (pz_csv_split(&csv, line, (size_t)(end - line)) && count_known(&csv) > best->known)
+                *best = (layout){delimiter, above, count_known(&csv)};
+        }
+        above += line < end;
+    }
+    pz_csv_close(&csv);
+}
+
+/* In a file of one column every delimiter fits. A comma in it is then no delimiter: 8,0 or 4,6. */
+static layout find_layout(const char *preview) {
+    const char *hint = preview + (preview[0] == '"');
+    layout best = {0};
+    if (strncasecmp(hint, "sep=", strlen("sep=")) == 0 && !strchr("\n\"", hint[strlen("sep=")]))
+        try_delimiter(preview, hint[strlen("sep=")], &best);
+    for (const char *delimiter = "\t;,|"; *delimiter; delimiter++)
+        if (*delimiter == ';' || strchr(preview, *delimiter))
+            try_delimiter(preview, *delimiter, &best);
+    return best;
+}
+
+bool pz_sheet_resembles(const char *preview) {
+    return find_layout(preview).known > 0;
+}
+
+static void notice_ignored(const pz_sheet *sheet) {
+    static const char *const names[] = {"puzzle", "rows", "cols", "want", "expected"};
+    size_t named = 0;
+    for (size_t i = 0; i < sheet->width && named < MOST_NAMED_IN_NOTICE; i++) {
+        const char *name = sheet->csv.cells[i];
+        if (sheet->columns[i] != IGNORED || !*name)
+            continue;
+        if (named++ == 0)
+            pz_buffer_printf(sheet->notices, "%s: ignored columns: ", pz_lines_name(sheet->lines));
+        pz_buffer_printf(sheet->notices, "%s'%.40s'", named > 1 ? ", " : "", name);
+        const char *near = pz_suggest(name, names, PZ_COUNT_OF(names));
+        if (near)
+            pz_buffer_printf(sheet->notices, " (did you mean '%s'?)", near);
+    }
+    pz_buffer_puts(sheet->notices, named > 0 ? "\n" : "");
+}
+
+static pz_status read_header(pz_sheet *sheet, size_t lines_above, pz_error *error) {
+    pz_line line;
+    for (size_t i = 0; i <= lines_above; i++)
+        PZ_TRY(pz_lines_next_filled(sheet->lines, &line, error));
+    pz_csv_split(&sheet->csv, line.text, line.length);
+    sheet->width = sheet->csv.count;
+    sheet->columns = pz_allocate(sheet->width, sizeof *sheet->columns);
+    for (size_t i = 0; i < sheet->width; i++) {
+        const uint8_t column = sheet->columns[i] = column_named(sheet->csv.cells[i]);
+        if (column != IGNORED && (sheet->present >> column & 1))
+            return PZ_FAIL_AT(
+                sheet->lines, 0, error,
+                "the column '%s' repeats an earlier one; remove or rename one of them",
+                sheet->csv.cells[i]);
+        sheet->present |= 1U << column;
+    }
+    if (!pz_sheet_has(sheet, PZ_KEY_N))
+        return PZ_FAIL_AT(sheet->lines, 0, error, "the header has no column named n or cols");
+    notice_ignored(sheet);
+    return PZ_OK;
+}
+
+pz_status pz_sheet_open(pz_lines *lines, pz_buffer *notices, pz_sheet **sheet, pz_error *error) {
+    const char *preview;
+    *sheet = NULL;
+    PZ_TRY(pz_lines_preview(lines, &preview, error));
+    const layout found = find_layout(preview);
+    if (found.known == 0)
+        return PZ_FAIL_AT(lines, 0, error,
+                          "no header; a sweep file starts with a row of column names, from puzzle, "
+                          "m, n, k, want and expected");
+    *sheet = pz_allocate(1, sizeof **sheet);
+    **sheet = (pz_sheet){.lines = lines, .notices = notices, .delimiter = found.delimiter};
+    pz_csv_open(&(*sheet)->csv, found.delimiter);
+    return read_header(*sheet, found.lines_above, error);
+}
+
+void pz_sheet_close(pz_sheet *sheet) {
+    if (!sheet)
+        return;
+    pz_csv_close(&sheet->csv);
+    pz_selector_free(&sheet->selector);
+    pz_buffer_free(&sheet->expected);
+    free(sheet->columns);
+    free(sheet);
+}
+
+bool pz_sheet_has(const pz_sheet *sheet, pz_key key) {
+    return sheet->present >> key & 1;
+}
+
+/* Takes off a trailing comment, and the guards that keep a cell text: '4-13 and ="4-13". */
+static const char *bare_cell(char *cell) {
+    char *comment = strstr(cell, " #");
+    size_t length = comment ? (size_t)(comment - cell) : strlen(cell);
+    while (length > 0 && cell[length - 1] == ' ')
+        length--;
+    const bool formula = length >= 3 && cell[0] == '=' && cell[1] == '"' && cell[length - 1] == '"';
+    cell[length - formula] = '\0';
+    return cell + (formula ? 2 : cell[0] == '\'');
+}
+
+static pz_status take_expected(pz_sheet *sheet, const char *cell, pz_error *error) {
+    if (pz_count_parse(&sheet->expected, cell, sheet->delimiter == ';', error) != PZ_OK)
+        return PZ_FAIL_AT(sheet->lines, 0, error, "expected=%.60s: %s", cell, error->message);
+    const char *count = pz_buffer_text(&sheet->expected);
+    const size_t length = sheet->expected.size;
+    if (length > SPREADSHEET_DIGITS + 1 && !sheet->told_of_rounding &&
+        strspn(count + SPREADSHEET_DIGITS, "0") == length - SPREADSHEET_DIGITS) {
+        pz_error notice;
+        pz_lines_error(sheet->lines, 0, &notice,
+                       "expected=%.60s may have been rounded: a spreadsheet keeps 15 digits of a "
+                       "number, unless its column is formatted as text",
+                       cell);
+        pz_buffer_printf(sheet->notices, "%s\n", notice.message);
+        sheet->told_of_rounding = true;
+    }
+    return PZ_OK;
+}
+
+static pz_status take_cell(pz_sheet *sheet, uint8_t column, const char *cell, pz_sheet_row *row,
+                           pz_error *error) {
+    row->selector = &sheet->selector;
+    if (column == PUZZLE) {
+        row->puzzle = cell;
+    } else if (column == EXPECTED) {
+        PZ_TRY(take_expected(sheet, cell, error));
+        row->expected = pz_buffer_text(&sheet->expected);
+    } else if (pz_selector_set(&sheet->selector, (pz_key)column, cell, error) != PZ_OK) {
+        return PZ_FAIL_AT(sheet->lines, 0, error, "%s", error->message);
+    }
+    return PZ_OK;
+}
+
+static bool is_comment_row(const pz_csv *csv) {
+    for (size_t i = 0; i < csv->count; i++)
+        if (*csv->cells[i])
+            return pz_csv_is_comment(csv->cells[i]);
+    return false;
+}
+
+/* The line reader trims a header's trailing tabs, so only other delimiters show its true width. */
+static pz_status take_cells(pz_sheet *sheet, pz_sheet_row *row, pz_error *error) {
+    for (size_t i = 0; i < sheet->csv.count; i++) {
+        const char *cell = bare_cell(sheet->csv.cells[i]);
+        if (i >= sheet->width && pz_csv_is_comment(cell))
+            break;
+        if (i >= sheet->width && *cell && sheet->delimiter != '\t')
+            return PZ_FAIL_AT(sheet->lines, 0, error,
+                              "more cells than the header's %zu; put a cell that holds '%c' in "
+                              "quotes, as in \"4,6,8\"",
+                              sheet->width, sheet->delimiter);
+        if (i < sheet->width && *cell && sheet->columns[i] != IGNORED)
+            PZ_TRY(take_cell(sheet, sheet->columns[i], cell, row, error));
+    }
+    return PZ_OK;
+}
+
+pz_status pz_sheet_next(pz_sheet *sheet, pz_sheet_row *row, pz_error *error) {
+    *row = (pz_sheet_row){.puzzle = sheet->present >> PUZZLE & 1 ? "" : NULL};
+    pz_selector_free(&sheet->selector);
+    do {
+        PZ_TRY(pz_csv_next(&sheet->csv, sheet->lines, error));
+        if (!is_comment_row(&sheet->csv))
+            PZ_TRY(take_cells(sheet, row, error));
+    } while (!row->selector && sheet->csv.count > 0);
+    return PZ_OK;
+}
