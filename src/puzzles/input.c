@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "text/naming.h"
+#include "text/quantity.h"
 #include "text/sheet.h"
 
 static pz_status select_cases(const pz_puzzle *puzzle, const pz_selector *selector,
@@ -123,4 +124,15 @@ pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error) {
     if (!reading->puzzle)
         return refuse_unknown(lines, error);
     return reading->puzzle->read(lines, reading->sink, error);
+}
+
+pz_status pz_read_answers_end(pz_lines *lines, uint64_t count, pz_error *error) {
+    pz_line line;
+    PZ_TRY(pz_lines_next_filled(lines, &line, error));
+    if (line.text)
+        return PZ_FAIL_AT(lines, 0, error,
+                          "found '%.40s' after the last answer; expected the end of the file, as "
+                          "the input has %s",
+                          line.text, pz_show_amount(count, "case").text);
+    return PZ_OK;
 }

@@ -21,4 +21,7 @@ pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error);
 /* Gives a selector's cases to a sink. Refuses one that only a database can look up. */
 pz_status pz_select_cases(const pz_selector *selector, pz_case_sink *sink, pz_error *error);
 
+/* After `read_answer` has read the answers to all `count` cases: refuses any more text. */
+pz_status pz_read_answers_end(pz_lines *lines, uint64_t count, pz_error *error);
+
 #endif
