@@ -46,6 +46,8 @@ $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CODEGEN) $(call isa_flags,$<) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
+$(BUILD)/obj/src/store/migrations.o: $(wildcard migrations/*.sql)
+
 clean:
 	rm -rf $(BUILD)
 

@@ -42,9 +42,9 @@ typedef struct {
 
 struct pz_call {
     const pz_command *command;
-    const char *const *words; /* all that is not an option, after the command's name */
+    const char **words; /* all that is not an option, after the command's name */
     size_t word_count;
-    const pz_given *given; /* in order, for an option that may be repeated */
+    pz_given *given; /* in order, for an option that may be repeated */
     size_t given_count;
     const char *database;
     bool quiet;

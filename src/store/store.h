@@ -24,6 +24,9 @@ typedef struct {
     bool quiet;          /* do not say on stderr that a wait is lasting */
 } pz_store_options;
 
+/* For a program, before it first uses SQLite; never for a library. */
+void pz_store_tune_process(void);
+
 /* Brings an older format up to date. A missing file, a file of another program and a newer format
  * are PZ_BAD_INPUT, and are left untouched. */
 pz_status pz_store_open(const pz_store_options *options, pz_store **store, pz_error *error);

@@ -1,0 +1,180 @@
+#include "cli/arguments.h"
+
+#include <assert.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "text/suggest.h"
+
+enum { MOST_NAMES = 32, A_WORD = 1, FIRST_LONG_OPTION = 256 };
+
+/* What may come before a command's name, besides the common options. */
+static const pz_option program_options[] = {{.name = "version"}, {0}};
+
+/* Option tables, in getopt's terms. */
+typedef struct {
+    const pz_option *options[MOST_NAMES];
+    const char *names[MOST_NAMES];
+    struct option longs[MOST_NAMES + 1];
+    char letters[2 * MOST_NAMES + 3];
+    size_t count;
+} grammar;
+
+static void add_options(grammar *known, const pz_option *options) {
+    for (const pz_option *option = options; option && option->name; option++) {
+        const size_t i = known->count++;
+        assert(i < MOST_NAMES);
+        known->options[i] = option;
+        known->names[i] = option->name;
+        known->longs[i] =
+            (struct option){option->name, option->value ? required_argument : no_argument, NULL,
+                            FIRST_LONG_OPTION + (int)i};
+        if (option->letter) {
+            char *end = strchr(known->letters, '\0');
+            end[0] = option->letter;
+            end[1] = option->value ? ':' : '\0';
+        }
+    }
+}
+
+static const pz_option *option_of_code(const grammar *known, int code) {
+    if (code >= FIRST_LONG_OPTION)
+        return known->options[code - FIRST_LONG_OPTION];
+    for (size_t i = 0; i < known->count; i++)
+        if (code && known->options[i]->letter == code)
+            return known->options[i];
+    return NULL;
+}
+
+/* getopt takes any unique prefix, but a prefix that works today would have to work for ever. */
+static bool spelt_out(const pz_option *option, const char *typed) {
+    return strncmp(typed, "--", 2) != 0 || strcspn(typed + 2, "=") == strlen(option->name);
+}
+
+static pz_status unknown_option(const grammar *known, const pz_call *call, const char *typed,
+                                pz_error *error) {
+    char *name = pz_duplicate_part(typed, strcspn(typed, "="));
+    const char *meant = pz_suggest(name + strspn(name, "-"), known->names, known->count);
+    const char *command = call->command ? call->command->name : NULL;
+    if (meant)
+        pz_error_set(error, "unknown option '%s'; did you mean '--%s'?", name, meant);
+    else if (command)
+        pz_error_set(error, "unknown option '%s'; see 'puzzledb %s --help'", name, command);
+    else
+        pz_error_set(error, "unknown option '%s' before the command; see 'puzzledb --help'", name);
+    free(name);
+    return PZ_BAD_INPUT;
+}
+
+/* Gives the choice as the table spells it. */
+static pz_status match_choice(const pz_option *option, const char **value, pz_error *error) {
+    size_t count = 0;
+    for (; option->choices[count]; count++) {
+        if (strcasecmp(option->choices[count], *value) == 0) {
+            *value = option->choices[count];
+            return PZ_OK;
+        }
+    }
+    pz_buffer list = {0};
+    for (size_t i = 0; i < count; i++)
+        pz_buffer_printf(&list, "%s%s",
+                         i == 0          ? ""
+                         : i + 1 < count ? ", "
+                                         : " or ",
+                         option->choices[i]);
+    pz_error_set(error, "--%s is '%s'; expected %s", option->name, *value, pz_buffer_text(&list));
+    pz_error_suggest(error, *value, option->choices, count);
+    pz_buffer_free(&list);
+    return PZ_BAD_INPUT;
+}
+
+static pz_status take_option(const grammar *known, int code, const char *typed, pz_call *call,
+                             pz_error *error) {
+    const bool faulty = code == ':' || code == '?';
+    const pz_option *option = option_of_code(known, faulty ? optopt : code);
+    if (!option || !spelt_out(option, typed))
+        return unknown_option(known, call, typed, error);
+    if (option->value && (faulty || !*optarg))
+        return PZ_FAIL(error, PZ_BAD_INPUT, "--%s needs a value: --%s %s", option->name,
+                       option->name, option->value);
+    if (faulty)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "--%s takes no value", option->name);
+    const char *value = option->value ? optarg : "";
+    if (option->choices)
+        PZ_TRY(match_choice(option, &value, error));
+    call->given[call->given_count++] = (pz_given){option, value};
+    return PZ_OK;
+}
+
+/* Reads from argv[1] to the end or, with no command yet, to the first word. Leaves optind there. */
+static pz_status read_options(int argc, char **argv, pz_call *call, pz_error *error) {
+    grammar known = {.letters = {call->command ? '-' : '+', ':'}};
+    add_options(&known, pz_common_options);
+    add_options(&known, call->command ? call->command->options : program_options);
+    opterr = optind = 0;
+    for (;;) {
+        const char *typed = argv[optind ? optind : 1];
+        const int code = getopt_long(argc, argv, known.letters, known.longs, NULL);
+        if (code == -1)
+            return PZ_OK;
+        if (code == A_WORD)
+            call->words[call->word_count++] = optarg;
+        else
+            PZ_TRY(take_option(&known, code, typed, call, error));
+    }
+}
+
+pz_status pz_command_named(const char *name, const pz_command **command, pz_error *error) {
+    const char *names[MOST_NAMES];
+    size_t count = 0;
+    for (size_t i = 0; i < 14; i++) {
+        if (!pz_commands[i])
+            continue;
+        names[count] = pz_commands[i]->name;
+        if (strcmp(names[count++], name) == 0) {
+            *command = pz_commands[i];
+            return PZ_OK;
+        }
+    }
+    pz_error_set(error, "unknown command '%s' ('puzzledb --help' lists them)", name);
+    pz_error_suggest(error, name, names, count);
+    return PZ_BAD_INPUT;
+}
+
+/* "help COMMAND" is "COMMAND --help". Leaves optind at the command's name. */
+static pz_status find_command(int argc, char **argv, pz_call *call, pz_error *error) {
+    static const pz_option help = {.name = "help"};
+    PZ_TRY(read_options(argc, argv, call, error));
+    if (optind < argc && strcmp(argv[optind], "help") == 0) {
+        call->given[call->given_count++] = (pz_given){&help, ""};
+        optind++;
+    }
+    return optind < argc ? pz_command_named(argv[optind], &call->command, error) : PZ_OK;
+}
+
+pz_status pz_arguments_parse(int argc, char **argv, pz_call *call, pz_error *error) {
+    size_t most_options = 0; /* one argument may hold several letters */
+    for (int i = 0; i < argc; i++)
+        most_options += 1 + strlen(argv[i]);
+    call->given = pz_allocate(most_options, sizeof *call->given);
+    call->words = pz_allocate((size_t)argc, sizeof *call->words);
+    if (!call->command) {
+        PZ_TRY(find_command(argc, argv, call, error));
+        if (!call->command)
+            return PZ_OK;
+        argc -= optind;
+        argv += optind;
+    }
+    PZ_TRY(read_options(argc, argv, call, error));
+    while (optind < argc)
+        call->words[call->word_count++] = argv[optind++];
+    return PZ_OK;
+}
+
+void pz_arguments_free(pz_call *call) {
+    free(call->given);
+    free(call->words);
+}

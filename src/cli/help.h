@@ -1,0 +1,16 @@
+/* --help, written from the command table. */
+#ifndef PZ_CLI_HELP_H
+#define PZ_CLI_HELP_H
+
+#include <stdio.h>
+
+#include "cli/command.h"
+
+/* What the program as a whole says of itself. */
+extern const char pz_program_summary[];
+extern const pz_example pz_program_examples[];
+
+/* A command's help, or the program's for NULL. */
+void pz_help_write(const pz_command *command, FILE *out);
+
+#endif

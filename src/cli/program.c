@@ -1,0 +1,78 @@
+/* One run of the program: parse, dispatch, and turn the outcome into an exit status. */
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "base/isa.h"
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "store/migrations.h"
+
+static pz_status print_version(pz_error *error) {
+    pz_isa isa;
+    PZ_TRY(pz_isa_choose(&isa, error));
+    printf("puzzledb %s (kernel %s, database format %zu, SQLite %s)\n", PZ_VERSION,
+           pz_isa_name(isa), pz_migration_count, sqlite3_libversion());
+    return PZ_OK;
+}
+
+static pz_status check_word_count(const pz_call *call, pz_error *error) {
+    const pz_command *command = call->command;
+    const char *gap = *command->usage ? " " : "";
+    if (call->word_count > command->most_words)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "unexpected '%s'; usage: puzzledb %s%s%s",
+                       call->words[command->most_words], command->name, gap, command->usage);
+    if (call->word_count < command->fewest_words)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "usage: puzzledb %s %s; for example: puzzledb %s",
+                       command->name, command->usage, command->examples[0].line);
+    return PZ_OK;
+}
+
+static const char *database_path(const pz_call *call) {
+    const char *path = pz_call_text(call, "db");
+    if (!path)
+        path = getenv("PUZZLEDB");
+    return path && *path ? path : "puzzles.db";
+}
+
+static pz_status dispatch(pz_call *call, pz_error *error) {
+    if (pz_call_flag(call, "version"))
+        return print_version(error);
+    if (pz_call_flag(call, "help")) {
+        pz_help_write(call->command, stdout);
+        return PZ_OK;
+    }
+    if (!call->command) {
+        pz_help_write(NULL, stderr);
+        return PZ_BAD_INPUT;
+    }
+    PZ_TRY(check_word_count(call, error));
+    call->database = database_path(call);
+    call->quiet = pz_call_flag(call, "quiet");
+    return call->command->run(call, error);
+}
+
+/* Whoever closed a pipe has had all that they wanted. */
+static bool output_was_lost(void) {
+    return (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE;
+}
+
+int pz_main(int argc, char **argv, const pz_command *only) {
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a write error like any other */
+    pz_store_tune_process();
+    pz_call call = {.command = only};
+    pz_error error = {{0}};
+    pz_status status = pz_arguments_parse(argc, argv, &call, &error);
+    if (status == PZ_OK)
+        status = dispatch(&call, &error);
+    if (output_was_lost() && status != PZ_FAILED) {
+        status = PZ_FAIL_ERRNO(&error, PZ_FAILED, "cannot write the output");
+        call.exit_status = 0;
+    }
+    if (status != PZ_OK && *error.message)
+        pz_warn("puzzledb: %s", error.message);
+    pz_arguments_free(&call);
+    if (call.exit_status)
+        return call.exit_status;
+    return (int)(status == PZ_STOPPED ? PZ_FAILED : status);
+}

@@ -1,0 +1,64 @@
+/* SQLite's failures, in words that say what happened and what to do. */
+#include <string.h>
+
+#include "store/connection.h"
+#include "store/statement.h"
+
+pz_status pz_store_damaged(const pz_store *store, const char *what, pz_error *error) {
+    if (store->options.mode == PZ_STORE_AUDIT)
+        return PZ_FAIL(error, PZ_DISAGREES, "%s is damaged", what);
+    return PZ_FAIL(error, PZ_FAILED, "%s: %s is damaged; 'puzzledb verify' tells how to mend it",
+                   store->path, what);
+}
+
+static pz_status explain_damage(const pz_store *store, pz_error *error) {
+    return PZ_FAIL(error, store->options.mode == PZ_STORE_AUDIT ? PZ_DISAGREES : PZ_FAILED,
+                   "'%s' is damaged or truncated (%s); restore a backup, or salvage it with the "
+                   "sqlite3 shell's .recover",
+                   store->path, sqlite3_errmsg(store->connection));
+}
+
+static pz_status explain_read_only(const pz_store *store, int code, pz_error *error) {
+    if (code == SQLITE_READONLY_ROLLBACK)
+        return PZ_FAIL(error, PZ_FAILED,
+                       "'%s' has the journal of an interrupted write, which cannot be undone "
+                       "without leave to write; copy it and '%s-journal' to a writable folder",
+                       store->path, store->path);
+    return PZ_FAIL(error, PZ_FAILED, "cannot write to '%s': the file or its folder is read-only",
+                   store->path);
+}
+
+static const char *system_cause(const pz_store *store, int code) {
+    const int cause = sqlite3_system_errno(store->connection);
+    return cause ? strerror(cause) : sqlite3_errstr(code);
+}
+
+pz_status pz_store_explain(pz_store *store, int code, pz_error *error) {
+    switch (code & 0xff) {
+    case SQLITE_BUSY: /* only a stop ends a wait */
+    case SQLITE_INTERRUPT:
+        return PZ_FAIL(error, PZ_STOPPED, "stopped while waiting for '%s'", store->path);
+    case SQLITE_NOTADB:
+        return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is not an SQLite database", store->path);
+    case SQLITE_CORRUPT:
+        return explain_damage(store, error);
+    case SQLITE_READONLY:
+        return explain_read_only(store, code, error);
+    case SQLITE_FULL:
+        return PZ_FAIL(error, PZ_FAILED,
+                       "cannot write to '%s': the disk is full; all that was committed is intact, "
+                       "so free some space and run again",
+                       store->path);
+    case SQLITE_IOERR:
+        return PZ_FAIL(error, PZ_FAILED,
+                       "cannot %s '%s': %s; all that was committed is intact, so run again once "
+                       "the disk works",
+                       code == SQLITE_IOERR_READ ? "read" : "write to", store->path,
+                       system_cause(store, code));
+    case SQLITE_CANTOPEN:
+        return PZ_FAIL(error, PZ_FAILED, "cannot open '%s' or its journal: %s", store->path,
+                       system_cause(store, code));
+    default:
+        return PZ_FAIL(error, PZ_FAILED, "%s: %s", store->path, sqlite3_errmsg(store->connection));
+    }
+}

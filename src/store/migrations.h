@@ -1,0 +1,19 @@
+/* Bringing a database up to the current format. SQLite's user_version is the format: the number of
+ * migrations that have been applied. */
+#ifndef PZ_STORE_MIGRATIONS_H
+#define PZ_STORE_MIGRATIONS_H
+
+#include "store/store.h"
+
+/* "PzDb", as SQLite's application_id. */
+enum { PZ_APPLICATION_ID = 0x507a4462 };
+
+/* The scripts in migrations/, in order. */
+extern const char *const pz_migrations[];
+extern const size_t pz_migration_count;
+
+/* Applies those of `count` scripts that the database has not had: all of them or none. */
+pz_status pz_store_migrate(pz_store *store, const char *const *scripts, size_t count,
+                           pz_error *error);
+
+#endif

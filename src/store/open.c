@@ -1,0 +1,174 @@
+/* Opening a database, and making sure that it is ours before anything is written to it. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/memory.h"
+#include "store/connection.h"
+#include "store/migrations.h"
+#include "store/statement.h"
+
+/* The file may be a stranger's, hence the distrust. The
+ * cache grows with use, and keeps a large ingest from spilling to disk. */
+static const char settings[] = "PRAGMA trusted_schema = OFF;"
+                               "PRAGMA cell_size_check = ON;"
+                               "PRAGMA foreign_keys = ON;"
+                               "PRAGMA secure_delete = OFF;"
+                               "PRAGMA synchronous = FULL;";
+static const char writer_settings[] = "PRAGMA cache_size = -49152";
+static const char reader_settings[] = "PRAGMA cache_size = -8192; PRAGMA query_only = ON";
+
+void pz_store_tune_process(void) {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* the statistics cost a mutex a malloc */
+}
+
+bool pz_file_is_sqlite(const char *path) {
+    static const char magic[] = "SQLite format 3";
+    char start[sizeof magic] = {0};
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return false; /* reading a pipe would take its bytes away */
+    FILE *in = fopen(path, "rbe");
+    if (!in)
+        return false;
+    const bool whole = fread(start, sizeof start, 1, in) == 1;
+    fclose(in);
+    return whole && memcmp(start, magic, sizeof magic) == 0;
+}
+
+static bool may_create(const pz_store *store) {
+    return store->options.mode == PZ_STORE_CREATE || store->options.mode == PZ_STORE_REHEARSE;
+}
+
+static pz_status no_database(const pz_store *store, pz_error *error) {
+    return PZ_FAIL(error, PZ_BAD_INPUT,
+                   "there is no database at '%s'; 'puzzledb ingest' or 'puzzledb sweep' makes one, "
+                   "and --db names another",
+                   store->path);
+}
+
+/* The name to give SQLite, for which "" is a temporary file. "./" keeps it from finding a meaning
+ * in a name like ":memory:" or "file:x". */
+static pz_status locate(const pz_store *store, char **name, pz_error *error) {
+    struct stat file = {0};
+    const bool exists = stat(store->path, &file) == 0;
+    if (!exists && errno != ENOENT)
+        return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot open '%s'", store->path);
+    if (!exists && !may_create(store))
+        return no_database(store, error);
+    if (exists && !S_ISREG(file.st_mode))
+        return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is %s, not a database file", store->path,
+                       S_ISDIR(file.st_mode) ? "a folder" : "a device or a pipe");
+    if (file.st_size == 1) /* which SQLite takes for an empty file, and would overwrite */
+        return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is not an SQLite database", store->path);
+    if (file.st_size == 0 && store->options.mode == PZ_STORE_REHEARSE)
+        *name = pz_duplicate("");
+    else
+        *name = pz_format("%s%s", store->path[0] == '/' ? "" : "./", store->path);
+    return PZ_OK;
+}
+
+/* Readers ask to write too, since only then can they recover the journal of a killed writer.
+ * SQLite settles for reading where it must. */
+static pz_status connect_to_file(pz_store *store, pz_error *error) {
+    char *name;
+    PZ_TRY(locate(store, &name, error));
+    const int flags =
+        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (may_create(store) ? SQLITE_OPEN_CREATE : 0);
+    const int code = sqlite3_open_v2(name, &store->connection, flags, NULL);
+    free(name);
+    if (code != SQLITE_OK)
+        return pz_store_explain(store, code, error);
+    sqlite3_extended_result_codes(store->connection, 1);
+    sqlite3_busy_handler(store->connection, pz_store_on_busy, store);
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DQS_DDL, 0, NULL);
+    return PZ_OK;
+}
+
+static pz_status apply(pz_store *store, const char *pragmas, pz_error *error) {
+    const int code = sqlite3_exec(store->connection, pragmas, NULL, NULL, NULL);
+    return code == SQLITE_OK ? PZ_OK : pz_store_explain(store, code, error);
+}
+
+/* SQLite notices missing pages, but reads the lost end of the last one as zeros. */
+static pz_status check_length(pz_store *store, pz_error *error) {
+    int64_t bytes;
+    PZ_TRY(pz_store_integer(
+        store, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+        PZ_NO_VALUES, &bytes, error));
+    struct stat file;
+    if (stat(store->path, &file) == 0 && file.st_size < bytes)
+        return pz_store_damaged(store, "the file is cut short, so its end", error);
+    return PZ_OK;
+}
+
+/* The format of an empty database is 0. */
+static pz_status read_format(pz_store *store, int64_t *format, pz_error *error) {
+    int64_t application, objects;
+    PZ_TRY(pz_store_integer(store, "PRAGMA application_id", PZ_NO_VALUES, &application, error));
+    PZ_TRY(pz_store_integer(store, "PRAGMA user_version", PZ_NO_VALUES, format, error));
+    if (application == PZ_APPLICATION_ID && *format > (int64_t)pz_migration_count)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "'%s' has format %" PRId64 ", from a newer puzzledb; this one reads up to "
+                       "format %zu, so upgrade it",
+                       store->path, *format, pz_migration_count);
+    if (application == PZ_APPLICATION_ID && *format > 0)
+        return check_length(store, error);
+    PZ_TRY(pz_store_integer(store, "SELECT count(*) FROM sqlite_schema", PZ_NO_VALUES, &objects,
+                            error));
+    if (application != 0 || *format != 0 || objects != 0)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "'%s' is an SQLite database of another program; --db names a different file",
+                       store->path);
+    return may_create(store) ? PZ_OK : no_database(store, error);
+}
+
+static pz_status set_up(pz_store *store, pz_error *error) {
+    PZ_TRY(connect_to_file(store, error));
+    int64_t format = 0;
+    PZ_TRY(pz_store_begin_read(store, error));
+    PZ_TRY(pz_store_end(store, read_format(store, &format, error), error));
+    PZ_TRY(apply(store, settings, error));
+    if (format < (int64_t)pz_migration_count)
+        PZ_TRY(pz_store_migrate(store, pz_migrations, pz_migration_count, error));
+    const bool reads =
+        store->options.mode == PZ_STORE_READ || store->options.mode == PZ_STORE_AUDIT;
+    return apply(store, reads ? reader_settings : writer_settings, error);
+}
+
+pz_status pz_store_open(const pz_store_options *options, pz_store **store, pz_error *error) {
+    pz_store *opened = pz_allocate(1, sizeof *opened);
+    opened->options = *options;
+    opened->options.path = opened->path = pz_duplicate(options->path);
+    const pz_status status = set_up(opened, error);
+    if (status != PZ_OK) {
+        pz_store_close(opened);
+        opened = NULL;
+    }
+    *store = opened;
+    return status;
+}
+
+void pz_store_close(pz_store *store) {
+    if (!store)
+        return;
+    for (size_t i = 0; i < store->prepared_count; i++)
+        sqlite3_finalize(store->prepared[i].statement);
+    sqlite3_close_v2(store->connection);
+    free(store->prepared);
+    free(store->path);
+    free(store);
+}
+
+const char *pz_store_path(const pz_store *store) {
+    return store->path;
+}
+
+sqlite3 *pz_store_connection(pz_store *store) {
+    return store->connection;
+}

@@ -1,0 +1,110 @@
+#include "store/statement.h"
+
+#include "base/memory.h"
+#include "store/connection.h"
+
+/* Searches from the newest, which is where a command's inner loop is. */
+static int prepare(pz_store *store, const char *sql, sqlite3_stmt **statement) {
+    for (size_t i = store->prepared_count; i-- > 0;) {
+        if (store->prepared[i].sql == sql) {
+            *statement = store->prepared[i].statement;
+            sqlite3_reset(*statement);
+            return SQLITE_OK;
+        }
+    }
+    const int code =
+        sqlite3_prepare_v3(store->connection, sql, -1, SQLITE_PREPARE_PERSISTENT, statement, NULL);
+    if (code == SQLITE_OK) {
+        store->prepared = pz_grow(store->prepared, store->prepared_count, &store->prepared_capacity,
+                                  sizeof *store->prepared);
+        store->prepared[store->prepared_count++] = (pz_prepared){sql, *statement};
+    }
+    return code;
+}
+
+static int bind_cell(sqlite3_stmt *statement, int index, const pz_cell *cell) {
+    const void *data = cell->bytes.data ? cell->bytes.data : (const void *)""; /* or it is NULL */
+    switch (cell->type) {
+    case PZ_CELL_INTEGER:
+        return sqlite3_bind_int64(statement, index, cell->integer);
+    case PZ_CELL_REAL:
+        return sqlite3_bind_double(statement, index, cell->real);
+    case PZ_CELL_TEXT:
+        return sqlite3_bind_text64(statement, index, data, cell->bytes.size, SQLITE_STATIC,
+                                   SQLITE_UTF8);
+    case PZ_CELL_BLOB:
+        return sqlite3_bind_blob64(statement, index, data, cell->bytes.size, SQLITE_STATIC);
+    default:
+        return sqlite3_bind_null(statement, index);
+    }
+}
+
+pz_rows pz_store_select(pz_store *store, const char *sql, pz_values values) {
+    pz_rows rows = {.store = store};
+    rows.code = prepare(store, sql, &rows.statement);
+    for (size_t i = 0; i < values.count && rows.code == SQLITE_OK; i++)
+        rows.code = bind_cell(rows.statement, (int)i + 1, &values.cells[i]);
+    return rows;
+}
+
+bool pz_rows_next(pz_rows *rows) {
+    if (rows->code == SQLITE_OK || rows->code == SQLITE_ROW)
+        rows->code = sqlite3_step(rows->statement);
+    return rows->code == SQLITE_ROW;
+}
+
+pz_status pz_rows_end(pz_rows *rows, pz_error *error) {
+    const int code = rows->code;
+    const bool sound = code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE;
+    const pz_status status = sound ? PZ_OK : pz_store_explain(rows->store, code, error);
+    sqlite3_reset(rows->statement);
+    return status;
+}
+
+bool pz_rows_is_null(const pz_rows *rows, int column) {
+    return sqlite3_column_type(rows->statement, column) == SQLITE_NULL;
+}
+
+int64_t pz_rows_integer(const pz_rows *rows, int column) {
+    return sqlite3_column_int64(rows->statement, column);
+}
+
+double pz_rows_real(const pz_rows *rows, int column) {
+    return sqlite3_column_double(rows->statement, column);
+}
+
+const char *pz_rows_text(const pz_rows *rows, int column) {
+    return (const char *)sqlite3_column_text(rows->statement, column);
+}
+
+char *pz_rows_copy(const pz_rows *rows, int column) {
+    const char *text = pz_rows_text(rows, column);
+    return text ? pz_duplicate(text) : NULL;
+}
+
+pz_bytes pz_rows_bytes(const pz_rows *rows, int column) {
+    const uint8_t *data = sqlite3_column_blob(rows->statement, column);
+    return (pz_bytes){data, data ? (size_t)sqlite3_column_bytes(rows->statement, column) : 0};
+}
+
+pz_status pz_store_execute(pz_store *store, const char *sql, pz_values values, pz_error *error) {
+    pz_rows rows = pz_store_select(store, sql, values);
+    while (pz_rows_next(&rows))
+        continue;
+    return pz_rows_end(&rows, error);
+}
+
+pz_status pz_store_integer(pz_store *store, const char *sql, pz_values values, int64_t *integer,
+                           pz_error *error) {
+    pz_rows rows = pz_store_select(store, sql, values);
+    *integer = pz_rows_next(&rows) ? pz_rows_integer(&rows, 0) : 0;
+    return pz_rows_end(&rows, error);
+}
+
+uint64_t pz_store_changes(pz_store *store) {
+    return (uint64_t)sqlite3_changes64(store->connection);
+}
+
+int64_t pz_store_last_id(pz_store *store) {
+    return sqlite3_last_insert_rowid(store->connection);
+}

@@ -1,0 +1,89 @@
+/* Transactions, and taking turns at the file.
+ *
+ * With a rollback journal a writer needs the file to itself, and while it waits for readers to
+ * leave, SQLite keeps new ones out. Behind one long reader it would lock everybody out. So a writer
+ * tries for about 20 ms, which lets short readers drain, and then lets go and sleeps. A reader
+ * holds nothing while it waits, so it just waits. */
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "store/connection.h"
+#include "store/statement.h"
+
+static const double WRITER_TRY = 0.02, WRITER_REST = 0.08, POLL = 0.002, LASTING_WAIT = 3;
+
+static void say_if_lasting(pz_store *store) {
+    if (store->said_waiting || store->options.quiet ||
+        pz_clock_now() - store->waiting_since < LASTING_WAIT)
+        return;
+    store->said_waiting = true;
+    fputs("Waiting for another program to finish with the database.\n", stderr);
+}
+
+int pz_store_on_busy(void *context, int earlier_calls) {
+    pz_store *store = context;
+    if (store->brief) {
+        if (pz_clock_now() - store->trying_since > WRITER_TRY)
+            return 0;
+    } else {
+        if (earlier_calls == 0)
+            store->waiting_since = pz_clock_now();
+        if (pz_stop_raised(store->options.stop))
+            return 0;
+        say_if_lasting(store);
+    }
+    pz_clock_sleep(POLL);
+    return 1;
+}
+
+pz_status pz_store_begin_read(pz_store *store, pz_error *error) {
+    return pz_store_execute(store, "BEGIN", PZ_NO_VALUES, error);
+}
+
+pz_status pz_store_try_begin_write(pz_store *store, bool *begun, pz_error *error) {
+    *begun = false;
+    if (sqlite3_db_readonly(store->connection, "main") == 1)
+        return pz_store_explain(store, SQLITE_READONLY, error);
+    store->brief = true;
+    store->trying_since = pz_clock_now();
+    const int code = sqlite3_exec(store->connection, "BEGIN EXCLUSIVE", NULL, NULL, NULL);
+    store->brief = false;
+    *begun = code == SQLITE_OK;
+    return *begun || (code & 0xff) == SQLITE_BUSY ? PZ_OK : pz_store_explain(store, code, error);
+}
+
+pz_status pz_store_begin_write(pz_store *store, pz_error *error) {
+    store->waiting_since = pz_clock_now();
+    for (;;) {
+        bool begun;
+        PZ_TRY(pz_store_try_begin_write(store, &begun, error));
+        if (begun)
+            return PZ_OK;
+        PZ_TRY(pz_stop_check(store->options.stop, error));
+        say_if_lasting(store);
+        pz_clock_sleep(WRITER_REST);
+    }
+}
+
+/* A statement left in mid-result would keep the file locked. */
+static void end_statements(pz_store *store) {
+    for (size_t i = 0; i < store->prepared_count; i++)
+        sqlite3_reset(store->prepared[i].statement);
+}
+
+void pz_store_undo(pz_store *store) {
+    end_statements(store);
+    /* Should this fail, the journal stays, and the next connection undoes the work. */
+    if (!sqlite3_get_autocommit(store->connection))
+        sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);
+}
+
+pz_status pz_store_end(pz_store *store, pz_status status, pz_error *error) {
+    if (status == PZ_OK) {
+        end_statements(store);
+        status = pz_store_execute(store, "COMMIT", PZ_NO_VALUES, error);
+    }
+    if (status != PZ_OK)
+        pz_store_undo(store);
+    return status;
+}
