@@ -49,8 +49,8 @@ CREATE TABLE puzzle_case (
     board              TEXT,
     wants              INTEGER NOT NULL, -- bits: 1 first answer, 2 count, 4 list if short, 8 list
     done               INTEGER NOT NULL, -- if not, it waits on job_id
-    job_id             INTEGER REFERENCES job,
-    count_job_id       INTEGER REFERENCES job,
+    job_id             INTEGER REFERENCES job ON DELETE SET NULL,
+    count_job_id       INTEGER REFERENCES job ON DELETE SET NULL,
     first              TEXT,
     solutions          TEXT,             -- counts are decimal text: an INTEGER would round them
     distinct_solutions TEXT,
@@ -88,7 +88,7 @@ CREATE TABLE input (
     name          TEXT    NOT NULL,
     is_sweep      INTEGER NOT NULL,
     cases         INTEGER NOT NULL,
-    digest        INTEGER NOT NULL, -- of its cases and wants
+    digest        INTEGER NOT NULL, -- of its cases and wants; 0 once `drop` has taken some out
     answer_digest INTEGER NOT NULL, -- of its expected answers; 0 if it has none
     answer_name   TEXT,             -- of the answer file that came with it
     language      TEXT    NOT NULL CHECK (language IN ('en', 'az')),

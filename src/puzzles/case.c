@@ -1,5 +1,6 @@
 #include "puzzles/case.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -25,6 +26,13 @@ pz_record *pz_records_add(pz_records *records) {
     pz_record *record = &records->items[records->count++];
     *record = (pz_record){0};
     return record;
+}
+
+pz_record **pz_records_pointers(const pz_records *records) {
+    pz_record **pointers = pz_allocate(records->count, sizeof(pz_record *));
+    for (size_t i = 0; i < records->count; i++)
+        pointers[i] = &records->items[i];
+    return pointers;
 }
 
 void pz_records_free(pz_records *records) {
@@ -64,6 +72,18 @@ bool pz_record_done(const pz_record *record) {
         return false;
     const pz_list_support *lists = record->question.puzzle->lists;
     return result->listed || !lists || !lists->wanted(record);
+}
+
+void pz_record_describe(const pz_record *record, pz_buffer *text) {
+    const pz_puzzle *puzzle = record->question.puzzle;
+    if (record->id && !puzzle->select)
+        pz_buffer_printf(text, "%s id=%" PRId64, puzzle->name, record->id);
+    else
+        puzzle->describe(&record->question, text);
+}
+
+uint32_t pz_result_extent(const pz_result *result) {
+    return (uint32_t)((result->first != NULL) + (result->solutions != NULL) + result->listed);
 }
 
 void pz_result_free(pz_result *result) {

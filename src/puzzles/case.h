@@ -72,7 +72,8 @@ typedef struct {
 } pz_records;
 
 pz_records pz_records_empty(void);
-pz_record *pz_records_add(pz_records *records); /* a zeroed one */
+pz_record *pz_records_add(pz_records *records);             /* a zeroed one */
+pz_record **pz_records_pointers(const pz_records *records); /* to each; the caller frees it */
 void pz_records_free(pz_records *records);
 
 bool pz_case_equal(const pz_case *a, const pz_case *b);
@@ -80,6 +81,12 @@ uint64_t pz_case_hash(const pz_case *question); /* the same on every machine */
 
 /* Whether all that is wanted of it is known. */
 bool pz_record_done(const pz_record *record);
+
+/* As a selector names it: "queens n=8", "tour id=12". */
+void pz_record_describe(const pz_record *record, pz_buffer *text);
+
+/* How many of its values a result has. */
+uint32_t pz_result_extent(const pz_result *result);
 
 void pz_result_free(pz_result *result);
 void pz_claim_free(pz_claim *claim);

@@ -15,9 +15,17 @@ typedef struct {
 pz_stored_chunks pz_stored_chunks_of(pz_store *store);
 void pz_stored_chunks_free(pz_stored_chunks *chunks);
 
-/* Adds a chunk to the list of the case that waits on the job, if one still does, in place of any
- * chunks from its first board on. */
+/* Adds a chunk to a case's list, in place of any chunks from its first board on. */
+pz_status pz_store_put_chunk(pz_store *store, int64_t case_id, const pz_chunk *chunk,
+                             pz_error *error);
+
+/* The same for the case that waits on a job, if one still does. */
 pz_status pz_store_add_chunk(pz_store *store, int64_t job_id, const pz_chunk *chunk,
                              pz_error *error);
+
+/* The sums over a case's chunks. */
+pz_status pz_store_weigh_chunks(pz_store *store, int64_t case_id, uint64_t *boards, uint64_t *bytes,
+                                pz_error *error);
+pz_status pz_store_delete_chunks(pz_store *store, int64_t case_id, pz_error *error);
 
 #endif

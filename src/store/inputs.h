@@ -11,7 +11,7 @@ typedef struct {
     char *dataset, *name;
     bool is_sweep;
     uint64_t cases;
-    uint64_t digest;        /* of its cases and wants */
+    uint64_t digest;        /* of its cases and wants; 0 if a drop has taken cases out */
     uint64_t answer_digest; /* of its expected answers; 0 if and only if it has none */
     char *answer_name;      /* within the dataset, of the answer file that came with it; or NULL */
     pz_language language;

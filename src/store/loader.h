@@ -19,6 +19,10 @@ pz_status pz_loader_begin(pz_loader *loader, pz_input *input, pz_error *error);
 pz_status pz_loader_add(pz_loader *loader, const pz_case *question, uint32_t wants,
                         const pz_claim *claim, pz_error *error);
 
+/* Adds a case that belongs to no input, and gives its id. */
+pz_status pz_loader_add_case(pz_loader *loader, const pz_case *question, uint32_t wants,
+                             int64_t *id, pz_error *error);
+
 /* Must come before the commit. Gives how many of the cases were not in the database before. */
 pz_status pz_loader_finish(pz_loader *loader, uint64_t *new_cases, pz_error *error);
 

@@ -3,6 +3,8 @@
 #define PZ_STORE_STORE_H
 
 #include <sqlite3.h>
+#include <stddef.h>
+#include <stdint.h>
 
 #include "base/stop.h"
 

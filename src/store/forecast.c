@@ -1,0 +1,68 @@
+#include "store/forecast.h"
+
+#include "store/case_row.h"
+
+/* With ?1 an input's id, or 0 for all. */
+#define UNFINISHED_CASES                                                                           \
+    "FROM job AS j JOIN puzzle_case AS c ON c.job_id = j.id "                                      \
+    "WHERE j.state IN ('pending', 'failed') AND NOT c.done AND (?1 = 0 OR EXISTS "                 \
+    "(SELECT 1 FROM input_case WHERE case_id = c.id AND input_id = ?1)) "
+
+static pz_status add_waiting_jobs(pz_store *store, int64_t input_id, pz_forecast *forecast,
+                                  pz_error *error) {
+    pz_rows rows = pz_store_select(
+        store,
+        "SELECT count(*), iif(j.state = 'pending', j.estimate * (1 - j.progress), 0), "
+        "max(c.wants & ?2 AND c.solutions IS NULL) " UNFINISHED_CASES "GROUP BY j.id",
+        PZ_VALUES(PZ_INTEGER(input_id), PZ_INTEGER(PZ_WANT_LIST)));
+    while (pz_rows_next(&rows)) {
+        forecast->cases += (uint64_t)pz_rows_integer(&rows, 0);
+        forecast->seconds += pz_rows_real(&rows, 1);
+        forecast->lists_follow |= pz_rows_integer(&rows, 2) != 0;
+    }
+    return pz_rows_end(&rows, error);
+}
+
+typedef struct {
+    pz_planner planner;
+    double seconds;
+} estimator;
+
+static pz_status add_estimate(pz_planner *planner, const pz_job *job, pz_record *const *records,
+                              size_t count, pz_error *error) {
+    (void)records, (void)count;
+    pz_isa isa;
+    pz_job_shape shape = {0};
+    PZ_TRY(pz_isa_choose(&isa, error));
+    PZ_TRY(job->kind->shape(job, isa, &shape, error));
+    ((estimator *)planner)->seconds += shape.seconds;
+    return PZ_OK;
+}
+
+/* A case that wants both waits for its first answer, and has no job for its count yet. */
+static pz_status add_following_counts(pz_store *store, int64_t input_id, pz_forecast *forecast,
+                                      pz_error *error) {
+    pz_records records = pz_records_empty();
+    pz_rows rows =
+        pz_store_select(store,
+                        PZ_SELECT_CASE UNFINISHED_CASES "AND c.wants & ?2 = ?2 AND c.first IS NULL "
+                                                        "AND c.solutions IS NULL",
+                        PZ_VALUES(PZ_INTEGER(input_id), PZ_INTEGER(PZ_WANT_FIRST | PZ_WANT_COUNT)));
+    pz_status status = pz_case_rows_collect(&rows, &records, error);
+    estimator counts = {{add_estimate}, 0};
+    for (size_t i = 0; i < records.count && status == PZ_OK; i++) {
+        pz_record *record = &records.items[i];
+        record->wants = PZ_WANT_COUNT;
+        status = record->question.puzzle->plan(&record, 1, &counts.planner, error);
+    }
+    forecast->seconds += counts.seconds;
+    pz_records_free(&records);
+    return status;
+}
+
+pz_status pz_store_forecast(pz_store *store, int64_t input_id, pz_forecast *forecast,
+                            pz_error *error) {
+    *forecast = (pz_forecast){0};
+    PZ_TRY(add_waiting_jobs(store, input_id, forecast, error));
+    return add_following_counts(store, input_id, forecast, error);
+}

@@ -1,0 +1,209 @@
+#include "store/release.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "store/board_totals.h"
+#include "store/case_row.h"
+#include "store/chunks.h"
+#include "store/plan.h"
+
+void pz_ids_add(pz_ids *ids, int64_t id) {
+    if (id == 0 || (ids->count > 0 && ids->items[ids->count - 1] == id))
+        return;
+    ids->items = pz_grow(ids->items, ids->count, &ids->capacity, sizeof *ids->items);
+    ids->items[ids->count++] = id;
+}
+
+void pz_ids_free(pz_ids *ids) {
+    free(ids->items);
+    *ids = (pz_ids){0};
+}
+
+static int compare_ids(const void *a, const void *b) {
+    const int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
+    return (x > y) - (x < y);
+}
+
+static void make_distinct(pz_ids *ids) {
+    const size_t count = ids->count;
+    if (count > 0)
+        qsort(ids->items, count, sizeof *ids->items, compare_ids);
+    ids->count = 0;
+    for (size_t i = 0; i < count; i++)
+        pz_ids_add(ids, ids->items[i]);
+}
+
+pz_status pz_store_remove_input(pz_store *store, int64_t input_id, pz_ids *cases, pz_error *error) {
+    const pz_values id = PZ_VALUES(PZ_INTEGER(input_id));
+    pz_rows rows = pz_store_select(store, "SELECT case_id FROM input_case WHERE input_id = ?", id);
+    while (pz_rows_next(&rows))
+        pz_ids_add(cases, pz_rows_integer(&rows, 0));
+    PZ_TRY(pz_rows_end(&rows, error));
+    return pz_store_execute(store, "DELETE FROM input WHERE id = ?", id, error);
+}
+
+static pz_status review_job(pz_store *store, int64_t job_id, uint64_t *deleted, pz_error *error) {
+    const pz_values id = PZ_VALUES(PZ_INTEGER(job_id));
+    pz_records waiting = pz_records_empty();
+    pz_rows rows = pz_store_select(
+        store,
+        PZ_SELECT_CASE "FROM puzzle_case AS c WHERE job_id = ?1 AND NOT done "
+                       "AND NOT EXISTS (SELECT 1 FROM unit WHERE job_id = ?1) ORDER BY id",
+        id);
+    while (pz_rows_next(&rows))
+        if (!pz_case_row_decode(&rows, pz_records_add(&waiting)))
+            pz_result_free(&waiting.items[--waiting.count].result); /* verify will name it */
+    pz_status status = pz_rows_end(&rows, error);
+    if (status == PZ_OK)
+        status = pz_store_plan(store, &waiting, error);
+    pz_records_free(&waiting);
+    PZ_TRY(status);
+    PZ_TRY(pz_store_execute(store,
+                            "DELETE FROM job WHERE id = ?1 AND state <> 'done' AND NOT EXISTS "
+                            "(SELECT 1 FROM puzzle_case WHERE job_id = ?1 AND NOT done)",
+                            id, error));
+    *deleted += pz_store_changes(store);
+    return PZ_OK;
+}
+
+pz_status pz_store_review_jobs(pz_store *store, pz_ids *jobs, uint64_t *deleted, pz_error *error) {
+    make_distinct(jobs);
+    for (size_t i = 0; i < jobs->count; i++)
+        PZ_TRY(review_job(store, jobs->items[i], deleted, error));
+    return PZ_OK;
+}
+
+typedef struct {
+    pz_store *store;
+    pz_result_fate fate;
+    pz_release_summary *summary;
+    pz_ids left_jobs;  /* that a case has stopped waiting on */
+    pz_ids spent_jobs; /* that gave a result which is now deleted */
+    pz_records erased; /* whose results are deleted; those with an id are still held */
+} release;
+
+/* All that the inputs which hold a case want of it: none if there are none. */
+static pz_status wanted_by_inputs(pz_store *store, int64_t id, uint32_t *wants, pz_error *error) {
+    *wants = 0;
+    pz_rows rows = pz_store_select(store, "SELECT wants FROM input_case WHERE case_id = ?",
+                                   PZ_VALUES(PZ_INTEGER(id)));
+    while (pz_rows_next(&rows))
+        *wants |= (uint32_t)pz_rows_integer(&rows, 0);
+    return pz_rows_end(&rows, error);
+}
+
+static pz_status erase(release *work, const pz_record *record, uint32_t wants, pz_error *error) {
+    const pz_values id = PZ_VALUES(PZ_INTEGER(record->id));
+    if (pz_result_extent(&record->result) > 0) {
+        work->summary->results_deleted++;
+        pz_ids_add(&work->spent_jobs, record->job_id);
+        pz_ids_add(&work->spent_jobs, record->count_job_id);
+    }
+    if (wants || record->result.solutions)
+        *pz_records_add(&work->erased) =
+            (pz_record){.question = record->question, .wants = wants, .id = wants ? record->id : 0};
+    if (!wants)
+        return pz_store_execute(work->store, "DELETE FROM puzzle_case WHERE id = ?", id, error);
+    PZ_TRY(pz_store_delete_chunks(work->store, record->id, error));
+    PZ_TRY(pz_store_execute(
+        work->store, "UPDATE puzzle_case SET job_id = NULL, count_job_id = NULL WHERE id = ?", id,
+        error));
+    return pz_case_row_save(work->store, &work->erased.items[work->erased.count - 1], error);
+}
+
+/* A case that nothing holds wants only what it has. */
+static pz_status keep(release *work, pz_record *record, uint32_t wants, pz_error *error) {
+    const pz_result *result = &record->result;
+    work->summary->results_kept += pz_result_extent(result) > 0;
+    if (!wants)
+        wants = (result->first ? PZ_WANT_FIRST : 0U) | (result->solutions ? PZ_WANT_COUNT : 0U);
+    if (wants == record->wants)
+        return PZ_OK;
+    const bool waited = !pz_record_done(record);
+    record->wants = wants;
+    if (waited && pz_record_done(record)) {
+        work->summary->unfinished++;
+        pz_ids_add(&work->left_jobs, record->job_id);
+        PZ_TRY(pz_case_rows_assign(work->store, record->count_job_id, &record, 1, error));
+        PZ_TRY(pz_store_delete_chunks(work->store, record->id, error));
+    }
+    return pz_case_row_save(work->store, record, error);
+}
+
+static pz_status decide(release *work, pz_record *record, bool sound, bool waits, pz_error *error) {
+    uint32_t wants;
+    PZ_TRY(wanted_by_inputs(work->store, record->id, &wants, error));
+    work->summary->still_held += wants != 0;
+    const bool has_result = !sound || pz_result_extent(&record->result) > 0;
+    const bool may_delete = work->fate == PZ_DELETE_ALL_RESULTS ||
+                            (work->fate == PZ_DELETE_UNUSED_RESULTS && (!wants || !sound));
+    if (has_result ? !may_delete : wants != 0)
+        return sound ? keep(work, record, wants, error) : PZ_OK;
+    const pz_case *question = &record->question;
+    if (wants && question->puzzle->admit(question, wants, error) != PZ_OK)
+        return PZ_FAIL(error, PZ_FAILED,
+                       "the question of a case is damaged; drop the inputs that hold it with "
+                       "--results, and ingest them again");
+    if (waits) {
+        work->summary->unfinished += !wants;
+        pz_ids_add(&work->left_jobs, record->job_id);
+    }
+    return erase(work, record, wants, error);
+}
+
+static pz_status release_case(release *work, int64_t id, pz_error *error) {
+    pz_record record = {0};
+    pz_rows rows =
+        pz_store_select(work->store, PZ_SELECT_CASE ", done FROM puzzle_case AS c WHERE id = ?",
+                        PZ_VALUES(PZ_INTEGER(id)));
+    const bool found = pz_rows_next(&rows);
+    const bool sound = found && pz_case_row_decode(&rows, &record);
+    const bool waits = found && !pz_rows_integer(&rows, PZ_CASE_WIDTH);
+    pz_status status = pz_rows_end(&rows, error);
+    if (status == PZ_OK && found)
+        status = decide(work, &record, sound, waits, error);
+    pz_result_free(&record.result);
+    return status;
+}
+
+/* Its total would bring the deleted results straight back. */
+static pz_status forget_total(pz_store *store, int64_t job_id, pz_error *error) {
+    const pz_values id = PZ_VALUES(PZ_INTEGER(job_id));
+    PZ_TRY(pz_store_execute(store, "UPDATE job SET total = NULL WHERE id = ?", id, error));
+    return pz_store_execute(store,
+                            "DELETE FROM job WHERE id = ?1 AND state = 'done' "
+                            "AND NOT EXISTS (SELECT 1 FROM puzzle_case WHERE job_id = ?1) "
+                            "AND NOT EXISTS (SELECT 1 FROM puzzle_case WHERE count_job_id = ?1)",
+                            id, error);
+}
+
+static pz_status follow_erasures(release *work, pz_error *error) {
+    make_distinct(&work->spent_jobs);
+    for (size_t i = 0; i < work->spent_jobs.count; i++)
+        PZ_TRY(forget_total(work->store, work->spent_jobs.items[i], error));
+    pz_record **erased = pz_records_pointers(&work->erased);
+    const pz_status status =
+        pz_store_refresh_totals(work->store, erased, work->erased.count, error);
+    free(erased);
+    return status;
+}
+
+/* Jobs are reviewed before the erased cases are planned, so that a half-stored list whose chunks
+ * are gone starts afresh. An erased case that is not held wants nothing, and so counts as done. */
+pz_status pz_store_release(pz_store *store, pz_ids *cases, pz_result_fate fate,
+                           pz_release_summary *summary, pz_error *error) {
+    release work = {store, fate, summary, .erased = pz_records_empty()};
+    pz_status status;
+    make_distinct(cases);
+    for (size_t i = 0; i < cases->count; i++)
+        PZ_TRY_OUT(release_case(&work, cases->items[i], error));
+    PZ_TRY_OUT(follow_erasures(&work, error));
+    PZ_TRY_OUT(pz_store_review_jobs(store, &work.left_jobs, &summary->jobs, error));
+    status = pz_store_plan(store, &work.erased, error);
+out:
+    pz_records_free(&work.erased);
+    pz_ids_free(&work.spent_jobs);
+    pz_ids_free(&work.left_jobs);
+    return status;
+}

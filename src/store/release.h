@@ -1,0 +1,40 @@
+/* Letting go of cases that inputs no longer hold, and of the work that only they needed. */
+#ifndef PZ_STORE_RELEASE_H
+#define PZ_STORE_RELEASE_H
+
+#include "store/store.h"
+
+/* Starts as {0}. */
+typedef struct {
+    int64_t *items;
+    size_t count, capacity;
+} pz_ids;
+
+void pz_ids_add(pz_ids *ids, int64_t id);
+void pz_ids_free(pz_ids *ids);
+
+/* Deletes an input, and adds its cases to `cases`, to be released before the commit. */
+pz_status pz_store_remove_input(pz_store *store, int64_t input_id, pz_ids *cases, pz_error *error);
+
+typedef enum {
+    PZ_KEEP_RESULTS,
+    PZ_DELETE_UNUSED_RESULTS, /* of the cases that no input holds, and any that are damaged */
+    PZ_DELETE_ALL_RESULTS,    /* a case that an input holds is then solved afresh */
+} pz_result_fate;
+
+typedef struct {
+    uint64_t unfinished; /* cases that no longer wait on a job */
+    uint64_t jobs;       /* deleted before they were done */
+    uint64_t results_deleted, results_kept;
+    uint64_t still_held; /* cases that an input holds */
+} pz_release_summary;
+
+/* Makes each case want just what the inputs that hold it want. Adds to the summary. */
+pz_status pz_store_release(pz_store *store, pz_ids *cases, pz_result_fate fate,
+                           pz_release_summary *summary, pz_error *error);
+
+/* After cases have stopped waiting on these jobs: deletes those that nothing waits on, and plans
+ * again those that have not begun, since less work may now do. Adds to `deleted`. */
+pz_status pz_store_review_jobs(pz_store *store, pz_ids *jobs, uint64_t *deleted, pz_error *error);
+
+#endif
