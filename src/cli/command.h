@@ -3,6 +3,7 @@
 #ifndef PZ_CLI_COMMAND_H
 #define PZ_CLI_COMMAND_H
 
+#include "base/buffer.h"
 #include "store/store.h"
 
 typedef struct {
