@@ -1,0 +1,56 @@
+/* The rules of the tour, on sets of squares. */
+#ifndef PZ_CORE_TOUR_BOARD_H
+#define PZ_CORE_TOUR_BOARD_H
+
+#include <stdbool.h>
+
+#include <puzzledb/tour.h>
+
+#include "base/error.h"
+
+typedef uint64_t pz_squares;
+
+#define PZ_RANK_1 UINT64_C(0x0101010101010101)
+#define PZ_RANK_8 (PZ_RANK_1 << 7)
+
+static inline pz_squares pz_square_set(uint32_t square) {
+    return UINT64_C(1) << square;
+}
+
+static inline uint32_t pz_first_square(pz_squares squares) {
+    return (uint32_t)__builtin_ctzll(squares);
+}
+
+static inline uint32_t pz_take_square(pz_squares *squares) {
+    const uint32_t square = pz_first_square(*squares);
+    *squares &= *squares - 1;
+    return square;
+}
+
+static inline uint32_t pz_square_count(pz_squares squares) {
+    return (uint32_t)__builtin_popcountll(squares);
+}
+
+/* These squares and their neighbours. */
+static inline pz_squares pz_around(pz_squares squares) {
+    squares |= (squares & ~PZ_RANK_8) << 1 | (squares & ~PZ_RANK_1) >> 1;
+    return squares | squares << 8 | squares >> 8;
+}
+
+/* Where the queen may stand. Her own start is among them. */
+static inline pz_squares pz_tour_empty(const pz_tour_board *board) {
+    return ~(board->knights | board->pawns | pz_square_set(board->bishop));
+}
+
+/* Where she can get to. Any move can be made a step at a time, so this is a flood fill. */
+pz_squares pz_tour_region(const pz_tour_board *board);
+
+/* The knights, and the bishop, that she cannot get beside. There is a tour if there are none. */
+static inline pz_squares pz_tour_out_of_reach(const pz_tour_board *board, pz_squares region) {
+    return (board->knights | pz_square_set(board->bishop)) & ~pz_around(region);
+}
+
+/* Fails with PZ_BAD_INPUT unless the board is well formed and within the limit. */
+pz_status pz_tour_validate(const pz_tour_board *board, pz_error *error);
+
+#endif

@@ -1,0 +1,82 @@
+/* The judge's answer to a board: "Scenario #1:", the tour, and an empty line. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "puzzles/tour/parts.h"
+
+const char *pz_tour_scenario_word(pz_language language) {
+    return language == PZ_LANGUAGE_AZ ? "Ssenari" : "Scenario";
+}
+
+typedef struct {
+    char text[40];
+    size_t length;
+} heading;
+
+/* By hand, since printf would cost a good part of what solving the board did. */
+static heading heading_of(pz_language language, uint64_t position) {
+    char digits[20], *first = digits + sizeof digits;
+    do
+        *--first = (char)('0' + position % 10);
+    while (position /= 10);
+    heading made;
+    char *end = stpcpy(stpcpy(made.text, pz_tour_scenario_word(language)), " #");
+    end = stpcpy(mempcpy(end, first, (size_t)(digits + sizeof digits - first)), ":");
+    made.length = (size_t)(end - made.text);
+    return made;
+}
+
+static bool is_heading(const char *text, pz_language language) {
+    const char *word = pz_tour_scenario_word(language);
+    return strncmp(text, word, strlen(word)) == 0;
+}
+
+static pz_status read_heading(pz_lines *lines, uint64_t position, pz_language *language,
+                              pz_error *error) {
+    pz_line line;
+    PZ_TRY(pz_lines_next_filled(lines, &line, error));
+    if (!line.text)
+        return PZ_FAIL_AT(lines, 0, error, "the file ends before the answer to scenario %" PRIu64,
+                          position);
+    const pz_language used =
+        is_heading(line.text, PZ_LANGUAGE_AZ) ? PZ_LANGUAGE_AZ : PZ_LANGUAGE_EN;
+    const heading expected = heading_of(used, position);
+    if (strcmp(line.text, expected.text) == 0) {
+        *language = used;
+        return PZ_OK;
+    }
+    size_t same = 0;
+    while (line.text[same] == expected.text[same])
+        same++;
+    return PZ_FAIL_AT(lines, same + 1, error, "found '%.40s'; expected '%s' on a line of its own",
+                      line.text, expected.text);
+}
+
+/* Whatever stands under the heading is the claim: `check` says what is wrong with it. */
+pz_status pz_tour_read_answer(pz_lines *lines, const pz_case *question, uint64_t position,
+                              pz_claim *claim, pz_language *language, pz_error *error) {
+    (void)question;
+    PZ_TRY(read_heading(lines, position, language, error));
+    pz_line line;
+    PZ_TRY(pz_lines_next_filled(lines, &line, error));
+    if (!line.text || is_heading(line.text, *language))
+        return PZ_FAIL_AT(lines, 0, error,
+                          "scenario %" PRIu64 " has no answer; expected a path or 'impossible' "
+                          "under its heading",
+                          position);
+    claim->first = pz_duplicate_part(line.text, line.length);
+    return PZ_OK;
+}
+
+pz_status pz_tour_write_answer(const pz_record *record, const pz_page *page, pz_error *error) {
+    if (!record->result.first)
+        return PZ_FAIL(error, PZ_NOT_READY, "the tour is not solved yet; run `puzzledb crunch`");
+    heading line = heading_of(page->language, page->position);
+    line.text[line.length++] = '\n';
+    fwrite_unlocked(line.text, 1, line.length, page->out);
+    fputs_unlocked(record->result.first, page->out);
+    fputs_unlocked("\n\n", page->out);
+    return PZ_OK;
+}

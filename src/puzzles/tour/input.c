@@ -1,0 +1,273 @@
+/* The judge's input: the number of boards, then for each its eight rows and an empty line.
+ *
+ * A row as the judge writes it is taken as one word. Any other is tidied a character at a time,
+ * which is also where a fault finds its column. */
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/tour/board.h"
+#include "puzzles/tour/board_text.h"
+#include "puzzles/tour/parts.h"
+#include "puzzles/tour/path_text.h"
+#include "text/quantity.h"
+
+#define SQUARE_LETTERS "QBNP.qbnp"
+#define DIGITS "0123456789"
+#define ELLIPSIS "\u2026"
+
+typedef struct {
+    pz_lines *lines;
+    pz_line line;
+    uint64_t announced;
+    uint64_t position;    /* of the board being read, from 1 */
+    uint64_t rows_in_run; /* since the last empty line */
+    pz_tour_pieces pieces;
+} reader;
+
+/* The bytes of the UTF-8 character that `text` starts with. */
+static int character_size(const char *text) {
+    int size = 1;
+    while ((text[size] & 0xc0) == 0x80)
+        size++;
+    return size;
+}
+
+static bool is_space(const char *text) {
+    return *text == ' ' || *text == '\t';
+}
+
+/* Whether a line is nearly a row: about eight characters besides spaces, most of them squares. */
+static bool resembles_row(const char *line) {
+    size_t squares = 0, others = 0;
+    for (; *line && *line != '\n'; line += character_size(line)) {
+        if (strchr(SQUARE_LETTERS, *line))
+            squares++;
+        else if (!is_space(line))
+            others++;
+    }
+    return squares >= 5 && squares <= 12 && others <= 2;
+}
+
+static bool is_number(const char *line) {
+    line += strspn(line, " \t+-");
+    const size_t digits = strspn(line, DIGITS);
+    return digits > 0 && (line[digits] == '\n' || line[digits] == '\0');
+}
+
+static const char *next_line(const char *text) {
+    text += strcspn(text, "\n");
+    return text + strspn(text, "\n");
+}
+
+/* A number alone is left to the queens, and a statement that quotes a board opens with prose. */
+int32_t pz_tour_resembles(const char *preview) {
+    preview += strspn(preview, "\n");
+    const bool headed = is_number(preview);
+    if (!headed && !resembles_row(preview))
+        return 0;
+    preview = next_line(preview);
+    const bool opens_with_squares = strspn(preview, SQUARE_LETTERS) >= 2;
+    uint32_t rows = 0;
+    for (uint32_t line = 0; *preview && line < 7; line++, preview = next_line(preview))
+        rows += resembles_row(preview);
+    if (headed)
+        return rows > 0 ? 2 : opens_with_squares;
+    return rows >= 6 ? 2 : rows > 0;
+}
+
+static pz_status read_heading(reader *in, pz_error *error) {
+    PZ_TRY(pz_lines_next_filled(in->lines, &in->line, error));
+    const char *text = in->line.text;
+    if (!text)
+        return PZ_FAIL_AT(in->lines, 0, error, "the file is empty; expected the number of boards");
+    if (resembles_row(text))
+        return PZ_FAIL_AT(
+            in->lines, 1, error,
+            "found a row of a board; expected the number of boards on a line above it");
+    const size_t indent = strspn(text, " \t"), digits = strspn(text + indent, DIGITS);
+    if (digits == 0 || text[indent + digits])
+        return PZ_FAIL_AT(in->lines, indent + digits + 1, error,
+                          "found '%.40s'; expected the number of boards, in digits alone", text);
+    in->announced = strtoull(text, NULL, 10);
+    if (in->announced == 0)
+        return PZ_FAIL_AT(in->lines, indent + 1, error, "announces 0 boards; expected at least 1");
+    if (in->announced > PZ_MOST_CASES)
+        return PZ_FAIL_AT(in->lines, indent + 1, error,
+                          "announces %.40s boards; the limit is %s cases, so split the file",
+                          text + indent, pz_show_count(PZ_MOST_CASES).text);
+    if (in->line.number > 1)
+        pz_lines_forgive(in->lines, "an empty line before the number of boards");
+    if (text[0] < '1')
+        pz_lines_forgive(in->lines, "a space or zero before the number of boards");
+    return PZ_OK;
+}
+
+static pz_status refuse_character(const reader *in, const char *at, size_t column,
+                                  pz_error *error) {
+    const char *hint = "";
+    if (strncmp(at, ELLIPSIS, strlen(ELLIPSIS)) == 0)
+        hint = " (an editor has joined three dots into one character)";
+    else if (*at == 'K' || *at == 'k')
+        hint = " (a knight is N)";
+    return PZ_FAIL_AT(in->lines, column, error,
+                      "found '%.*s' in board %" PRIu64 "; expected Q, B, N, P or '.'%s",
+                      character_size(at), at, in->position, hint);
+}
+
+/* The line's eight squares as the judge would write them, and the column of each. */
+static pz_status tidy_row(const reader *in, char row[8], size_t columns[8], pz_error *error) {
+    size_t squares = 0, column = 1;
+    for (const char *at = in->line.text; *at; at += character_size(at), column++) {
+        if (is_space(at)) {
+            pz_lines_forgive(in->lines, "a space within a row");
+            continue;
+        }
+        if (!strchr(SQUARE_LETTERS, *at))
+            return refuse_character(in, at, column, error);
+        if (squares == 8)
+            return PZ_FAIL_AT(in->lines, column, error,
+                              "a row of board %" PRIu64 " has more than 8 squares", in->position);
+        if (islower((unsigned char)*at))
+            pz_lines_forgive(in->lines, "a lower-case piece");
+        columns[squares] = column;
+        row[squares++] = (char)toupper((unsigned char)*at);
+    }
+    if (squares < 8)
+        return PZ_FAIL_AT(in->lines, column, error, "a row of board %" PRIu64 " has %s; expected 8",
+                          in->position, pz_show_amount(squares, "square").text);
+    return PZ_OK;
+}
+
+/* Refuses the piece of this rank that is one more than `most`, if there is one. */
+static pz_status limit_piece(const reader *in, pz_squares pieces, uint32_t most, const char *name,
+                             uint32_t rank, pz_error *error) {
+    if (pz_square_count(pieces) <= most)
+        return PZ_OK;
+    pz_squares in_row = pieces & PZ_RANK_1 << rank;
+    for (uint32_t count = pz_square_count(pieces & ~in_row); count < most; count++)
+        pz_take_square(&in_row);
+    const uint32_t square = pz_first_square(in_row);
+    char row[8];
+    size_t columns[8];
+    PZ_TRY(tidy_row(in, row, columns, error));
+    if (most == 1)
+        return PZ_FAIL_AT(in->lines, columns[square / 8], error,
+                          "board %" PRIu64 " has a second %s, on %s; expected exactly one",
+                          in->position, name, pz_name_square(square).text);
+    return PZ_FAIL_AT(in->lines, columns[square / 8], error,
+                      "board %" PRIu64 " has %" PRIu32
+                      " %ss with the one on %s; the limit is %" PRIu32,
+                      in->position, most + 1, name, pz_name_square(square).text, most);
+}
+
+static bool is_several(pz_squares squares) {
+    return squares & (squares - 1);
+}
+
+static pz_status take_row(reader *in, uint32_t rank, pz_error *error) {
+    pz_tour_pieces *pieces = &in->pieces;
+    if (in->line.length != 8 || !pz_tour_pieces_add_row(pieces, rank, in->line.text)) {
+        char row[8];
+        size_t columns[8];
+        PZ_TRY(tidy_row(in, row, columns, error));
+        pz_tour_pieces_add_row(pieces, rank, row);
+    }
+    in->rows_in_run++;
+    if (is_several(pieces->queens))
+        return limit_piece(in, pieces->queens, 1, "queen", rank, error);
+    if (is_several(pieces->bishops))
+        return limit_piece(in, pieces->bishops, 1, "bishop", rank, error);
+    return limit_piece(in, pieces->knights, PZ_TOUR_MOST_KNIGHTS, "knight", rank, error);
+}
+
+/* Moves on to the next line that is not empty. The judge has `usual` empty lines before it. */
+static pz_status skip_gap(reader *in, uint64_t usual, pz_error *error) {
+    for (uint64_t gap = 0;; gap++) {
+        PZ_TRY(pz_lines_next(in->lines, &in->line, error));
+        if (!in->line.text || in->line.length > 0) {
+            if (gap < usual)
+                pz_lines_forgive(in->lines, "no empty line after a board");
+            return PZ_OK;
+        }
+        in->rows_in_run = 0;
+        if (gap == usual)
+            pz_lines_forgive(in->lines, "an extra empty line");
+    }
+}
+
+static pz_status refuse_early_end(const reader *in, uint32_t rows, pz_error *error) {
+    if (!in->line.text && rows == 0)
+        return PZ_FAIL_AT(in->lines, 0, error,
+                          "the file ends after %s, but its first line announces %s; it was cut "
+                          "short, or that number is wrong",
+                          pz_show_amount(in->position - 1, "board").text,
+                          pz_show_count(in->announced).text);
+    if (!in->line.text)
+        return PZ_FAIL_AT(in->lines, 0, error,
+                          "the file ends after %s of board %" PRIu64 "; expected 8 rows",
+                          pz_show_amount(rows, "row").text, in->position);
+    if (in->rows_in_run > rows)
+        return PZ_FAIL_AT(in->lines, 0, error,
+                          "found an empty line after %s; expected 8 rows to a board",
+                          pz_show_amount(in->rows_in_run, "row").text);
+    return PZ_FAIL_AT(in->lines, 0, error,
+                      "found an empty line after %s of board %" PRIu64 "; expected 8 rows",
+                      pz_show_amount(rows, "row").text, in->position);
+}
+
+/* Starts on the board's first line. */
+static pz_status read_board(reader *in, pz_tour_board *board, pz_error *error) {
+    in->pieces = (pz_tour_pieces){0};
+    for (uint32_t rows = 0; rows < 8; rows++) {
+        if (rows > 0)
+            PZ_TRY(pz_lines_next(in->lines, &in->line, error));
+        if (!in->line.text || in->line.length == 0)
+            return refuse_early_end(in, rows, error);
+        PZ_TRY(take_row(in, 7 - rows, error));
+    }
+    if (pz_tour_pieces_to_board(&in->pieces, board))
+        return PZ_OK;
+    return PZ_FAIL_AT(in->lines, 0, error,
+                      "board %" PRIu64 ", which ends here, has no %s; expected exactly one",
+                      in->position, in->pieces.queens ? "bishop (B)" : "queen (Q)");
+}
+
+static pz_status refuse_excess(const reader *in, pz_error *error) {
+    const pz_shown announced = pz_show_amount(in->announced, "board");
+    if (resembles_row(in->line.text))
+        return PZ_FAIL_AT(in->lines, 1, error,
+                          "found more rows after the %s that the first line announces; correct "
+                          "that number, or remove them",
+                          announced.text);
+    return PZ_FAIL_AT(in->lines, 1, error,
+                      "found '%.40s' after the last board; expected the end of the file",
+                      in->line.text);
+}
+
+pz_status pz_tour_read(pz_lines *lines, pz_case_sink *sink, pz_error *error) {
+    reader in = {.lines = lines};
+    pz_case question = {.puzzle = &pz_tour_puzzle};
+    PZ_TRY(read_heading(&in, error));
+    PZ_TRY(skip_gap(&in, 0, error));
+    for (in.position = 1; in.position <= in.announced; in.position++) {
+        PZ_TRY(read_board(&in, &question.board, error));
+        PZ_TRY(sink->take(sink, &question, PZ_WANT_FIRST, error));
+        PZ_TRY(skip_gap(&in, 1, error));
+    }
+    return in.line.text ? refuse_excess(&in, error) : PZ_OK;
+}
+
+void pz_tour_write_heading(uint64_t count, FILE *out) {
+    fprintf(out, "%" PRIu64 "\n", count);
+}
+
+void pz_tour_write_case(const pz_case *question, FILE *out) {
+    char text[PZ_TOUR_TEXT_SIZE + 1];
+    pz_tour_board_to_text(&question->board, text);
+    for (size_t end = 8; end < PZ_TOUR_TEXT_SIZE; end += 9)
+        text[end] = '\n';
+    text[PZ_TOUR_TEXT_SIZE] = '\n';
+    fwrite(text, 1, sizeof text, out);
+}

@@ -1,0 +1,86 @@
+/* The traveling queen, as the commands see it. */
+#include <inttypes.h>
+
+#include "core/tour/board.h"
+#include "core/tour/reference.h"
+#include "puzzles/tour/board_text.h"
+#include "puzzles/tour/parts.h"
+#include "puzzles/tour/path_text.h"
+
+static pz_status admit(const pz_case *question, uint32_t wants, pz_error *error) {
+    if (wants & ~(uint32_t)PZ_WANT_FIRST)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "a tour has a path, but no count and no list");
+    return pz_tour_validate(&question->board, error);
+}
+
+static const char *beyond_judge(const pz_case *question) {
+    const uint32_t knights = pz_square_count(question->board.knights);
+    return knights < 2 ? "fewer than 2 knights" : knights > 14 ? "more than 14 knights" : NULL;
+}
+
+static pz_status reference(const pz_case *question, uint32_t wants, const pz_stop *stop,
+                           pz_result *result, pz_error *error) {
+    if (!(wants & PZ_WANT_FIRST))
+        return PZ_OK;
+    pz_tour_path path;
+    PZ_TRY(pz_tour_validate(&question->board, error));
+    PZ_TRY(pz_tour_reference(&question->board, stop, &path, error));
+    result->first = pz_tour_path_to_text(&path);
+    return PZ_OK;
+}
+
+static void describe(const pz_case *question, pz_buffer *text) {
+    char board[PZ_TOUR_TEXT_SIZE];
+    pz_tour_board_to_text(&question->board, board);
+    pz_buffer_printf(text, "tour %s", board);
+}
+
+static void write_count(const pz_record *record, FILE *out) {
+    const char *path = record->result.first;
+    if (pz_tour_is_impossible(path))
+        fputs(PZ_TOUR_IMPOSSIBLE "\n", out);
+    else
+        fprintf(out, "%" PRIu64 "\n", pz_tour_moves_in(path));
+}
+
+static void row(const pz_record *record, pz_cell *cells, pz_buffer *scratch) {
+    const pz_tour_board *board = &record->question.board;
+    char *text = (char *)pz_buffer_reserve(scratch, PZ_TOUR_TEXT_SIZE);
+    pz_tour_board_to_text(board, text);
+    const char *answer = record->result.first;
+    const bool possible = answer && !pz_tour_is_impossible(answer);
+    *cells++ = pz_id_cell(record->id);
+    *cells++ = pz_state_cell(record);
+    *cells++ = pz_cell_text(text);
+    *cells++ = pz_cell_integer(pz_square_count(board->knights));
+    *cells++ = pz_cell_integer(pz_square_count(board->pawns));
+    *cells++ = answer ? pz_cell_integer(possible) : (pz_cell){0};
+    *cells++ = possible ? pz_cell_integer((int64_t)pz_tour_moves_in(answer)) : (pz_cell){0};
+    *cells = pz_cell_text(possible ? answer : NULL);
+}
+
+const pz_puzzle pz_tour_puzzle = {
+    .name = "tour",
+    .number = 0,
+    .judge_wants = PZ_WANT_FIRST,
+    .kinds = (const pz_job_kind *const[]){&pz_tour_batch_kind, NULL},
+    .columns = (const char *const[]){"id", "state", "board", "knights", "pawns", "possible",
+                                     "moves", "path", NULL},
+    .resembles = pz_tour_resembles,
+    .read = pz_tour_read,
+    .admit = admit,
+    .beyond_judge = beyond_judge,
+    .plan = pz_tour_plan,
+    .finish = pz_tour_finish,
+    .reference = reference,
+    .read_answer = pz_tour_read_answer,
+    .check = pz_tour_check,
+    .describe = describe,
+    .write_heading = pz_tour_write_heading,
+    .write_case = pz_tour_write_case,
+    .write_answer = pz_tour_write_answer,
+    .draw = pz_tour_draw,
+    .paint = pz_tour_paint,
+    .write_count = write_count,
+    .row = row,
+};
