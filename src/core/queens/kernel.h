@@ -1,0 +1,37 @@
+/* The inner loops of the count. They are written once, in kernel_loops.h, and compiled for each
+ * instruction set on top of that set's few primitives. Every kernel gives the same counts. */
+#ifndef PZ_CORE_QUEENS_KERNEL_H
+#define PZ_CORE_QUEENS_KERNEL_H
+
+#include "core/queens/words.h"
+
+/* Placements to hold against a block: first those whose matches count twice, then the others. */
+typedef struct {
+    const uint64_t *at;
+    size_t twice, once;
+} pz_queens_probes;
+
+/* The functions that write a list return its length. */
+typedef struct {
+    size_t block_size;
+
+    /* Writes a | b for each a of `few` and b of `many` that share no bit. */
+    size_t (*combine)(pz_word_span few, pz_word_span many, uint64_t *out);
+
+    /* Writes the words that lack `bit`, in their order. */
+    size_t (*sift)(pz_word_span words, uint64_t bit, uint64_t *out);
+
+    /* Moves the words that lack `bit` to the end, and returns how many have it. */
+    size_t (*partition)(uint64_t *words, size_t count, uint64_t bit, uint64_t *spare);
+
+    /* How often each bit is set in an evenly spread sample of the words. */
+    void (*sample)(pz_word_span words, uint8_t frequency[64]);
+
+    /* The weighted number of pairs of a probe and a word of the block that share no bit. The block
+     * has at most block_size words, and all words fit in `bits` bits, at most 56. */
+    uint64_t (*match)(pz_word_span block, pz_queens_probes probes, uint32_t bits);
+} pz_queens_kernel;
+
+extern const pz_queens_kernel pz_queens_portable, pz_queens_neon, pz_queens_avx2, pz_queens_avx512;
+
+#endif

@@ -1,0 +1,92 @@
+/* Judging an answer, and auditing a pair of counts. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "puzzles/queens/queens.h"
+
+/* Up to here the symmetric solutions are counted again in a moment. */
+enum { MOST_N_TO_RECOUNT = 20 };
+
+static pz_status check_first(uint32_t n, const char *claimed, const char *truth, pz_error *error) {
+    pz_queens_solution given, first;
+    PZ_TRY(pz_queens_solution_of(n, claimed, &given, error));
+    if (!truth || strcmp(claimed, truth) == 0)
+        return PZ_OK;
+    if (pz_queens_solution_of(n, truth, &first, error) != PZ_OK ||
+        memcmp(first.columns, given.columns, n) >= 0)
+        return PZ_FAIL(error, PZ_DISAGREES,
+                       "the solution is legal and differs from the expected '%s', which cannot be "
+                       "the first",
+                       truth);
+    uint32_t row = 0;
+    while (first.columns[row] == given.columns[row])
+        row++;
+    return PZ_FAIL(error, PZ_DISAGREES,
+                   "the solution is legal, but not the first in order: the queen of row %" PRIu32
+                   " is in column %d, and '%s' has her in column %d",
+                   row + 1, given.columns[row] + 1, truth, first.columns[row] + 1);
+}
+
+/* False unless the text is a count that a board within the limits could have. */
+static bool read_count(const char *text, uint64_t *count) {
+    *count = strtoull(text, NULL, 10);
+    return *text && !text[strspn(text, "0123456789")] && *count <= INT64_MAX / 2;
+}
+
+/* The usual ways to get a count wrong. */
+static const char *likely_slip(const char *claimed, const pz_result *truth) {
+    const int64_t given = strtoll(claimed, NULL, 10), right = strtoll(truth->solutions, NULL, 10);
+    if (truth->distinct && strcmp(claimed, truth->distinct) == 0)
+        return "; that is the number up to symmetry, but rotations and reflections count apart";
+    if (right > 0 && given == right / 2)
+        return "; that is half of them, as if the mirror images were left out";
+    if (right > INT32_MAX && (uint32_t)given == (uint32_t)right)
+        return "; that is what a 32-bit counter would overflow to";
+    return "";
+}
+
+pz_status pz_queens_check(const pz_case *question, const pz_claim *claim, const pz_result *truth,
+                          pz_error *error) {
+    if (claim->first)
+        PZ_TRY(check_first(question->n, claim->first, truth->first, error));
+    if (claim->solutions && truth->solutions && strcmp(claim->solutions, truth->solutions) != 0)
+        return PZ_FAIL(error, PZ_DISAGREES, "the number of solutions is %s, not %.40s%s",
+                       truth->solutions, claim->solutions, likely_slip(claim->solutions, truth));
+    return PZ_OK;
+}
+
+/* A solution has 8 images, or 4 if a half turn keeps it, or 2 if a quarter turn does. From n = 6
+ * the last kind come in pairs: any one ring of four queens can be mirrored by itself. */
+static bool classes_add_up(uint32_t n, pz_queens_counts counts) {
+    if (n < 2)
+        return counts.solutions == 1 && counts.distinct == 1;
+    return (counts.solutions > 0) == pz_queens_solvable(n) &&
+           counts.solutions % (n < 6 ? 2 : 4) == 0 && counts.distinct <= counts.solutions / 2 &&
+           counts.distinct >= (counts.solutions + 7) / 8;
+}
+
+static bool burnside_holds(uint32_t n, pz_queens_counts counts) {
+    pz_queens_tally tally = {.solutions = counts.solutions};
+    pz_queens_counts implied;
+    pz_queens_count_symmetric(n, 0, 1, &tally);
+    return pz_queens_counts_of(n, &tally, &implied) && implied.distinct == counts.distinct;
+}
+
+pz_status pz_queens_check_counts(const pz_case *question, const pz_result *result,
+                                 pz_error *error) {
+    const uint32_t n = question->n;
+    if (!result->solutions && !result->distinct)
+        return PZ_OK;
+    if (!result->solutions || !result->distinct)
+        return PZ_FAIL(error, PZ_DISAGREES, "one of the two counts is missing");
+    pz_queens_counts counts;
+    if (!read_count(result->solutions, &counts.solutions) ||
+        !read_count(result->distinct, &counts.distinct) || !classes_add_up(n, counts) ||
+        (n <= MOST_N_TO_RECOUNT && !burnside_holds(n, counts)))
+        return PZ_FAIL(error, PZ_DISAGREES,
+                       "the board's symmetries do not allow %.40s solutions of which %.40s are "
+                       "distinct",
+                       result->solutions, result->distinct);
+    return PZ_OK;
+}

@@ -1,0 +1,219 @@
+/* The two kinds of queens job. The subject of both is n, in one byte.
+ *
+ * A first solution is one unit, whose result is the judge's line with its line end. A count is the
+ * units of core/queens, and its results are the three numbers of a tally, as varints. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "puzzles/queens/queens.h"
+
+/* Plain backtracking takes minutes beyond this. */
+enum { MOST_N_FOR_REFERENCE_COUNT = 15 };
+
+static const pz_job_kind first_kind, count_kind;
+
+static pz_status size_of(const pz_job *job, uint32_t *n, pz_error *error) {
+    const uint32_t most = job->kind == &first_kind ? PZ_QUEENS_MAX_FIRST : PZ_QUEENS_MAX_COUNT;
+    if (job->subject.size != 1 || job->subject.data[0] > most)
+        return PZ_FAIL(error, PZ_FAILED, "the subject of a queens job is damaged");
+    *n = job->subject.data[0];
+    return PZ_OK;
+}
+
+static void describe(const pz_job *job, pz_buffer *text) {
+    pz_buffer_puts(text, "queens");
+    if (job->subject.size == 1)
+        pz_buffer_printf(text, " n=%d", job->subject.data[0]);
+    if (job->kind == &first_kind)
+        pz_buffer_puts(text, " want=first");
+}
+
+static pz_status damaged_result(pz_error *error) {
+    return PZ_FAIL(error, PZ_FAILED, "the saved result of a queens job is damaged");
+}
+
+static pz_status shape_first(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
+    (void)isa;
+    uint32_t n;
+    PZ_TRY(size_of(job, &n, error));
+    /* The search is erratic, but an even board's is longer than its odd neighbours'. */
+    *shape = (pz_job_shape){.units = 1, .seconds = 1e-6 + (n % 2 ? 2e-10 : 7e-10) * pow(1.95, n)};
+    return PZ_OK;
+}
+
+static pz_status run_first(const pz_job *job, const void *tables, pz_isa isa, pz_unit *unit,
+                           pz_error *error) {
+    (void)tables, (void)isa;
+    uint32_t n;
+    pz_queens_solution first;
+    PZ_TRY(size_of(job, &n, error));
+    PZ_TRY(pz_queens_find_first(n, unit->stop, &first, error));
+    char *line = pz_queens_line(n, &first);
+    pz_buffer_printf(&unit->result, "%s\n", line);
+    free(line);
+    return PZ_OK;
+}
+
+static pz_status finish_first(uint32_t n, pz_bytes total, pz_result *result, pz_error *error) {
+    if (total.size == 0 || total.data[total.size - 1] != '\n')
+        return damaged_result(error);
+    char *line = pz_duplicate_part((const char *)total.data, total.size - 1);
+    pz_queens_solution first;
+    const bool legal = pz_queens_solution_of(n, line, &first, error) == PZ_OK;
+    free(line);
+    if (!legal)
+        return damaged_result(error);
+    if (!result->first)
+        result->first = pz_queens_line(n, &first);
+    return PZ_OK;
+}
+
+static void put_tally(pz_buffer *bytes, const pz_queens_tally *tally) {
+    bytes->size = 0;
+    pz_buffer_put_varint(bytes, tally->solutions);
+    pz_buffer_put_varint(bytes, tally->half_turn);
+    pz_buffer_put_varint(bytes, tally->quarter_turn);
+}
+
+static bool take_and_add(pz_bytes *bytes, uint64_t *sum) {
+    uint64_t value;
+    return pz_bytes_take_varint(bytes, &value) && !__builtin_add_overflow(*sum, value, sum);
+}
+
+static pz_status add_tally(pz_bytes bytes, pz_queens_tally *sum, pz_error *error) {
+    const bool whole = take_and_add(&bytes, &sum->solutions) &&
+                       take_and_add(&bytes, &sum->half_turn) &&
+                       take_and_add(&bytes, &sum->quarter_turn) && bytes.size == 0;
+    return whole ? PZ_OK : damaged_result(error);
+}
+
+static pz_status shape_count(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
+    uint32_t n;
+    PZ_TRY(size_of(job, &n, error));
+    const pz_queens_cost cost = pz_queens_cost_of(n, isa);
+    *shape = (pz_job_shape){
+        .units = pz_queens_units(n), .seconds = cost.seconds, .unit_memory = cost.unit_memory};
+    return PZ_OK;
+}
+
+static pz_status run_count(const pz_job *job, const void *tables, pz_isa isa, pz_unit *unit,
+                           pz_error *error) {
+    (void)tables;
+    uint32_t n;
+    pz_queens_tally tally;
+    PZ_TRY(size_of(job, &n, error));
+    PZ_TRY(pz_queens_count_unit(n, unit->number, isa, unit->stop, &tally, error));
+    put_tally(&unit->result, &tally);
+    return PZ_OK;
+}
+
+static pz_status fold_count(const pz_job *job, pz_buffer *total, pz_bytes next, pz_error *error) {
+    (void)job;
+    pz_queens_tally sum = {0};
+    PZ_TRY(add_tally(pz_buffer_bytes(total), &sum, error));
+    PZ_TRY(add_tally(next, &sum, error));
+    put_tally(total, &sum);
+    return PZ_OK;
+}
+
+static void keep_counts(pz_result *result, pz_queens_counts counts) {
+    if (!result->solutions)
+        result->solutions = pz_format("%" PRIu64, counts.solutions);
+    if (!result->distinct)
+        result->distinct = pz_format("%" PRIu64, counts.distinct);
+}
+
+static pz_status finish_count(uint32_t n, pz_bytes total, pz_result *result, pz_error *error) {
+    pz_queens_tally sum = {0};
+    pz_queens_counts counts;
+    PZ_TRY(add_tally(total, &sum, error));
+    if (!pz_queens_counts_of(n, &sum, &counts))
+        return damaged_result(error);
+    keep_counts(result, counts);
+    return PZ_OK;
+}
+
+static const pz_job_kind first_kind = {
+    .name = "queens-first",
+    .version = 1,
+    .keeps_total = true,
+    .describe = describe,
+    .shape = shape_first,
+    .run = run_first,
+};
+
+static const pz_job_kind count_kind = {
+    .name = "queens-count",
+    .version = 1,
+    .keeps_total = true,
+    .describe = describe,
+    .shape = shape_count,
+    .run = run_count,
+    .fold = fold_count,
+};
+
+const pz_job_kind *const pz_queens_kinds[] = {&first_kind, &count_kind, NULL};
+
+/* The first solution is by far the cheaper, so it goes first. */
+static const pz_job_kind *next_kind(const pz_record *record) {
+    return (record->wants & PZ_WANT_FIRST) && !record->result.first ? &first_kind : &count_kind;
+}
+
+static int by_next_job(const void *left, const void *right) {
+    const pz_record *a = *(pz_record *const *)left, *b = *(pz_record *const *)right;
+    if (a->question.n != b->question.n)
+        return a->question.n < b->question.n ? -1 : 1;
+    return (next_kind(a) == &count_kind) - (next_kind(b) == &count_kind);
+}
+
+pz_status pz_queens_plan(pz_record **records, size_t count, pz_planner *planner, pz_error *error) {
+    if (count > 1)
+        qsort(records, count, sizeof(pz_record *), by_next_job);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && by_next_job(&records[start], &records[end]) == 0)
+            end++;
+        const pz_record *record = records[start];
+        const pz_job_kind *kind = next_kind(record);
+        PZ_TRY(pz_queens_admit(&record->question,
+                               kind == &first_kind ? PZ_WANT_FIRST : PZ_WANT_COUNT, error));
+        const uint8_t n = (uint8_t)record->question.n;
+        const pz_job job = {.kind = kind, .subject = {&n, 1}};
+        PZ_TRY(planner->assign(planner, &job, records + start, end - start, error));
+    }
+    return PZ_OK;
+}
+
+pz_status pz_queens_finish(const pz_job *job, pz_bytes total, pz_record *const *records,
+                           size_t count, pz_error *error) {
+    uint32_t n;
+    PZ_TRY(size_of(job, &n, error));
+    for (size_t i = 0; i < count; i++) {
+        if (records[i]->question.n != n)
+            return PZ_FAIL(error, PZ_FAILED,
+                           "queens n=%" PRIu32 " is tied to the job of n=%" PRIu32,
+                           records[i]->question.n, n);
+        pz_result *result = &records[i]->result;
+        PZ_TRY(job->kind == &first_kind ? finish_first(n, total, result, error)
+                                        : finish_count(n, total, result, error));
+    }
+    return PZ_OK;
+}
+
+pz_status pz_queens_reference(const pz_case *question, uint32_t wants, const pz_stop *stop,
+                              pz_result *result, pz_error *error) {
+    const uint32_t n = question->n;
+    if ((wants & PZ_WANT_FIRST) && n <= PZ_QUEENS_MAX_FIRST) {
+        pz_queens_solution first;
+        PZ_TRY(pz_queens_reference_first(n, stop, &first, error));
+        result->first = pz_queens_line(n, &first);
+    }
+    if ((wants & PZ_WANT_COUNT) && n <= MOST_N_FOR_REFERENCE_COUNT) {
+        pz_queens_counts counts;
+        PZ_TRY(pz_queens_reference_count(n, stop, &counts, error));
+        keep_counts(result, counts);
+    }
+    return PZ_OK;
+}
