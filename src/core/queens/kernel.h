@@ -3,6 +3,7 @@
 #ifndef PZ_CORE_QUEENS_KERNEL_H
 #define PZ_CORE_QUEENS_KERNEL_H
 
+#include "base/isa.h"
 #include "core/queens/words.h"
 
 /* Placements to hold against a block: first those whose matches count twice, then the others. */
@@ -33,5 +34,8 @@ typedef struct {
 } pz_queens_kernel;
 
 extern const pz_queens_kernel pz_queens_portable, pz_queens_neon, pz_queens_avx2, pz_queens_avx512;
+
+/* `isa` is one that pz_isa_supported allows. */
+const pz_queens_kernel *pz_queens_kernel_for(pz_isa isa);
 
 #endif

@@ -58,19 +58,6 @@ static uint64_t piece_of(uint64_t unit, uint64_t units) {
     return (uint64_t)((unsigned __int128)unit * stride % units);
 }
 
-static const pz_queens_kernel *kernel_for(pz_isa isa) {
-    static const pz_queens_kernel *const kernels[PZ_ISA_COUNT] = {
-        [PZ_ISA_SCALAR] = &pz_queens_portable,
-#if defined(__x86_64__)
-        [PZ_ISA_AVX2] = &pz_queens_avx2,
-        [PZ_ISA_AVX512] = &pz_queens_avx512,
-#elif defined(__aarch64__)
-        [PZ_ISA_NEON] = &pz_queens_neon,
-#endif
-    };
-    return kernels[isa];
-}
-
 pz_status pz_queens_count_unit(uint32_t n, uint64_t unit, pz_isa isa, const pz_stop *stop,
                                pz_queens_tally *tally, pz_error *error) {
     const uint64_t units = pz_queens_units(n), piece = piece_of(unit, units);
@@ -87,7 +74,7 @@ pz_status pz_queens_count_unit(uint32_t n, uint64_t unit, pz_isa isa, const pz_s
         .n = n,
         .top_slice = {sliced, (pz_line_set)piece & sliced},
         .bottom_slice = {sliced, (pz_line_set)(piece >> cut.sliced_rows) & sliced},
-        .joiner = {.kernel = kernel_for(isa), .bits = pz_quadrant_bits(n), .stop = stop},
+        .joiner = {.kernel = pz_queens_kernel_for(isa), .bits = pz_quadrant_bits(n), .stop = stop},
     };
     const uint32_t half = n / 2;
     const uint64_t first = (piece >> 2 * cut.sliced_rows) * cut.run;

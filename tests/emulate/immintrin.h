@@ -1,0 +1,22 @@
+/* Stands in for the compiler's header, with AVX-512 done in portable C (see .make/emulate.mk). */
+#ifndef PZ_TESTS_EMULATE_IMMINTRIN_H
+#define PZ_TESTS_EMULATE_IMMINTRIN_H
+
+#include_next <immintrin.h>
+
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#include <simde/x86/avx512.h>
+
+/* What SIMDe 0.7 lacks, written from the definitions in Intel's guide to the intrinsics. */
+
+static inline __m512i emulate_maskz_expand_epi32(uint16_t chosen, __m512i packed) {
+    uint32_t from[16], to[16];
+    _mm512_storeu_si512(from, packed);
+    for (uint32_t lane = 0, next = 0; lane < 16; lane++)
+        to[lane] = chosen >> lane & 1 ? from[next++] : 0;
+    return _mm512_loadu_si512(to);
+}
+#undef _mm512_maskz_expand_epi32
+#define _mm512_maskz_expand_epi32 emulate_maskz_expand_epi32
+
+#endif
