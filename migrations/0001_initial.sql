@@ -100,6 +100,27 @@ CREATE TABLE input_case (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX input_case_by_case ON input_case (case_id);
 
+CREATE TABLE cruncher (
+    id           INTEGER PRIMARY KEY CHECK (id = 1),
+    pid          INTEGER NOT NULL,
+    host         TEXT    NOT NULL,
+    kernel       TEXT    NOT NULL,
+    ranks        INTEGER NOT NULL,
+    threads      INTEGER NOT NULL,
+    started_at   REAL    NOT NULL,
+    stops_at     REAL    NOT NULL,
+    updated_at   REAL    NOT NULL,
+    seconds_left REAL    NOT NULL
+) STRICT;
+
+CREATE TABLE running_job (
+    job_id       INTEGER PRIMARY KEY,
+    threads      INTEGER NOT NULL,
+    progress     REAL    NOT NULL,
+    rate         REAL    NOT NULL,
+    seconds_left REAL    NOT NULL
+) STRICT;
+
 CREATE VIEW queens AS
 SELECT c.n,
        CASE WHEN c.done THEN 'done' WHEN j.state = 'failed' THEN 'failed' ELSE 'pending' END AS state,

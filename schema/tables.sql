@@ -109,3 +109,27 @@ CREATE TABLE input_case (
     PRIMARY KEY (input_id, position)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX input_case_by_case ON input_case (case_id);
+
+-- What the last cruncher said of itself, for `status`. It counts only while that process holds the
+-- lock (see src/crunch/lock.h), so nothing needs to clear it. Times are seconds since 1970.
+CREATE TABLE cruncher (
+    id           INTEGER PRIMARY KEY CHECK (id = 1),
+    pid          INTEGER NOT NULL,
+    host         TEXT    NOT NULL,
+    kernel       TEXT    NOT NULL,
+    ranks        INTEGER NOT NULL,
+    threads      INTEGER NOT NULL, -- of all the ranks
+    started_at   REAL    NOT NULL,
+    stops_at     REAL    NOT NULL, -- 0 if it has no deadline
+    updated_at   REAL    NOT NULL,
+    seconds_left REAL    NOT NULL
+) STRICT;
+
+-- The jobs that it was working on, some of which may have been dropped since.
+CREATE TABLE running_job (
+    job_id       INTEGER PRIMARY KEY,
+    threads      INTEGER NOT NULL,
+    progress     REAL    NOT NULL, -- with a guess at the running units
+    rate         REAL    NOT NULL, -- units a second
+    seconds_left REAL    NOT NULL
+) STRICT;
