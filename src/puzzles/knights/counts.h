@@ -19,7 +19,8 @@ pz_status pz_knights_plan_counts(pz_record **records, size_t count, pz_planner *
 pz_status pz_knights_finish_counts(const pz_job *job, pz_bytes total, pz_record *const *records,
                                    size_t count, pz_error *error);
 
-/* A puzzle's `check_counts`: PZ_DISAGREES if `solutions` breaks an identity that is quick to test. */
+/* A puzzle's `check_counts`: PZ_DISAGREES if `solutions` breaks an identity that is quick to test.
+ */
 pz_status pz_knights_check_counts(const pz_case *question, const pz_result *result,
                                   pz_error *error);
 

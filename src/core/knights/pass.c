@@ -1,0 +1,129 @@
+/* Runs a frontier's programs, one for each row, from the bottom of the board to the top.
+ *
+ * After each row the polynomial of the empty state counts the board so far, so one pass gives
+ * every length. Polynomials never move: between rows only the slots' names change. They are as
+ * long as the rows so far have room for knights, which on average halves the work. */
+#include "core/knights/pass.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "core/knights/maximum.h"
+#include "core/knights/steps.h"
+
+enum {
+    LINE_TERMS = 16,               /* a cache line, and the widest vector */
+    TERMS_BETWEEN_STOPS = 1 << 21, /* milliseconds, even if every page is new */
+};
+
+uint32_t pz_pass_terms(const pz_pass *pass, uint32_t length) {
+    const uint64_t maximum = pz_knights_maximum(pass->width, length);
+    return 1 + (maximum < pass->reach ? (uint32_t)maximum : pass->reach);
+}
+
+size_t pz_pass_counts(const pz_pass *pass) {
+    size_t counts = 0;
+    for (uint32_t length = pass->shortest; length <= pass->longest; length++)
+        counts += pz_pass_terms(pass, length);
+    return counts;
+}
+
+static size_t lines_for(uint32_t terms) {
+    return (terms + LINE_TERMS - 1) / LINE_TERMS;
+}
+
+static size_t stride_of(const pz_pass *pass) {
+    return lines_for(pz_pass_terms(pass, pass->longest)) * LINE_TERMS;
+}
+
+/* The polynomials, and two arrays of their places. */
+uint64_t pz_pass_bytes(const pz_pass *pass) {
+    const uint64_t slots = pz_frontier_measure(pass->width).slots;
+    return slots * (stride_of(pass) + 2) * sizeof(uint32_t);
+}
+
+double pz_pass_seconds(const pz_pass *pass, pz_isa isa) {
+    (void)isa;
+    const double steps = pz_frontier_measure(pass->width).steps;
+    const double lines = (double)lines_for(pz_pass_terms(pass, pass->longest / 2));
+    return 2e-5 + steps * pass->longest * (2e-9 + 2e-9 * lines);
+}
+
+static pz_steps_kernel *kernel_for(pz_isa isa) {
+    switch (isa) {
+#if defined(__x86_64__)
+    case PZ_ISA_AVX512:
+        return pz_run_steps_avx512;
+    case PZ_ISA_AVX2:
+        return pz_run_steps_avx2;
+#elif defined(__aarch64__)
+    case PZ_ISA_NEON:
+        return pz_run_steps_neon;
+#endif
+    default:
+        return pz_run_steps_scalar;
+    }
+}
+
+static const pz_row_program *program_for(const pz_frontier *frontier, uint32_t rows_above) {
+    const uint32_t last = PZ_FRONTIER_PROGRAMS - 1;
+    return &frontier->rows[rows_above < last ? rows_above : last];
+}
+
+/* With no row left there is one placement, of no knights, whatever the state. */
+static pz_status start(const pz_slots *slots, uint32_t states, const pz_stop *stop,
+                       pz_error *error) {
+    for (size_t state = 0; state < states; state++) {
+        PZ_TRY(pz_stop_check(stop, error));
+        slots->table[state * slots->stride] = 1;
+    }
+    return PZ_OK;
+}
+
+static void rename_slots(pz_slots *slots, uint32_t **spare, const uint32_t *renamed, size_t count) {
+    uint32_t *place = *spare;
+    for (size_t slot = 0; slot < count; slot++)
+        place[slot] = slots->place[renamed[slot]];
+    *spare = slots->place;
+    slots->place = place;
+}
+
+static pz_status add_row(const pz_slots *slots, const pz_row_program *row, pz_isa isa,
+                         const pz_stop *stop, pz_error *error) {
+    const size_t batch = TERMS_BETWEEN_STOPS / slots->stride;
+    for (size_t done = 0; done < row->step_count; done += batch) {
+        PZ_TRY(pz_stop_check(stop, error));
+        const size_t left = row->step_count - done;
+        kernel_for(isa)(slots, row->steps + done, left < batch ? left : batch);
+    }
+    return PZ_OK;
+}
+
+pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier, uint32_t prime, pz_isa isa,
+                      const pz_stop *stop, uint32_t *residues, pz_error *error) {
+    uint32_t *pages = pz_pages_allocate(pz_pass_bytes(pass), error);
+    if (!pages)
+        return PZ_FAILED;
+    const uint32_t count = frontier->size.slots;
+    pz_slots slots = {.table = pages, .stride = stride_of(pass), .prime = prime};
+    slots.place = slots.table + count * slots.stride;
+    uint32_t *spare = slots.place + count;
+    for (uint32_t slot = 0; slot < count; slot++)
+        slots.place[slot] = slot;
+
+    pz_status status;
+    PZ_TRY_OUT(start(&slots, program_for(frontier, pass->longest - 1)->inputs, stop, error));
+    for (uint32_t length = 1; length <= pass->longest; length++) {
+        const pz_row_program *row = program_for(frontier, pass->longest - length);
+        slots.terms = pz_pass_terms(pass, length);
+        rename_slots(&slots, &spare, row->renamed, count);
+        PZ_TRY_OUT(add_row(&slots, row, isa, stop, error));
+        if (length >= pass->shortest) {
+            memcpy(residues, pz_slot(&slots, 0), slots.terms * sizeof *residues);
+            residues += slots.terms;
+        }
+    }
+out:
+    pz_pages_free(pages, pz_pass_bytes(pass));
+    return status;
+}

@@ -1,0 +1,215 @@
+/* The job kinds that count knights.
+ *
+ * Three are surveys. Their subject is varints: a width and a range of lengths for boards, a width
+ * for a strip, nothing for the plane. Unit i is the run modulo prime i; its result is the residues,
+ * as 32-bit little-endian words, and results fold by being joined.
+ *
+ * The fourth stands for the closed formulas, which need no work before the finish. */
+#include "puzzles/knights/count_jobs.h"
+
+#include <endian.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "core/knights/count.h"
+#include "core/knights/formula.h"
+#include "core/knights/tally.h"
+
+static const struct {
+    const pz_job_kind *kind;
+    size_t fields; /* how many of width, shortest and longest the subject holds */
+} families[] = {
+    [PZ_SURVEY_BOARDS] = {&pz_knights_board_kind, 3},
+    [PZ_SURVEY_STRIP] = {&pz_knights_strip_kind, 1},
+    [PZ_SURVEY_PLANE] = {&pz_knights_plane_kind, 0},
+};
+
+pz_job pz_survey_job(const pz_survey *survey, pz_buffer *subject) {
+    const uint32_t fields[] = {survey->width, survey->shortest, survey->longest};
+    subject->size = 0;
+    pz_buffer_reserve(subject, 1);
+    for (size_t i = 0; i < families[survey->family].fields && i < PZ_COUNT_OF(fields); i++)
+        pz_buffer_put_varint(subject, fields[i]);
+    return (pz_job){families[survey->family].kind, pz_buffer_bytes(subject), survey->reach};
+}
+
+static pz_status read_survey(const pz_job *job, pz_survey *survey, pz_error *error) {
+    pz_survey_family family = PZ_SURVEY_BOARDS;
+    while (family < PZ_SURVEY_PLANE && families[family].kind != job->kind)
+        family++;
+    pz_bytes subject = job->subject;
+    uint64_t fields[3] = {0};
+    bool sound = job->reach <= UINT32_MAX;
+    for (size_t i = 0; i < families[family].fields && sound; i++)
+        sound = pz_bytes_take_varint(&subject, &fields[i]) && fields[i] <= UINT32_MAX;
+    *survey = (pz_survey){family, (uint32_t)fields[0], (uint32_t)fields[1], (uint32_t)fields[2],
+                          (uint32_t)job->reach};
+    if (!sound || subject.size || !pz_survey_valid(survey))
+        return PZ_FAIL(error, PZ_FAILED, "the specification of a knights count is damaged");
+    return PZ_OK;
+}
+
+static void describe_survey(const pz_job *job, pz_buffer *text) {
+    pz_survey survey;
+    pz_error error;
+    if (read_survey(job, &survey, &error) != PZ_OK) {
+        pz_buffer_puts(text, "knights counts (damaged)");
+        return;
+    }
+    if (survey.family == PZ_SURVEY_PLANE)
+        pz_buffer_puts(text, "knights on any board");
+    else if (survey.family == PZ_SURVEY_STRIP)
+        pz_buffer_printf(text, "knights m=%u, any n,", survey.width);
+    else
+        pz_buffer_printf(text, "knights m=%u n=%u", survey.width, survey.shortest);
+    if (survey.longest > survey.shortest)
+        pz_buffer_printf(text, "..%u", survey.longest);
+    pz_buffer_printf(text, " k=0..%u", survey.reach);
+}
+
+static pz_status shape_survey(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
+    pz_survey survey;
+    PZ_TRY(read_survey(job, &survey, error));
+    const pz_survey_cost cost = pz_survey_measure(&survey, isa);
+    *shape = (pz_job_shape){.units = cost.primes,
+                            .seconds = cost.seconds,
+                            .table_memory = cost.table_bytes,
+                            .unit_memory = cost.run_bytes + cost.residues * sizeof(uint32_t)};
+    return PZ_OK;
+}
+
+static pz_status open_survey(const pz_job *job, pz_isa isa, const pz_stop *stop, void **tables,
+                             pz_error *error) {
+    (void)isa;
+    pz_survey survey;
+    PZ_TRY(read_survey(job, &survey, error));
+    pz_survey_tables *opened = pz_allocate(1, sizeof *opened);
+    const pz_status status = pz_survey_open(opened, &survey, stop, error);
+    if (status == PZ_OK)
+        *tables = opened;
+    else
+        free(opened);
+    return status;
+}
+
+static void close_survey(void *tables) {
+    pz_survey_close(tables);
+    free(tables);
+}
+
+static pz_status run_prime(const pz_job *job, const void *tables, pz_isa isa, pz_unit *unit,
+                           pz_error *error) {
+    pz_survey survey;
+    PZ_TRY(read_survey(job, &survey, error));
+    const pz_survey_cost cost = pz_survey_measure(&survey, isa);
+    if (unit->number >= cost.primes)
+        return PZ_FAIL(error, PZ_FAILED, "a knights count has no unit %" PRIu64, unit->number);
+    uint32_t *residues = pz_allocate(cost.residues, sizeof *residues);
+    const pz_status status =
+        pz_survey_run(tables, (uint32_t)unit->number, isa, unit->stop, residues, error);
+    for (size_t i = 0; i < cost.residues; i++)
+        residues[i] = htole32(residues[i]);
+    if (status == PZ_OK)
+        pz_buffer_append(&unit->result, residues, cost.residues * sizeof *residues);
+    free(residues);
+    return status;
+}
+
+static pz_status join_primes(const pz_job *job, pz_buffer *total, pz_bytes next, pz_error *error) {
+    (void)job, (void)error;
+    pz_buffer_append(total, next.data, next.size);
+    return PZ_OK;
+}
+
+#define SURVEY_KIND(kind_name)                                                                     \
+    {                                                                                              \
+        .name = (kind_name), .version = 1, .keeps_total = true, .describe = describe_survey,       \
+        .shape = shape_survey, .open = open_survey, .close = close_survey, .run = run_prime,       \
+        .fold = join_primes,                                                                       \
+    }
+
+const pz_job_kind pz_knights_board_kind = SURVEY_KIND("knights-board");
+const pz_job_kind pz_knights_strip_kind = SURVEY_KIND("knights-strip");
+const pz_job_kind pz_knights_plane_kind = SURVEY_KIND("knights-plane");
+
+static void describe_formula(const pz_job *job, pz_buffer *text) {
+    (void)job;
+    pz_buffer_puts(text, "knights by formula");
+}
+
+static pz_status shape_formula(const pz_job *job, pz_isa isa, pz_job_shape *shape,
+                               pz_error *error) {
+    (void)job, (void)isa, (void)error;
+    *shape = (pz_job_shape){.units = 1, .seconds = 1e-6};
+    return PZ_OK;
+}
+
+/* One byte, so that the kept total is not empty. */
+static pz_status run_formula(const pz_job *job, const void *tables, pz_isa isa, pz_unit *unit,
+                             pz_error *error) {
+    (void)job, (void)tables, (void)isa, (void)error;
+    pz_buffer_put_varint(&unit->result, 0);
+    return PZ_OK;
+}
+
+const pz_job_kind pz_knights_formula_kind = {
+    .name = "knights-formula",
+    .version = 1,
+    .keeps_total = true,
+    .describe = describe_formula,
+    .shape = shape_formula,
+    .run = run_formula,
+};
+
+static pz_status open_tally(const pz_survey *survey, pz_bytes total, pz_tally **tally,
+                            pz_error *error) {
+    const pz_survey_cost cost = pz_survey_measure(survey, PZ_ISA_SCALAR);
+    const size_t count = cost.primes * cost.residues;
+    if (total.size != count * sizeof(uint32_t))
+        return PZ_FAIL(error, PZ_FAILED, "the residues of a knights count are %zu bytes, not %zu",
+                       total.size, count * sizeof(uint32_t));
+    uint32_t *residues = memcpy(pz_allocate(count, sizeof *residues), total.data, total.size);
+    for (size_t i = 0; i < count; i++)
+        residues[i] = le32toh(residues[i]);
+    const pz_status status = pz_tally_open(tally, survey, residues, error);
+    free(residues);
+    return status;
+}
+
+/* By the survey if there is one, or else by formula. */
+static pz_status fill_in(pz_record *record, const pz_survey *survey, pz_tally *tally, mpz_t scratch,
+                         pz_error *error) {
+    const pz_case *asked = &record->question;
+    const pz_shape shape = pz_shape_of(asked->m, asked->n);
+    PZ_TRY(pz_knights_admit_count(asked, error));
+    if (tally && pz_survey_answers(survey, shape, asked->k))
+        return pz_count_text(pz_tally_count(tally, shape, (uint32_t)asked->k),
+                             &record->result.solutions, error);
+    if (!pz_formula_applies(shape, asked->k))
+        return PZ_FAIL(error, PZ_FAILED,
+                       "%ux%u with K=%" PRIu64 " waits on a job that cannot count it", asked->m,
+                       asked->n, asked->k);
+    pz_formula_count(shape, asked->k, scratch);
+    return pz_count_text(scratch, &record->result.solutions, error);
+}
+
+pz_status pz_knights_finish_counts(const pz_job *job, pz_bytes total, pz_record *const *records,
+                                   size_t count, pz_error *error) {
+    pz_survey survey = {0};
+    pz_tally *tally = NULL;
+    if (job->kind != &pz_knights_formula_kind) {
+        PZ_TRY(read_survey(job, &survey, error));
+        PZ_TRY(open_tally(&survey, total, &tally, error));
+    }
+    mpz_t scratch;
+    mpz_init(scratch);
+    pz_status status = PZ_OK;
+    for (size_t i = 0; i < count && status == PZ_OK; i++)
+        if (!records[i]->result.solutions)
+            status = fill_in(records[i], &survey, tally, scratch, error);
+    mpz_clear(scratch);
+    pz_tally_close(tally);
+    return status;
+}

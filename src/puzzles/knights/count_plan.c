@@ -1,0 +1,200 @@
+/* Which jobs count a set of cases.
+ *
+ * Cases with a closed formula share one job. The rest are sorted by shape and drafted width by
+ * width: a pass gives every length on its way, so the boards that need one go together, and all the
+ * longer ones go to the width's strip. Last, the plane takes over each draft that it answers for
+ * less, and with it every draft of no greater reach. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "core/knights/formula.h"
+#include "puzzles/knights/count_jobs.h"
+
+/* The most residues that one job of boards keeps. More lengths than that take another pass. */
+enum { MOST_KEPT = 1 << 20 };
+
+typedef struct {
+    pz_shape shape;
+    uint32_t k;
+    pz_record *record;
+} entry;
+
+typedef struct {
+    pz_survey survey;
+    const entry *first, *end;
+} draft;
+
+typedef struct {
+    draft *items;
+    size_t count, capacity;
+} drafts;
+
+static int by_shape(const void *left, const void *right) {
+    const entry *a = left, *b = right;
+    if (a->shape.width != b->shape.width)
+        return a->shape.width < b->shape.width ? -1 : 1;
+    if (a->shape.length != b->shape.length)
+        return a->shape.length < b->shape.length ? -1 : 1;
+    return (a->k > b->k) - (a->k < b->k);
+}
+
+static uint32_t largest_k(const entry *first, const entry *end) {
+    uint32_t k = 0;
+    for (; first < end; first++)
+        k = first->k > k ? first->k : k;
+    return k;
+}
+
+static void add_draft(drafts *all, pz_survey survey, const entry *first, const entry *end) {
+    all->items = pz_grow(all->items, all->count, &all->capacity, sizeof *all->items);
+    all->items[all->count++] = (draft){survey, first, end};
+}
+
+/* A reach that stops just short of the maximum takes it in, for the check against its formula. */
+static uint32_t reach_for(const entry *e) {
+    return e->k + (e->k + 1 == pz_knights_maximum(e->shape.width, e->shape.length));
+}
+
+/* Takes as many of the longest boards as one job may keep, and returns the first of them. */
+static const entry *draft_boards(drafts *all, const entry *first, const entry *end) {
+    const pz_shape longest = end[-1].shape;
+    pz_survey survey = {PZ_SURVEY_BOARDS, longest.width, longest.length, longest.length, 0};
+    const entry *taken = end;
+    for (; taken > first; taken--) {
+        const entry *next = taken - 1;
+        pz_survey more = survey;
+        more.shortest = next->shape.length;
+        more.reach = reach_for(next) > survey.reach ? reach_for(next) : survey.reach;
+        if (more.shortest < survey.shortest) {
+            const pz_survey_cost cost = pz_survey_measure(&more, PZ_ISA_SCALAR);
+            if (cost.primes * cost.residues > MOST_KEPT)
+                break;
+        }
+        survey = more;
+    }
+    add_draft(all, survey, taken, end);
+    return taken;
+}
+
+static bool suits_a_strip(const entry *e) {
+    return e->k <= PZ_STRIP_REACH && e->shape.length > pz_longest_chain(e->k);
+}
+
+static void draft_width(drafts *all, const entry *first, const entry *end) {
+    const entry *long_ones = end;
+    while (long_ones > first && suits_a_strip(long_ones - 1))
+        long_ones--;
+    if (long_ones < end) {
+        const uint32_t reach = largest_k(long_ones, end);
+        if (largest_k(first, long_ones) <= reach)
+            long_ones = first;
+        const pz_survey strip = {PZ_SURVEY_STRIP, .width = first->shape.width, .reach = reach};
+        add_draft(all, strip, long_ones, end);
+    }
+    while (long_ones > first)
+        long_ones = draft_boards(all, first, long_ones);
+}
+
+static void draft_all(drafts *all, const entry *first, const entry *end) {
+    while (first < end && first->shape.width <= PZ_FRONTIER_WIDEST) {
+        const entry *next = first;
+        while (next < end && next->shape.width == first->shape.width)
+            next++;
+        draft_width(all, first, next);
+        first = next;
+    }
+    if (first < end)
+        add_draft(all, (pz_survey){PZ_SURVEY_PLANE, .reach = largest_k(first, end)}, first, end);
+}
+
+/* The reach of the plane that makes the whole plan cheapest; 0 for no plane. */
+static uint32_t plane_reach(const drafts *all) {
+    double saved[PZ_PLANE_REACH + 1] = {0};
+    uint32_t least = 0;
+    for (const draft *d = all->items; d < all->items + all->count; d++) {
+        if (d->survey.family == PZ_SURVEY_PLANE)
+            least = d->survey.reach;
+        else if (d->survey.reach <= PZ_PLANE_REACH)
+            saved[d->survey.reach] += pz_survey_price(&d->survey);
+    }
+    uint32_t best = 0;
+    double best_gain = 0, total = 0;
+    for (uint32_t reach = 1; reach <= PZ_PLANE_REACH; reach++) {
+        total += saved[reach];
+        if (reach != least && (reach < least || saved[reach] == 0))
+            continue;
+        const double gain = total - pz_survey_price(&(pz_survey){PZ_SURVEY_PLANE, .reach = reach});
+        if (reach == least || gain > best_gain) {
+            best = reach;
+            best_gain = gain;
+        }
+    }
+    return best;
+}
+
+static pz_status assign(pz_planner *planner, const pz_survey *survey, pz_record **records,
+                        size_t count, pz_error *error) {
+    pz_buffer subject = {0};
+    const pz_job job = pz_survey_job(survey, &subject);
+    const pz_status status = planner->assign(planner, &job, records, count, error);
+    pz_buffer_free(&subject);
+    return status;
+}
+
+static size_t copy_records(const draft *from, pz_record **to) {
+    for (const entry *e = from->first; e < from->end; e++)
+        *to++ = e->record;
+    return (size_t)(from->end - from->first);
+}
+
+/* Puts each job's records side by side in `records`, which has room for them all. */
+static pz_status assign_all(pz_planner *planner, const drafts *all, pz_record **records,
+                            pz_error *error) {
+    const pz_survey plane = {PZ_SURVEY_PLANE, .reach = plane_reach(all)};
+    size_t on_plane = 0;
+    for (const draft *d = all->items; d < all->items + all->count; d++)
+        if (d->survey.reach <= plane.reach)
+            on_plane += copy_records(d, records + on_plane);
+    pz_record **rest = records + on_plane;
+    for (const draft *d = all->items; d < all->items + all->count; d++)
+        if (d->survey.reach > plane.reach)
+            rest += copy_records(d, rest);
+
+    if (on_plane)
+        PZ_TRY(assign(planner, &plane, records, on_plane, error));
+    records += on_plane;
+    for (const draft *d = all->items; d < all->items + all->count; d++)
+        if (d->survey.reach > plane.reach) {
+            PZ_TRY(assign(planner, &d->survey, records, (size_t)(d->end - d->first), error));
+            records += d->end - d->first;
+        }
+    return PZ_OK;
+}
+
+pz_status pz_knights_plan_counts(pz_record **records, size_t count, pz_planner *planner,
+                                 pz_error *error) {
+    for (size_t i = 0; i < count; i++)
+        PZ_TRY(pz_knights_admit_count(&records[i]->question, error));
+
+    entry *entries = pz_allocate(count, sizeof *entries);
+    size_t by_formula = 0, by_survey = 0;
+    for (size_t i = 0; i < count; i++) {
+        const pz_case *asked = &records[i]->question;
+        const pz_shape shape = pz_shape_of(asked->m, asked->n);
+        if (pz_formula_applies(shape, asked->k))
+            records[by_formula++] = records[i];
+        else
+            entries[by_survey++] = (entry){shape, (uint32_t)asked->k, records[i]};
+    }
+    qsort(entries, by_survey, sizeof *entries, by_shape);
+
+    drafts all = {0};
+    draft_all(&all, entries, entries + by_survey);
+    pz_status status = by_survey ? assign_all(planner, &all, records + by_formula, error) : PZ_OK;
+    free(all.items);
+    free(entries);
+    const pz_job formulas = {&pz_knights_formula_kind, {(const uint8_t *)"", 0}, 0};
+    if (status == PZ_OK && by_formula)
+        status = planner->assign(planner, &formulas, records, by_formula, error);
+    return status;
+}
