@@ -1,0 +1,90 @@
+/* Each file is written twice, first only to learn its size: with that in its header, a member needs
+ * no Zip64 extension unless it is huge, and some judges' unzippers know none. Members carry no time
+ * or owner, so that exporting again gives the same archive. */
+#include "query/bundle.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <locale.h>
+
+#include "text/outfile.h"
+
+typedef struct {
+    struct archive *archive;
+    FILE *out;
+    const char *shown;
+} zip_writer;
+
+static pz_status explain(const zip_writer *zip, pz_error *error) {
+    PZ_TRY(pz_check_written(zip->out, zip->shown, error));
+    const char *cause = archive_error_string(zip->archive);
+    return PZ_FAIL(error, PZ_FAILED, "cannot write %s: %s", zip->shown,
+                   cause ? cause : "the archive library failed");
+}
+
+static ssize_t count_bytes(void *total, const char *data, size_t size) {
+    (void)data;
+    *(int64_t *)total += (int64_t)size;
+    return (ssize_t)size;
+}
+
+static ssize_t pack_bytes(void *archive, const char *data, size_t size) {
+    const ssize_t packed = archive_write_data(archive, data, size);
+    return packed < 0 ? 0 : packed;
+}
+
+static pz_status write_through(const zip_writer *zip, pz_bundle *bundle, size_t file,
+                               cookie_write_function_t *take, void *cookie, pz_error *error) {
+    FILE *member = fopencookie(cookie, "w", (cookie_io_functions_t){.write = take});
+    if (!member)
+        return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot write %s", zip->shown);
+    pz_status status = bundle->write(bundle, file, member, error);
+    if (status == PZ_OK && (fflush(member) != 0 || ferror(member)))
+        status = explain(zip, error);
+    fclose(member);
+    return status;
+}
+
+static pz_status add_member(const zip_writer *zip, pz_bundle *bundle, size_t file,
+                            pz_error *error) {
+    int64_t size = 0;
+    PZ_TRY(write_through(zip, bundle, file, count_bytes, &size, error));
+
+    struct archive_entry *entry = archive_entry_new();
+    if (!entry)
+        return PZ_FAIL(error, PZ_FAILED, "out of memory");
+    archive_entry_set_pathname(entry, bundle->names[file]);
+    archive_entry_set_mode(entry, AE_IFREG | 0644);
+    archive_entry_set_size(entry, size);
+    const int code = archive_write_header(zip->archive, entry);
+    archive_entry_free(entry);
+    if (code < ARCHIVE_WARN)
+        return explain(zip, error);
+    return write_through(zip, bundle, file, pack_bytes, zip->archive, error);
+}
+
+static pz_status write_archive(const zip_writer *zip, pz_bundle *bundle, pz_error *error) {
+    if (archive_write_set_format_zip(zip->archive) != ARCHIVE_OK ||
+        archive_write_set_bytes_in_last_block(zip->archive, 1) != ARCHIVE_OK ||
+        archive_write_open_FILE(zip->archive, zip->out) != ARCHIVE_OK)
+        return explain(zip, error);
+    for (size_t file = 0; file < bundle->count; file++)
+        PZ_TRY(add_member(zip, bundle, file, error));
+    return archive_write_close(zip->archive) == ARCHIVE_OK ? PZ_OK : explain(zip, error);
+}
+
+pz_status pz_bundle_zip(pz_bundle *bundle, FILE *out, const char *shown, pz_error *error) {
+    const zip_writer zip = {archive_write_new(), out, shown};
+    if (!zip.archive)
+        return PZ_FAIL(error, PZ_FAILED, "out of memory");
+
+    /* libarchive marks names as UTF-8 only while that is the locale's encoding. */
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    locale_t before = uselocale(utf8);
+    const pz_status status = write_archive(&zip, bundle, error);
+    archive_write_free(zip.archive);
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
+    return status;
+}

@@ -1,0 +1,19 @@
+/* Which of a student's files answers which test. */
+#ifndef PZ_QUERY_MATCHING_H
+#define PZ_QUERY_MATCHING_H
+
+#include "text/package.h"
+
+/* A test's output, or why it has none. */
+typedef struct {
+    const pz_member *output;  /* or NULL */
+    const pz_member *rival;   /* another that fits just as well, so that neither is taken */
+    const pz_member *unclear; /* one that fits this test and another equally */
+    uint32_t fit;
+} pz_match;
+
+/* Fills in a match for each of the `count` tests, which are the names of inputs. */
+void pz_match_outputs(const char *const *tests, size_t count, const pz_package *outputs,
+                      pz_match *matches);
+
+#endif
