@@ -3,6 +3,7 @@
 #define PZ_PUZZLES_KNIGHTS_CURSOR_H
 
 #include "base/stop.h"
+#include "core/knights/stem.h"
 #include "puzzles/chunk.h"
 
 typedef struct pz_cursor pz_cursor;
@@ -20,9 +21,23 @@ pz_status pz_cursor_seek(pz_cursor *cursor, uint64_t number, pz_error *error);
  * missing gives PZ_FAILED before any of its boards. */
 pz_status pz_cursor_next(pz_cursor *cursor, bool *found, pz_error *error);
 
-/* Of the board that was last found. The text is its rows of K, A and _, joined by '/', and is valid
- * until the cursor moves. */
+/* Of the board that was last found, and valid until the cursor moves. The marks are K, A or _ for
+ * each cell; the text is their rows joined by '/'. */
 uint64_t pz_cursor_number(const pz_cursor *cursor);
+const char *pz_cursor_marks(pz_cursor *cursor);
 const char *pz_cursor_text(pz_cursor *cursor);
+
+/* The quick way, in place of pz_cursor_next: takes up to `most` boards that share a stem. */
+pz_status pz_cursor_next_run(pz_cursor *cursor, uint64_t most, pz_run *run, pz_error *error);
+
+const pz_stem *pz_cursor_stem(const pz_cursor *cursor);
+
+/* The boards that a record's count promises; PZ_ENDLESS if it has no count, or 2^63 or more. */
+#define PZ_ENDLESS UINT64_MAX
+uint64_t pz_list_length(const pz_record *record);
+
+/* Decodes a `listed` record's chunks, and gives PZ_DISAGREES with the first fault. */
+pz_status pz_list_audit(const pz_record *record, pz_chunk_source *chunks, const pz_stop *stop,
+                        pz_error *error);
 
 #endif

@@ -1,0 +1,229 @@
+/* A chunk records the steps of the stem (core/knights/stem.h), not the boards.
+ *
+ * After each run the stem's last knight is lifted. Then 0 lifts one more, and any other number j
+ * places a knight on the j-th cell that it has yet to try. When the stem is whole again, its open
+ * cells are the next run. Nearly every step is 0 or 1, which zlib shrinks to almost nothing.
+ *
+ * Steps can only name open cells and only move forward, so whatever decodes is legal and in order.
+ * What damage can still change is which boards come out, and how many. Against that stand zlib's
+ * checksum and a trial of all the steps, which must give exactly the boards that the head states.
+ */
+#include "puzzles/knights/coding.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include "base/memory.h"
+
+/* BEFORE and AFTER are the boards of the first and last runs that belong to other chunks. */
+enum { HEAD_M, HEAD_N, HEAD_K, HEAD_FIRST, HEAD_BOARDS, HEAD_BEFORE, HEAD_AFTER, HEAD_FIELDS };
+
+enum {
+    MOST_BOARDS = 1 << 22,
+    FEWEST_BOARDS = 64,
+    WORK = 1 << 23,   /* of a chunk, in steps of a cheap search */
+    KNIGHT_BYTES = 3, /* at most, in one run: a lift, and a number below 2^14 */
+    HEAD_BYTES = 100, /* at most */
+    COMPRESSION_LEVEL = 1,
+};
+
+/* A board may move every knight, and a step of the search costs more when there are many. */
+uint64_t pz_chunk_capacity(uint64_t k) {
+    uint64_t boards = MOST_BOARDS;
+    while (boards > FEWEST_BOARDS && k > WORK / boards / (1 + k / 64))
+        boards /= 2;
+    return boards;
+}
+
+/* `tried` holds what each level had tried in the run before. */
+static void put_steps(pz_buffer *steps, const pz_stem *stem, uint32_t kept, uint32_t *tried) {
+    const size_t most = (size_t)KNIGHT_BYTES * stem->length;
+    uint8_t *at = steps->capacity - steps->size > most ? steps->data + steps->size
+                                                       : pz_buffer_reserve(steps, most);
+    for (uint32_t depth = kept + 1; depth < stem->length && steps->size > 0; depth++) {
+        *at++ = 0;
+        tried[depth] = 0;
+    }
+    for (uint32_t depth = kept; depth < stem->length; depth++) {
+        uint32_t step = stem->levels[depth].tried - tried[depth];
+        tried[depth] += step;
+        for (; step >= 0x80; step >>= 7)
+            *at++ = (uint8_t)(step | 0x80);
+        *at++ = (uint8_t)step;
+    }
+    steps->size = (size_t)(at - steps->data);
+}
+
+static pz_status record_runs(pz_search *search, uint64_t *head, uint32_t *tried, pz_buffer *steps,
+                             pz_run *run, pz_error *error) {
+    pz_stem *stem = &search->stem;
+    PZ_TRY(pz_search_settle(search, error));
+    head[HEAD_BEFORE] = pz_stem_top(stem)->tried;
+    stem->kept = 0;
+    for (uint64_t left = head[HEAD_BOARDS]; left > 0; left -= run->boards) {
+        PZ_TRY(pz_search_next(search, left, run, error));
+        if (run->boards == 0)
+            return PZ_FAIL(error, PZ_FAILED,
+                           "the list ends after %" PRIu64 " boards, short of its count",
+                           head[HEAD_FIRST] - 1 + head[HEAD_BOARDS] - left);
+        put_steps(steps, stem, run->kept, tried);
+    }
+    head[HEAD_AFTER] = pz_stem_choices(stem);
+    return PZ_OK;
+}
+
+static pz_status pack(const uint64_t *head, pz_bytes steps, pz_buffer *out, pz_error *error) {
+    pz_buffer plain = {0};
+    for (size_t i = 0; i < HEAD_FIELDS; i++)
+        pz_buffer_put_varint(&plain, head[i]);
+    pz_buffer_append(&plain, steps.data, steps.size);
+    uLongf size = compressBound(plain.size);
+    const int outcome =
+        compress2(pz_buffer_reserve(out, size), &size, plain.data, plain.size, COMPRESSION_LEVEL);
+    pz_buffer_free(&plain);
+    if (outcome != Z_OK)
+        return PZ_FAIL(error, PZ_FAILED, "cannot compress a chunk: %s", zError(outcome));
+    out->size += size;
+    return PZ_OK;
+}
+
+pz_status pz_chunk_encode(pz_search *search, uint64_t first_board, uint64_t boards, pz_buffer *out,
+                          uint32_t *last_board, pz_error *error) {
+    const pz_stem *stem = &search->stem;
+    uint64_t head[HEAD_FIELDS] = {stem->graph.m, stem->graph.n, stem->k, first_board, boards};
+    uint32_t *tried = pz_allocate(stem->length + 1, sizeof *tried);
+    pz_buffer steps = {0};
+    pz_run run = {0};
+    pz_status status;
+    PZ_TRY_OUT(record_runs(search, head, tried, &steps, &run, error));
+    while (run.boards > 0)
+        pz_run_pop(&run, stem->k, last_board);
+    status = pack(head, pz_buffer_bytes(&steps), out, error);
+out:
+    free(tried);
+    pz_buffer_free(&steps);
+    return status;
+}
+
+static pz_status unpack(pz_bytes data, size_t most, pz_buffer *plain, pz_error *error) {
+    z_stream stream = {.next_in = data.data, .avail_in = (uInt)data.size};
+    int outcome = inflateInit(&stream);
+    for (plain->size = 0; outcome == Z_OK && plain->size <= most; plain->size = stream.total_out) {
+        stream.avail_out = 1 << 18;
+        stream.next_out = pz_buffer_reserve(plain, stream.avail_out);
+        outcome = inflate(&stream, Z_NO_FLUSH);
+    }
+    const char *fault = outcome == Z_OK           ? "it is too long"
+                        : outcome == Z_BUF_ERROR  ? "it is cut short"
+                        : outcome == Z_STREAM_END ? "other bytes follow it"
+                        : stream.msg              ? stream.msg
+                                                  : zError(outcome);
+    const bool whole = outcome == Z_STREAM_END && stream.total_in == data.size;
+    inflateEnd(&stream);
+    return whole ? PZ_OK : PZ_FAIL(error, PZ_FAILED, "its zlib stream is bad (%s)", fault);
+}
+
+static pz_status take_head(pz_bytes *plain, const pz_chunk *chunk, const pz_stem *stem,
+                           uint64_t *head, pz_error *error) {
+    for (size_t i = 0; i < HEAD_FIELDS; i++)
+        if (!pz_bytes_take_varint(plain, &head[i]))
+            return PZ_FAIL(error, PZ_FAILED, "its head is cut short");
+    const uint64_t label[] = {stem->graph.m, stem->graph.n, stem->k, chunk->first_board,
+                              chunk->boards};
+    if (memcmp(head, label, sizeof label) != 0)
+        return PZ_FAIL(error, PZ_FAILED,
+                       "it is misplaced: it holds %" PRIu64 " boards of m=%" PRIu64 " n=%" PRIu64
+                       " k=%" PRIu64 " from board %" PRIu64,
+                       head[HEAD_BOARDS], head[HEAD_M], head[HEAD_N], head[HEAD_K],
+                       head[HEAD_FIRST]);
+    return PZ_OK;
+}
+
+static inline bool take_step(pz_bytes *steps, uint64_t *step) {
+    if (steps->size == 0 || steps->data[0] >= 0x80)
+        return pz_bytes_take_varint(steps, step);
+    *step = *steps->data++;
+    steps->size--;
+    return true;
+}
+
+/* Places knights until the stem is whole. These two return false if the steps make no run. */
+static inline bool grow_stem(pz_bytes *steps, pz_stem *stem) {
+    for (uint64_t step; stem->depth < stem->length; pz_stem_place(stem)) {
+        if (!take_step(steps, &step) || step == 0 || step > pz_stem_choices(stem))
+            return false;
+        while (--step)
+            pz_stem_pass(stem);
+    }
+    return pz_stem_choices(stem) > 0;
+}
+
+static inline bool step_to_next_run(pz_bytes *steps, pz_stem *stem) {
+    for (;; steps->data++, steps->size--) {
+        if (stem->depth == 0 || steps->size == 0)
+            return false;
+        pz_stem_lift(stem);
+        if (steps->data[0] != 0)
+            return grow_stem(steps, stem);
+    }
+}
+
+/* Whether the steps make just the boards that the head states. */
+static bool steps_add_up(pz_bytes steps, const uint64_t *head, pz_stem *stem, const pz_stop *stop) {
+    pz_stem_rewind(stem);
+    if (!grow_stem(&steps, stem) || head[HEAD_BEFORE] >= pz_stem_choices(stem))
+        return false;
+    uint64_t boards = pz_stem_choices(stem) - head[HEAD_BEFORE];
+    for (; steps.size > 0 && boards < head[HEAD_BOARDS]; boards += pz_stem_choices(stem))
+        if (!step_to_next_run(&steps, stem) || pz_stop_raised(stop))
+            return false;
+    return steps.size == 0 && boards >= head[HEAD_BOARDS] &&
+           boards - head[HEAD_BOARDS] == head[HEAD_AFTER];
+}
+
+pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_stem *stem,
+                          const pz_stop *stop, pz_error *error) {
+    decoder->boards = 0;
+    if (!chunk->encoding || strcmp(chunk->encoding, PZ_CHUNK_ENCODING) != 0)
+        return PZ_FAIL(error, PZ_FAILED, "its encoding is '%.40s'; expected " PZ_CHUNK_ENCODING,
+                       chunk->encoding ? chunk->encoding : "");
+    if (chunk->boards == 0 || chunk->boards > pz_chunk_capacity(stem->k))
+        return PZ_FAIL(error, PZ_FAILED, "it claims %" PRIu64 " boards; expected 1 to %" PRIu64,
+                       chunk->boards, pz_chunk_capacity(stem->k));
+
+    uint64_t head[HEAD_FIELDS];
+    const size_t most = HEAD_BYTES + chunk->boards * stem->length * KNIGHT_BYTES;
+    PZ_TRY(unpack(chunk->data, most, &decoder->plain, error));
+    decoder->steps = pz_buffer_bytes(&decoder->plain);
+    PZ_TRY(take_head(&decoder->steps, chunk, stem, head, error));
+    if (!steps_add_up(decoder->steps, head, stem, stop)) {
+        PZ_TRY(pz_stop_check(stop, error));
+        return PZ_FAIL(error, PZ_FAILED, "its steps do not make its %" PRIu64 " boards",
+                       chunk->boards);
+    }
+
+    pz_stem_rewind(stem);
+    grow_stem(&decoder->steps, stem);
+    for (uint64_t i = 0; i < head[HEAD_BEFORE]; i++)
+        pz_stem_pass(stem);
+    decoder->boards = chunk->boards;
+    return PZ_OK;
+}
+
+void pz_chunk_next(pz_chunk_decoder *decoder, pz_stem *stem, uint64_t most, pz_run *run) {
+    assert(decoder->boards > 0);
+    if (pz_stem_choices(stem) == 0)
+        step_to_next_run(&decoder->steps, stem);
+    pz_stem_take(stem, most < decoder->boards ? most : decoder->boards, run);
+    decoder->boards -= run->boards;
+}
+
+void pz_chunk_decoder_free(pz_chunk_decoder *decoder) {
+    pz_buffer_free(&decoder->plain);
+    *decoder = (pz_chunk_decoder){0};
+}

@@ -1,0 +1,233 @@
+#include "puzzles/knights/cursor.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "core/knights/skip.h"
+#include "puzzles/knights/coding.h"
+#include "puzzles/knights/marks.h"
+
+struct pz_cursor {
+    const pz_record *record;
+    pz_chunk_source *chunks; /* NULL: the search moves its own stem; else the decoder does */
+    pz_search search;
+    pz_chunk_decoder decoder;
+    uint64_t length;
+    uint64_t passed; /* boards before the next one */
+
+    uint32_t *knights;
+    char *marks;
+    pz_buffer text;
+};
+
+uint64_t pz_list_length(const pz_record *record) {
+    const char *count = record->result.solutions;
+    const uint64_t length = count ? strtoull(count, NULL, 10) : PZ_ENDLESS;
+    return length > INT64_MAX ? PZ_ENDLESS : length;
+}
+
+pz_status pz_cursor_open(const pz_record *record, pz_chunk_source *chunks, const pz_stop *stop,
+                         pz_cursor **cursor, pz_error *error) {
+    const pz_case *question = &record->question;
+    pz_cursor *made = pz_allocate(1, sizeof *made);
+    made->record = record;
+    made->chunks = record->result.listed ? chunks : NULL;
+    made->length = pz_list_length(record);
+    const pz_status status =
+        pz_search_init(&made->search, question->m, question->n, question->k, stop, error);
+    if (status != PZ_OK) {
+        pz_cursor_close(made);
+        *cursor = NULL;
+        return status;
+    }
+    made->knights = pz_allocate(made->search.stem.length + 1, sizeof *made->knights);
+    made->marks = pz_allocate(made->search.stem.graph.cells + 1, 1);
+    *cursor = made;
+    return PZ_OK;
+}
+
+void pz_cursor_close(pz_cursor *cursor) {
+    if (!cursor)
+        return;
+    pz_search_free(&cursor->search);
+    pz_chunk_decoder_free(&cursor->decoder);
+    free(cursor->knights);
+    free(cursor->marks);
+    pz_buffer_free(&cursor->text);
+    free(cursor);
+}
+
+static pz_status damaged(const pz_cursor *cursor, pz_error *error) {
+    const pz_case *question = &cursor->record->question;
+    pz_error_prefix(
+        error, "the stored list of knights m=%" PRIu32 " n=%" PRIu32 " k=%" PRIu64 " is damaged",
+        question->m, question->n, question->k);
+    return PZ_FAILED;
+}
+
+static void discard(pz_cursor *cursor, uint64_t boards) {
+    for (pz_run run; boards > 0; boards -= run.boards)
+        pz_chunk_next(&cursor->decoder, &cursor->search.stem, boards, &run);
+}
+
+static pz_status decode(pz_cursor *cursor, const pz_chunk *chunk, pz_error *error) {
+    const uint64_t next = cursor->passed + 1;
+    if (chunk->first_board == 0 || chunk->first_board > next ||
+        chunk->boards <= next - chunk->first_board)
+        return PZ_FAIL(error, PZ_FAILED, "no chunk holds board %" PRIu64, next);
+    if (chunk->boards > cursor->length - (chunk->first_board - 1))
+        return PZ_FAIL(error, PZ_FAILED, "the chunk at board %" PRIu64 " goes past the count",
+                       chunk->first_board);
+    pz_search *search = &cursor->search;
+    const pz_status status =
+        pz_chunk_decode(&cursor->decoder, chunk, &search->stem, search->stop, error);
+    if (status == PZ_FAILED)
+        pz_error_prefix(error, "the chunk at board %" PRIu64, chunk->first_board);
+    return status;
+}
+
+/* Brings the decoder to the next board, which the count promises. */
+static pz_status load_chunk(pz_cursor *cursor, pz_error *error) {
+    pz_chunk chunk;
+    PZ_TRY(cursor->chunks->read(cursor->chunks, cursor->record, cursor->passed + 1, &chunk, error));
+    const pz_status status = decode(cursor, &chunk, error);
+    if (status != PZ_OK)
+        return status == PZ_FAILED ? damaged(cursor, error) : status;
+    discard(cursor, cursor->passed + 1 - chunk.first_board);
+    cursor->search.stem.kept = 0;
+    return PZ_OK;
+}
+
+pz_status pz_cursor_seek(pz_cursor *cursor, uint64_t number, pz_error *error) {
+    if (number == 0)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "boards are numbered from 1");
+    const uint64_t passed = number - 1;
+    pz_status status = PZ_OK;
+    if (cursor->chunks) {
+        if (passed >= cursor->passed && passed - cursor->passed < cursor->decoder.boards)
+            discard(cursor, passed - cursor->passed);
+        else
+            cursor->decoder.boards = 0;
+    } else if (passed < cursor->length || cursor->length == PZ_ENDLESS) {
+        pz_stem_rewind(&cursor->search.stem);
+        status = pz_skip_boards(&cursor->search, passed, error);
+    } else {
+        pz_stem_rewind(&cursor->search.stem);
+        pz_stem_exhaust(&cursor->search.stem);
+    }
+    cursor->search.stem.kept = 0;
+    cursor->passed = passed;
+    return status;
+}
+
+/* Two methods that share nothing count and list the boards, so each checks the other. */
+static pz_status hold_to_count(const pz_cursor *cursor, const pz_run *run, pz_error *error) {
+    if (cursor->length == PZ_ENDLESS || (run->boards == 0 && cursor->passed >= cursor->length))
+        return PZ_OK;
+    const pz_case *question = &cursor->record->question;
+    return PZ_FAIL(error, PZ_FAILED,
+                   "the list of knights m=%" PRIu32 " n=%" PRIu32 " k=%" PRIu64
+                   " is %s than its count of %" PRIu64,
+                   question->m, question->n, question->k, run->boards ? "longer" : "shorter",
+                   cursor->length);
+}
+
+pz_status pz_cursor_next_run(pz_cursor *cursor, uint64_t most, pz_run *run, pz_error *error) {
+    if (!cursor->chunks) {
+        PZ_TRY(pz_search_next(&cursor->search, most, run, error));
+        if (run->boards == 0 || cursor->passed + run->boards > cursor->length)
+            PZ_TRY(hold_to_count(cursor, run, error));
+    } else if (cursor->passed < cursor->length) {
+        if (cursor->decoder.boards == 0)
+            PZ_TRY(load_chunk(cursor, error));
+        pz_chunk_next(&cursor->decoder, &cursor->search.stem, most, run);
+    } else {
+        *run = (pz_run){0};
+    }
+    cursor->passed += run->boards;
+    return PZ_OK;
+}
+
+pz_status pz_cursor_next(pz_cursor *cursor, bool *found, pz_error *error) {
+    pz_run run;
+    *found = false;
+    PZ_TRY(pz_cursor_next_run(cursor, 1, &run, error));
+    *found = run.boards > 0;
+    if (*found)
+        pz_run_pop(&run, cursor->search.stem.k, cursor->knights);
+    return PZ_OK;
+}
+
+uint64_t pz_cursor_number(const pz_cursor *cursor) {
+    return cursor->passed;
+}
+
+const pz_stem *pz_cursor_stem(const pz_cursor *cursor) {
+    return &cursor->search.stem;
+}
+
+const char *pz_cursor_marks(pz_cursor *cursor) {
+    const pz_stem *stem = &cursor->search.stem;
+    pz_marks_draw(&stem->graph, cursor->knights, stem->k, cursor->marks);
+    return cursor->marks;
+}
+
+const char *pz_cursor_text(pz_cursor *cursor) {
+    cursor->text.size = 0;
+    pz_marks_join(&cursor->search.stem.graph, pz_cursor_marks(cursor), &cursor->text);
+    return pz_buffer_text(&cursor->text);
+}
+
+static bool comes_before(const uint32_t *a, const uint32_t *b, uint64_t k) {
+    for (uint64_t i = 0; i < k; i++)
+        if (a[i] != b[i])
+            return a[i] < b[i];
+    return false;
+}
+
+/* A chunk that decodes is legal and in order within itself, which leaves the seams. */
+static pz_status audit_seams(pz_cursor *cursor, uint32_t *last, pz_error *error) {
+    const uint64_t k = cursor->search.stem.k;
+    for (bool found; cursor->passed < cursor->length;) {
+        PZ_TRY(pz_cursor_next(cursor, &found, error));
+        if (cursor->passed > 1 && !comes_before(last, cursor->knights, k)) {
+            pz_error_set(error, "board %" PRIu64 " is out of order", cursor->passed);
+            return damaged(cursor, error);
+        }
+        if (cursor->decoder.boards > 0) {
+            PZ_TRY(pz_cursor_seek(cursor, cursor->passed + cursor->decoder.boards, error));
+            PZ_TRY(pz_cursor_next(cursor, &found, error));
+        }
+        memcpy(last, cursor->knights, k * sizeof *last);
+    }
+    return PZ_OK;
+}
+
+static pz_status audit_end(pz_cursor *cursor, pz_error *error) {
+    if (cursor->length == 0)
+        return PZ_OK;
+    pz_chunk chunk;
+    PZ_TRY(cursor->chunks->read(cursor->chunks, cursor->record, INT64_MAX, &chunk, error));
+    if (chunk.first_board <= cursor->length)
+        return PZ_OK;
+    pz_error_set(error, "a chunk starts at board %" PRIu64 ", past the count of %" PRIu64,
+                 chunk.first_board, cursor->length);
+    return damaged(cursor, error);
+}
+
+pz_status pz_list_audit(const pz_record *record, pz_chunk_source *chunks, const pz_stop *stop,
+                        pz_error *error) {
+    pz_cursor *cursor = NULL;
+    uint32_t *last = NULL;
+    pz_status status;
+    PZ_TRY_OUT(pz_cursor_open(record, chunks, stop, &cursor, error));
+    last = pz_allocate(cursor->search.stem.length + 1, sizeof *last);
+    PZ_TRY_OUT(audit_seams(cursor, last, error));
+    status = audit_end(cursor, error);
+out:
+    free(last);
+    pz_cursor_close(cursor);
+    return status == PZ_OK || status == PZ_STOPPED ? status : PZ_DISAGREES;
+}
