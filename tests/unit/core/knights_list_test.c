@@ -88,7 +88,7 @@ static void full_boards_have_their_known_counts(void **state) {
     assert_int_equal(count_checked(8, 8, 30), 1122); /* by the frontier count */
     assert_int_equal(count_checked(8, 8, 32), 2);
     assert_int_equal(count_checked(8, 8, 33), 0);
-    assert_int_equal(count_checked(12, 12, 71), 144);
+    assert_int_equal(count_checked(12, 12, 71), 148); /* likewise */
     assert_int_equal(count_checked(3, 40, 60), 2);
     assert_int_equal(count_checked(4, 100, 200), 3);
     assert_int_equal(count_checked(20, 20, 200), 2);

@@ -1,0 +1,147 @@
+/* The judge's input: one case a line, as `3 3 5` or as `M =3, N =3, K =5` in any order. */
+#include "puzzles/knights/cases.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIELDS = 3, QUOTED = 30 };
+
+static const char LABELS[] = "MNK", SPACES[] = " \t", SEPARATORS[] = " \t,;";
+static const char EXPECTED[] = "expected three numbers M N K, as in '3 3 5' or 'M=3, N=3, K=5'";
+
+typedef struct {
+    pz_lines *lines;
+    const char *text, *at;
+    uint64_t values[FIELDS];
+    bool given[FIELDS];
+    size_t count, labelled;
+} parser;
+
+static size_t column_of(const parser *line) {
+    return (size_t)(line->at - line->text) + 1;
+}
+
+/* How much of the word at `at` a message quotes. */
+static int quoted(const char *at) {
+    const size_t length = strcspn(at, SEPARATORS);
+    return length < QUOTED ? (int)length : QUOTED;
+}
+
+/* The field of a label such as `m =` at `*at`, which moves past it; or FIELDS. */
+static size_t take_label(const char **at) {
+    const char *label = **at ? strchr(LABELS, toupper((unsigned char)**at)) : NULL;
+    if (!label)
+        return FIELDS;
+    const char *sign = *at + 1 + strspn(*at + 1, SPACES);
+    if (*sign != '=' && *sign != ':')
+        return FIELDS;
+    *at = sign + 1 + strspn(sign + 1, SPACES);
+    return (size_t)(label - LABELS);
+}
+
+static pz_status take_number(parser *line, size_t field, pz_error *error) {
+    const char name[] = {LABELS[field], '\0'}, *start = line->at;
+    const char *end = start + strspn(start, "0123456789"), *after = end;
+    if (*start == '-' && isdigit((unsigned char)start[1]))
+        return PZ_FAIL_AT(line->lines, column_of(line), error, "%s is %.*s; it cannot be negative",
+                          name, quoted(start), start);
+    if (quoted(start) == 0)
+        return PZ_FAIL_AT(line->lines, column_of(line), error, "%s has no value; %s", name,
+                          EXPECTED);
+    if (end == start || (quoted(end) > 0 && take_label(&after) == FIELDS))
+        return PZ_FAIL_AT(line->lines, column_of(line), error, "found '%.*s' for %s; %s",
+                          quoted(start), start, name, EXPECTED);
+    const uint64_t value = line->values[field] = strtoull(start, NULL, 10);
+    if (value > INT64_MAX)
+        return PZ_FAIL_AT(line->lines, column_of(line), error, "%s is %.*s, which is far too large",
+                          name, quoted(start), start);
+    if (LABELS[field] != 'K' && pz_knights_admit_side(name, value, error) != PZ_OK)
+        return PZ_FAIL_AT(line->lines, column_of(line), error, "%s", error->message);
+    line->at = end;
+    return PZ_OK;
+}
+
+static pz_status take_field(parser *line, pz_error *error) {
+    const size_t column = column_of(line);
+    if (line->count == FIELDS)
+        return PZ_FAIL_AT(line->lines, column, error,
+                          "found '%.*s' after M, N and K; expected one case a line, with no "
+                          "separators within a number",
+                          quoted(line->at), line->at);
+    size_t field = take_label(&line->at);
+    const bool labelled = field < FIELDS, number = isdigit((unsigned char)*line->at);
+    if (labelled ? line->labelled < line->count : line->labelled > 0 && number)
+        return PZ_FAIL_AT(line->lines, column, error,
+                          "only some values have labels; label all of M, N and K, or none");
+    if (!labelled && line->labelled > 0)
+        return PZ_FAIL_AT(line->lines, column, error,
+                          "found '%.*s'; expected M=, N= or K=", quoted(line->at), line->at);
+    if (!labelled)
+        field = line->count;
+    if (line->given[field])
+        return PZ_FAIL_AT(line->lines, column, error, "%c is given twice; %s", LABELS[field],
+                          EXPECTED);
+    line->given[field] = true;
+    line->count++;
+    line->labelled += labelled;
+    return take_number(line, field, error);
+}
+
+/* The two layouts that the puzzle's statement shows. */
+static bool is_as_stated(const parser *line) {
+    char plain[96], labelled[96];
+    const unsigned long long m = line->values[0], n = line->values[1], k = line->values[2];
+    snprintf(plain, sizeof plain, "%llu %llu %llu", m, n, k);
+    snprintf(labelled, sizeof labelled, "M =%llu, N =%llu, K =%llu", m, n, k);
+    return strcmp(line->text, plain) == 0 || strcmp(line->text, labelled) == 0;
+}
+
+static pz_status read_case(pz_lines *lines, const char *text, pz_case *question, pz_error *error) {
+    parser line = {lines, text, text + strspn(text, SPACES), .count = 0};
+    for (; *line.at; line.at += strspn(line.at, SEPARATORS))
+        PZ_TRY(take_field(&line, error));
+    for (size_t field = 0; field < FIELDS; field++)
+        if (!line.given[field])
+            return PZ_FAIL_AT(lines, column_of(&line), error, "%c is missing; %s", LABELS[field],
+                              EXPECTED);
+    if (!is_as_stated(&line))
+        pz_lines_forgive(lines, "a case that is not laid out as '3 3 5' or 'M =3, N =3, K =5'");
+    *question = (pz_case){&pz_knights_puzzle, (uint32_t)line.values[0], (uint32_t)line.values[1],
+                          .k = line.values[2]};
+    if (pz_knights_puzzle.admit(question, PZ_KNIGHTS_USUAL_WANTS, error) != PZ_OK)
+        return PZ_FAIL_AT(lines, 0, error, "%s", error->message);
+    return PZ_OK;
+}
+
+pz_status pz_knights_read(pz_lines *lines, pz_case_sink *sink, pz_error *error) {
+    pz_line line;
+    PZ_TRY(pz_lines_next_filled(lines, &line, error));
+    if (!line.text)
+        return PZ_FAIL_AT(lines, 0, error, "the file is empty; %s", EXPECTED);
+    while (line.text) {
+        pz_case question;
+        PZ_TRY(read_case(lines, line.text, &question, error));
+        PZ_TRY(sink->take(sink, &question, PZ_KNIGHTS_USUAL_WANTS, error));
+        PZ_TRY(pz_lines_next_filled(lines, &line, error));
+    }
+    return PZ_OK;
+}
+
+int32_t pz_knights_resembles(const char *preview) {
+    size_t labels = 0, numbers = 0, words = 0;
+    const char *at = preview + strspn(preview, " \t\n");
+    for (; *at && *at != '\n'; at += strspn(at, SEPARATORS)) {
+        if (take_label(&at) < FIELDS) {
+            labels++;
+            at += strspn(at, "-.0123456789");
+            continue;
+        }
+        numbers += isdigit((unsigned char)at[*at == '-']) != 0;
+        words++;
+        at += strcspn(at, " \t,;\n");
+    }
+    if (labels >= 2 || (numbers == FIELDS && words == FIELDS))
+        return 2;
+    return labels == 1 || (numbers >= 2 && words <= FIELDS + 1);
+}

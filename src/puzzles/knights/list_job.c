@@ -1,0 +1,209 @@
+/* A list job's subject is m, n, k and the count. Each unit makes one chunk, and hands the next the
+ * board that it ended on. The count comes from another method, so a list of any other length fails
+ * the job. */
+#include "puzzles/knights/list_job.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "core/knights/maximum.h"
+#include "puzzles/knights/coding.h"
+#include "puzzles/knights/cursor.h"
+
+enum { SHORT_LIST = 1000000 };
+
+typedef struct {
+    uint32_t m, n;
+    uint64_t k, length;
+} list;
+
+static pz_status too_long(pz_error *error) {
+    return PZ_FAIL(error, PZ_BAD_INPUT,
+                   "the list is past the limit of 2^63 boards for a stored list; use want=count");
+}
+
+/* Any k knights of a largest placement are a board. */
+static double fewest_boards(const pz_case *question) {
+    const uint64_t most = pz_knights_maximum(question->m, question->n), k = question->k;
+    double boards = k <= most;
+    for (uint64_t i = 0; i < k && i + k < most && boards < 0x1p64; i++)
+        boards = boards * (double)(most - i) / (double)(i + 1);
+    return boards;
+}
+
+pz_status pz_knights_admit_list(const pz_case *question, pz_error *error) {
+    PZ_TRY(pz_knights_graph_admit(question->m, question->n, error));
+    return fewest_boards(question) < 0x1p63 ? PZ_OK : too_long(error);
+}
+
+bool pz_knights_list_wanted(const pz_record *record) {
+    if (!record->result.solutions)
+        return false;
+    const uint64_t cells = (uint64_t)record->question.m * record->question.n;
+    return (record->wants & PZ_WANT_LIST) ||
+           ((record->wants & PZ_WANT_SHORT_LIST) && cells <= PZ_KNIGHTS_LIST_MOST_CELLS &&
+            pz_list_length(record) <= SHORT_LIST);
+}
+
+pz_status pz_knights_plan_list(pz_record *record, pz_planner *planner, pz_error *error) {
+    pz_buffer subject = {0};
+    pz_buffer_put_varint(&subject, record->question.m);
+    pz_buffer_put_varint(&subject, record->question.n);
+    pz_buffer_put_varint(&subject, record->question.k);
+    pz_buffer_put_varint(&subject, pz_list_length(record));
+    const pz_job job = {&pz_knights_list_kind, pz_buffer_bytes(&subject), 0};
+    const pz_status status = planner->assign(planner, &job, &record, 1, error);
+    pz_buffer_free(&subject);
+    return status;
+}
+
+static pz_status list_of(const pz_job *job, list *about, pz_error *error) {
+    pz_bytes subject = job->subject;
+    uint64_t m, n;
+    if (!pz_bytes_take_varint(&subject, &m) || !pz_bytes_take_varint(&subject, &n) ||
+        !pz_bytes_take_varint(&subject, &about->k) ||
+        !pz_bytes_take_varint(&subject, &about->length) || subject.size > 0 || m > UINT32_MAX ||
+        n > UINT32_MAX)
+        return PZ_FAIL(error, PZ_FAILED, "the specification of a list job is damaged");
+    about->m = (uint32_t)m;
+    about->n = (uint32_t)n;
+    return PZ_OK;
+}
+
+/* A list that is empty or too long has one, to say so. */
+static uint64_t units_of(const list *about) {
+    if (about->length == 0 || about->length > INT64_MAX)
+        return 1;
+    return (about->length - 1) / pz_chunk_capacity(about->k) + 1;
+}
+
+static pz_status label_of(const list *about, uint64_t unit, pz_chunk *chunk, pz_error *error) {
+    if (about->length > INT64_MAX)
+        return too_long(error);
+    if (unit >= units_of(about))
+        return PZ_FAIL(error, PZ_FAILED, "a list job has no unit %" PRIu64, unit);
+    const uint64_t capacity = pz_chunk_capacity(about->k), left = about->length - unit * capacity;
+    *chunk = (pz_chunk){.first_board = unit * capacity + 1,
+                        .boards = left < capacity ? left : capacity,
+                        .encoding = PZ_CHUNK_ENCODING};
+    return PZ_OK;
+}
+
+pz_status pz_knights_label_chunk(const pz_job *job, uint64_t unit, pz_bytes output, pz_chunk *chunk,
+                                 pz_error *error) {
+    list about;
+    PZ_TRY(list_of(job, &about, error));
+    PZ_TRY(label_of(&about, unit, chunk, error));
+    chunk->data = output;
+    return PZ_OK;
+}
+
+pz_status pz_knights_finish_list(const pz_job *job, pz_record *const *records, size_t count,
+                                 pz_error *error) {
+    list about;
+    PZ_TRY(list_of(job, &about, error));
+    for (size_t i = 0; i < count; i++) {
+        const pz_case *question = &records[i]->question;
+        if (question->m != about.m || question->n != about.n || question->k != about.k ||
+            pz_list_length(records[i]) != about.length)
+            return PZ_FAIL(error, PZ_FAILED, "a list job does not match its case and count");
+        records[i]->result.listed = true;
+    }
+    return PZ_OK;
+}
+
+static void describe(const pz_job *job, pz_buffer *text) {
+    list about;
+    pz_error ignored;
+    if (list_of(job, &about, &ignored) != PZ_OK)
+        pz_buffer_puts(text, "knights list");
+    else
+        pz_buffer_printf(text, "knights m=%" PRIu32 " n=%" PRIu32 " k=%" PRIu64 " list", about.m,
+                         about.n, about.k);
+}
+
+/* Fitted to boards from 6x6 to 100x100. */
+static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
+    (void)isa;
+    list about;
+    PZ_TRY(list_of(job, &about, error));
+    const double boards = about.length > INT64_MAX ? 0 : (double)about.length;
+    const double most = (double)pz_knights_maximum(about.m, about.n),
+                 k = fmin((double)about.k, most);
+    const double steps = boards * k / (most + 1 - k);
+    const uint64_t units = units_of(&about);
+    *shape = (pz_job_shape){
+        .units = units,
+        .seconds = 1e-4 * (double)units + 1e-8 * steps,
+        .unit_memory = 32 << 20,
+        .output_bytes = (uint64_t)fmin(100 * (double)units + 0.05 * steps, 0x1p63),
+        .serial = true,
+    };
+    return PZ_OK;
+}
+
+static pz_status resume(pz_stem *stem, pz_bytes before, uint32_t *knights, pz_error *error) {
+    bool legal = stem->k <= stem->graph.cells;
+    for (uint64_t i = 0, cell; legal && i < stem->k; i++) {
+        legal = pz_bytes_take_varint(&before, &cell) && cell < stem->graph.cells;
+        knights[i] = (uint32_t)cell;
+    }
+    if (!legal || before.size > 0 || !pz_stem_resume(stem, knights))
+        return PZ_FAIL(error, PZ_FAILED, "the saved place in the list is damaged");
+    return PZ_OK;
+}
+
+static pz_status make_chunk(const list *about, pz_search *search, uint32_t *knights, pz_unit *unit,
+                            pz_error *error) {
+    pz_chunk label;
+    PZ_TRY(label_of(about, unit->number, &label, error));
+    if (unit->number > 0)
+        PZ_TRY(resume(&search->stem, unit->before, knights, error));
+    if (label.boards > 0) {
+        PZ_TRY(pz_chunk_encode(search, label.first_board, label.boards, &unit->output, knights,
+                               error));
+        for (uint64_t i = 0; i < about->k; i++)
+            pz_buffer_put_varint(&unit->result, knights[i]);
+    }
+    if (unit->number + 1 < units_of(about))
+        return PZ_OK;
+    PZ_TRY(pz_search_settle(search, error));
+    if (pz_stem_choices(&search->stem) > 0)
+        return PZ_FAIL(error, PZ_FAILED, "the list is longer than its count of %" PRIu64,
+                       about->length);
+    return PZ_OK;
+}
+
+static pz_status run(const pz_job *job, const void *tables, pz_isa isa, pz_unit *unit,
+                     pz_error *error) {
+    (void)tables, (void)isa;
+    list about;
+    pz_search search = {0};
+    uint32_t *knights = NULL;
+    pz_status status;
+    PZ_TRY_OUT(list_of(job, &about, error));
+    PZ_TRY_OUT(pz_search_init(&search, about.m, about.n, about.k, unit->stop, error));
+    knights = pz_allocate(search.stem.length + 1, sizeof *knights);
+    status = make_chunk(&about, &search, knights, unit, error);
+out:
+    free(knights);
+    pz_search_free(&search);
+    return status;
+}
+
+static pz_status fold(const pz_job *job, pz_buffer *total, pz_bytes next, pz_error *error) {
+    (void)job, (void)error;
+    pz_buffer_assign(total, next);
+    return PZ_OK;
+}
+
+const pz_job_kind pz_knights_list_kind = {
+    .name = "knights-list",
+    .version = 1,
+    .describe = describe,
+    .shape = shape,
+    .run = run,
+    .fold = fold,
+};

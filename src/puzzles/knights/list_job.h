@@ -1,0 +1,24 @@
+/* Storing a knights list: the job that does it, and when one is wanted. */
+#ifndef PZ_PUZZLES_KNIGHTS_LIST_JOB_H
+#define PZ_PUZZLES_KNIGHTS_LIST_JOB_H
+
+#include "puzzles/puzzle.h"
+
+extern const pz_job_kind pz_knights_list_kind;
+
+/* Fails with PZ_BAD_INPUT if it is plain even without a count that the list cannot be stored. */
+pz_status pz_knights_admit_list(const pz_case *question, pz_error *error);
+
+/* For a record that has its count. */
+pz_status pz_knights_plan_list(pz_record *record, pz_planner *planner, pz_error *error);
+
+/* A puzzle's `finish` for the kind above. */
+pz_status pz_knights_finish_list(const pz_job *job, pz_record *const *records, size_t count,
+                                 pz_error *error);
+
+/* The members of pz_list_support. */
+bool pz_knights_list_wanted(const pz_record *record);
+pz_status pz_knights_label_chunk(const pz_job *job, uint64_t unit, pz_bytes output, pz_chunk *chunk,
+                                 pz_error *error);
+
+#endif

@@ -1,0 +1,158 @@
+#include "puzzles/knights/output.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "core/knights/skip.h"
+#include "puzzles/knights/marks.h"
+#include "puzzles/knights/printer.h"
+#include "puzzles/picture.h"
+#include "text/quantity.h"
+
+void pz_knights_heading(const pz_case *question, pz_buffer *text) {
+    pz_buffer_printf(text,
+                     "The ways in which %" PRIu64 " knights can be placed in %" PRIu32 "x%" PRIu32
+                     " chessboard are :",
+                     question->k, question->m, question->n);
+}
+
+static pz_status admit_page(const pz_record *record, const pz_page *page, pz_error *error) {
+    const pz_case *question = &record->question;
+    if (pz_knights_graph_admit(question->m, question->n, error) != PZ_OK)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "%s; --format count gives their number",
+                       error->message);
+    if (page->offset > INT64_MAX)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "--offset must be below the limit of 2^63");
+    if (record->result.listed || page->offset >= pz_list_length(record) ||
+        pz_skip_admit(question->m, question->n, question->k, page->offset, error) == PZ_OK)
+        return PZ_OK;
+    return PZ_FAIL(error, PZ_BAD_INPUT,
+                   "--offset: %s; a list that is stored (sweep with want=boards) has no such limit",
+                   error->message);
+}
+
+pz_status pz_knights_measure(const pz_record *record, const pz_page *page, double *boards,
+                             double *bytes, pz_error *error) {
+    PZ_TRY(admit_page(record, page, error));
+    const uint64_t length = pz_list_length(record);
+    if (length == PZ_ENDLESS)
+        *boards = fmax(strtod(record->result.solutions, NULL) - (double)page->offset, 1);
+    else
+        *boards = page->offset < length ? (double)(length - page->offset) : 0;
+    if (page->limit != UINT64_MAX)
+        *boards = fmin(*boards, (double)page->limit);
+
+    pz_buffer heading = {0};
+    pz_knights_heading(&record->question, &heading);
+    *bytes = (double)(heading.size + 1) +
+             *boards * (double)pz_printed_size(record->question.m, record->question.n);
+    pz_buffer_free(&heading);
+    return PZ_OK;
+}
+
+/* The caller closes `*cursor`, which starts as NULL, in any case. */
+static pz_status open_page(const pz_record *record, const pz_page *page, pz_cursor **cursor,
+                           pz_error *error) {
+    PZ_TRY(admit_page(record, page, error));
+    PZ_TRY(pz_cursor_open(record, page->chunks, NULL, cursor, error));
+    return pz_cursor_seek(*cursor, page->offset + 1, error);
+}
+
+pz_status pz_knights_write_answer(const pz_record *record, const pz_page *page, pz_error *error) {
+    pz_cursor *cursor = NULL;
+    pz_buffer heading = {0};
+    pz_status status;
+    PZ_TRY_OUT(open_page(record, page, &cursor, error));
+    pz_knights_heading(&record->question, &heading);
+    pz_buffer_puts(&heading, "\n");
+    status = pz_print_boards(cursor, pz_buffer_text(&heading), page->limit, page->out, error);
+out:
+    pz_buffer_free(&heading);
+    pz_cursor_close(cursor);
+    return status;
+}
+
+/* Shows one board of a page, on `canvas` if that is not NULL. */
+typedef pz_status board_shower(const pz_grid *grid, const char *marks, const char *caption,
+                               const pz_page *page, pz_canvas *canvas, pz_error *error);
+
+static pz_status show_boards(const pz_record *record, const pz_page *page, pz_canvas *canvas,
+                             board_shower *show, pz_error *error) {
+    const pz_case *question = &record->question;
+    const pz_grid grid = {question->m, question->n, .chess_names = false};
+    pz_cursor *cursor = NULL;
+    pz_buffer caption = {0};
+    pz_status status;
+    PZ_TRY_OUT(open_page(record, page, &cursor, error));
+    question->puzzle->describe(question, &caption);
+    const size_t described = caption.size;
+    for (uint64_t shown = 0; shown < page->limit && !(page->out && ferror(page->out)); shown++) {
+        bool found;
+        PZ_TRY_OUT(pz_cursor_next(cursor, &found, error));
+        if (!found)
+            break;
+        caption.size = canvas ? described : 0;
+        pz_buffer_printf(&caption, "%sboard %s", canvas ? ", " : "",
+                         pz_show_count(pz_cursor_number(cursor)).text);
+        PZ_TRY_OUT(
+            show(&grid, pz_cursor_marks(cursor), pz_buffer_text(&caption), page, canvas, error));
+    }
+out:
+    pz_buffer_free(&caption);
+    pz_cursor_close(cursor);
+    return status;
+}
+
+static pz_status draw_board(const pz_grid *grid, const char *marks, const char *caption,
+                            const pz_page *page, pz_canvas *canvas, pz_error *error) {
+    (void)canvas, (void)error;
+    fprintf(page->out, "\n%s\n", caption);
+    const size_t cells = (size_t)grid->rows * grid->cols;
+    if (cells == 0)
+        return PZ_OK;
+    pz_mark *squares = pz_allocate(cells, sizeof *squares);
+    for (size_t cell = 0; cell < cells; cell++)
+        squares[cell] = marks[cell] == PZ_MARK_KNIGHT     ? (pz_mark){"K", PZ_INK_PIECE}
+                        : marks[cell] == PZ_MARK_ATTACKED ? (pz_mark){"x", PZ_INK_ACCENT}
+                                                          : (pz_mark){".", PZ_INK_FAINT};
+    pz_draw_grid(grid, squares, page);
+    free(squares);
+    return PZ_OK;
+}
+
+pz_status pz_knights_draw(const pz_record *record, const pz_page *page, pz_error *error) {
+    PZ_TRY(admit_page(record, page, error));
+    pz_buffer title = {0};
+    record->question.puzzle->describe(&record->question, &title);
+    const char *count = record->result.solutions;
+    fprintf(page->out, "%s: %s board%s\n", pz_buffer_text(&title), count,
+            strcmp(count, "1") == 0 ? "" : "s");
+    pz_buffer_free(&title);
+    return show_boards(record, page, NULL, draw_board, error);
+}
+
+static pz_status paint_board(const pz_grid *grid, const char *marks, const char *caption,
+                             const pz_page *page, pz_canvas *canvas, pz_error *error) {
+    (void)page;
+    pz_buffer svg = {0};
+    uint32_t width, height;
+    pz_paint_grid(&svg, grid, &width, &height);
+    for (uint32_t cell = 0; cell < grid->rows * grid->cols; cell++) {
+        if (marks[cell] == PZ_MARK_KNIGHT)
+            pz_paint_piece(&svg, cell / grid->cols, cell % grid->cols, PZ_PIECE_KNIGHT);
+        else if (marks[cell] == PZ_MARK_ATTACKED)
+            pz_paint_attacked(&svg, cell / grid->cols, cell % grid->cols);
+    }
+    const pz_status status =
+        canvas->add(canvas, caption, width, height, pz_buffer_text(&svg), error);
+    pz_buffer_free(&svg);
+    return status;
+}
+
+pz_status pz_knights_paint(const pz_record *record, const pz_page *page, pz_canvas *canvas,
+                           pz_error *error) {
+    return show_boards(record, page, canvas, paint_board, error);
+}

@@ -1,0 +1,129 @@
+/* The knights puzzle's table. A case is counted first (counts.h), and its list is then stored if
+ * that is wanted (list_job.h). */
+#include "puzzles/puzzle.h"
+
+#include <inttypes.h>
+
+#include "puzzles/knights/answer.h"
+#include "puzzles/knights/cases.h"
+#include "puzzles/knights/counts.h"
+#include "puzzles/knights/cursor.h"
+#include "puzzles/knights/list_job.h"
+#include "puzzles/knights/output.h"
+
+static void describe(const pz_case *question, pz_buffer *text) {
+    pz_buffer_printf(text, "knights m=%" PRIu32 " n=%" PRIu32 " k=%" PRIu64, question->m,
+                     question->n, question->k);
+}
+
+static pz_status admit(const pz_case *question, uint32_t wants, pz_error *error) {
+    PZ_TRY(pz_knights_admit_side("m", question->m, error));
+    PZ_TRY(pz_knights_admit_side("n", question->n, error));
+    if (question->k > INT64_MAX || (wants & PZ_WANT_FIRST))
+        return PZ_FAIL(error, PZ_BAD_INPUT, "a knights case is malformed");
+    PZ_TRY(pz_knights_admit_count(question, error));
+    if (!(wants & PZ_WANT_LIST) || pz_knights_admit_list(question, error) == PZ_OK)
+        return PZ_OK;
+    pz_buffer name = {0};
+    describe(question, &name);
+    pz_error_prefix(error, "%s", pz_buffer_text(&name));
+    pz_buffer_free(&name);
+    return PZ_BAD_INPUT;
+}
+
+/* The statement sets no limits, so they are ours for a list. */
+static const char *beyond_judge(const pz_case *question) {
+    return (uint64_t)question->m * question->n > PZ_KNIGHTS_LIST_MOST_CELLS
+               ? "a list of boards is limited to 10,000 cells"
+               : NULL;
+}
+
+static pz_status plan(pz_record **records, size_t count, pz_planner *planner, pz_error *error) {
+    size_t uncounted = 0;
+    for (size_t i = 0; i < count; i++) {
+        pz_record *record = records[i];
+        if (record->result.solutions) {
+            PZ_TRY(pz_knights_plan_list(record, planner, error));
+        } else {
+            records[i] = records[uncounted];
+            records[uncounted++] = record;
+        }
+    }
+    return uncounted > 0 ? pz_knights_plan_counts(records, uncounted, planner, error) : PZ_OK;
+}
+
+static pz_status finish(const pz_job *job, pz_bytes total, pz_record *const *records, size_t count,
+                        pz_error *error) {
+    return job->kind == &pz_knights_list_kind
+               ? pz_knights_finish_list(job, records, count, error)
+               : pz_knights_finish_counts(job, total, records, count, error);
+}
+
+static pz_status reference(const pz_case *question, uint32_t wants, const pz_stop *stop,
+                           pz_result *result, pz_error *error) {
+    (void)wants; /* each of them needs the count */
+    return pz_knights_reference_count(question, stop, &result->solutions, error);
+}
+
+static void write_case(const pz_case *question, FILE *out) {
+    fprintf(out, "%" PRIu32 " %" PRIu32 " %" PRIu64 "\n", question->m, question->n, question->k);
+}
+
+static void write_count(const pz_record *record, FILE *out) {
+    fprintf(out, "%s\n", record->result.solutions);
+}
+
+static const char *const columns[] = {
+    "m",      "n", "k", "state", "solutions", "solutions_exact", "stored_boards", "stored_bytes",
+    "job_id", NULL};
+
+static void row(const pz_record *record, pz_cell *cells, pz_buffer *scratch) {
+    (void)scratch;
+    const pz_result *result = &record->result;
+    *cells++ = pz_cell_integer(record->question.m);
+    *cells++ = pz_cell_integer(record->question.n);
+    *cells++ = pz_cell_integer((int64_t)record->question.k);
+    *cells++ = pz_state_cell(record);
+    *cells++ = pz_count_cell(result->solutions);
+    *cells++ = pz_cell_text(result->solutions);
+    *cells++ = pz_count_cell(result->listed ? result->solutions : NULL);
+    *cells++ = result->listed ? pz_cell_integer((int64_t)record->stored_bytes) : (pz_cell){0};
+    *cells = pz_id_cell(record->job_id);
+}
+
+static const pz_job_kind *const kinds[] = {PZ_KNIGHTS_COUNT_KINDS, &pz_knights_list_kind, NULL};
+
+static const pz_list_support lists = {
+    .wanted = pz_knights_list_wanted,
+    .measure = pz_knights_measure,
+    .label = pz_knights_label_chunk,
+    .audit = pz_list_audit,
+};
+
+const pz_puzzle pz_knights_puzzle = {
+    .name = "knights",
+    .number = 2,
+    .keys = 1 << PZ_KEY_M | 1 << PZ_KEY_N | 1 << PZ_KEY_K,
+    .judge_wants = PZ_WANT_COUNT,
+    .kinds = kinds,
+    .columns = columns,
+    .lists = &lists,
+    .resembles = pz_knights_resembles,
+    .read = pz_knights_read,
+    .select = pz_knights_select,
+    .admit = admit,
+    .beyond_judge = beyond_judge,
+    .plan = plan,
+    .finish = finish,
+    .reference = reference,
+    .read_answer = pz_knights_read_answer,
+    .check = pz_knights_check,
+    .check_counts = pz_knights_check_counts,
+    .describe = describe,
+    .write_case = write_case,
+    .write_answer = pz_knights_write_answer,
+    .draw = pz_knights_draw,
+    .paint = pz_knights_paint,
+    .write_count = write_count,
+    .row = row,
+};
