@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/random.h"
@@ -84,6 +85,25 @@ void pz_record_describe(const pz_record *record, pz_buffer *text) {
 
 uint32_t pz_result_extent(const pz_result *result) {
     return (uint32_t)((result->first != NULL) + (result->solutions != NULL) + result->listed);
+}
+
+uint32_t pz_result_wants(const pz_result *result) {
+    return (result->first ? PZ_WANT_FIRST : 0U) | (result->solutions ? PZ_WANT_COUNT : 0U);
+}
+
+static pz_status compare_value(const char *what, const char *value, const char *other,
+                               const char *source, pz_error *error) {
+    if (!value || !other || strcmp(value, other) == 0)
+        return PZ_OK;
+    return PZ_FAIL(error, PZ_DISAGREES, "the %s is '%.400s', but %s gives '%.400s'", what, value,
+                   source, other);
+}
+
+pz_status pz_result_compare(const pz_result *result, const pz_result *other, const char *source,
+                            pz_error *error) {
+    PZ_TRY(compare_value("answer", result->first, other->first, source, error));
+    PZ_TRY(compare_value("count", result->solutions, other->solutions, source, error));
+    return compare_value("distinct count", result->distinct, other->distinct, source, error);
 }
 
 void pz_result_free(pz_result *result) {

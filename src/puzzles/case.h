@@ -88,6 +88,13 @@ void pz_record_describe(const pz_record *record, pz_buffer *text);
 /* How many of its values a result has. */
 uint32_t pz_result_extent(const pz_result *result);
 
+/* The wants that a result's first answer and count satisfy. */
+uint32_t pz_result_wants(const pz_result *result);
+
+/* Returns PZ_DISAGREES if a value that both know differs. `source` says where `other` is from. */
+pz_status pz_result_compare(const pz_result *result, const pz_result *other, const char *source,
+                            pz_error *error);
+
 void pz_result_free(pz_result *result);
 void pz_claim_free(pz_claim *claim);
 

@@ -67,6 +67,24 @@ const pz_puzzle *pz_puzzle_of_kind(const pz_job_kind *kind) {
     return owner;
 }
 
+pz_status pz_record_audit(const pz_record *record, pz_chunk_source *chunks, pz_error *error) {
+    const pz_case *question = &record->question;
+    const pz_puzzle *puzzle = question->puzzle;
+    const pz_result *result = &record->result;
+    if (puzzle->admit(question, record->wants, error) != PZ_OK)
+        return PZ_DISAGREES;
+    if (result->first)
+        PZ_TRY(
+            puzzle->check(question, &(pz_claim){.first = result->first}, &(pz_result){0}, error));
+    if (result->solutions && puzzle->check_counts)
+        PZ_TRY(puzzle->check_counts(question, result, error));
+    if (!result->listed)
+        return PZ_OK;
+    if (!puzzle->lists || !result->solutions)
+        return PZ_FAIL(error, PZ_DISAGREES, "it is marked as a stored list, which it cannot be");
+    return puzzle->lists->audit(record, chunks, NULL, error);
+}
+
 pz_cell pz_state_cell(const pz_record *record) {
     return pz_cell_text(pz_record_done(record) ? "done" : record->failed ? "failed" : "pending");
 }

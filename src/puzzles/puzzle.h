@@ -157,6 +157,10 @@ const pz_puzzle *pz_puzzle_resembling(const char *preview);
 const pz_job_kind *pz_job_kind_named(const char *name);
 const pz_puzzle *pz_puzzle_of_kind(const pz_job_kind *kind);
 
+/* Holds a stored result against the rules: the first answer, the counts' identities and the list.
+ * Returns PZ_DISAGREES with the first fault. */
+pz_status pz_record_audit(const pz_record *record, pz_chunk_source *chunks, pz_error *error);
+
 /* Cells that the views share: `state`, a count's `solutions`, and an id that is NULL when 0. */
 pz_cell pz_state_cell(const pz_record *record);
 pz_cell pz_count_cell(const char *exact);

@@ -9,6 +9,7 @@
 
 #include "base/memory.h"
 #include "store/case_row.h"
+#include "store/ids.h"
 
 pz_status pz_store_add_up_board(pz_store *store, uint32_t m, uint32_t n, char **sum,
                                 pz_error *error) {
@@ -48,25 +49,21 @@ static pz_status refresh(pz_store *store, uint32_t m, uint32_t n, pz_error *erro
     return status;
 }
 
-static int compare_shapes(const void *a, const void *b) {
-    const uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-    return (x > y) - (x < y);
-}
-
 pz_status pz_store_refresh_totals(pz_store *store, pz_record *const *records, size_t count,
                                   pz_error *error) {
-    uint64_t *shapes = pz_allocate(count, sizeof *shapes);
-    size_t shape_count = 0;
+    const int64_t not_zero = INT64_C(1) << 62;
+    pz_ids shapes = {0};
     for (size_t i = 0; i < count; i++) {
         const pz_case *question = &records[i]->question;
         if (question->puzzle == &pz_knights_puzzle)
-            shapes[shape_count++] = (uint64_t)question->m << 32 | question->n;
+            pz_ids_add(&shapes, not_zero | (int64_t)question->m << 32 | question->n);
     }
-    qsort(shapes, shape_count, sizeof *shapes, compare_shapes);
+    pz_ids_make_distinct(&shapes);
     pz_status status = PZ_OK;
-    for (size_t i = 0; i < shape_count && status == PZ_OK; i++)
-        if (i == 0 || shapes[i] != shapes[i - 1])
-            status = refresh(store, (uint32_t)(shapes[i] >> 32), (uint32_t)shapes[i], error);
-    free(shapes);
+    for (size_t i = 0; i < shapes.count && status == PZ_OK; i++) {
+        const int64_t shape = shapes.items[i] & ~not_zero;
+        status = refresh(store, (uint32_t)(shape >> 32), (uint32_t)shape, error);
+    }
+    pz_ids_free(&shapes);
     return status;
 }

@@ -77,6 +77,13 @@ pz_status pz_case_rows_collect(pz_rows *rows, pz_records *records, pz_error *err
     return pz_rows_end(rows, error);
 }
 
+pz_status pz_case_rows_collect_sound(pz_rows *rows, pz_records *records, pz_error *error) {
+    while (pz_rows_next(rows))
+        if (!pz_case_row_decode(rows, pz_records_add(records)))
+            pz_result_free(&records->items[--records->count].result);
+    return pz_rows_end(rows, error);
+}
+
 static pz_cell board_cell(const pz_case *question, char text[PZ_TOUR_TEXT_SIZE]) {
     if (!has_board(question))
         return (pz_cell){0};
@@ -129,6 +136,12 @@ pz_status pz_case_row_save(pz_store *store, const pz_record *record, pz_error *e
                   result->listed ? PZ_INTEGER(record->stored_bytes) : (pz_cell){0},
                   PZ_INTEGER(checksum_of(record)), PZ_INTEGER(record->id)),
         error);
+}
+
+pz_status pz_case_row_credit(pz_store *store, pz_record *record, int64_t job_id, pz_error *error) {
+    record->count_job_id = job_id;
+    return pz_store_execute(store, "UPDATE puzzle_case SET count_job_id = ? WHERE id = ?",
+                            PZ_VALUES(pz_id_cell(job_id), PZ_INTEGER(record->id)), error);
 }
 
 /* One statement for each run of consecutive ids. */

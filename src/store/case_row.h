@@ -23,6 +23,9 @@ pz_status pz_case_row_read(const pz_rows *rows, pz_record *record, pz_error *err
 /* Appends all the rows' records, and ends the statement. */
 pz_status pz_case_rows_collect(pz_rows *rows, pz_records *records, pz_error *error);
 
+/* The same, leaving out damaged rows: naming them is left to `verify`. */
+pz_status pz_case_rows_collect_sound(pz_rows *rows, pz_records *records, pz_error *error);
+
 /* Selects the row of a case, if there is one. */
 pz_status pz_case_row_find(pz_store *store, const pz_case *question, pz_record *record, bool *sound,
                            pz_error *error);
@@ -33,6 +36,9 @@ pz_status pz_case_row_insert(pz_store *store, const pz_record *record, bool *ins
 
 /* Writes a record's wants and result, and whether it is done. Its jobs stay as they are. */
 pz_status pz_case_row_save(pz_store *store, const pz_record *record, pz_error *error);
+
+/* Sets count_job_id, in the record and in its row. */
+pz_status pz_case_row_credit(pz_store *store, pz_record *record, int64_t job_id, pz_error *error);
 
 /* Sets job_id, in the records and in their rows. */
 pz_status pz_case_rows_assign(pz_store *store, int64_t job_id, pz_record *const *records,

@@ -42,9 +42,7 @@ static pz_status save_gains(pz_store *store, int64_t job_id, pz_record *const *r
         if (before[i].solutions || !record->result.solutions)
             continue;
         counted = true;
-        record->count_job_id = job_id;
-        PZ_TRY(pz_store_execute(store, "UPDATE puzzle_case SET count_job_id = ? WHERE id = ?",
-                                PZ_VALUES(PZ_INTEGER(job_id), PZ_INTEGER(record->id)), error));
+        PZ_TRY(pz_case_row_credit(store, record, job_id, error));
     }
     return counted ? pz_store_refresh_totals(store, records, count, error) : PZ_OK;
 }

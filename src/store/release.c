@@ -2,37 +2,10 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "store/board_totals.h"
 #include "store/case_row.h"
 #include "store/chunks.h"
 #include "store/plan.h"
-
-void pz_ids_add(pz_ids *ids, int64_t id) {
-    if (id == 0 || (ids->count > 0 && ids->items[ids->count - 1] == id))
-        return;
-    ids->items = pz_grow(ids->items, ids->count, &ids->capacity, sizeof *ids->items);
-    ids->items[ids->count++] = id;
-}
-
-void pz_ids_free(pz_ids *ids) {
-    free(ids->items);
-    *ids = (pz_ids){0};
-}
-
-static int compare_ids(const void *a, const void *b) {
-    const int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
-    return (x > y) - (x < y);
-}
-
-static void make_distinct(pz_ids *ids) {
-    const size_t count = ids->count;
-    if (count > 0)
-        qsort(ids->items, count, sizeof *ids->items, compare_ids);
-    ids->count = 0;
-    for (size_t i = 0; i < count; i++)
-        pz_ids_add(ids, ids->items[i]);
-}
 
 pz_status pz_store_remove_input(pz_store *store, int64_t input_id, pz_ids *cases, pz_error *error) {
     const pz_values id = PZ_VALUES(PZ_INTEGER(input_id));
@@ -51,10 +24,7 @@ static pz_status review_job(pz_store *store, int64_t job_id, uint64_t *deleted, 
         PZ_SELECT_CASE "FROM puzzle_case AS c WHERE job_id = ?1 AND NOT done "
                        "AND NOT EXISTS (SELECT 1 FROM unit WHERE job_id = ?1) ORDER BY id",
         id);
-    while (pz_rows_next(&rows))
-        if (!pz_case_row_decode(&rows, pz_records_add(&waiting)))
-            pz_result_free(&waiting.items[--waiting.count].result); /* verify will name it */
-    pz_status status = pz_rows_end(&rows, error);
+    pz_status status = pz_case_rows_collect_sound(&rows, &waiting, error);
     if (status == PZ_OK)
         status = pz_store_plan(store, &waiting, error);
     pz_records_free(&waiting);
@@ -68,7 +38,7 @@ static pz_status review_job(pz_store *store, int64_t job_id, uint64_t *deleted, 
 }
 
 pz_status pz_store_review_jobs(pz_store *store, pz_ids *jobs, uint64_t *deleted, pz_error *error) {
-    make_distinct(jobs);
+    pz_ids_make_distinct(jobs);
     for (size_t i = 0; i < jobs->count; i++)
         PZ_TRY(review_job(store, jobs->items[i], deleted, error));
     return PZ_OK;
@@ -117,7 +87,7 @@ static pz_status keep(release *work, pz_record *record, uint32_t wants, pz_error
     const pz_result *result = &record->result;
     work->summary->results_kept += pz_result_extent(result) > 0;
     if (!wants)
-        wants = (result->first ? PZ_WANT_FIRST : 0U) | (result->solutions ? PZ_WANT_COUNT : 0U);
+        wants = pz_result_wants(result);
     if (wants == record->wants)
         return PZ_OK;
     const bool waited = !pz_record_done(record);
@@ -179,7 +149,7 @@ static pz_status forget_total(pz_store *store, int64_t job_id, pz_error *error) 
 }
 
 static pz_status follow_erasures(release *work, pz_error *error) {
-    make_distinct(&work->spent_jobs);
+    pz_ids_make_distinct(&work->spent_jobs);
     for (size_t i = 0; i < work->spent_jobs.count; i++)
         PZ_TRY(forget_total(work->store, work->spent_jobs.items[i], error));
     pz_record **erased = pz_records_pointers(&work->erased);
@@ -195,7 +165,7 @@ pz_status pz_store_release(pz_store *store, pz_ids *cases, pz_result_fate fate,
                            pz_release_summary *summary, pz_error *error) {
     release work = {store, fate, summary, .erased = pz_records_empty()};
     pz_status status;
-    make_distinct(cases);
+    pz_ids_make_distinct(cases);
     for (size_t i = 0; i < cases->count; i++)
         PZ_TRY_OUT(release_case(&work, cases->items[i], error));
     PZ_TRY_OUT(follow_erasures(&work, error));

@@ -2,16 +2,8 @@
 #ifndef PZ_STORE_RELEASE_H
 #define PZ_STORE_RELEASE_H
 
+#include "store/ids.h"
 #include "store/store.h"
-
-/* Starts as {0}. */
-typedef struct {
-    int64_t *items;
-    size_t count, capacity;
-} pz_ids;
-
-void pz_ids_add(pz_ids *ids, int64_t id);
-void pz_ids_free(pz_ids *ids);
 
 /* Deletes an input, and adds its cases to `cases`, to be released before the commit. */
 pz_status pz_store_remove_input(pz_store *store, int64_t input_id, pz_ids *cases, pz_error *error);

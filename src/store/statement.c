@@ -87,6 +87,21 @@ pz_bytes pz_rows_bytes(const pz_rows *rows, int column) {
     return (pz_bytes){data, data ? (size_t)sqlite3_column_bytes(rows->statement, column) : 0};
 }
 
+pz_cell pz_rows_cell(const pz_rows *rows, int column) {
+    switch (sqlite3_column_type(rows->statement, column)) {
+    case SQLITE_INTEGER:
+        return PZ_INTEGER(pz_rows_integer(rows, column));
+    case SQLITE_FLOAT:
+        return PZ_REAL(pz_rows_real(rows, column));
+    case SQLITE_TEXT:
+        return (pz_cell){.type = PZ_CELL_TEXT, .bytes = pz_rows_bytes(rows, column)};
+    case SQLITE_BLOB:
+        return PZ_BLOB(pz_rows_bytes(rows, column));
+    default:
+        return (pz_cell){0};
+    }
+}
+
 pz_status pz_store_execute(pz_store *store, const char *sql, pz_values values, pz_error *error) {
     pz_rows rows = pz_store_select(store, sql, values);
     while (pz_rows_next(&rows))

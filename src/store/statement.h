@@ -48,6 +48,7 @@ double pz_rows_real(const pz_rows *rows, int column);
 const char *pz_rows_text(const pz_rows *rows, int column);
 char *pz_rows_copy(const pz_rows *rows, int column); /* text that the caller frees */
 pz_bytes pz_rows_bytes(const pz_rows *rows, int column);
+pz_cell pz_rows_cell(const pz_rows *rows, int column);
 
 pz_status pz_store_execute(pz_store *store, const char *sql, pz_values values, pz_error *error);
 

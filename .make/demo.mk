@@ -1,0 +1,3 @@
+.PHONY: demo
+demo: $(BUILD)/puzzledb
+	@.make/demo $(BUILD)

@@ -1,0 +1,20 @@
+# `make deps GOAL` installs what GOAL needs before anything is compiled, also under -j. Without
+# `deps`, a build that lacks a library stops at once and names it.
+
+GOALS       := $(filter-out deps,$(MAKECMDGOALS))
+DEPS_GROUPS := build $(if $(GOALS),,test) $(if $(filter test%,$(GOALS)),test) \
+               $(filter bench mpi fuzz,$(GOALS))
+deps_script  = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' .make/deps
+
+.PHONY: deps
+deps:
+	@$(deps_script) install $(DEPS_GROUPS)
+
+# The solvers alone need only GMP, so that they can be built for another machine.
+$(filter-out $(CORE_OBJECTS),$(call objects_of,$(ALL_SOURCES))): | $(BUILD)/libraries-found
+$(CORE_OBJECTS): | $(if $(filter test-core,$(GOALS)),$(filter deps,$(MAKECMDGOALS)),$(BUILD)/libraries-found)
+$(call objects_of,$(wildcard tests/*/*.c tests/*/*/*.c)): | $(filter deps,$(MAKECMDGOALS))
+
+$(BUILD)/libraries-found: | $(filter deps,$(MAKECMDGOALS))
+	@$(deps_script) check build
+	@mkdir -p $(@D) && touch $@

@@ -1,0 +1,103 @@
+#include "query/audit.h"
+
+#include "puzzles/puzzle.h"
+#include "query/recompute.h"
+#include "store/chunks.h"
+#include "store/scan.h"
+#include "text/escape.h"
+
+typedef struct {
+    pz_findings findings;
+    pz_store *store;
+    pz_stored_chunks chunks;
+    FILE *out;
+    pz_audit_summary *summary;
+    pz_records *to_recompute; /* or NULL */
+} audit;
+
+static void write_line(audit *work, pz_buffer *line) {
+    pz_buffer shown = {0};
+    pz_escape_terminal(&shown, pz_buffer_bytes(line));
+    fprintf(work->out, "%s\n", pz_buffer_text(&shown));
+    pz_buffer_free(&shown);
+    pz_buffer_free(line);
+}
+
+static void tell_damage(pz_findings *findings, const pz_record *record, const char *fault) {
+    audit *work = (audit *)findings;
+    work->summary->damaged++;
+    pz_buffer line = {0};
+    pz_buffer_puts(&line, "damaged: ");
+    if (record) {
+        pz_record_describe(record, &line);
+        pz_buffer_puts(&line, ": ");
+    }
+    pz_buffer_puts(&line, fault);
+    write_line(work, &line);
+}
+
+static void tell_mismatch(pz_findings *findings, const char *where, const char *expected,
+                          const char *actual) {
+    audit *work = (audit *)findings;
+    work->summary->mismatches++;
+    pz_buffer line = {0};
+    pz_buffer_printf(&line, "mismatch: %s: expected '%s', but the answer is '%s'", where, expected,
+                     actual);
+    write_line(work, &line);
+}
+
+static pz_status check_row(audit *work, const pz_scanned *scanned, pz_error *error) {
+    if (!scanned->sound)
+        return PZ_FAIL(error, PZ_DISAGREES, "its row does not agree with its checksum");
+    if (!scanned->planned)
+        return PZ_FAIL(error, PZ_DISAGREES, "its state does not agree with its result or its job");
+    work->summary->results += pz_result_extent(&scanned->record.result) > 0;
+    work->summary->lists += scanned->record.result.listed;
+    return pz_record_audit(&scanned->record, &work->chunks.source, error);
+}
+
+static pz_status visit(void *context, pz_scanned *scanned, pz_error *error) {
+    audit *work = context;
+    pz_record *record = &scanned->record;
+    const pz_status status = check_row(work, scanned, error);
+    if (status == PZ_DISAGREES) {
+        tell_damage(&work->findings, record, error->message);
+        return PZ_OK;
+    }
+    if (status == PZ_OK && work->to_recompute && pz_result_extent(&record->result) > 0) {
+        *pz_records_add(work->to_recompute) = *record;
+        record->result = (pz_result){0};
+    }
+    return status;
+}
+
+static pz_status audit_cases(pz_store *store, pz_findings *findings, pz_error *error) {
+    return pz_store_scan_cases(store, visit, findings, error);
+}
+
+pz_status pz_audit(pz_store *store, double recompute_for, FILE *out, pz_audit_summary *summary,
+                   pz_error *error) {
+    static pz_status (*const steps[])(pz_store *, pz_findings *, pz_error *) = {
+        pz_store_audit_file,         audit_cases, pz_store_audit_jobs, pz_store_audit_boards,
+        pz_store_audit_expectations,
+    };
+    pz_records results = pz_records_empty();
+    audit work = {
+        {tell_damage, tell_mismatch},       store, pz_stored_chunks_of(store), out, summary,
+        recompute_for > 0 ? &results : NULL};
+    pz_status status = PZ_OK;
+    for (size_t i = 0; i < PZ_COUNT_OF(steps) && status == PZ_OK; i++) {
+        status = steps[i](store, &work.findings, error);
+        if (status == PZ_DISAGREES) { /* a broken page ends one step; the others may still tell */
+            tell_damage(&work.findings, NULL, error->message);
+            status = PZ_OK;
+        }
+    }
+    if (status == PZ_OK && results.count > 0) {
+        status = pz_recompute(&results, recompute_for, &work.findings, &summary->recomputed, error);
+        summary->out_of_reach = results.count - summary->recomputed;
+    }
+    pz_records_free(&results);
+    pz_stored_chunks_free(&work.chunks);
+    return status;
+}

@@ -1,0 +1,35 @@
+#include "store/ids.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+void pz_ids_add(pz_ids *ids, int64_t id) {
+    if (id == 0 || (ids->count > 0 && ids->items[ids->count - 1] == id))
+        return;
+    ids->items = pz_grow(ids->items, ids->count, &ids->capacity, sizeof *ids->items);
+    ids->items[ids->count++] = id;
+}
+
+void pz_ids_free(pz_ids *ids) {
+    free(ids->items);
+    *ids = (pz_ids){0};
+}
+
+static int compare_ids(const void *a, const void *b) {
+    const int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
+    return (x > y) - (x < y);
+}
+
+void pz_ids_make_distinct(pz_ids *ids) {
+    const size_t count = ids->count;
+    if (count > 0)
+        qsort(ids->items, count, sizeof *ids->items, compare_ids);
+    ids->count = 0;
+    for (size_t i = 0; i < count; i++)
+        pz_ids_add(ids, ids->items[i]);
+}
+
+const int64_t *pz_ids_find(const pz_ids *ids, int64_t id) {
+    return ids->count ? bsearch(&id, ids->items, ids->count, sizeof id, compare_ids) : NULL;
+}

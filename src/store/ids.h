@@ -1,0 +1,25 @@
+/* A growing array of row ids. */
+#ifndef PZ_STORE_IDS_H
+#define PZ_STORE_IDS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Starts as {0}. */
+typedef struct {
+    int64_t *items;
+    size_t count, capacity;
+} pz_ids;
+
+/* Passes over 0, which is no id, and a repeat of the last. */
+void pz_ids_add(pz_ids *ids, int64_t id);
+
+/* Sorts them, and keeps one of each. */
+void pz_ids_make_distinct(pz_ids *ids);
+
+/* In sorted ids; NULL if it is not there. */
+const int64_t *pz_ids_find(const pz_ids *ids, int64_t id);
+
+void pz_ids_free(pz_ids *ids);
+
+#endif
