@@ -7,13 +7,15 @@ CORE_TESTS   := $(filter $(BUILD)/tests/unit/core/%,$(UNIT_TESTS))
 HELPERS      := $(call objects_of,$(UNIT_HELPERS))
 
 # EMULATOR runs programs built for another machine; ONLY picks end-to-end tests by file name.
-.PHONY: test test-unit test-core test-cli
+.PHONY: test test-unit test-core test-threads test-cli
 test: test-unit test-cli
 
 run_each = @for program in $^; do echo "$$program"; $(EMULATOR) $$program || exit 1; done
 test-unit: $(UNIT_TESTS)
 	$(run_each)
 test-core: $(CORE_TESTS)
+	$(run_each)
+test-threads: $(filter $(BUILD)/tests/unit/run/%,$(UNIT_TESTS))
 	$(run_each)
 test-cli: all
 	PUZZLEDB_BUILD=$(abspath $(BUILD)) python3 -B tests/cli/run.py $(ONLY)

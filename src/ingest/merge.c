@@ -74,9 +74,7 @@ static pz_status refuse_damage(const merge *work, const pz_record *theirs, pz_er
 static pz_status load_question(void *context, pz_scanned *scanned, pz_error *error) {
     merge *work = context;
     const pz_record *theirs = &scanned->record;
-    const pz_status audited =
-        scanned->sound ? pz_record_audit(theirs, &work->their_chunks.source, error)
-                       : PZ_FAIL(error, PZ_DISAGREES, "its row does not agree with its checksum");
+    const pz_status audited = pz_scanned_audit(scanned, &work->their_chunks.source, error);
     if (audited == PZ_DISAGREES)
         return refuse_damage(work, theirs, error);
     PZ_TRY(audited);

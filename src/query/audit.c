@@ -1,6 +1,5 @@
 #include "query/audit.h"
 
-#include "puzzles/puzzle.h"
 #include "query/recompute.h"
 #include "store/chunks.h"
 #include "store/scan.h"
@@ -46,20 +45,12 @@ static void tell_mismatch(pz_findings *findings, const char *where, const char *
     write_line(work, &line);
 }
 
-static pz_status check_row(audit *work, const pz_scanned *scanned, pz_error *error) {
-    if (!scanned->sound)
-        return PZ_FAIL(error, PZ_DISAGREES, "its row does not agree with its checksum");
-    if (!scanned->planned)
-        return PZ_FAIL(error, PZ_DISAGREES, "its state does not agree with its result or its job");
-    work->summary->results += pz_result_extent(&scanned->record.result) > 0;
-    work->summary->lists += scanned->record.result.listed;
-    return pz_record_audit(&scanned->record, &work->chunks.source, error);
-}
-
 static pz_status visit(void *context, pz_scanned *scanned, pz_error *error) {
     audit *work = context;
     pz_record *record = &scanned->record;
-    const pz_status status = check_row(work, scanned, error);
+    work->summary->results += pz_result_extent(&record->result) > 0;
+    work->summary->lists += record->result.listed;
+    const pz_status status = pz_scanned_audit(scanned, &work->chunks.source, error);
     if (status == PZ_DISAGREES) {
         tell_damage(&work->findings, record, error->message);
         return PZ_OK;

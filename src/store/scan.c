@@ -7,6 +7,14 @@
 
 enum { PAGE = 1024 };
 
+pz_status pz_scanned_audit(const pz_scanned *scanned, pz_chunk_source *chunks, pz_error *error) {
+    if (!scanned->sound)
+        return PZ_FAIL(error, PZ_DISAGREES, "its row does not agree with its checksum");
+    if (!scanned->planned)
+        return PZ_FAIL(error, PZ_DISAGREES, "its state does not agree with its result or its job");
+    return pz_record_audit(&scanned->record, chunks, error);
+}
+
 static pz_status read_page(pz_store *store, int64_t after, pz_scanned *page, size_t *count,
                            pz_error *error) {
     pz_rows rows = pz_store_select(

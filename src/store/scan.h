@@ -2,7 +2,7 @@
 #ifndef PZ_STORE_SCAN_H
 #define PZ_STORE_SCAN_H
 
-#include "puzzles/case.h"
+#include "puzzles/chunk.h"
 #include "store/store.h"
 
 typedef struct {
@@ -10,6 +10,10 @@ typedef struct {
     bool sound;   /* the row agrees with its checksum */
     bool planned; /* it is marked done if it is, and otherwise waits on an unfinished job */
 } pz_scanned;
+
+/* Holds the row against itself, and its result against the rules. Returns PZ_DISAGREES with the
+ * first fault. */
+pz_status pz_scanned_audit(const pz_scanned *scanned, pz_chunk_source *chunks, pz_error *error);
 
 /* May take the record's result. */
 typedef pz_status pz_case_visitor(void *context, pz_scanned *scanned, pz_error *error);
