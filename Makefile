@@ -28,10 +28,12 @@ FOREIGN      := $(if $(filter x86_64,$(ARCH)),,%_avx2.c %_avx512.c) \
 sources_in = $(filter-out $(FOREIGN),$(sort $(wildcard $(addsuffix /*.c,$1) $(addsuffix /*/*.c,$1))))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
-# What only one product holds is named for it: *mpi*.c and extension.c.
+# puzzledb leaves out what belongs to another product: *mpi*.c, the extension's entry point, and
+# the program that writes the man page.
 ALL_SOURCES  := $(call sources_in,src/*)
 MPI_SOURCES  := $(foreach file,$(ALL_SOURCES),$(if $(findstring mpi,$(notdir $(file))),$(file)))
-SOURCES      := $(filter-out $(MPI_SOURCES) src/cli/main.c src/sqlext/extension.c,$(ALL_SOURCES))
+ENTRY_POINTS := src/cli/main.c src/cli/describe/% src/sqlext/extension.c
+SOURCES      := $(filter-out $(MPI_SOURCES) $(ENTRY_POINTS),$(ALL_SOURCES))
 CORE_OBJECTS := $(call objects_of,$(call sources_in,src/base src/core))
 OBJECTS      := $(call objects_of,$(SOURCES))
 

@@ -71,7 +71,7 @@ bool pz_call_has_selector(const pz_call *call) {
     if (word[length] && !strchr(word, '='))
         return false; /* a file such as "queens final.in" */
     for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++)
-        if (pz_puzzles[i] && strlen(pz_puzzles[i]->name) == length &&
+        if (strlen(pz_puzzles[i]->name) == length &&
             strncasecmp(pz_puzzles[i]->name, word, length) == 0)
             return true;
     return false;

@@ -102,7 +102,7 @@ static pz_status run(pz_call *call, pz_error *error) {
 const pz_command pz_drop_command = {
     .name = "drop",
     .usage = "[TARGET]",
-    .summary = "forget an input, a dataset or some cases",
+    .summary = "Forget an input, a dataset or some cases",
     .description =
         "Forgets an input, a dataset or a selector's cases, with the unfinished work that nothing "
         "else needs. It works during a run too. Finished results stay, and can still be queried, "

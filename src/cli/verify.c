@@ -63,7 +63,7 @@ static pz_status run(pz_call *call, pz_error *error) {
 const pz_command pz_verify_command = {
     .name = "verify",
     .usage = "",
-    .summary = "audit the database",
+    .summary = "Audit the database",
     .description =
         "Runs SQLite's integrity check, decodes every stored list, replays every path, and checks "
         "the first queens solutions, the counts' identities and the sums of units. It prints a "

@@ -7,10 +7,6 @@
 
 #include "text/suggest.h"
 
-#pragma weak pz_tour_puzzle
-#pragma weak pz_queens_puzzle
-#pragma weak pz_knights_puzzle
-
 const pz_puzzle *const pz_puzzles[PZ_PUZZLE_COUNT] = {
     &pz_tour_puzzle,
     &pz_queens_puzzle,
@@ -21,8 +17,8 @@ pz_status pz_puzzle_named(const char *name, const pz_puzzle **puzzle, pz_error *
     const char *names[PZ_PUZZLE_COUNT];
     for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++) {
         *puzzle = pz_puzzles[i];
-        names[i] = *puzzle ? (*puzzle)->name : "";
-        if (*puzzle && strcasecmp(name, names[i]) == 0)
+        names[i] = (*puzzle)->name;
+        if (strcasecmp(name, names[i]) == 0)
             return PZ_OK;
     }
     pz_error_set(error, "unknown puzzle '%s'; expected tour, queens or knights", name);
@@ -34,7 +30,7 @@ const pz_puzzle *pz_puzzle_resembling(const char *preview) {
     const pz_puzzle *best = NULL;
     int32_t closest = 0;
     for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++) {
-        const int32_t likeness = pz_puzzles[i] ? pz_puzzles[i]->resembles(preview) : 0;
+        const int32_t likeness = pz_puzzles[i]->resembles(preview);
         if (likeness > closest) {
             closest = likeness;
             best = pz_puzzles[i];
@@ -46,8 +42,6 @@ const pz_puzzle *pz_puzzle_resembling(const char *preview) {
 static const pz_job_kind *find_kind(const char *name, const pz_puzzle **owner) {
     for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++) {
         *owner = pz_puzzles[i];
-        if (!*owner)
-            continue;
         for (const pz_job_kind *const *kind = (*owner)->kinds; *kind; kind++)
             if (strcmp((*kind)->name, name) == 0)
                 return *kind;

@@ -1,5 +1,3 @@
-#include "puzzles/puzzle.h"
-#pragma weak pz_knights_puzzle
 #include "store/board_totals.h"
 
 #include <gmp.h>
