@@ -108,6 +108,10 @@ static pz_status refuse_unknown(pz_lines *lines, pz_error *error) {
                       line.text);
 }
 
+static bool is_named_like_sweep(const char *name) {
+    return pz_name_ends_with(name, ".csv") || pz_name_ends_with(name, ".tsv");
+}
+
 pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error) {
     const char *name = pz_lines_name(lines), *preview;
     pz_lines_limit(lines);
@@ -116,7 +120,7 @@ pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error) {
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s: the file is empty; expected a test or a sweep",
                        name);
     reading->is_sweep =
-        pz_sheet_resembles(preview) || (!reading->puzzle && pz_name_ends_with(name, ".csv"));
+        pz_sheet_resembles(preview) || (!reading->puzzle && is_named_like_sweep(name));
     if (reading->is_sweep)
         return read_sweep(reading, lines, error);
     if (!reading->puzzle)
@@ -124,6 +128,13 @@ pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error) {
     if (!reading->puzzle)
         return refuse_unknown(lines, error);
     return reading->puzzle->read(lines, reading->sink, error);
+}
+
+bool pz_is_surely_input(const char *name, const char *preview) {
+    if (is_named_like_sweep(name))
+        return pz_sheet_resembles(preview);
+    const pz_puzzle *puzzle = pz_puzzle_resembling(preview);
+    return puzzle && puzzle->resembles(preview) > 1;
 }
 
 pz_status pz_read_answers_end(pz_lines *lines, uint64_t count, pz_error *error) {

@@ -18,6 +18,9 @@ typedef struct {
  * on a file's size. */
 pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error);
 
+/* Whether a file with this name and preview is beyond doubt an input, even if a faulty one. */
+bool pz_is_surely_input(const char *name, const char *preview);
+
 /* Gives a selector's cases to a sink. Refuses one that only a database can look up. */
 pz_status pz_select_cases(const pz_selector *selector, pz_case_sink *sink, pz_error *error);
 

@@ -266,7 +266,7 @@ pz_status pz_archive_unpack(pz_package *package, const char *path, pz_stream *st
 
 typedef struct {
     pz_stream stream;
-    const pz_scratch *scratch;
+    pz_scratch *scratch;
     uint64_t offset;
 } member_stream;
 
@@ -286,7 +286,7 @@ static int compare_with_member(const void *name, const void *member) {
     return pz_natural_compare(name, ((const pz_member *)member)->name);
 }
 
-pz_status pz_archive_read(const pz_package *package, const pz_member *member, pz_stream **stream,
+pz_status pz_archive_read(pz_package *package, const pz_member *member, pz_stream **stream,
                           pz_error *error) {
     const pz_member *real = member;
     for (uint32_t hops = 0; real && real->link && hops < MOST_LINK_HOPS; hops++)

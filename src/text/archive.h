@@ -11,7 +11,7 @@ bool pz_is_archive(const char *path, pz_bytes start);
 pz_status pz_archive_unpack(pz_package *package, const char *path, pz_stream *stream,
                             pz_error *error);
 
-pz_status pz_archive_read(const pz_package *package, const pz_member *member, pz_stream **stream,
+pz_status pz_archive_read(pz_package *package, const pz_member *member, pz_stream **stream,
                           pz_error *error);
 
 #endif

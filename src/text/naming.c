@@ -210,8 +210,14 @@ static char *mirrored_name(const char *input, const name_parts *parts) {
     return NULL;
 }
 
+/* 1.IN gets 1.OUT. */
 static char *with_ending(const char *input, const name_parts *parts, const char *ending) {
-    return pz_format("%.*s%s", (int)(parts->stem.text + parts->stem.length - input), input, ending);
+    const char *old = parts->stem.text + parts->stem.length;
+    char *name = pz_format("%.*s%s", (int)(old - input), input, ending);
+    if (parts->input_ending != NONE && isupper((uint8_t)old[1]))
+        for (char *letter = name + (old - input); *letter; letter++)
+            *letter = (char)toupper((uint8_t)*letter);
+    return name;
 }
 
 char *pz_answer_name(const char *input) {

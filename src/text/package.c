@@ -44,8 +44,8 @@ static bool glob_matches(const char *glob, const char *name) {
     return matches;
 }
 
-bool pz_package_excludes(const pz_package *package, const char *name) {
-    for (const char *const *glob = package->excludes; glob && *glob; glob++)
+bool pz_is_excluded(const char *const *excludes, const char *name) {
+    for (const char *const *glob = excludes; glob && *glob; glob++)
         if (glob_matches(*glob, name))
             return true;
     return false;
@@ -57,12 +57,12 @@ pz_member *pz_package_add(pz_package *package, const char *name, char *path) {
     pz_member *member = &package->members[package->count++];
     *member = (pz_member){.name = pz_safe_name(name)};
     member->path = path;
-    bool excluded = pz_package_excludes(package, member->name);
+    member->excluded = pz_is_excluded(package->excludes, member->name);
     if (pz_name_ends_with(member->name, ".gz") && pz_base_name(member->name)[0] != '.') {
         member->name[strlen(member->name) - strlen(".gz")] = '\0';
-        excluded = excluded || pz_package_excludes(package, member->name);
+        member->excluded |= pz_is_excluded(package->excludes, member->name);
     }
-    member->role = excluded || !*member->name ? PZ_ROLE_OTHER : pz_name_role(member->name);
+    member->role = member->excluded || !*member->name ? PZ_ROLE_OTHER : pz_name_role(member->name);
     return member;
 }
 
@@ -95,7 +95,7 @@ static pz_status enter(folder_walk *walk, const folder *here, pz_error *error) {
 }
 
 static pz_status visit(folder_walk *walk, folder *entry, pz_error *error) {
-    const bool aside = pz_package_excludes(walk->package, entry->name) ||
+    const bool aside = pz_is_excluded(walk->package->excludes, entry->name) ||
                        pz_name_is_aside(pz_base_name(entry->name));
     bool found = lstat(entry->path, &entry->facts) == 0;
     if (found && S_ISLNK(entry->facts.st_mode)) {

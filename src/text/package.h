@@ -12,6 +12,7 @@ typedef struct {
     char *name;   /* relative, in UTF-8, with no ".." and no ".gz"; safe to write under a folder */
     char *path;   /* for messages; outside an archive, also where the file is */
     pz_role role; /* by its name; PZ_ROLE_OTHER if it is excluded or is no plain file */
+    bool excluded;
 
     /* In an archive. */
     uint64_t offset, size; /* in the package's scratch */
@@ -46,7 +47,7 @@ void pz_package_close(pz_package *package);
 /* Adds a member, and takes `path`. Its name is made safe. Valid until the next is added. */
 pz_member *pz_package_add(pz_package *package, const char *name, char *path);
 
-bool pz_package_excludes(const pz_package *package, const char *name);
+bool pz_is_excluded(const char *const *excludes, const char *name);
 
 /* A relative name that stays below where it is written, in UTF-8; perhaps "". The caller frees it.
  */

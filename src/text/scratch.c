@@ -9,7 +9,7 @@
 
 #include "base/memory.h"
 
-enum { MOST_IN_MEMORY = 1 << 20 };
+enum { MOST_IN_MEMORY = 1 << 20, WINDOW_BYTES = 1 << 15 };
 
 static const char *temporary_folder(void) {
     const char *folder = getenv("TMPDIR");
@@ -54,18 +54,30 @@ pz_status pz_scratch_append(pz_scratch *scratch, const void *data, size_t size, 
     return PZ_OK;
 }
 
-pz_status pz_scratch_read(const pz_scratch *scratch, uint64_t offset, void *into, size_t size,
+static pz_status move_window(pz_scratch *scratch, uint64_t offset, pz_error *error) {
+    scratch->window.size = 0;
+    scratch->window_at = offset;
+    uint8_t *room = pz_buffer_reserve(&scratch->window, WINDOW_BYTES);
+    const ssize_t got = pread(scratch->file, room, WINDOW_BYTES, (off_t)offset);
+    if (got <= 0)
+        return no_room(error);
+    scratch->window.size = (size_t)got;
+    return PZ_OK;
+}
+
+pz_status pz_scratch_read(pz_scratch *scratch, uint64_t offset, void *into, size_t size,
                           pz_error *error) {
     assert(offset + size <= pz_scratch_size(scratch));
     uint8_t *to = into;
     while (size > 0 && offset < scratch->flushed) {
-        const uint64_t there = scratch->flushed - offset;
-        const ssize_t step = pread(scratch->file, to, size < there ? size : there, (off_t)offset);
-        if (step <= 0)
-            return no_room(error);
+        if (offset - scratch->window_at >= scratch->window.size)
+            PZ_TRY(move_window(scratch, offset, error));
+        const size_t skipped = offset - scratch->window_at, there = scratch->window.size - skipped;
+        const size_t step = size < there ? size : there;
+        memcpy(to, scratch->window.data + skipped, step);
         to += step;
-        offset += (size_t)step;
-        size -= (size_t)step;
+        offset += step;
+        size -= step;
     }
     if (size > 0)
         memcpy(to, scratch->tail.data + (offset - scratch->flushed), size);
@@ -76,5 +88,6 @@ void pz_scratch_free(pz_scratch *scratch) {
     if (scratch->has_file)
         close(scratch->file);
     pz_buffer_free(&scratch->tail);
+    pz_buffer_free(&scratch->window);
     *scratch = (pz_scratch){0};
 }

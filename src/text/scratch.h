@@ -9,6 +9,8 @@
 typedef struct {
     pz_buffer tail;
     uint64_t flushed; /* bytes in the file, which come before the tail */
+    pz_buffer window; /* the part of the file that was read last, for small reads in order */
+    uint64_t window_at;
     bool has_file;
     int file;
 } pz_scratch;
@@ -20,7 +22,7 @@ static inline uint64_t pz_scratch_size(const pz_scratch *scratch) {
 pz_status pz_scratch_append(pz_scratch *scratch, const void *data, size_t size, pz_error *error);
 
 /* Reads exactly `size` bytes, all of which have been appended. */
-pz_status pz_scratch_read(const pz_scratch *scratch, uint64_t offset, void *into, size_t size,
+pz_status pz_scratch_read(pz_scratch *scratch, uint64_t offset, void *into, size_t size,
                           pz_error *error);
 
 /* Moves everything into the file, so that `file` may be read directly. */

@@ -18,7 +18,7 @@ enum { MOST_LINES_ABOVE = 50, MOST_NAMED_IN_NOTICE = 12, SPREADSHEET_DIGITS = 15
 typedef struct {
     char delimiter;
     size_t lines_above; /* that are not empty */
-    uint32_t known;     /* columns of ours in the header; 0 if there is none */
+    uint32_t known;     /* a bit for each of our columns; 0 if there is no header */
 } layout;
 
 struct pz_sheet {
@@ -43,11 +43,12 @@ static uint8_t column_named(const char *name) {
                                                : IGNORED;
 }
 
-static uint32_t count_known(const pz_csv *csv) {
+/* A bit for each of our columns that the row names. */
+static uint32_t known_columns(const pz_csv *csv) {
     uint32_t present = 0;
     for (size_t i = 0; i < csv->count; i++)
         present |= 1U << column_named(csv->cells[i]);
-    return (uint32_t)__builtin_popcount(present & ~(1U << IGNORED));
+    return present & ~(1U << IGNORED);
 }
 
 static void try_delimiter(const char *preview, char delimiter, layout *best) {
@@ -59,8 +60,9 @@ static void try_delimiter(const char *preview, char delimiter, layout *best) {
         const bool numbered = line[0] == '#' && line[1] == delimiter; /* a column named # */
         if (line < end && (numbered || !pz_csv_is_comment(line))) {
             tried++;
-            if (pz_csv_split(&csv, line, (size_t)(end - line)) && count_known(&csv) > best->known)
-                *best = (layout){delimiter, above, count_known(&csv)};
+            if (pz_csv_split(&csv, line, (size_t)(end - line)) &&
+                __builtin_popcount(known_columns(&csv)) > __builtin_popcount(best->known))
+                *best = (layout){delimiter, above, known_columns(&csv)};
         }
         above += line < end;
     }
@@ -80,7 +82,7 @@ static layout find_layout(const char *preview) {
 }
 
 bool pz_sheet_resembles(const char *preview) {
-    return find_layout(preview).known > 0;
+    return find_layout(preview).known >> PZ_KEY_N & 1;
 }
 
 static void notice_ignored(const pz_sheet *sheet) {

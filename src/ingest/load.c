@@ -1,0 +1,160 @@
+/* From the stage into the database, in one transaction. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "ingest/intake.h"
+#include "store/loader.h"
+
+#pragma weak pz_merge
+
+static bool same_cases(const pz_input *a, const pz_input *b) {
+    return a->digest == b->digest && a->cases == b->cases && a->is_sweep == b->is_sweep;
+}
+
+static int compare_names(const pz_input *a, const pz_input *b) {
+    const int order = strcmp(a->dataset, b->dataset);
+    return order != 0 ? order : strcmp(a->name, b->name);
+}
+
+static int compare_staged(const void *a, const void *b) {
+    const pz_staged *left = *(pz_staged *const *)a, *right = *(pz_staged *const *)b;
+    const int order = compare_names(&left->input, &right->input);
+    return order != 0 ? order : (left > right) - (left < right);
+}
+
+static pz_status settle_twin(const pz_staged *first, pz_staged *twin, pz_error *error) {
+    twin->fate = PZ_STAGED_DROPPED;
+    if (same_cases(&first->input, &twin->input) &&
+        first->input.answer_digest == twin->input.answer_digest)
+        return PZ_OK;
+    return PZ_FAIL(
+        error, PZ_BAD_INPUT,
+        "%s and %s differ, but both would be %s/%s; ingest them apart, each with its own "
+        "--dataset",
+        first->path, twin->path, twin->input.dataset, twin->input.name);
+}
+
+/* Of the inputs that have one name, only the first is kept. */
+static pz_status settle_twins(pz_intake *intake, pz_error *error) {
+    const pz_stage *stage = &intake->stage;
+    pz_staged **sorted = pz_allocate(stage->count, sizeof(pz_staged *));
+    for (size_t i = 0; i < stage->count; i++)
+        sorted[i] = &stage->items[i];
+    qsort(sorted, stage->count, sizeof(pz_staged *), compare_staged);
+    pz_status status = PZ_OK;
+    for (size_t first = 0, i = 1; i < stage->count && status == PZ_OK; i++)
+        if (compare_names(&sorted[first]->input, &sorted[i]->input) == 0)
+            status = pz_intake_bear(intake, settle_twin(sorted[first], sorted[i], error), error);
+        else
+            first = i;
+    free(sorted);
+    return status;
+}
+
+/* Answers may join an input that had none, and stay when it comes again without them. A known input
+ * whose digest is 0 has had cases dropped, and may be made whole. */
+static pz_status settle_known(pz_staged *staged, const pz_input *known, bool replace,
+                              pz_error *error) {
+    const pz_input *input = &staged->input;
+    const bool same = same_cases(input, known);
+    if (same &&
+        (input->answer_digest == known->answer_digest || (input->answer_digest == 0 && !replace)))
+        staged->fate = PZ_STAGED_KNOWN;
+    else if (known->digest == 0)
+        staged->fate = PZ_STAGED_REPLACED;
+    else if (same && known->answer_digest == 0)
+        staged->fate = PZ_STAGED_ANSWERED;
+    else
+        staged->fate = replace ? PZ_STAGED_REPLACED : PZ_STAGED_DROPPED;
+    if (staged->fate != PZ_STAGED_DROPPED)
+        return PZ_OK;
+    return PZ_FAIL(
+        error, PZ_BAD_INPUT,
+        "%s: %s/%s is already stored, with other %s; keep both with another --dataset, or "
+        "use --replace",
+        staged->path, input->dataset, input->name, same ? "expected answers" : "cases");
+}
+
+static pz_status add_case(void *loader, const pz_case *question, uint32_t wants,
+                          const pz_claim *claim, pz_error *error) {
+    return pz_loader_add(loader, question, wants, claim, error);
+}
+
+static pz_status load_input(pz_intake *intake, pz_store *store, pz_loader *loader,
+                            pz_staged *staged, pz_error *error) {
+    pz_input known = {0};
+    pz_status status;
+    PZ_TRY_OUT(
+        pz_store_find_input(store, staged->input.dataset, staged->input.name, &known, error));
+    if (known.id != 0) {
+        PZ_TRY_OUT(pz_intake_bear(
+            intake, settle_known(staged, &known, intake->options.replace, error), error));
+        staged->input.id = known.id;
+        if (staged->fate == PZ_STAGED_KNOWN || staged->fate == PZ_STAGED_DROPPED)
+            goto out;
+        PZ_TRY_OUT(pz_loader_forget(loader, known.id, error));
+    }
+    PZ_TRY_OUT(pz_loader_begin(loader, &staged->input, error));
+    status = pz_stage_replay(&intake->stage, staged, add_case, loader, error);
+out:
+    pz_input_free(&known);
+    return status;
+}
+
+static pz_status load_inputs(pz_intake *intake, pz_store *store, pz_error *error) {
+    pz_loader *loader = pz_loader_new(store);
+    pz_status status;
+    for (size_t i = 0; i < intake->stage.count; i++)
+        if (intake->stage.items[i].fate != PZ_STAGED_DROPPED)
+            PZ_TRY_OUT(load_input(intake, store, loader, &intake->stage.items[i], error));
+    status = pz_loader_finish(loader, &intake->new_cases, error);
+out:
+    pz_loader_free(loader);
+    return status;
+}
+
+static pz_status merge_database(pz_intake *intake, pz_store *store, pz_store *other,
+                                pz_error *error) {
+    const pz_merge_options options = {intake->options.dataset, intake->options.replace, stderr};
+    pz_merge_summary summary = {0};
+    PZ_TRY(pz_merge(store, other, &options, &summary, error));
+    intake->merged.inputs += summary.inputs;
+    intake->merged.new_cases += summary.new_cases;
+    intake->merged.new_results += summary.new_results;
+    intake->merged.disagreements += summary.disagreements;
+    return PZ_OK;
+}
+
+/* A lone sweep gets its own forecast. Several may share jobs, so they get the whole database's. */
+static pz_status forecast_sweeps(pz_intake *intake, pz_store *store, pz_error *error) {
+    const pz_stage *stage = &intake->stage;
+    for (size_t i = 0; i < stage->count; i++)
+        intake->has_forecast |=
+            stage->items[i].input.is_sweep && stage->items[i].fate != PZ_STAGED_DROPPED;
+    if (!intake->has_forecast)
+        return PZ_OK;
+    const int64_t input_id = stage->count == 1 ? stage->items[0].input.id : 0;
+    return pz_store_forecast(store, input_id, &intake->forecast, error);
+}
+
+static pz_status load_all(pz_intake *intake, pz_store *store, pz_error *error) {
+    PZ_TRY(load_inputs(intake, store, error));
+    for (size_t i = 0; i < intake->database_count; i++)
+        PZ_TRY(merge_database(intake, store, intake->databases[i], error));
+    return forecast_sweeps(intake, store, error);
+}
+
+pz_status pz_intake_load(pz_intake *intake, pz_error *error) {
+    pz_store *store = NULL;
+    pz_status status;
+    PZ_TRY_OUT(settle_twins(intake, error));
+    PZ_TRY_OUT(pz_store_open(&intake->options.store, &store, error));
+    PZ_TRY_OUT(pz_store_begin_write(store, error));
+    PZ_TRY_OUT(load_all(intake, store, error));
+    if (intake->options.store.mode != PZ_STORE_REHEARSE)
+        status = pz_store_end(store, PZ_OK, error);
+out:
+    pz_store_close(store);
+    return status;
+}

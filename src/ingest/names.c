@@ -1,0 +1,96 @@
+#include "ingest/names.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/checksum.h"
+#include "base/memory.h"
+#include "text/package.h"
+
+enum { LONGEST_SWEEP_NAME = 120 };
+
+/* The last part as it was typed, so that a link keeps its own name; NULL for "." and "..". */
+static char *last_part(const char *path) {
+    size_t end = strlen(path);
+    while (end > 0 && path[end - 1] == '/')
+        end--;
+    char *trimmed = pz_duplicate_part(path, end), *safe = pz_safe_name(pz_base_name(trimmed));
+    char *part = *safe ? pz_duplicate(pz_base_name(safe)) : NULL;
+    free(trimmed);
+    free(safe);
+    return part;
+}
+
+char *pz_dataset_of_folder(const char *path) {
+    char *name = last_part(path), *real = name ? NULL : realpath(path, NULL);
+    if (real)
+        name = last_part(real);
+    free(real);
+    return name ? name : pz_duplicate("root");
+}
+
+char *pz_dataset_of_archive(const char *path) {
+    static const char *const endings[] = {".gz", ".tgz", ".tar", ".zip"};
+    char *name = pz_dataset_of_folder(path);
+    for (size_t i = 0; i < PZ_COUNT_OF(endings); i++)
+        if (pz_name_ends_with(name, endings[i]) &&
+            strspn(name, ".") < strlen(name) - strlen(endings[i]))
+            name[strlen(name) - strlen(endings[i])] = '\0';
+    return name;
+}
+
+char *pz_dataset_of_file(const char *path) {
+    char *folder = pz_duplicate_part(path, (size_t)(pz_base_name(path) - path));
+    char *name = pz_dataset_of_folder(*folder ? folder : ".");
+    free(folder);
+    return name;
+}
+
+char *pz_name_of_digest(uint64_t digest) {
+    return pz_format("%012" PRIx64, digest >> 16);
+}
+
+char *pz_name_of_selector(const pz_selector *selector) {
+    pz_buffer name = {0};
+    pz_selector_write(selector, &name);
+    for (char *space = pz_buffer_text(&name); (space = strchr(space, ' '));)
+        *space = '_';
+    if (name.size > LONGEST_SWEEP_NAME) {
+        char *digest = pz_name_of_digest(pz_checksum_bytes(0, pz_buffer_bytes(&name)));
+        name.size = LONGEST_SWEEP_NAME - strlen(digest) - 1;
+        pz_buffer_printf(&name, "_%s", digest);
+        free(digest);
+    }
+    return pz_buffer_detach(&name);
+}
+
+static bool is_safe(const char *name) {
+    char *safe = pz_safe_name(name);
+    const bool same = *name && strcmp(safe, name) == 0;
+    free(safe);
+    return same;
+}
+
+pz_status pz_check_given_names(const pz_intake_options *options, pz_error *error) {
+    if (options->dataset && (!is_safe(options->dataset) || strchr(options->dataset, '/')))
+        return PZ_FAIL(
+            error, PZ_BAD_INPUT,
+            "--dataset '%s': expected a name such as a folder has, in UTF-8, with no slash",
+            options->dataset);
+    if (options->name && !is_safe(options->name))
+        return PZ_FAIL(
+            error, PZ_BAD_INPUT,
+            "--name '%s': expected a relative path such as secret/1.in, in UTF-8, with no "
+            "'.' or '..' part",
+            options->name);
+    return PZ_OK;
+}
+
+void pz_name_input(const pz_intake_options *options, pz_input *input, const char *dataset,
+                   const char *name, const char *answer) {
+    input->dataset = pz_duplicate(options->dataset ? options->dataset : dataset);
+    input->name = pz_duplicate(options->name ? options->name : name);
+    if (answer && !options->name && strcmp(answer, name) != 0)
+        input->answer_name = pz_duplicate(answer);
+}

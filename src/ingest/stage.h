@@ -1,0 +1,63 @@
+/* Inputs that have been read and are waiting to be stored. Everything is staged before the database
+ * is opened, so a refusal changes nothing and no lock is held while a pipe is slow. */
+#ifndef PZ_INGEST_STAGE_H
+#define PZ_INGEST_STAGE_H
+
+#include "store/inputs.h"
+#include "text/scratch.h"
+
+typedef enum {
+    PZ_STAGED_NEW,
+    PZ_STAGED_KNOWN,    /* the database has it already */
+    PZ_STAGED_ANSWERED, /* it was known, but without its answers */
+    PZ_STAGED_REPLACED,
+    PZ_STAGED_DROPPED, /* refused, or given twice */
+} pz_staged_fate;
+
+/* The strings are owned. */
+typedef struct {
+    pz_input input;
+    char *path; /* for messages */
+    pz_staged_fate fate;
+    pz_case first;   /* its puzzle is that of a judge file */
+    uint64_t claims; /* cases with an expected answer */
+
+    /* The cases that the original judge would not set: how many, the first, and why. */
+    uint64_t beyond, beyond_position;
+    const char *beyond_reason;
+
+    uint64_t cases_at, claims_at; /* in the stage's scratch files */
+} pz_staged;
+
+/* Starts as {0}. */
+typedef struct {
+    pz_staged *items;
+    size_t count, capacity;
+    uint64_t cases;
+    bool overflowed; /* more than PZ_MOST_CASES were offered */
+    pz_scratch case_bytes, claim_bytes;
+} pz_stage;
+
+/* Each of these adds an input with no name yet, or fails and adds nothing. It is valid until the
+ * next is added. `puzzle` may be NULL; remarks for the user are added to `notices`, a line each. */
+pz_status pz_stage_file(pz_stage *stage, pz_lines *lines, const pz_puzzle *puzzle,
+                        pz_buffer *notices, pz_staged **staged, pz_error *error);
+pz_status pz_stage_selector(pz_stage *stage, const pz_selector *selector, pz_staged **staged,
+                            pz_error *error);
+
+/* Reads the answer file of the last input. */
+pz_status pz_stage_answers(pz_stage *stage, pz_lines *lines, pz_error *error);
+
+void pz_stage_drop_last(pz_stage *stage);
+
+/* `claim` is NULL for a case that has none. */
+typedef pz_status pz_staged_visitor(void *context, const pz_case *question, uint32_t wants,
+                                    const pz_claim *claim, pz_error *error);
+
+/* Gives an input's cases again, in order. */
+pz_status pz_stage_replay(pz_stage *stage, const pz_staged *staged, pz_staged_visitor *visit,
+                          void *context, pz_error *error);
+
+void pz_stage_free(pz_stage *stage);
+
+#endif

@@ -1,0 +1,276 @@
+/* What an intake tells the user. Each list is cut after a screenful, and says how much is left. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "ingest/intake.h"
+#include "run/machine.h"
+#include "text/naming.h"
+#include "text/quantity.h"
+
+enum { MOST_INPUTS_LISTED = 40, MOST_REMARKS = 10 };
+
+/* The inputs that were not dropped, in their order until somebody sorts them. */
+typedef struct {
+    const pz_intake *intake;
+    const pz_staged **items;
+    size_t count;
+} roll;
+
+static roll roll_of(const pz_intake *intake, bool tests_only) {
+    const pz_stage *stage = &intake->stage;
+    roll inputs = {intake, pz_allocate(stage->count, sizeof(const pz_staged *)), 0};
+    for (const pz_staged *staged = stage->items; staged < stage->items + stage->count; staged++)
+        if (staged->fate != PZ_STAGED_DROPPED && !(tests_only && staged->input.is_sweep))
+            inputs.items[inputs.count++] = staged;
+    return inputs;
+}
+
+static void describe_input(const pz_intake *intake, const pz_staged *staged) {
+    static const char *const fates[] = {
+        [PZ_STAGED_NEW] = "",
+        [PZ_STAGED_KNOWN] = " (already stored)",
+        [PZ_STAGED_ANSWERED] = " (answers added)",
+        [PZ_STAGED_REPLACED] = " (replaced)",
+    };
+    const pz_input *input = &staged->input;
+    const pz_puzzle *puzzle = staged->first.puzzle;
+    pz_buffer text = {0};
+    if (input->is_sweep || !puzzle->keys || input->cases == 0) {
+        pz_buffer_printf(&text, "%s, %s", input->is_sweep ? "sweep" : puzzle->name,
+                         pz_show_amount(input->cases, "case").text);
+    } else {
+        puzzle->describe(&staged->first, &text);
+        if (input->cases > 1)
+            pz_buffer_printf(&text, " and %s", pz_show_amount(input->cases - 1, "more case").text);
+    }
+    if (input->answer_name)
+        pz_buffer_printf(&text, ", answers in %s", input->answer_name);
+    else if (staged->claims > 0)
+        pz_buffer_printf(&text, ", %s", pz_show_amount(staged->claims, "expected answer").text);
+    pz_intake_say(intake, PZ_SAY_NOTE, "%s/%s: %s%s", input->dataset, input->name,
+                  pz_buffer_text(&text), fates[staged->fate]);
+    pz_buffer_free(&text);
+}
+
+static void describe_rest(const pz_intake *intake, const pz_staged *const *rest, size_t count) {
+    uint64_t inputs[PZ_PUZZLE_COUNT + 1] = {0}, answered = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t kind = 0;
+        while (kind < PZ_PUZZLE_COUNT &&
+               (rest[i]->input.is_sweep || rest[i]->first.puzzle != pz_puzzles[kind]))
+            kind++;
+        inputs[kind]++;
+        answered += rest[i]->claims > 0;
+    }
+    pz_buffer kinds = {0};
+    for (size_t kind = 0; kind <= PZ_PUZZLE_COUNT; kind++)
+        if (inputs[kind] > 0)
+            pz_buffer_printf(&kinds, "%s%s %s", kinds.size > 0 ? ", " : "",
+                             pz_show_count(inputs[kind]).text,
+                             kind < PZ_PUZZLE_COUNT ? pz_puzzles[kind]->name : "sweep");
+    pz_intake_say(intake, PZ_SAY_NOTE, "... and %s (%s), %s with answers",
+                  pz_show_amount(count, "more input").text, pz_buffer_text(&kinds),
+                  pz_show_count(answered).text);
+    pz_buffer_free(&kinds);
+}
+
+static void describe_inputs(const pz_intake *intake) {
+    const roll inputs = roll_of(intake, false);
+    for (size_t i = 0; i < inputs.count && i < MOST_INPUTS_LISTED; i++)
+        describe_input(intake, inputs.items[i]);
+    if (inputs.count > MOST_INPUTS_LISTED)
+        describe_rest(intake, inputs.items + MOST_INPUTS_LISTED, inputs.count - MOST_INPUTS_LISTED);
+    free(inputs.items);
+}
+
+static void describe_skipped(const pz_intake *intake) {
+    static const char *const nouns[PZ_SKIP_REASONS][2] = {
+        [PZ_SKIP_NOT_A_TEST] = {"other file", ""},
+        [PZ_SKIP_EXCLUDED] = {"excluded file", ""},
+        [PZ_SKIP_LONE_ANSWER] = {"answer", " with no input"},
+        [PZ_SKIP_SECOND_ANSWER] = {"second answer", ""},
+    };
+    for (size_t reason = 0; reason < PZ_SKIP_REASONS; reason++) {
+        const pz_skipped *skipped = &intake->skipped[reason];
+        if (skipped->count > 0)
+            pz_intake_say(intake, PZ_SAY_NOTE, "Skipped %s%s: %.*s",
+                          pz_show_amount(skipped->count, nouns[reason][0]).text, nouns[reason][1],
+                          (int)skipped->names.size, (const char *)skipped->names.data);
+    }
+}
+
+static void say_the_rest(const pz_intake *intake, pz_tone tone, uint64_t remarks) {
+    if (remarks > MOST_REMARKS)
+        pz_intake_say(intake, tone, "... and %s like that",
+                      pz_show_amount(remarks - MOST_REMARKS, "more file").text);
+}
+
+static void describe_notices(const pz_intake *intake) {
+    uint64_t remarks = 0;
+    for (pz_bytes rest = pz_buffer_bytes(&intake->notices), line; rest.size > 0;) {
+        const uint8_t *end = memchr(rest.data, '\n', rest.size);
+        pz_bytes_take(&rest, (size_t)(end - rest.data) + 1, &line);
+        if (++remarks <= MOST_REMARKS)
+            pz_intake_say(intake, PZ_SAY_NOTE, "%.*s", (int)line.size - 1, (const char *)line.data);
+    }
+    say_the_rest(intake, PZ_SAY_NOTE, remarks);
+}
+
+static void describe_beyond_judge(const roll *tests) {
+    uint64_t remarks = 0;
+    for (size_t i = 0; i < tests->count; i++) {
+        const pz_staged *test = tests->items[i];
+        if (test->beyond == 0 || ++remarks > MOST_REMARKS)
+            continue;
+        pz_buffer where = {0};
+        if (test->input.cases > 1)
+            pz_buffer_printf(&where, " in case %" PRIu64, test->beyond_position);
+        if (test->beyond > 1)
+            pz_buffer_printf(&where, " and %s more", pz_show_count(test->beyond - 1).text);
+        pz_intake_say(tests->intake, PZ_SAY_NOTE, "%s/%s is outside the judge's limits%s: %s",
+                      test->input.dataset, test->input.name, pz_buffer_text(&where),
+                      test->beyond_reason);
+        pz_buffer_free(&where);
+    }
+    say_the_rest(tests->intake, PZ_SAY_NOTE, remarks);
+}
+
+static int in_their_order(const pz_staged *left, const pz_staged *right) {
+    return (left > right) - (left < right);
+}
+
+static int compare_digests(const void *a, const void *b) {
+    const pz_staged *left = *(const pz_staged *const *)a, *right = *(const pz_staged *const *)b;
+    if (left->input.digest != right->input.digest)
+        return left->input.digest < right->input.digest ? -1 : 1;
+    return in_their_order(left, right);
+}
+
+static void describe_repeats(const roll *tests) {
+    const pz_stage *stage = &tests->intake->stage;
+    const pz_staged **originals = pz_allocate(stage->count, sizeof(const pz_staged *));
+    qsort(tests->items, tests->count, sizeof(const pz_staged *), compare_digests);
+    for (size_t first = 0, i = 1; i < tests->count; i++)
+        if (tests->items[i]->input.digest == tests->items[first]->input.digest)
+            originals[tests->items[i] - stage->items] = tests->items[first];
+        else
+            first = i;
+    uint64_t remarks = 0;
+    for (size_t i = 0; i < stage->count; i++)
+        if (originals[i] && ++remarks <= MOST_REMARKS)
+            pz_intake_say(tests->intake, PZ_SAY_NOTE, "%s/%s repeats %s/%s",
+                          stage->items[i].input.dataset, stage->items[i].input.name,
+                          originals[i]->input.dataset, originals[i]->input.name);
+    say_the_rest(tests->intake, PZ_SAY_NOTE, remarks);
+    free(originals);
+}
+
+static int compare_folders(const pz_input *a, const pz_input *b) {
+    const ptrdiff_t left = pz_base_name(a->name) - a->name, right = pz_base_name(b->name) - b->name;
+    const int order = strcmp(a->dataset, b->dataset);
+    if (order != 0 || left != right)
+        return order != 0 ? order : left < right ? -1 : 1;
+    return memcmp(a->name, b->name, (size_t)left);
+}
+
+static int compare_by_folder(const void *a, const void *b) {
+    const pz_staged *left = *(const pz_staged *const *)a, *right = *(const pz_staged *const *)b;
+    const int order = compare_folders(&left->input, &right->input);
+    return order != 0 ? order : in_their_order(left, right);
+}
+
+/* The one test that is of another puzzle than all the others, which are two or more; or NULL. */
+static const pz_staged *find_odd_one(const pz_staged *const *tests, size_t count) {
+    if (count < 3)
+        return NULL;
+    const pz_puzzle *usual =
+        tests[tests[0]->first.puzzle == tests[1]->first.puzzle ? 0 : 2]->first.puzzle;
+    const pz_staged *odd = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (tests[i]->first.puzzle != usual) {
+            if (odd)
+                return NULL;
+            odd = tests[i];
+        }
+    return odd;
+}
+
+static void warn_of_odd_puzzles(const roll *tests) {
+    qsort(tests->items, tests->count, sizeof(const pz_staged *), compare_by_folder);
+    for (size_t first = 0, end = 0; first < tests->count; first = end) {
+        const pz_staged *const *folder = &tests->items[first];
+        while (end < tests->count &&
+               compare_folders(&tests->items[end]->input, &folder[0]->input) == 0)
+            end++;
+        const pz_staged *odd = find_odd_one(folder, end - first);
+        if (!odd)
+            continue;
+        const char *usual = folder[folder[0] == odd]->first.puzzle->name;
+        pz_intake_say(
+            tests->intake, PZ_SAY_WARNING,
+            "%s reads as %s, but the rest of its folder as %s; if it was cut short, mend it "
+            "and ingest again with --replace",
+            odd->path, odd->first.puzzle->name, usual);
+    }
+}
+
+void pz_intake_describe(const pz_intake *intake) {
+    const roll tests = roll_of(intake, true);
+    describe_inputs(intake);
+    describe_notices(intake);
+    describe_skipped(intake);
+    describe_beyond_judge(&tests);
+    describe_repeats(&tests);
+    warn_of_odd_puzzles(&tests);
+    free(tests.items);
+}
+
+static void conclude_inputs(const pz_intake *intake, bool dry) {
+    uint64_t inputs = 0, cases = 0;
+    for (size_t i = 0; i < intake->stage.count; i++) {
+        const pz_staged *staged = &intake->stage.items[i];
+        if (staged->fate != PZ_STAGED_KNOWN && staged->fate != PZ_STAGED_DROPPED) {
+            inputs++;
+            cases += staged->input.cases;
+        }
+    }
+    if (inputs == 0)
+        pz_intake_say(intake, PZ_SAY_NOTE, "Nothing is new; %s is unchanged.",
+                      intake->options.store.path);
+    else
+        pz_intake_say(intake, PZ_SAY_NOTE, "%s %s in %s: %s, %s new.",
+                      dry ? "Would store" : "Stored", pz_show_amount(inputs, "input").text,
+                      intake->options.store.path, pz_show_amount(cases, "case").text,
+                      pz_show_count(intake->new_cases).text);
+}
+
+static void conclude_forecast(const pz_intake *intake) {
+    const pz_forecast *forecast = &intake->forecast;
+    const uint32_t cpus = pz_machine_cpus();
+    if (forecast->cases == 0)
+        pz_intake_say(intake, PZ_SAY_NOTE, "Nothing is left to solve.");
+    else
+        pz_intake_say(intake, PZ_SAY_NOTE, "To solve: %s, in about %s on %s%s.",
+                      pz_show_amount(forecast->cases, "case").text,
+                      pz_show_duration(forecast->seconds / cpus).text,
+                      pz_show_amount(cpus, "CPU").text,
+                      forecast->lists_follow ? ", and then their lists" : "");
+}
+
+void pz_intake_conclude(const pz_intake *intake) {
+    const bool dry = intake->options.store.mode == PZ_STORE_REHEARSE;
+    const pz_merge_summary *merged = &intake->merged;
+    if (intake->stage.count > 0)
+        conclude_inputs(intake, dry);
+    if (intake->database_count > 0)
+        pz_intake_say(intake, PZ_SAY_NOTE, "%s %s into %s: %s, %s, %s.",
+                      dry ? "Would merge" : "Merged",
+                      pz_show_amount(intake->database_count, "database").text,
+                      intake->options.store.path, pz_show_amount(merged->inputs, "input").text,
+                      pz_show_amount(merged->new_cases, "new case").text,
+                      pz_show_amount(merged->new_results, "new result").text);
+    if (intake->has_forecast)
+        conclude_forecast(intake);
+}
