@@ -115,7 +115,8 @@ pz_status pz_table_finish(pz_table *table, pz_error *error) {
 void pz_table_free(pz_table *table) {
     if (!table)
         return;
-    pz_spool_close(&table->held);
+    if (table->held)
+        fclose(table->held);
     pz_buffer_free(&table->line);
     pz_buffer_free(&table->scratch);
     free(table->state);

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "text/escape.h"
 #include "text/quantity.h"
+#include "text/spool.h"
 #include "text/table_style.h"
 
 enum { GAP = 2, LONGEST_BLOB_SHOWN = 32 };
@@ -68,8 +69,8 @@ static pz_status hold_row(pz_table *table, const pz_cell *cells, pz_error *error
         measure(&shapes[i], cells[i].type, (pz_bytes){row->data + start, row->size - start - 1});
     }
     pz_buffer_puts(row, "\n");
-    fwrite(row->data, 1, row->size, table->held.file);
-    return pz_spool_check(&table->held, error);
+    fwrite(row->data, 1, row->size, table->held);
+    return pz_spool_check(table->held, error);
 }
 
 static bool numeric(const column_shape *shape) {
@@ -127,20 +128,19 @@ static void write_row(pz_table *table, const char *row) {
 }
 
 static pz_status write_aligned(pz_table *table, pz_error *error) {
-    PZ_TRY(pz_spool_rewind(&table->held, error));
+    PZ_TRY(pz_spool_rewind(table->held, error));
     column_shape *shapes = table->state;
     for (size_t i = 0; i < table->count; i++)
         if (numeric(&shapes[i]))
             shapes[i].width = shapes[i].whole + shapes[i].fraction;
     if (table->header)
         write_header(table);
-    FILE *held = table->held.file;
     char *row = NULL;
     size_t capacity = 0;
-    while (!ferror(table->out) && getline(&row, &capacity, held) > 0 && !ferror(held))
+    while (!ferror(table->out) && getline(&row, &capacity, table->held) > 0 && !ferror(table->held))
         write_row(table, row);
     free(row);
-    return pz_spool_check(&table->held, error);
+    return pz_spool_check(table->held, error);
 }
 
 const pz_table_style pz_aligned_style = {open_aligned, hold_row, write_aligned};

@@ -2,7 +2,6 @@
 #ifndef PZ_TEXT_TABLE_STYLE_H
 #define PZ_TEXT_TABLE_STYLE_H
 
-#include "text/spool.h"
 #include "text/table.h"
 
 /* A format. `finish` may be NULL. Each step appends to the table's `line`, which is
@@ -24,8 +23,8 @@ struct pz_table {
     bool header;
     uint64_t rows; /* added so far */
     pz_buffer line, scratch;
-    void *state;   /* the style's own; released with free() */
-    pz_spool held; /* if the style holds rows back */
+    void *state; /* the style's own; released with free() */
+    FILE *held;  /* a spool, if the style holds rows back */
 };
 
 /* Writes `line` out now, and empties it. */
