@@ -14,6 +14,15 @@ const char *pz_verdict_name(pz_verdict_kind kind) {
     return names[kind];
 }
 
+/* The line just read is the place of the fault only if it was the whole answer. */
+static void locate(const pz_lines *lines, const pz_claim *claim, pz_error *error) {
+    const pz_error fault = *error;
+    if (claim->first && !claim->solutions)
+        pz_lines_error(lines, 0, error, "%s", fault.message);
+    else
+        pz_error_prefix(error, "%s", pz_lines_name(lines));
+}
+
 static pz_status judge_case(pz_lines *lines, const pz_records *truth, size_t index,
                             pz_error *error) {
     const pz_record *record = &truth->items[index];
@@ -27,7 +36,7 @@ static pz_status judge_case(pz_lines *lines, const pz_records *truth, size_t ind
         if (status == PZ_DISAGREES && truth->count > 1)
             pz_error_prefix(error, "case %zu", index + 1);
         if (status == PZ_DISAGREES)
-            pz_error_prefix(error, "%s", pz_lines_name(lines));
+            locate(lines, &claim, error);
     }
     pz_claim_free(&claim);
     return status;
