@@ -27,8 +27,11 @@ static inline uint32_t pz_take_square(pz_squares *squares) {
     return square;
 }
 
+/* Spelt out, since on plain x86-64 the builtin is a call. Compilers know the idiom. */
 static inline uint32_t pz_square_count(pz_squares squares) {
-    return (uint32_t)__builtin_popcountll(squares);
+    squares -= squares >> 1 & 0x5555555555555555;
+    squares = (squares & 0x3333333333333333) + (squares >> 2 & 0x3333333333333333);
+    return (uint32_t)(((squares + (squares >> 4)) & 0x0f0f0f0f0f0f0f0f) * PZ_RANK_1 >> 56);
 }
 
 /* These squares and their neighbours. */

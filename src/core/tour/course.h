@@ -5,31 +5,31 @@
 
 #include "core/tour/board.h"
 
-enum { PZ_TOUR_MOST_LINES = 4 * 64 };
+/* A line is a longest run of empty squares along a file, rank or diagonal. Fewer than 64 have three
+ * squares or more. Squares and those lines are both places: square s is place s, and the lines
+ * follow from 64 on. */
+enum { PZ_TOUR_MOST_LINES = 64, PZ_TOUR_MOST_PLACES = 64 + PZ_TOUR_MOST_LINES };
+
+/* So many knights always fit in the table (table.h), and need no order. */
+enum { PZ_BLOCK_KNIGHTS = 8 };
 
 typedef struct {
-    uint32_t start;
     pz_squares region; /* where she can get to */
     pz_squares finish; /* the part of it beside the bishop */
 
     uint32_t knights;
-    pz_squares beside[PZ_TOUR_MOST_KNIGHTS]; /* the part of the region beside each */
-    uint32_t visits[64];                     /* the same by square: a bit for each knight */
+    uint32_t visits[64]; /* a bit for each knight beside the square; the hardest are lowest */
 
-    /* A line is a longest run of empty squares along a file, rank or diagonal. */
-    uint32_t lines;
-    pz_squares line_squares[PZ_TOUR_MOST_LINES];
-    uint8_t lines_through[64][4];
+    /* The squares of each line, some of them twice. The first lines have up to 4, the rest 8. */
+    uint32_t short_lines, lines;
+    uint8_t members[PZ_TOUR_MOST_LINES][8];
+
+    /* Where a square's moves of each way lead: to a line, to the one other square, or to itself. */
+    uint8_t exits[64][4];
+    pz_squares moves[64]; /* all that its lines cover, itself too */
 } pz_tour_course;
 
 /* Returns false if the board has no tour. */
 bool pz_tour_course_lay(pz_tour_course *course, const pz_tour_board *board);
-
-static inline pz_squares pz_tour_moves(const pz_tour_course *course, uint32_t from) {
-    pz_squares moves = 0;
-    for (uint32_t way = 0; way < 4; way++)
-        moves |= course->line_squares[course->lines_through[from][way]];
-    return moves & ~pz_square_set(from);
-}
 
 #endif
