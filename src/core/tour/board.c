@@ -25,3 +25,26 @@ pz_status pz_tour_validate(const pz_tour_board *board, pz_error *error) {
                        pz_square_count(board->knights), PZ_TOUR_MOST_KNIGHTS);
     return PZ_OK;
 }
+
+/* Takes `count` squares at random out of `empty`. */
+static pz_squares scatter(pz_random *random, pz_squares *empty, uint32_t count) {
+    const pz_squares before = *empty;
+    for (; count > 0; count--) {
+        pz_squares square;
+        do
+            square = pz_square_set(pz_random_below(random, 64));
+        while (!(square & *empty));
+        *empty ^= square;
+    }
+    return before ^ *empty;
+}
+
+pz_tour_board pz_tour_random_board(pz_random *random, uint32_t knights, uint32_t pawns) {
+    pz_squares empty = UINT64_MAX;
+    pz_tour_board board;
+    board.queen = (uint8_t)pz_first_square(scatter(random, &empty, 1));
+    board.bishop = (uint8_t)pz_first_square(scatter(random, &empty, 1));
+    board.knights = scatter(random, &empty, knights);
+    board.pawns = scatter(random, &empty, pawns);
+    return board;
+}

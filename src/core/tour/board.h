@@ -7,6 +7,7 @@
 #include <puzzledb/tour.h>
 
 #include "base/error.h"
+#include "base/random.h"
 
 typedef uint64_t pz_squares;
 
@@ -55,5 +56,9 @@ static inline pz_squares pz_tour_out_of_reach(const pz_tour_board *board, pz_squ
 
 /* Fails with PZ_BAD_INPUT unless the board is well formed and within the limit. */
 pz_status pz_tour_validate(const pz_tour_board *board, pz_error *error);
+
+/* Every board with so many knights and pawns, at most 62 in all, is as likely. `generate` promises
+ * the same boards for a seed in every version, so the way that it draws must not change. */
+pz_tour_board pz_tour_random_board(pz_random *random, uint32_t knights, uint32_t pawns);
 
 #endif
