@@ -136,7 +136,7 @@ static pz_status run(memory_queue *queue, const pz_solve_options *options, pz_er
         if (needs.wanted > 0)
             feed(queue, scheduler, needs.wanted);
         PZ_TRY_OUT(collect(queue, scheduler, error));
-        more = needs.wanted > 0 || !needs.idle;
+        more = needs.wanted > 0 || !needs.idle || queue->added < queue->count;
     }
 out:
     pz_scheduler_free(scheduler);

@@ -50,7 +50,8 @@ struct pz_scheduler {
 };
 
 static pz_needs needs_of(const pz_scheduler *scheduler) {
-    const bool dry = isfinite(scheduler->horizon) && scheduler->due <= scheduler->window / 2;
+    const bool dry = isfinite(scheduler->horizon) && scheduler->due <= scheduler->window / 2 &&
+                     scheduler->backlog < MOST_BACKLOG;
     return (pz_needs){.wanted = dry ? scheduler->window - scheduler->due : 0,
                       .news = scheduler->news,
                       .pressed = scheduler->backlog >= MOST_BACKLOG / 2,
@@ -80,8 +81,8 @@ static void enlist(pz_scheduler *scheduler, pz_task *task) {
     scheduler->due += task->cost <= scheduler->horizon;
 }
 
-static void post_report(pz_scheduler *scheduler, pz_task *task) {
-    pz_report *report = *scheduler->last_report = pz_task_report(task);
+static void post(pz_scheduler *scheduler, pz_report *report) {
+    *scheduler->last_report = report;
     scheduler->last_report = &report->next;
     scheduler->backlog +=
         REPORT_WEIGHT + report->job.subject.size + pz_tally_total(&report->tally).size;
@@ -102,7 +103,7 @@ static void retire(pz_scheduler *scheduler, pz_task *task) {
     if (task->running > 0)
         stop_units(scheduler, task);
     if (task->now->state != PZ_TASK_DROPPED)
-        post_report(scheduler, task);
+        post(scheduler, pz_task_report(task));
     if (task->holders == 0)
         pz_task_free(task);
 }
@@ -138,7 +139,7 @@ static pz_turn next_turn(pz_scheduler *scheduler, pz_seat *seat) {
 
 static void end_turn(pz_scheduler *scheduler, const pz_seat *seat) {
     pz_task *task = seat->task;
-    task->running--;
+    pz_task_release(task, seat->assignment);
     if (task->now->state != PZ_TASK_UNFINISHED ||
         (scheduler->halted && seat->assignment->status != PZ_OK))
         return;
@@ -273,6 +274,12 @@ void pz_scheduler_add(pz_scheduler *scheduler, int64_t job_id, const pz_job *job
     pthread_mutex_unlock(&scheduler->lock);
 }
 
+void pz_scheduler_refuse(pz_scheduler *scheduler, int64_t job_id, const char *reason) {
+    pthread_mutex_lock(&scheduler->lock);
+    post(scheduler, pz_report_refusal(job_id, reason));
+    pthread_mutex_unlock(&scheduler->lock);
+}
+
 void pz_scheduler_expect(pz_scheduler *scheduler, double cost) {
     pthread_mutex_lock(&scheduler->lock);
     scheduler->horizon = cost;
@@ -294,6 +301,10 @@ void pz_scheduler_drop(pz_scheduler *scheduler, int64_t job_id) {
         wake_all(scheduler);
     }
     pthread_mutex_unlock(&scheduler->lock);
+}
+
+size_t pz_scheduler_window(const pz_scheduler *scheduler) {
+    return scheduler->window;
 }
 
 int64_t *pz_scheduler_jobs(pz_scheduler *scheduler, size_t *count) {
@@ -325,8 +336,8 @@ pz_needs pz_scheduler_wait(pz_scheduler *scheduler, double seconds) {
 pz_report *pz_scheduler_collect(pz_scheduler *scheduler) {
     pthread_mutex_lock(&scheduler->lock);
     for (pz_task *task = scheduler->cheapest; task; task = task->next)
-        if (task->now->new_units > 0)
-            post_report(scheduler, task);
+        if (task->now->news.units > 0)
+            post(scheduler, pz_task_report(task));
     pz_report *reports = scheduler->reports;
     scheduler->reports = NULL;
     scheduler->last_report = &scheduler->reports;

@@ -26,12 +26,18 @@ void pz_scheduler_free(pz_scheduler *scheduler);
 void pz_scheduler_add(pz_scheduler *scheduler, int64_t job_id, const pz_job *job, double cost,
                       pz_tally *saved);
 
+/* Reports as failed a job that cannot even be added. */
+void pz_scheduler_refuse(pz_scheduler *scheduler, int64_t job_id, const char *reason);
+
 /* Ends a round of adding. `cost` is that of the cheapest job still to come, which no dearer job
  * will overtake; INFINITY if there is none. */
 void pz_scheduler_expect(pz_scheduler *scheduler, double cost);
 
 /* Stops a job, and reports no more of it. */
 void pz_scheduler_drop(pz_scheduler *scheduler, int64_t job_id);
+
+/* How many jobs it likes to have in hand. */
+size_t pz_scheduler_window(const pz_scheduler *scheduler);
 
 /* The jobs that are unfinished or uncollected, in no order. The caller frees the array. */
 int64_t *pz_scheduler_jobs(pz_scheduler *scheduler, size_t *count);

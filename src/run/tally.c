@@ -92,6 +92,8 @@ double pz_tally_seconds(const pz_tally *tally) {
 }
 
 double pz_tally_share(const pz_tally *tally, const pz_job *job, uint64_t units) {
+    if (tally->count == 0 || units == 0)
+        return 0;
     if (!job->kind->share)
         return (double)pz_tally_units(tally) / (double)units;
     double share = 0;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 
 static pz_report *new_report(int64_t job_id, const pz_job *job) {
@@ -11,6 +12,13 @@ static pz_report *new_report(int64_t job_id, const pz_job *job) {
         memcpy(report->subject, job->subject.data, job->subject.size);
     report->job_id = job_id;
     report->job = (pz_job){job->kind, {report->subject, job->subject.size}, job->reach};
+    return report;
+}
+
+pz_report *pz_report_refusal(int64_t job_id, const char *reason) {
+    pz_report *report = new_report(job_id, &(pz_job){0});
+    report->state = PZ_TASK_FAILED;
+    report->failure = pz_duplicate(reason);
     return report;
 }
 
@@ -44,6 +52,7 @@ pz_task *pz_task_new(int64_t job_id, const pz_job *job, double cost, pz_tally *s
     if (job->kind->shape(&now->job, isa, &now->shape, &error) != PZ_OK)
         pz_task_fail(task, error.message);
     finish_if_whole(now);
+    now->share = pz_task_share(task);
     return task;
 }
 
@@ -67,9 +76,15 @@ void pz_task_assign(pz_task *task, pz_assignment *assignment) {
     atomic_store(&assignment->stop.raised, false);
     task->next_unit = pz_tally_next_gap(&now->tally, task->next_unit + 1);
     task->running++;
+    task->departures += assignment->departure = pz_clock_now();
 }
 
-static void keep_output(pz_outputs *outputs, pz_assignment *assignment) {
+void pz_task_release(pz_task *task, const pz_assignment *assignment) {
+    task->running--;
+    task->departures -= assignment->departure;
+}
+
+static void keep_output(pz_outputs *outputs, const pz_assignment *assignment) {
     outputs->items = pz_grow(outputs->items, outputs->count, &outputs->capacity, sizeof(pz_output));
     pz_output *output = &outputs->items[outputs->count++];
     *output = (pz_output){.unit = assignment->number};
@@ -87,8 +102,9 @@ void pz_task_accept(pz_task *task, pz_assignment *assignment) {
     }
     if (assignment->output.size > 0)
         keep_output(&now->outputs, assignment);
-    now->new_units++;
-    now->new_seconds += assignment->seconds;
+    now->news.units++;
+    now->news.seconds += assignment->seconds;
+    now->news.waited += pz_clock_now() - assignment->departure;
     finish_if_whole(now);
 }
 
@@ -97,18 +113,41 @@ void pz_task_fail(pz_task *task, const char *reason) {
     task->now->failure = pz_duplicate(reason);
 }
 
+double pz_task_share(const pz_task *task) {
+    const pz_report *now = task->now;
+    return now->state == PZ_TASK_FINISHED
+               ? 1
+               : pz_tally_share(&now->tally, &now->job, now->shape.units);
+}
+
+static pz_effort effort_at(const pz_task *task, double share) {
+    const pz_effort *earlier = &task->reported, *news = &task->now->news;
+    return (pz_effort){.units = earlier->units + news->units,
+                       .share = earlier->share + share - task->now->share,
+                       .seconds = earlier->seconds + news->seconds,
+                       .waited = earlier->waited + news->waited};
+}
+
+pz_effort pz_task_effort(const pz_task *task) {
+    return effort_at(task, pz_task_share(task));
+}
+
 pz_report *pz_task_report(pz_task *task) {
     pz_report *now = task->now, *report = new_report(now->job_id, &now->job);
     report->shape = now->shape;
+    report->cost = task->cost;
     report->state = now->state;
     report->failure = now->failure;
     report->tally = pz_tally_copy(&now->tally);
+    report->share = pz_task_share(task);
+    report->news = now->news;
+    report->news.share = report->share - now->share;
     report->outputs = now->outputs;
-    report->new_units = now->new_units;
-    report->new_seconds = now->new_seconds;
+
+    task->reported = effort_at(task, report->share);
     now->failure = NULL;
+    now->share = report->share;
+    now->news = (pz_effort){0};
     now->outputs = (pz_outputs){0};
-    now->new_units = 0;
-    now->new_seconds = 0;
     return report;
 }

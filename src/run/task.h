@@ -22,20 +22,31 @@ typedef enum {
     PZ_TASK_DROPPED
 } pz_task_state;
 
+/* Some of a job's work, as it was timed. */
+typedef struct {
+    uint64_t units;
+    double share;   /* of the job, by its cost model */
+    double seconds; /* of processor time */
+    double waited;  /* from each unit's going out to its coming back, added up */
+} pz_effort;
+
 /* A job at one moment. It owns all that it points to. */
 typedef struct pz_report {
     struct pz_report *next;
     int64_t job_id;
-    pz_job job;
+    pz_job job; /* without a kind if it was refused unseen */
     pz_job_shape shape;
+    double cost;
     pz_task_state state;
     char *failure;
     pz_tally tally;     /* every finished unit */
-    pz_outputs outputs; /* of the units finished since the last report... */
-    uint64_t new_units; /* ...their number... */
-    double new_seconds; /* ...and their processor time */
+    double share;       /* of the job that they stand for */
+    pz_effort news;     /* the units finished since the last report */
+    pz_outputs outputs; /* and what they gave */
     uint8_t subject[];
 } pz_report;
+
+pz_report *pz_report_refusal(int64_t job_id, const char *reason);
 
 /* Frees a whole list. */
 void pz_reports_free(pz_report *reports);
@@ -44,9 +55,11 @@ typedef struct pz_task {
     struct pz_task *previous, *next; /* in order of cost */
     double cost;
     uint64_t next_unit;
-    uint32_t running; /* units that are out */
-    uint32_t holders; /* workers that are on it, or were last */
-    pz_report *now;
+    uint32_t holders;   /* workers that are on it, or were last */
+    uint32_t running;   /* units that are out */
+    double departures;  /* the times at which they went out, added up */
+    pz_effort reported; /* since it was added */
+    pz_report *now;     /* whose shares are as at the last report */
 } pz_task;
 
 /* Copies the job, and takes over the units in `saved`. A job that has no shape starts as failed. */
@@ -57,9 +70,14 @@ void pz_task_free(pz_task *task);
 bool pz_task_ready(const pz_task *task);
 void pz_task_assign(pz_task *task, pz_assignment *assignment);
 
-/* Counts a unit that has come back, and takes its output. */
+/* A unit that comes back is released, and then accepted if it is still of use. */
+void pz_task_release(pz_task *task, const pz_assignment *assignment);
 void pz_task_accept(pz_task *task, pz_assignment *assignment);
 void pz_task_fail(pz_task *task, const char *reason);
+
+/* The part of the job that is finished, and the work that has gone into it since it was added. */
+double pz_task_share(const pz_task *task);
+pz_effort pz_task_effort(const pz_task *task);
 
 /* The outputs and the news pass to the report. */
 pz_report *pz_task_report(pz_task *task);

@@ -17,6 +17,7 @@ typedef struct {
     uint64_t number;
     pz_buffer before;
     pz_stop stop;
+    double departure; /* when it was handed out */
 
     pz_status status;
     double seconds; /* of processor time, opening the tables included */

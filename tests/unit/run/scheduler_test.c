@@ -166,7 +166,7 @@ static void resumes_around_saved_units(void **state) {
     pz_report *report = run_out(scheduler);
     assert_whole(report, 100);
     assert_int_equal(half.started, 49);
-    assert_int_equal(report->new_units, 49);
+    assert_int_equal(report->news.units, 49);
     pz_reports_free(report);
 }
 

@@ -1,0 +1,225 @@
+/* The thread that owns the database goes round one loop: sleep until the scheduler needs it, save
+ * if that is due, feed, and show progress. It never waits for the write lock. While a reader holds
+ * the file it tries again now and then, and the workers go on until their backlog is full. */
+#include "crunch/crunch.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "crunch/deadline.h"
+#include "crunch/feeder.h"
+#include "crunch/lock.h"
+#include "store/inputs.h"
+
+static const double TICK = 0.1; /* how soon a stop or new work is noticed */
+
+/* Saves come at half the run's age, within these bounds, so even a short run keeps most of its
+ * work. With no news, a save only renews the bulletin. */
+static const double SOONEST_SAVE = 0.05, LATEST_SAVE = 1, LATEST_BULLETIN = 5;
+
+/* Other programs get their turn at the file between our transactions, and between our tries. */
+static const double REST_AFTER_SAVING = 0.005, REST_AFTER_REFUSAL = 0.08;
+
+static const double LASTING_REFUSAL = 3;
+
+/* After a stop, which must take less than two seconds in all. */
+static const double TIME_TO_SAVE = 0.8, TIME_TO_COUNT = 0.2;
+
+typedef struct {
+    const pz_crunch_options *options;
+    pz_store *store;
+    pz_scheduler *scheduler;
+    pz_display display;
+    pz_outlook outlook;
+    pz_feeder feeder;
+    pz_saver saver;
+    double started, last_save;
+    bool said_refused;
+    double refused_since; /* or 0 */
+} run;
+
+static pz_status choose_work(pz_store *store, const pz_crunch_options *options, pz_error *error) {
+    if (options->dataset) {
+        PZ_TRY(pz_store_begin_read(store, error));
+        PZ_TRY(
+            pz_store_end(store, pz_store_require_dataset(store, options->dataset, error), error));
+    }
+    if (!options->retry_failed)
+        return PZ_OK;
+    PZ_TRY(pz_store_begin_write(store, error));
+    return pz_store_end(store, pz_store_retry_failed(store, options->dataset, error), error);
+}
+
+static pz_bulletin first_bulletin(const pz_crunch_options *options, pz_isa isa) {
+    pz_bulletin bulletin = {.pid = getpid(),
+                            .ranks = (uint32_t)options->crew->count,
+                            .started_at = pz_moment_now(),
+                            .stops_at = options->stops_at};
+    for (size_t i = 0; i < options->crew->count; i++)
+        bulletin.threads += options->crew->sites[i].threads;
+    gethostname(bulletin.host, sizeof bulletin.host - 1);
+    snprintf(bulletin.kernel, sizeof bulletin.kernel, "%s", pz_isa_name(isa));
+    return bulletin;
+}
+
+static void announce(run *self) {
+    pz_buffer crew = {0};
+    pz_describe_crew(&self->outlook.bulletin, &crew);
+    pz_display_note(&self->display, "Crunching %s with %s.",
+                    pz_show_amount(self->outlook.jobs, "job").text, pz_buffer_text(&crew));
+    pz_buffer_free(&crew);
+}
+
+static pz_status count_queue(run *self, const pz_stop *stop, pz_error *error) {
+    return pz_outlook_count(&self->outlook, self->store, self->options->dataset, stop, error);
+}
+
+static bool save_is_due(const run *self, const pz_needs *needs) {
+    if (self->saver.unsaved || needs->pressed || (needs->news && needs->idle && !needs->wanted))
+        return true;
+    const double interval = fmin(fmax((self->last_save - self->started) / 2, SOONEST_SAVE),
+                                 needs->news ? LATEST_SAVE : LATEST_BULLETIN);
+    return self->last_save == 0 || pz_clock_now() >= self->last_save + interval;
+}
+
+static void note_refusal(run *self) {
+    const double now = pz_clock_now();
+    if (self->refused_since == 0)
+        self->refused_since = now;
+    if (now - self->refused_since < LASTING_REFUSAL || self->said_refused)
+        return;
+    self->said_refused = true;
+    pz_display_note(&self->display,
+                    "Another program is using the database; results will be saved when it ends.");
+}
+
+static pz_status save(run *self, pz_error *error) {
+    bool begun;
+    PZ_TRY(pz_save(&self->saver, &begun, error));
+    if (!begun) {
+        note_refusal(self);
+        pz_clock_sleep(REST_AFTER_REFUSAL);
+        return PZ_OK;
+    }
+    self->last_save = pz_clock_now();
+    self->refused_since = 0;
+    self->said_refused = false;
+    if (self->saver.unsaved)
+        pz_clock_sleep(REST_AFTER_SAVING);
+    return PZ_OK;
+}
+
+static void show_progress(run *self) {
+    const bool due = pz_display_due(&self->display);
+    if (due)
+        pz_outlook_survey(&self->outlook, self->scheduler);
+    pz_display_update(&self->display, due ? &self->outlook.bulletin : NULL);
+}
+
+/* The run is over when the scheduler and the saver hold nothing, and a fresh look at the whole
+ * queue finds nothing to give them. */
+static pz_status step(run *self, bool *over, pz_error *error) {
+    const pz_needs needs = pz_scheduler_wait(self->scheduler, self->saver.unsaved ? 0 : TICK);
+    PZ_TRY(pz_stop_check(self->options->stop, error));
+    const bool drained = needs.idle && !needs.wanted && !needs.news && !self->saver.unsaved;
+    if (!drained && save_is_due(self, &needs)) {
+        PZ_TRY(save(self, error));
+        if (self->refused_since == 0 && self->last_save >= self->outlook.next_count)
+            PZ_TRY(count_queue(self, self->options->stop, error));
+    }
+    const uint64_t fed = self->feeder.fed;
+    self->feeder.stale |= drained;
+    PZ_TRY(pz_feed(&self->feeder, needs.wanted, self->saver.unsaved, error));
+    *over = drained && self->feeder.fed == fed;
+    show_progress(self);
+    return PZ_OK;
+}
+
+static pz_status save_the_rest(run *self, pz_error *error) {
+    const double end = pz_clock_now() + TIME_TO_SAVE;
+    while (pz_clock_now() < end &&
+           (self->saver.unsaved || pz_scheduler_wait(self->scheduler, 0).news))
+        PZ_TRY(save(self, error));
+    return PZ_OK;
+}
+
+static pz_status work(run *self, pz_error *error) {
+    pz_status status = PZ_OK;
+    for (bool over = false; !over && status == PZ_OK;)
+        status = step(self, &over, error);
+    pz_scheduler_halt(self->scheduler);
+    if (status == PZ_STOPPED)
+        PZ_TRY(save_the_rest(self, error));
+    return status;
+}
+
+static pz_status work_with_crew(run *self, pz_isa isa, pz_crunch_outcome *outcome,
+                                pz_error *error) {
+    pz_crew *crew = self->options->crew;
+    PZ_TRY(pz_scheduler_start(crew->sites, crew->count, isa, &self->scheduler, error));
+    self->feeder = (pz_feeder){
+        .walk = {.dataset = self->options->dataset, .stop = self->options->stop},
+        .store = self->store,
+        .scheduler = self->scheduler,
+        .display = &self->display,
+        .stale = true,
+    };
+    self->saver = (pz_saver){.store = self->store,
+                             .scheduler = self->scheduler,
+                             .display = &self->display,
+                             .outlook = &self->outlook};
+    pz_status status = crew->serve ? crew->serve(crew, self->scheduler, error) : PZ_OK;
+    if (status == PZ_OK) {
+        status = work(self, error);
+        outcome->saved = self->saver.saved;
+        outcome->lost = pz_saver_abandon(&self->saver);
+        outcome->refused = self->refused_since != 0;
+        if (crew->dismiss)
+            crew->dismiss(crew);
+    }
+    pz_feeder_free(&self->feeder);
+    pz_scheduler_free(self->scheduler);
+    return status;
+}
+
+/* A stop does not wait for a very long queue to be counted, nor for another writer. */
+static void count_what_is_left(run *self, pz_crunch_outcome *outcome) {
+    pz_error ignored;
+    self->outlook.bulletin.count = 0;
+    if (self->outlook.seconds_to_count > TIME_TO_COUNT ||
+        count_queue(self, NULL, &ignored) != PZ_OK)
+        return;
+    outcome->counted = true;
+    outcome->jobs_left = self->outlook.jobs;
+    outcome->seconds_left = self->outlook.bulletin.seconds_left;
+}
+
+pz_status pz_crunch(pz_store *store, const pz_crunch_options *options, pz_crunch_outcome *outcome,
+                    pz_error *error) {
+    pz_isa isa;
+    PZ_TRY(pz_isa_choose(&isa, error));
+    run self = {.options = options,
+                .store = store,
+                .display = {.quiet = options->quiet, .redraws = options->redraws},
+                .outlook = {.bulletin = first_bulletin(options, isa)},
+                .started = pz_clock_now()};
+    int lock;
+    pz_status status;
+    PZ_TRY_OUT(pz_lock_take(store, &lock, error));
+    PZ_TRY_OUT(choose_work(store, options, error));
+    PZ_TRY_OUT(count_queue(&self, options->stop, error));
+    if (self.outlook.jobs == 0)
+        goto out;
+    announce(&self);
+    status = work_with_crew(&self, isa, outcome, error);
+    if (status == PZ_STOPPED)
+        count_what_is_left(&self, outcome);
+out:
+    outcome->seconds = pz_clock_now() - self.started;
+    pz_display_close(&self.display);
+    pz_outlook_free(&self.outlook);
+    pz_lock_release(lock);
+    return status;
+}

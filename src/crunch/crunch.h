@@ -1,0 +1,33 @@
+/* A run of the cruncher: the database as the scheduler's queue. */
+#ifndef PZ_CRUNCH_CRUNCH_H
+#define PZ_CRUNCH_CRUNCH_H
+
+#include "crunch/saver.h"
+#include "run/crew.h"
+
+typedef struct {
+    pz_crew *crew;
+    const char *dataset; /* or NULL for all */
+    bool retry_failed;
+    double stops_at; /* only to be shown: it is `stop` that ends the run */
+    const pz_stop *stop;
+    bool quiet, redraws;
+} pz_crunch_options;
+
+/* Starts as {0}. */
+typedef struct {
+    pz_work saved;
+    pz_work lost; /* finished, but not saved in the time that a stop allows */
+    bool refused; /* because another program had the database */
+    double seconds;
+    bool counted; /* after a stop: whether the next two are known */
+    uint64_t jobs_left;
+    double seconds_left;
+} pz_crunch_outcome;
+
+/* Takes the lock, and works until nothing is pending, or returns PZ_STOPPED. Jobs that fail are
+ * recorded and counted, and are no failure of the run. */
+pz_status pz_crunch(pz_store *store, const pz_crunch_options *options, pz_crunch_outcome *outcome,
+                    pz_error *error);
+
+#endif

@@ -1,0 +1,90 @@
+#include "crunch/deadline.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <time.h>
+
+static const double LAST_MOMENT = 253402214400; /* in the year 9999 */
+
+double pz_moment_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static time_t whole_seconds(double moment) {
+    return (time_t)fmin(fmax(moment, 0), LAST_MOMENT);
+}
+
+/* Fields that the text leaves out stay as they are, but for the seconds. */
+static bool read_time(const char *text, struct tm *fields) {
+    static const char *const forms[] = {" %H:%M ", " %H:%M:%S ", " %I:%M %p ", " %I %p "};
+    for (size_t i = 0; i < PZ_COUNT_OF(forms); i++) {
+        struct tm read = *fields;
+        read.tm_min = read.tm_sec = 0;
+        const char *rest = strptime(text, forms[i], &read);
+        if (rest && !*rest) {
+            *fields = read;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Daylight saving is that of the day itself, so tomorrow's 07:00 need not be 24 hours on. */
+static double moment_of(struct tm *fields) {
+    fields->tm_isdst = -1;
+    return (double)mktime(fields);
+}
+
+static pz_status not_a_time(const char *text, pz_error *error) {
+    return PZ_FAIL(error, PZ_BAD_INPUT,
+                   "'%s' is not a time; expected one like 07:00 or '2027-03-01 07:00'", text);
+}
+
+static pz_status parse_time_of_day(const char *text, double now, double *moment, pz_error *error) {
+    const time_t second = whole_seconds(now);
+    struct tm today;
+    localtime_r(&second, &today);
+    if (!read_time(text, &today))
+        return not_a_time(text, error);
+    struct tm tomorrow = today;
+    tomorrow.tm_mday++;
+    *moment = moment_of(&today);
+    if (*moment <= now)
+        *moment = moment_of(&tomorrow);
+    return PZ_OK;
+}
+
+pz_status pz_parse_deadline(const char *text, double now, double *moment, pz_error *error) {
+    struct tm fields = {0};
+    const char *rest = strptime(text, " %Y-%m-%d", &fields);
+    if (!rest)
+        return parse_time_of_day(text, now, moment, error);
+    const int day = fields.tm_mday;
+    if (!read_time(rest + (*rest == 'T'), &fields))
+        return not_a_time(text, error);
+    *moment = moment_of(&fields);
+    if (fields.tm_mday != day)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is not a day of that month", text);
+    if (*moment <= now)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is past; it is now %s", text,
+                       pz_show_moment(now).text);
+    return PZ_OK;
+}
+
+pz_shown pz_show_moment(double moment) {
+    const time_t second = whole_seconds(moment);
+    struct tm fields;
+    pz_shown shown;
+    strftime(shown.text, sizeof shown.text, "%F %T", localtime_r(&second, &fields));
+    return shown;
+}
+
+pz_shown pz_show_utc(double moment) {
+    const time_t second = whole_seconds(moment);
+    struct tm fields;
+    pz_shown shown;
+    strftime(shown.text, sizeof shown.text, "%FT%TZ", gmtime_r(&second, &fields));
+    return shown;
+}

@@ -1,0 +1,140 @@
+#include "crunch/outlook.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "crunch/deadline.h"
+#include "store/queue.h"
+
+/* The model counts for this many seconds of timed work, so a few tiny jobs cannot overturn it. */
+static const double TRUST_IN_MODEL = 0.2;
+
+/* Counting the queue takes no more than this part of the time. */
+static const double COUNTING_SHARE = 0.02, LEAST_COUNT_INTERVAL = 0.2;
+
+/* A unit that is overdue is taken to need this much more of the time that it has had. */
+static const double OVERRUN = 0.1;
+
+static const double LONGEST = 1e18; /* what stands for a time that is not a number */
+
+void pz_outlook_free(pz_outlook *outlook) {
+    pz_bulletin_free(&outlook->bulletin);
+    free(outlook->paces);
+}
+
+static pz_pace *find_pace(const pz_outlook *outlook, const char *kind) {
+    for (size_t i = 0; kind && i < outlook->pace_count; i++)
+        if (strcmp(outlook->paces[i].kind, kind) == 0)
+            return &outlook->paces[i];
+    return NULL;
+}
+
+static double corrected(const pz_outlook *outlook, const char *kind, double modelled) {
+    const pz_pace *pace = find_pace(outlook, kind);
+    return pace ? modelled * (pace->waited + TRUST_IN_MODEL) / (pace->modelled + TRUST_IN_MODEL)
+                : modelled;
+}
+
+void pz_outlook_learn(pz_outlook *outlook, const pz_report *report) {
+    if (report->news.share <= 0)
+        return;
+    pz_pace *pace = find_pace(outlook, report->job.kind->name);
+    if (!pace) {
+        outlook->paces =
+            pz_grow(outlook->paces, outlook->pace_count, &outlook->pace_capacity, sizeof *pace);
+        pace = &outlook->paces[outlook->pace_count++];
+        *pace = (pz_pace){.kind = report->job.kind->name};
+    }
+    pace->modelled += report->cost * report->news.share;
+    pace->waited += report->news.waited;
+}
+
+/* The seconds that one thread would need for the whole job. */
+static double whole_time(const pz_outlook *outlook, const pz_task *task, const pz_effort *timed) {
+    if (timed->share > 0)
+        return timed->waited / timed->share;
+    if (task->now->share > 0) /* it is resumed */
+        return pz_tally_seconds(&task->now->tally) / task->now->share;
+    return corrected(outlook, task->now->job.kind->name, task->cost);
+}
+
+static void survey_task(void *context, const pz_task *task) {
+    pz_outlook *outlook = context;
+    const pz_effort timed = pz_task_effort(task);
+    const double share = pz_task_share(task);
+    const double running = fmax(task->running * pz_clock_now() - task->departures, 0);
+    const double unfinished = (1 - share) * whole_time(outlook, task, &timed);
+    const double left = fmin(fmax(unfinished - running, OVERRUN * running), LONGEST);
+
+    pz_activity *job = pz_bulletin_add(&outlook->bulletin);
+    job->job_id = task->now->job_id;
+    job->threads = task->holders;
+    job->progress = running > 0 ? share + (1 - share) * running / (running + left) : share;
+    job->rate = timed.waited > 0 ? (double)timed.units * task->holders / timed.waited : 0;
+    job->seconds_left = left / task->holders;
+
+    pz_buffer name = {0};
+    task->now->job.kind->describe(&task->now->job, &name);
+    snprintf(job->description, sizeof job->description, "%s", pz_buffer_text(&name));
+    pz_buffer_free(&name);
+}
+
+static void update_time_left(pz_outlook *outlook) {
+    pz_bulletin *bulletin = &outlook->bulletin;
+    bulletin->seconds_left = fmin(fmax(outlook->ends_at - pz_clock_now(), 0), LONGEST);
+    for (size_t i = 0; i < bulletin->count; i++)
+        bulletin->seconds_left = fmax(bulletin->seconds_left, bulletin->jobs[i].seconds_left);
+}
+
+void pz_outlook_survey(pz_outlook *outlook, pz_scheduler *scheduler) {
+    outlook->bulletin.count = 0;
+    outlook->bulletin.updated_at = pz_moment_now();
+    pz_scheduler_survey(scheduler, survey_task, outlook);
+    update_time_left(outlook);
+}
+
+typedef struct {
+    pz_queue_walk walk;
+    const pz_outlook *outlook;
+    size_t running_found;
+    uint64_t jobs;
+    double seconds; /* of one thread */
+} census;
+
+static pz_status count_job(pz_queue_walk *walk, const pz_queued *job, pz_error *error) {
+    (void)error;
+    census *sum = (census *)walk;
+    const pz_bulletin *bulletin = &sum->outlook->bulletin;
+    sum->jobs++;
+    for (size_t i = 0; i < bulletin->count && sum->running_found < bulletin->count; i++) {
+        if (bulletin->jobs[i].job_id == job->place.id) {
+            sum->running_found++;
+            sum->seconds += bulletin->jobs[i].seconds_left * bulletin->jobs[i].threads;
+            return PZ_OK;
+        }
+    }
+    sum->seconds += corrected(sum->outlook, job->kind, job->place.estimate * (1 - job->progress));
+    return PZ_OK;
+}
+
+pz_status pz_outlook_count(pz_outlook *outlook, pz_store *store, const char *dataset,
+                           const pz_stop *stop, pz_error *error) {
+    const double start = pz_clock_now(), used = pz_clock_thread();
+    census sum = {.walk = {.visit = count_job, .dataset = dataset, .stop = stop},
+                  .outlook = outlook};
+    PZ_TRY(pz_store_begin_read(store, error));
+    PZ_TRY(pz_store_end(store, pz_store_walk_queue(store, (pz_queue_place){0}, &sum.walk, error),
+                        error));
+    outlook->jobs = sum.jobs;
+    outlook->ends_at = start + fmax(sum.seconds / outlook->bulletin.threads,
+                                    (double)sum.jobs * outlook->seconds_to_save);
+    outlook->seconds_to_count = pz_clock_thread() - used;
+    outlook->next_count =
+        start + fmax(outlook->seconds_to_count / COUNTING_SHARE, LEAST_COUNT_INTERVAL);
+    update_time_left(outlook);
+    return PZ_OK;
+}

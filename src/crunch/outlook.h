@@ -1,0 +1,42 @@
+/* How long the running jobs and the whole queue will take: the cost model, corrected by the clock.
+ *
+ * The model gives each job's cost, and the share of it that any run of units stands for. Once some
+ * units of a job are timed, only the shares are trusted. A job with none timed is taken to miss the
+ * model by as much as other jobs of its kind have. The times are those that a unit is out, not its
+ * processor time, so a busy machine and slow messages count too. */
+#ifndef PZ_CRUNCH_OUTLOOK_H
+#define PZ_CRUNCH_OUTLOOK_H
+
+#include "run/scheduler.h"
+#include "store/bulletin.h"
+
+typedef struct {
+    const char *kind;
+    double modelled, waited; /* seconds, of the work that has been timed */
+} pz_pace;
+
+/* Starts as {0}, but for what the bulletin says of the process. */
+typedef struct {
+    pz_bulletin bulletin;
+    pz_pace *paces;
+    size_t pace_count, pace_capacity;
+    double seconds_to_save; /* each job; tiny ones take longer to save than to run */
+
+    /* As of the last count of the queue. */
+    uint64_t jobs;
+    double ends_at, seconds_to_count, next_count;
+} pz_outlook;
+
+void pz_outlook_free(pz_outlook *outlook);
+
+void pz_outlook_learn(pz_outlook *outlook, const pz_report *report);
+
+/* Brings the bulletin up to date. */
+void pz_outlook_survey(pz_outlook *outlook, pz_scheduler *scheduler);
+
+/* Adds up the queue, beside the jobs of the last survey. This reads every pending job, so it should
+ * not be done again before `next_count`. */
+pz_status pz_outlook_count(pz_outlook *outlook, pz_store *store, const char *dataset,
+                           const pz_stop *stop, pz_error *error);
+
+#endif
