@@ -34,7 +34,7 @@ static pz_status conclude(const pz_call *call, const pz_audit_summary *summary, 
         pz_call_note(call, "Solved %s again by the reference solvers.",
                      pz_show_count(summary->recomputed).text);
     if (summary->out_of_reach)
-        pz_call_note(call, "%s were beyond those solvers, or beyond the time that --for allows.",
+        pz_call_note(call, "Left %s beyond those solvers, or beyond the time that --for allows.",
                      pz_show_count(summary->out_of_reach).text);
     if (summary->damaged)
         return PZ_FAIL(error, PZ_DISAGREES,

@@ -16,6 +16,29 @@ PROGRAM = BUILD / "puzzledb"
 SANITIZED = bool(os.environ.get("PUZZLEDB_SANITIZED"))  # such builds cannot take RLIMIT_AS
 PATIENCE = 300  # seconds after which a command counts as hung; never a test of speed
 
+# The judge's sample.
+SAMPLE = """2
+.......Q
+...P.P..
+...PNP..
+..NP.P..
+........
+........
+..B.....
+........
+
+B.P.....
+..P.....
+PPP..N..
+........
+........
+.N...Q..
+........
+........
+
+"""
+SAMPLE_ANSWER = """Scenario #1:\nh8h2e5d4b2\n\nScenario #2:\nimpossible\n\n"""
+
 
 class Scratch(unittest.TestCase):
     """Each test has its own empty folder, self.dir, where the default database is self.db."""
@@ -24,6 +47,7 @@ class Scratch(unittest.TestCase):
         self.dir = Path(tempfile.mkdtemp(prefix="puzzledb-test-"))
         self.addCleanup(shutil.rmtree, self.dir, ignore_errors=True)
         self.db = self.dir / "puzzles.db"
+        self.launcher = []  # a command that runs the program
         self.env = {key: value for key, value in os.environ.items() if key != "PUZZLEDB"}
 
     def write(self, name, content):
@@ -43,7 +67,8 @@ class Scratch(unittest.TestCase):
 
     def pz(self, *words, status=0, stdin=b"", env=None, **options):
         """Runs the program and checks its exit status. The result has .out and .err as text."""
-        done = subprocess.run([PROGRAM, *map(str, words)], cwd=self.dir, capture_output=True,
+        done = subprocess.run([*self.launcher, PROGRAM, *map(str, words)],
+                              cwd=self.dir, capture_output=True,
                               input=stdin.encode() if isinstance(stdin, str) else stdin,
                               env={**self.env, **(env or {})}, timeout=PATIENCE, **options)
         done.out = done.stdout.decode(errors="replace")

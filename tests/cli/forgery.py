@@ -1,0 +1,44 @@
+"""Writes a wrong result with a right checksum, as a faulty solver would have."""
+MASK = 2**64 - 1
+
+
+def word(total, value):
+    x = (total + value + 1) & MASK
+    x = ((x ^ x >> 30) * 0xbf58476d1ce4e5b9) & MASK
+    x = ((x ^ x >> 27) * 0x94d049bb133111eb) & MASK
+    return x ^ x >> 31
+
+
+def text(total, value):
+    if value is None:
+        return word(total, MASK)
+    data = value.encode()
+    whole = len(data) // 8 * 8
+    total = word(total, len(data))
+    for at in range(0, whole, 8):
+        total = word(total, int.from_bytes(data[at:at + 8], "little"))
+    return word(total, int.from_bytes(data[whole:], "big"))
+
+
+def board_words(board):
+    squares = {piece: [] for piece in "NPQB."}
+    for rank, row in enumerate(reversed(board.split("/") if board else [])):
+        for file, piece in enumerate(row):
+            squares[piece].append(file * 8 + rank)
+    return [sum(1 << square for square in squares["N"]), sum(1 << square for square in squares["P"]),
+            sum(squares["Q"]) << 8 | sum(squares["B"])]
+
+
+def forge(test, change, where, db=None):
+    test.rows(f"UPDATE puzzle_case SET {change} WHERE {where}", db=db)
+    for case_id, puzzle, m, n, k, board, listed, *values in test.rows(
+            "SELECT id, puzzle, m, n, k, board, stored_bytes NOT NULL, first, solutions, "
+            f"distinct_solutions FROM puzzle_case WHERE {where}", db=db):
+        total = 0
+        number = ["tour", "queens", "knights"].index(puzzle)
+        for value in number, m << 32 | n, k, *board_words(board), listed:
+            total = word(total, value)
+        for value in values:
+            total = text(total, value)
+        test.rows("UPDATE puzzle_case SET checksum = ? WHERE id = ?",
+                  total - (total >> 63 << 64), case_id, db=db)

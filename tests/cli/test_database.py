@@ -1,0 +1,113 @@
+"""The database file itself: its schema, and files that are not what they should be."""
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+from harness import ROOT, Scratch
+
+READERS = [["query", "queens", "n=4"], ["status"], ["sql", "SELECT * FROM queens"]]
+WRITERS = [["crunch"], ["sweep", "queens", "n=5"], ["drop", "queens", "n=4"]]
+
+
+def schema_of(connection):
+    rows = connection.execute("SELECT name, sql FROM sqlite_schema WHERE sql NOT NULL")
+    return {name: re.sub(r"--.*", "", sql).split() for name, sql in rows}
+
+
+class Database(Scratch):
+    def solved(self):
+        self.pz("sweep", "queens", "n=4")
+        self.pz("crunch")
+
+    def set_modes(self, of_files, of_folder):
+        for path in self.dir.iterdir():
+            path.chmod(of_files)
+        self.dir.chmod(of_folder)
+
+    def read_only(self):
+        self.set_modes(0o444, 0o555)
+        self.addCleanup(self.writable)
+        if os.geteuid() == 0:  # root would write all the same
+            self.launcher = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
+
+    def writable(self):
+        self.set_modes(0o644, 0o755)
+
+    def test_the_documented_schema_is_what_the_migrations_make(self):
+        self.pz("sweep", "queens", "n=4")
+        with closing(sqlite3.connect(":memory:")) as documented:
+            for name in "tables.sql", "views.sql":
+                documented.executescript((ROOT / "schema" / name).read_text())
+            with closing(sqlite3.connect(self.db)) as migrated:
+                self.assertEqual(schema_of(migrated), schema_of(documented))
+
+    def test_it_is_one_strict_file_with_a_rollback_journal(self):
+        self.solved()
+        formats = len(list((ROOT / "migrations").glob("*.sql")))
+        self.assertEqual(self.rows("PRAGMA user_version"), [(formats,)])
+        self.assertEqual(self.rows("PRAGMA application_id"), [(int.from_bytes(b"PzDb", "big"),)])
+        self.assertEqual(self.rows("PRAGMA journal_mode"), [("delete",)])
+        self.assertEqual(self.rows("SELECT name FROM pragma_table_list WHERE type = 'table' "
+                                   "AND NOT strict AND name NOT LIKE 'sqlite%'"), [])
+
+    def test_only_ingest_and_sweep_create_one(self):
+        for words in READERS + [["crunch"], ["verify"], ["drop", "queens", "n=4"]]:
+            self.refused(*words, saying="there is no database at 'puzzles.db'")
+        self.assertEqual(list(self.dir.iterdir()), [])
+
+    def test_the_option_comes_before_the_variable(self):
+        self.pz("sweep", "queens", "n=4", env={"PUZZLEDB": "variable.db"})
+        self.pz("--db", ":memory:", "sweep", "queens", "n=5", env={"PUZZLEDB": "variable.db"})
+        self.assertEqual(self.rows("SELECT n FROM queens", db=self.dir / "variable.db"), [(4,)])
+        self.assertEqual(self.rows("SELECT n FROM queens", db=self.dir / ":memory:"), [(5,)])
+
+    def test_a_file_that_is_not_sqlite_is_left_alone(self):
+        for content in "8", "precious notes\n" * 100:
+            self.write("puzzles.db", content)
+            for words in READERS + WRITERS + [["verify"]]:
+                self.refused(*words, saying="is not an SQLite database")
+
+    def test_another_programs_database_is_left_alone(self):
+        self.rows("CREATE TABLE recipes (name)")
+        for words in READERS + WRITERS + [["verify"]]:
+            self.refused(*words, saying="of another program")
+
+    def test_a_newer_format_is_left_alone(self):
+        self.solved()
+        self.rows("PRAGMA user_version = 999")
+        for words in READERS + WRITERS + [["verify"]]:
+            self.refused(*words, saying=["format 999", "newer"])
+
+    def test_a_truncated_file_is_named_as_such(self):
+        self.solved()
+        whole = self.db.read_bytes()
+        for length in len(whole) - 1, len(whole) - 4096, len(whole) // 2, 200:
+            self.db.write_bytes(whole[:length])
+            for words in READERS + WRITERS:
+                self.refused(*words, saying="damaged", status=4)
+            self.refused("verify", saying="damaged", status=1)
+
+    def test_a_read_only_folder_can_be_queried(self):
+        self.solved()
+        self.read_only()
+        self.assertEqual(self.pz("query", "queens", "n=4").out, "2 4 1 3\n2\n")
+        for words in READERS + [["verify"]]:
+            self.pz(*words)
+        for words in WRITERS:
+            self.refused(*words, saying="read-only", status=4)
+
+    def test_a_killed_writers_journal_is_undone_or_explained(self):
+        self.solved()
+        subprocess.run([sys.executable, "-c", "import os, sqlite3\n"
+                        "db = sqlite3.connect('puzzles.db', isolation_level=None)\n"
+                        "db.executescript('PRAGMA cache_size = 1; BEGIN; DELETE FROM input_case;'\n"
+                        "    'DELETE FROM puzzle_case; CREATE TABLE t AS SELECT zeroblob(999999)')\n"
+                        "os._exit(0)"], cwd=self.dir, check=True)
+        self.assertTrue((self.dir / "puzzles.db-journal").exists())
+        self.read_only()
+        self.refused("query", "queens", "n=4", saying="interrupted write", status=4)
+        self.writable()
+        self.assertEqual(self.pz("query", "queens", "n=4").out, "2 4 1 3\n2\n")

@@ -1,0 +1,91 @@
+from harness import SAMPLE, SAMPLE_ANSWER, Scratch
+
+
+class Drop(Scratch):
+    def queens(self):
+        return self.rows("SELECT n, state FROM queens ORDER BY n")
+
+    def unfinished(self):
+        return self.rows("SELECT count(*) FROM jobs WHERE state <> 'done'")[0][0]
+
+    def tearDown(self):
+        self.pz("verify")
+
+    def test_a_mistaken_sweep_leaves_no_work_behind(self):
+        self.pz("sweep", "queens", "n=4..26")
+        self.assertIn("Dropped 21 cases", self.pz("drop", "queens", "n=6..26").err)
+        self.assertEqual(self.queens(), [(4, "pending"), (5, "pending")])
+        self.assertEqual(self.rows("SELECT n FROM input_cases"), [(4,), (5,)])
+        self.assertEqual(self.unfinished(), 2)
+        self.pz("crunch")
+        self.pz("sweep", "queens", "n=4..26")
+        self.assertEqual(len(self.queens()), 23)
+
+    def test_results_stay_unless_asked_for(self):
+        self.pz("sweep", "knights", "n=4")
+        self.pz("crunch")
+        self.assertIn("Kept 9 results", self.pz("drop", "--dataset", "sweeps").err)
+        self.assertEqual(self.rows("SELECT count(*) FROM input_cases"), [(0,)])
+        self.assertEqual(self.pz("query", "knights", "n=4", "k=8", "--format", "count").out, "6\n")
+        self.assertIn("Deleted 9 results", self.pz("drop", "knights", "n=4", "--results").err)
+        for view in "knights", "knight_totals", "knight_chunks":
+            self.assertEqual(self.rows(f"SELECT * FROM {view}"), [])
+        self.pz("sweep", "knights", "n=4")
+        self.assertEqual(self.rows("SELECT DISTINCT state FROM knights"), [("pending",)])
+
+    def test_what_another_input_holds_stays(self):
+        self.pz("sweep", "queens", "n=4..6", "--name", "low")
+        self.pz("sweep", "queens", "n=6..7", "--name", "high")
+        self.pz("drop", "sweeps/low")
+        self.assertEqual(self.queens(), [(6, "pending"), (7, "pending")])
+        self.pz("sweep", "queens", "n=7..8", "--name", "higher")
+        self.pz("crunch")
+        self.pz("drop", "high", "--results")
+        self.assertEqual(self.queens(), [(7, "done"), (8, "done")])
+
+    def test_a_want_goes_with_its_input(self):
+        self.pz("sweep", "queens", "n=26", "want=first")
+        self.pz("crunch")
+        self.pz("sweep", "queens", "n=26", "--name", "years")
+        self.assertEqual(self.queens(), [(26, "pending")])
+        self.pz("drop", "years")
+        self.assertEqual((self.queens(), self.unfinished()), ([(26, "done")], 0))
+
+    def test_a_job_that_has_not_begun_shrinks_to_what_is_left(self):
+        self.pz("sweep", "knights", "n=18", "want=count")
+        self.pz("drop", "knights", "n=18", "k=4..162")
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT max(solutions), count(*) FROM knights"), [(5272704, 4)])
+
+    def test_a_judge_file_keeps_its_cases_and_gets_them_solved_afresh(self):
+        self.pz("ingest", self.write("judge/1.in", SAMPLE))
+        self.pz("crunch")
+        self.assertIn("that judge files hold", self.pz("drop", "tour", "id=1").err)
+        self.assertEqual(self.pz("query", "1.in").out, SAMPLE_ANSWER)
+        self.pz("drop", "tour", "id=1", "--results")
+        self.pz("query", "1.in", status=3)
+        self.pz("crunch")
+        self.assertEqual(self.pz("query", "1.in").out, SAMPLE_ANSWER)
+
+    def test_a_batch_is_finished_for_the_boards_that_remain(self):
+        self.write("judge/1.in", SAMPLE)
+        self.write("judge/2.in", self.pz("generate", "tour", "--count", 20, "--seed", 1).out)
+        self.pz("ingest", "judge")
+        self.pz("drop", "2.in")
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT count(*) FROM tours"), [(2,)])
+        self.assertEqual(self.pz("query", "1.in").out, SAMPLE_ANSWER)
+
+    def test_job_ids_are_never_used_again(self):
+        self.pz("sweep", "queens", "n=9")
+        before = self.rows("SELECT max(id) FROM jobs")
+        self.pz("drop", "queens", "n=9")
+        self.pz("sweep", "queens", "n=9")
+        self.assertGreater(self.rows("SELECT min(id) FROM jobs"), before)
+
+    def test_an_unclear_or_unknown_target_changes_nothing(self):
+        self.pz("sweep", "queens", "n=4")
+        self.refused("drop", saying="one of an input, a selector or --dataset")
+        self.refused("drop", "queens", "n=4", "--dataset", "sweeps", saying="one of")
+        self.refused("drop", "--dataset", "sweep", saying="did you mean 'sweeps'?")
+        self.refused("drop", "queens", "n=5", saying="none of those cases")

@@ -1,0 +1,74 @@
+"""How cases, wants and jobs fit together: nothing known is computed again."""
+from harness import SAMPLE, Scratch
+
+
+class Plans(Scratch):
+    def pending(self):
+        return [text for text, in self.rows("SELECT description FROM jobs WHERE state <> 'done'")]
+
+    def test_a_case_is_stored_once_and_its_wants_add_up(self):
+        self.write("both.csv", "n,want\n6,first\n6,\n7,\n7,first\n")
+        self.pz("ingest", "both.csv")
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT n, state, first, solutions FROM queens ORDER BY n"),
+                         [(6, "done", "2 4 6 1 3 5", 4), (7, "done", "1 3 5 7 2 4 6", 40)])
+
+    def test_a_greater_want_reopens_a_case_and_keeps_what_is_known(self):
+        self.pz("sweep", "knights", "n=4", "k=4", "want=count")
+        self.pz("crunch")
+        self.pz("sweep", "knights", "n=4", "k=4", "want=boards")
+        view = "SELECT state, solutions, stored_boards FROM knights"
+        self.assertEqual(self.rows(view), [("pending", 412, None)])
+        self.assertEqual(len(self.pending()), 1)
+        self.pz("crunch")
+        self.assertEqual(self.rows(view), [("done", 412, 412)])
+
+    def test_a_finished_job_answers_its_transpose_at_once(self):
+        self.pz("sweep", "knights", "m=4", "n=5", "want=count")
+        self.pz("crunch")
+        self.pz("sweep", "knights", "m=5", "n=4", "want=count")
+        self.assertEqual(self.pending(), [])
+        self.assertEqual(self.rows("SELECT solutions FROM knights WHERE k = 4"), [(1416,), (1416,)])
+        self.assertEqual(self.rows("SELECT count(*), count(DISTINCT solutions) FROM knight_totals"),
+                         [(2, 1)])
+
+    def test_one_job_may_serve_more_cases_than_a_batch_holds(self):
+        self.pz("sweep", "knights", "m=1..100", "n=1..100", "k=1", "want=count")
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT count(*) FROM knights WHERE solutions = m * n"),
+                         [(10000,)])
+        self.assertEqual(self.pending(), [])
+
+    def test_a_total_needs_every_count(self):
+        self.pz("sweep", "knights", "n=3", "k=0..2,4..9")
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT * FROM knight_totals"), [])
+        self.pz("sweep", "knights", "n=3", "k=3")
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT * FROM knight_totals"), [(3, 3, 5, 94, "94")])
+
+    def test_the_triangle_runs_on_without_a_gap(self):
+        self.pz("sweep", "knights", "n=0..7", "k=0..30", "want=count")
+        self.pz("crunch")
+        positions = self.rows("SELECT position FROM knight_triangle ORDER BY n, k")
+        self.assertEqual(positions, [(i,) for i in range(1 + 2 + 5 + 6 + 9 + 14 + 19 + 26)])
+
+    def test_tours_are_numbered_from_one_whatever_came_before(self):
+        self.pz("sweep", "queens", "n=4..6")
+        self.pz("ingest", self.write("sample.in", SAMPLE))
+        self.assertEqual(self.rows("SELECT id FROM tours ORDER BY id"), [(1,), (2,)])
+        self.refused("query", "tour", "id=3", saying="no tour has id 3")
+        self.refused("query", "tour", "n=3", saying="only id")
+        self.refused("query", "tour", saying="needs an id")
+
+    def test_an_input_is_found_by_the_end_of_its_path(self):
+        for name, n in ("a/1.in", 4), ("a/old/a/1.in", 5), ("a/11.in", 6), ("b/1.in", 7):
+            self.write(name, f"{n}\n")
+        self.pz("ingest", "a", "b")
+        self.pz("crunch")
+        for path, count in [("a/1.in", 2), ("old/a/1.in", 10), ("11.in", 4), ("./b//1.in", 40),
+                            (self.dir / "b/1.in", 40)]:
+            self.assertEqual(self.pz("query", path, "--format", "count").out, f"{count}\n")
+        self.refused("query", "1.in", saying=["any of 3 inputs", "b/1.in"])
+        self.refused("query", "a/12.in", saying="did you mean")
+        self.refused("query", "a", saying="is a dataset")
