@@ -130,12 +130,10 @@ static pz_status read_options(int argc, char **argv, pz_call *call, pz_error *er
 pz_status pz_command_named(const char *name, const pz_command **command, pz_error *error) {
     const char *names[MOST_NAMES];
     size_t count = 0;
-    for (size_t i = 0; i < 14; i++) {
-        if (!pz_commands[i])
-            continue;
-        names[count] = pz_commands[i]->name;
-        if (strcmp(names[count++], name) == 0) {
-            *command = pz_commands[i];
+    for (; pz_commands[count]; count++) {
+        names[count] = pz_commands[count]->name;
+        if (strcmp(names[count], name) == 0) {
+            *command = pz_commands[count];
             return PZ_OK;
         }
     }

@@ -1,21 +1,6 @@
 /* The command table. */
 #include "cli/command.h"
 
-#pragma weak pz_ingest_command
-#pragma weak pz_sweep_command
-#pragma weak pz_crunch_command
-#pragma weak pz_status_command
-#pragma weak pz_query_command
-#pragma weak pz_export_command
-#pragma weak pz_sql_command
-#pragma weak pz_solve_command
-#pragma weak pz_check_command
-#pragma weak pz_grade_command
-#pragma weak pz_verify_command
-#pragma weak pz_generate_command
-#pragma weak pz_drop_command
-#pragma weak pz_report_command
-
 const pz_command *const pz_commands[] = {
     &pz_ingest_command, &pz_sweep_command,  &pz_crunch_command,
     &pz_status_command, &pz_query_command,  &pz_export_command,

@@ -69,9 +69,8 @@ static void write_options(const pz_option *options, FILE *out) {
 static void write_program_help(FILE *out) {
     write_examples(pz_program_examples, out);
     fputs("\nUsage: puzzledb COMMAND [OPTION...]\n\nCommands:\n", out);
-    for (size_t i = 0; i < 14; i++)
-        if (pz_commands[i])
-            fprintf(out, "  %-9s %s\n", pz_commands[i]->name, pz_commands[i]->summary);
+    for (size_t i = 0; pz_commands[i]; i++)
+        fprintf(out, "  %-9s %s\n", pz_commands[i]->name, pz_commands[i]->summary);
     fputs("\nOptions:\n", out);
     write_options(pz_common_options, out);
     write_option(&(pz_option){.name = "version", .help = "show the version and the vector kernel"},
