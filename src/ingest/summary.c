@@ -208,11 +208,11 @@ static void warn_of_odd_puzzles(const roll *tests) {
         if (!odd)
             continue;
         const char *usual = folder[folder[0] == odd]->first.puzzle->name;
-        pz_intake_say(
-            tests->intake, PZ_SAY_WARNING,
-            "%s reads as %s, but the rest of its folder as %s; if it was cut short, mend it "
-            "and ingest again with --replace",
-            odd->path, odd->first.puzzle->name, usual);
+        pz_intake_say(tests->intake, PZ_SAY_WARNING,
+                      "warning: %s reads as %s, but the rest of its folder as %s; if it was cut "
+                      "short, mend it "
+                      "and ingest again with --replace",
+                      odd->path, odd->first.puzzle->name, usual);
     }
 }
 
@@ -248,15 +248,17 @@ static void conclude_inputs(const pz_intake *intake, bool dry) {
 
 static void conclude_forecast(const pz_intake *intake) {
     const pz_forecast *forecast = &intake->forecast;
-    const uint32_t cpus = pz_machine_cpus();
-    if (forecast->cases == 0)
+    if (forecast->cases == 0) {
         pz_intake_say(intake, PZ_SAY_NOTE, "Nothing is left to solve.");
-    else
-        pz_intake_say(intake, PZ_SAY_NOTE, "To solve: %s, in about %s on %s%s.",
-                      pz_show_amount(forecast->cases, "case").text,
-                      pz_show_duration(forecast->seconds / cpus).text,
-                      pz_show_amount(cpus, "CPU").text,
-                      forecast->lists_follow ? ", and then their lists" : "");
+        return;
+    }
+    const uint32_t cpus = pz_machine_cpus();
+    const double seconds = forecast->seconds / cpus;
+    pz_intake_say(intake, PZ_SAY_NOTE, "To solve: %s, in %s %s on %s%s.",
+                  pz_show_amount(forecast->cases, "case").text, seconds < 1 ? "under" : "about",
+                  seconds < 1 ? "a second" : pz_show_duration(seconds).text,
+                  pz_show_amount(cpus, "CPU").text,
+                  forecast->lists_follow ? ", and then their lists" : "");
 }
 
 void pz_intake_conclude(const pz_intake *intake) {
