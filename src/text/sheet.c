@@ -13,7 +13,7 @@
 /* A column is a selector's key, or one of these. */
 enum { PUZZLE = PZ_KEY_COUNT, EXPECTED, IGNORED };
 
-enum { MOST_LINES_ABOVE = 50, MOST_NAMED_IN_NOTICE = 12, SPREADSHEET_DIGITS = 15 };
+enum { MOST_LINES_ABOVE = 50, MOST_NAMED_IN_NOTICE = 12 };
 
 typedef struct {
     char delimiter;
@@ -153,8 +153,11 @@ bool pz_sheet_has(const pz_sheet *sheet, pz_key key) {
     return sheet->present >> key & 1;
 }
 
-/* Takes off a trailing comment, and the guards that keep a cell text: '4-13 and ="4-13". */
+/* Takes off a trailing comment, and the guards that keep a cell text: '4-13 and ="4-13". NA is how
+ * R writes an empty cell. */
 static const char *bare_cell(char *cell) {
+    if (strcmp(cell, "NA") == 0)
+        return "";
     char *comment = strstr(cell, " #");
     size_t length = comment ? (size_t)(comment - cell) : strlen(cell);
     while (length > 0 && cell[length - 1] == ' ')
@@ -169,8 +172,8 @@ static pz_status take_expected(pz_sheet *sheet, const char *cell, pz_error *erro
         return PZ_FAIL_AT(sheet->lines, 0, error, "expected=%.60s: %s", cell, error->message);
     const char *count = pz_buffer_text(&sheet->expected);
     const size_t length = sheet->expected.size;
-    if (length > SPREADSHEET_DIGITS + 1 && !sheet->told_of_rounding &&
-        strspn(count + SPREADSHEET_DIGITS, "0") == length - SPREADSHEET_DIGITS) {
+    if (length > PZ_SPREADSHEET_DIGITS + 1 && !sheet->told_of_rounding &&
+        strspn(count + PZ_SPREADSHEET_DIGITS, "0") == length - PZ_SPREADSHEET_DIGITS) {
         pz_error notice;
         pz_lines_error(sheet->lines, 0, &notice,
                        "expected=%.60s may have been rounded: a spreadsheet keeps 15 digits of a "

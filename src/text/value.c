@@ -60,6 +60,27 @@ static bool is_scientific(const char *text) {
     return isdigit((uint8_t)mark[mark[1] == '+' ? 2 : 1]);
 }
 
+typedef struct {
+    char text[PZ_SPREADSHEET_DIGITS + 1];
+} plain_number;
+
+/* Writes out a whole number such as 1.42E+02. False unless every one of its digits is shown. */
+static bool expand_scientific(const char *text, plain_number *number) {
+    const char *fraction = text + 1 + (text[1] == '.' || text[1] == ',');
+    const size_t shown = strspn(fraction, digits);
+    if (!isdigit((uint8_t)text[0]) || isdigit((uint8_t)text[1]) ||
+        tolower((uint8_t)fraction[shown]) != 'e')
+        return false;
+    char *end;
+    const uint64_t places = strtoull(fraction + shown + 1, &end, 10);
+    if (*end || places > shown || places >= PZ_SPREADSHEET_DIGITS ||
+        places + strspn(fraction + places, "0") < shown)
+        return false;
+    *number = (plain_number){{text[0]}};
+    memcpy(number->text + 1, fraction, places);
+    return true;
+}
+
 /* Whether a comma in this run of digits and commas may separate thousands. In a cell 1,500 may; on
  * a command line, where lists are the rule, only a group with a leading zero gives it away. */
 static bool may_be_grouped(const char *run, pz_origin origin) {
@@ -146,6 +167,10 @@ static pz_status take_terms(const char *text, pz_origin origin, pz_value *value,
         const bool lone_cell = origin == PZ_FROM_CELL && value->count == 1;
         if (*text == '\0' || (lone_cell && is_zero_fraction(text)))
             return PZ_OK;
+        if (isdigit((uint8_t)*text))
+            return PZ_FAIL(error, PZ_BAD_INPUT,
+                           "a space before a number; write a number with no separator (1000), or "
+                           "a list with commas (4,6,8)");
         if (*text != ',')
             return PZ_FAIL(error, PZ_BAD_INPUT,
                            "unexpected '%.20s'; write a range as 4..13 and a list as 4,6,8", text);
@@ -176,9 +201,11 @@ pz_status pz_value_parse(pz_value *value, const char *text, pz_origin origin, pz
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a date, which a spreadsheet makes of a range such as 4-13; type the range "
                        "again as 4..13");
-    if (is_scientific(text))
+    plain_number plain;
+    if (is_scientific(text) && !expand_scientific(text, &plain))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "scientific notation, which may have been rounded; write every digit");
+    text = is_scientific(text) ? plain.text : text;
     const pz_status status = take_terms(text, origin, value, error);
     if (status == PZ_OK)
         merge_terms(value);
@@ -225,11 +252,12 @@ static const char *take_groups(pz_buffer *count, const char *text) {
 }
 
 pz_status pz_count_parse(pz_buffer *count, const char *text, bool decimal_comma, pz_error *error) {
-    if (is_scientific(text))
+    plain_number plain;
+    if (is_scientific(text) && !expand_scientific(text, &plain))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a spreadsheet has rounded this count; format the column as text, and enter "
                        "every digit again");
-    text += *text == '+';
+    text = is_scientific(text) ? plain.text : text + (*text == '+');
     const size_t first = strspn(text, digits);
     const bool may_group = first <= 3 && *text != '0';
     if (first > 0 && may_group && !decimal_comma && strcmp(text + first, ".000") == 0)

@@ -4,6 +4,8 @@
 
 #include "base/buffer.h"
 
+enum { PZ_SPREADSHEET_DIGITS = 15 }; /* that a spreadsheet keeps of a number */
+
 /* One item of a comma-separated value: a word in lower case, or else the range first..last. */
 typedef struct {
     char word[16];
