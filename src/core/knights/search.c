@@ -52,11 +52,11 @@ static uint32_t room_on(pz_search *search, const pz_cell_set *open) {
 
 /* With two knights to go, trying is cheaper than asking. */
 static inline bool may_complete(pz_search *search) {
-    const pz_stem_level *level = pz_stem_top(&search->stem);
+    const pz_stem_level *level = search->stem.top;
     const uint32_t needed = search->stem.length + 1 - search->stem.depth;
-    if (level->left[0] + level->left[1] < needed)
+    if (level->left < needed)
         return false;
-    if (needed <= 2 || level->left[0] >= needed || level->left[1] >= needed)
+    if (needed <= 2 || level->dark >= needed || level->left - level->dark >= needed)
         return true;
     return room_on(search, &level->open) >= needed;
 }
@@ -78,8 +78,20 @@ pz_status pz_search_settle(pz_search *search, pz_error *error) {
     return pz_stop_check(search->stop, error);
 }
 
+/* Mostly the next run is found by moving the stem's last knight one cell on. */
+static inline bool settle_nearby(pz_stem *stem) {
+    if (stem->depth != stem->length)
+        return false;
+    if (pz_stem_choices(stem) == 0 && stem->depth > 0 && stem->top[-1].left >= 2) {
+        pz_stem_lift(stem);
+        pz_stem_place(stem);
+    }
+    return pz_stem_choices(stem) > 0;
+}
+
 pz_status pz_search_next(pz_search *search, uint64_t most, pz_run *run, pz_error *error) {
-    PZ_TRY(pz_search_settle(search, error));
+    if (!settle_nearby(&search->stem))
+        PZ_TRY(pz_search_settle(search, error));
     pz_stem_take(&search->stem, most, run);
     return PZ_OK;
 }

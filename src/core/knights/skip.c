@@ -41,8 +41,8 @@ static pz_status skip_level(pz_search *search, pz_completions *completions, uint
     pz_stem *stem = &search->stem;
     uint64_t ways;
     PZ_TRY(pz_stop_check(search->stop, error));
-    PZ_TRY(pz_completions_count(completions, &pz_stem_top(stem)->open,
-                                stem->length + 1 - stem->depth, &ways, error));
+    PZ_TRY(pz_completions_count(completions, &stem->top->open, stem->length + 1 - stem->depth,
+                                &ways, error));
     *skipped = ways <= *boards;
     if (*skipped) {
         *boards -= ways;

@@ -20,20 +20,22 @@ pz_status pz_stem_init(pz_stem *stem, uint32_t m, uint32_t n, uint64_t k, pz_err
 
 static void open_cell(pz_stem *stem, uint32_t cell) {
     stem->words[cell / 64] |= pz_cell_bit(cell);
-    stem->levels[0].left[stem->graph.at[cell].colour]++;
+    stem->top->left++;
+    stem->top->dark += stem->graph.at[cell].colour;
 }
 
 void pz_stem_rewind(pz_stem *stem) {
     const uint32_t cells = stem->graph.cells;
     stem->depth = stem->kept = 0;
-    stem->levels[0] = (pz_stem_level){.open.words = stem->words};
+    stem->top = stem->levels;
+    *stem->top = (pz_stem_level){.open.words = stem->words};
     memset(stem->words, 0, (stem->graph.words + 1) * sizeof *stem->words);
     if (stem->k == 0)
         open_cell(stem, cells);
     else if (stem->k <= cells)
         for (uint32_t cell = 0; cell < cells; cell++)
             open_cell(stem, cell);
-    stem->levels[0].open.bits = stem->words[0];
+    stem->top->open.bits = stem->words[0];
 }
 
 void pz_stem_free(pz_stem *stem) {
@@ -47,7 +49,7 @@ void pz_stem_free(pz_stem *stem) {
 /* Passes the open cells before `cell`, and tells whether that one is open. */
 static bool pass_until(pz_stem *stem, uint32_t cell) {
     for (; pz_stem_choices(stem) > 0; pz_stem_pass(stem)) {
-        pz_cell_set open = pz_stem_top(stem)->open;
+        pz_cell_set open = stem->top->open;
         const uint32_t first = pz_cell_set_pop(&open);
         if (first >= cell)
             return first == cell;

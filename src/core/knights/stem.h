@@ -16,9 +16,10 @@
 
 typedef struct {
     pz_cell_set open;
-    uint32_t left[2]; /* how many of them there are, by colour */
-    uint32_t tried;   /* how many have been passed or placed on */
-    uint32_t closed;  /* a bit for each `far` cell that this level's knight has closed */
+    uint32_t left;   /* how many of them there are */
+    uint32_t dark;   /* how many of those have colour 1 */
+    uint32_t tried;  /* how many have been passed or placed on */
+    uint32_t closed; /* a bit for each `far` cell that this level's knight has closed */
 } pz_stem_level;
 
 typedef struct {
@@ -29,7 +30,8 @@ typedef struct {
     uint32_t kept;   /* those of them that have not moved since the last run was taken */
     uint16_t *knights;
     pz_stem_level *levels;
-    uint64_t *words; /* what the levels' sets borrow */
+    pz_stem_level *top; /* the level at `depth`: that of the next knight */
+    uint64_t *words;    /* what the levels' sets borrow */
 } pz_stem;
 
 /* Boards that follow each other and share a stem. Valid until the stem's next step. */
@@ -51,19 +53,16 @@ bool pz_stem_resume(pz_stem *stem, const uint32_t *knights);
 /* The k knights of a run's next board, which is taken out of the run. */
 void pz_run_pop(pz_run *run, uint64_t k, uint32_t *knights);
 
-static inline pz_stem_level *pz_stem_top(const pz_stem *stem) {
-    return &stem->levels[stem->depth];
-}
-
 /* How many cells the next knight has yet to try. A step that takes one needs at least one. */
 static inline uint32_t pz_stem_choices(const pz_stem *stem) {
-    return pz_stem_top(stem)->left[0] + pz_stem_top(stem)->left[1];
+    return stem->top->left;
 }
 
 static inline uint32_t pz_stem_pass(pz_stem *stem) {
-    pz_stem_level *level = pz_stem_top(stem);
+    pz_stem_level *level = stem->top;
     const uint32_t cell = pz_cell_set_pop(&level->open);
-    level->left[stem->graph.at[cell].colour]--;
+    level->left--;
+    level->dark -= stem->graph.at[cell].colour;
     level->tried++;
     return cell;
 }
@@ -75,23 +74,23 @@ static inline uint32_t pz_count_few_bits(uint64_t bits) {
 }
 
 /* Only while the stem is not whole. */
-static inline void pz_stem_place(pz_stem *stem) {
+static inline __attribute__((always_inline)) void pz_stem_place(pz_stem *stem) {
     const uint32_t cell = pz_stem_pass(stem);
     const pz_knights_cell *at = &stem->graph.at[cell];
-    pz_stem_level *level = pz_stem_top(stem), *next = level + 1;
-    uint32_t lost = pz_count_few_bits(level->open.bits & at->near);
-    level->closed = 0;
+    pz_stem_level *level = stem->top++, *next = level + 1;
+    uint32_t lost = pz_count_few_bits(level->open.bits & at->near), closed = 0;
     for (uint32_t i = 0; i < at->far_count; i++) {
         uint64_t *word = &stem->words[at->far[i] / 64];
         const uint32_t was_open = (*word >> (at->far[i] % 64)) & 1;
         *word &= ~pz_cell_bit(at->far[i]);
-        level->closed |= was_open << i;
+        closed |= was_open << i;
         lost += was_open;
     }
+    level->closed = closed;
     next->open.bits = level->open.bits & ~at->near;
     next->open.word = level->open.word;
-    next->left[at->colour] = level->left[at->colour];
-    next->left[!at->colour] = level->left[!at->colour] - lost;
+    next->left = level->left - lost;
+    next->dark = level->dark - lost * !at->colour;
     next->tried = 0;
     stem->knights[stem->depth++] = (uint16_t)cell;
 }
@@ -99,21 +98,21 @@ static inline void pz_stem_place(pz_stem *stem) {
 /* Only while a knight stands. */
 static inline void pz_stem_lift(pz_stem *stem) {
     const uint32_t depth = --stem->depth;
-    const uint16_t *far = stem->graph.at[stem->knights[depth]].far;
-    for (uint32_t closed = stem->levels[depth].closed; closed; closed >>= 1, far++)
-        stem->words[*far / 64] |= (uint64_t)(closed & 1) << (*far % 64);
-    if (depth < stem->kept)
-        stem->kept = depth;
+    for (uint32_t closed = (--stem->top)->closed, i = 0; closed; closed >>= 1, i++) {
+        const uint32_t cell = stem->graph.at[stem->knights[depth]].far[i];
+        stem->words[cell / 64] |= (uint64_t)(closed & 1) << (cell % 64);
+    }
+    stem->kept = depth < stem->kept ? depth : stem->kept;
 }
 
 /* Passes all the choices at once. What the level holds is of no use afterwards. */
 static inline void pz_stem_exhaust(pz_stem *stem) {
-    pz_stem_top(stem)->left[0] = pz_stem_top(stem)->left[1] = 0;
+    stem->top->left = 0;
 }
 
 /* Takes up to `most` boards of a whole stem. */
 static inline void pz_stem_take(pz_stem *stem, uint64_t most, pz_run *run) {
-    pz_stem_level *level = pz_stem_top(stem);
+    pz_stem_level *level = stem->top;
     const uint32_t boards = pz_stem_choices(stem);
     run->stem = stem->knights;
     run->kept = stem->kept;

@@ -5,12 +5,12 @@
  * cells are the next run. Nearly every step is 0 or 1, which zlib shrinks to almost nothing.
  *
  * Steps can only name open cells and only move forward, so whatever decodes is legal and in order.
- * What damage can still change is which boards come out, and how many. Against that stand zlib's
- * checksum and a trial of all the steps, which must give exactly the boards that the head states.
- */
+ * What damage could still change is which boards come out. zlib's own checksum is weak on bytes as
+ * uniform as these, so a CRC-32 follows the steps. */
 #include "puzzles/knights/coding.h"
 
 #include <assert.h>
+#include <endian.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,8 +20,8 @@
 
 #include "base/memory.h"
 
-/* BEFORE and AFTER are the boards of the first and last runs that belong to other chunks. */
-enum { HEAD_M, HEAD_N, HEAD_K, HEAD_FIRST, HEAD_BOARDS, HEAD_BEFORE, HEAD_AFTER, HEAD_FIELDS };
+/* BEFORE is how many boards of the first run belong to earlier chunks. */
+enum { HEAD_M, HEAD_N, HEAD_K, HEAD_FIRST, HEAD_BOARDS, HEAD_BEFORE, HEAD_FIELDS };
 
 enum {
     MOST_BOARDS = 1 << 22,
@@ -29,7 +29,8 @@ enum {
     WORK = 1 << 23,   /* of a chunk, in steps of a cheap search */
     KNIGHT_BYTES = 3, /* at most, in one run: a lift, and a number below 2^14 */
     HEAD_BYTES = 100, /* at most */
-    COMPRESSION_LEVEL = 1,
+    CRC_BYTES = 4,
+    COMPRESSION_LEVEL = 3,
 };
 
 /* A board may move every knight, and a step of the search costs more when there are many. */
@@ -41,51 +42,53 @@ uint64_t pz_chunk_capacity(uint64_t k) {
 }
 
 /* `tried` holds what each level had tried in the run before. */
-static void put_steps(pz_buffer *steps, const pz_stem *stem, uint32_t kept, uint32_t *tried) {
+static void put_steps(pz_buffer *plain, const pz_stem *stem, uint32_t lifts, uint32_t kept,
+                      uint32_t *tried) {
     const size_t most = (size_t)KNIGHT_BYTES * stem->length;
-    uint8_t *at = steps->capacity - steps->size > most ? steps->data + steps->size
-                                                       : pz_buffer_reserve(steps, most);
-    for (uint32_t depth = kept + 1; depth < stem->length && steps->size > 0; depth++) {
+    if (plain->capacity - plain->size < most)
+        pz_buffer_reserve(plain, most);
+    uint8_t *at = plain->data + plain->size;
+    for (; lifts > 1; lifts--)
         *at++ = 0;
-        tried[depth] = 0;
-    }
-    for (uint32_t depth = kept; depth < stem->length; depth++) {
-        uint32_t step = stem->levels[depth].tried - tried[depth];
-        tried[depth] += step;
+    for (uint32_t depth = kept, before = tried[kept]; depth < stem->length; depth++, before = 0) {
+        uint32_t step = (tried[depth] = stem->levels[depth].tried) - before;
         for (; step >= 0x80; step >>= 7)
             *at++ = (uint8_t)(step | 0x80);
         *at++ = (uint8_t)step;
     }
-    steps->size = (size_t)(at - steps->data);
+    plain->size = (size_t)(at - plain->data);
 }
 
-static pz_status record_runs(pz_search *search, uint64_t *head, uint32_t *tried, pz_buffer *steps,
-                             pz_run *run, pz_error *error) {
+static pz_status put_runs(pz_search *search, uint64_t first_board, uint64_t boards, uint32_t *tried,
+                          pz_buffer *plain, pz_run *run, pz_error *error) {
     pz_stem *stem = &search->stem;
     PZ_TRY(pz_search_settle(search, error));
-    head[HEAD_BEFORE] = pz_stem_top(stem)->tried;
+    const uint64_t head[HEAD_FIELDS] = {stem->graph.m, stem->graph.n, stem->k,
+                                        first_board,   boards,        stem->top->tried};
+    for (size_t i = 0; i < HEAD_FIELDS; i++)
+        pz_buffer_put_varint(plain, head[i]);
     stem->kept = 0;
-    for (uint64_t left = head[HEAD_BOARDS]; left > 0; left -= run->boards) {
-        PZ_TRY(pz_search_next(search, left, run, error));
+    for (uint64_t done = 0; done < boards; done += run->boards) {
+        PZ_TRY(pz_search_next(search, boards - done, run, error));
         if (run->boards == 0)
             return PZ_FAIL(error, PZ_FAILED,
                            "the list ends after %" PRIu64 " boards, short of its count",
-                           head[HEAD_FIRST] - 1 + head[HEAD_BOARDS] - left);
-        put_steps(steps, stem, run->kept, tried);
+                           first_board - 1 + done);
+        put_steps(plain, stem, done > 0 ? stem->length - run->kept : 0, run->kept, tried);
     }
-    head[HEAD_AFTER] = pz_stem_choices(stem);
     return PZ_OK;
 }
 
-static pz_status pack(const uint64_t *head, pz_bytes steps, pz_buffer *out, pz_error *error) {
-    pz_buffer plain = {0};
-    for (size_t i = 0; i < HEAD_FIELDS; i++)
-        pz_buffer_put_varint(&plain, head[i]);
-    pz_buffer_append(&plain, steps.data, steps.size);
-    uLongf size = compressBound(plain.size);
+static uint32_t stored_crc(const uint8_t *bytes, size_t size) {
+    return htole32((uint32_t)crc32_z(0, bytes, size));
+}
+
+static pz_status pack(pz_buffer *plain, pz_buffer *out, pz_error *error) {
+    const uint32_t crc = stored_crc(plain->data, plain->size);
+    pz_buffer_append(plain, &crc, CRC_BYTES);
+    uLongf size = compressBound(plain->size);
     const int outcome =
-        compress2(pz_buffer_reserve(out, size), &size, plain.data, plain.size, COMPRESSION_LEVEL);
-    pz_buffer_free(&plain);
+        compress2(pz_buffer_reserve(out, size), &size, plain->data, plain->size, COMPRESSION_LEVEL);
     if (outcome != Z_OK)
         return PZ_FAIL(error, PZ_FAILED, "cannot compress a chunk: %s", zError(outcome));
     out->size += size;
@@ -94,19 +97,17 @@ static pz_status pack(const uint64_t *head, pz_bytes steps, pz_buffer *out, pz_e
 
 pz_status pz_chunk_encode(pz_search *search, uint64_t first_board, uint64_t boards, pz_buffer *out,
                           uint32_t *last_board, pz_error *error) {
-    const pz_stem *stem = &search->stem;
-    uint64_t head[HEAD_FIELDS] = {stem->graph.m, stem->graph.n, stem->k, first_board, boards};
-    uint32_t *tried = pz_allocate(stem->length + 1, sizeof *tried);
-    pz_buffer steps = {0};
+    uint32_t *tried = pz_allocate(search->stem.length + 1, sizeof *tried);
+    pz_buffer plain = {0};
     pz_run run = {0};
     pz_status status;
-    PZ_TRY_OUT(record_runs(search, head, tried, &steps, &run, error));
+    PZ_TRY_OUT(put_runs(search, first_board, boards, tried, &plain, &run, error));
     while (run.boards > 0)
-        pz_run_pop(&run, stem->k, last_board);
-    status = pack(head, pz_buffer_bytes(&steps), out, error);
+        pz_run_pop(&run, search->stem.k, last_board);
+    status = pack(&plain, out, error);
 out:
     free(tried);
-    pz_buffer_free(&steps);
+    pz_buffer_free(&plain);
     return status;
 }
 
@@ -126,6 +127,17 @@ static pz_status unpack(pz_bytes data, size_t most, pz_buffer *plain, pz_error *
     const bool whole = outcome == Z_STREAM_END && stream.total_in == data.size;
     inflateEnd(&stream);
     return whole ? PZ_OK : PZ_FAIL(error, PZ_FAILED, "its zlib stream is bad (%s)", fault);
+}
+
+/* Gives what comes before the CRC. */
+static pz_status take_crc(const pz_buffer *plain, pz_bytes *rest, pz_error *error) {
+    if (plain->size >= CRC_BYTES) {
+        *rest = (pz_bytes){plain->data, plain->size - CRC_BYTES};
+        const uint32_t crc = stored_crc(rest->data, rest->size);
+        if (memcmp(&crc, rest->data + rest->size, CRC_BYTES) == 0)
+            return PZ_OK;
+    }
+    return PZ_FAIL(error, PZ_FAILED, "its CRC is wrong");
 }
 
 static pz_status take_head(pz_bytes *plain, const pz_chunk *chunk, const pz_stem *stem,
@@ -173,21 +185,8 @@ static inline bool step_to_next_run(pz_bytes *steps, pz_stem *stem) {
     }
 }
 
-/* Whether the steps make just the boards that the head states. */
-static bool steps_add_up(pz_bytes steps, const uint64_t *head, pz_stem *stem, const pz_stop *stop) {
-    pz_stem_rewind(stem);
-    if (!grow_stem(&steps, stem) || head[HEAD_BEFORE] >= pz_stem_choices(stem))
-        return false;
-    uint64_t boards = pz_stem_choices(stem) - head[HEAD_BEFORE];
-    for (; steps.size > 0 && boards < head[HEAD_BOARDS]; boards += pz_stem_choices(stem))
-        if (!step_to_next_run(&steps, stem) || pz_stop_raised(stop))
-            return false;
-    return steps.size == 0 && boards >= head[HEAD_BOARDS] &&
-           boards - head[HEAD_BOARDS] == head[HEAD_AFTER];
-}
-
 pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_stem *stem,
-                          const pz_stop *stop, pz_error *error) {
+                          pz_error *error) {
     decoder->boards = 0;
     if (!chunk->encoding || strcmp(chunk->encoding, PZ_CHUNK_ENCODING) != 0)
         return PZ_FAIL(error, PZ_FAILED, "its encoding is '%.40s'; expected " PZ_CHUNK_ENCODING,
@@ -199,28 +198,26 @@ pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_s
     uint64_t head[HEAD_FIELDS];
     const size_t most = HEAD_BYTES + chunk->boards * stem->length * KNIGHT_BYTES;
     PZ_TRY(unpack(chunk->data, most, &decoder->plain, error));
-    decoder->steps = pz_buffer_bytes(&decoder->plain);
+    PZ_TRY(take_crc(&decoder->plain, &decoder->steps, error));
     PZ_TRY(take_head(&decoder->steps, chunk, stem, head, error));
-    if (!steps_add_up(decoder->steps, head, stem, stop)) {
-        PZ_TRY(pz_stop_check(stop, error));
-        return PZ_FAIL(error, PZ_FAILED, "its steps do not make its %" PRIu64 " boards",
-                       chunk->boards);
-    }
-
     pz_stem_rewind(stem);
-    grow_stem(&decoder->steps, stem);
+    if (!grow_stem(&decoder->steps, stem) || head[HEAD_BEFORE] >= pz_stem_choices(stem))
+        return PZ_FAIL(error, PZ_FAILED, "its steps are malformed");
     for (uint64_t i = 0; i < head[HEAD_BEFORE]; i++)
         pz_stem_pass(stem);
     decoder->boards = chunk->boards;
     return PZ_OK;
 }
 
-void pz_chunk_next(pz_chunk_decoder *decoder, pz_stem *stem, uint64_t most, pz_run *run) {
+bool pz_chunk_next(pz_chunk_decoder *decoder, pz_stem *stem, uint64_t most, pz_run *run) {
     assert(decoder->boards > 0);
-    if (pz_stem_choices(stem) == 0)
-        step_to_next_run(&decoder->steps, stem);
+    if (pz_stem_choices(stem) == 0 && !step_to_next_run(&decoder->steps, stem)) {
+        decoder->boards = 0;
+        return false;
+    }
     pz_stem_take(stem, most < decoder->boards ? most : decoder->boards, run);
     decoder->boards -= run->boards;
+    return decoder->boards > 0 || decoder->steps.size == 0;
 }
 
 void pz_chunk_decoder_free(pz_chunk_decoder *decoder) {

@@ -22,13 +22,14 @@ typedef struct {
     uint64_t boards; /* still to be given */
 } pz_chunk_decoder;
 
-/* Checks all of a chunk, whatever its bytes, against its label and the stem's board, and then moves
- * the stem to its first board. A fault is PZ_FAILED, and leaves no boards to give. */
+/* Holds a chunk, whatever its bytes, against its checksums, its label and the stem's board, and
+ * moves the stem to its first board. A fault is PZ_FAILED, and leaves no boards to give. */
 pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_stem *stem,
-                          const pz_stop *stop, pz_error *error);
+                          pz_error *error);
 
-/* Takes up to `most` boards of the next run. The decoder must have boards left. */
-void pz_chunk_next(pz_chunk_decoder *decoder, pz_stem *stem, uint64_t most, pz_run *run);
+/* Takes up to `most` boards of the next run; the decoder must have some left. It returns false,
+ * and has no more, if the chunk's steps are malformed although its checksums hold. */
+bool pz_chunk_next(pz_chunk_decoder *decoder, pz_stem *stem, uint64_t most, pz_run *run);
 
 void pz_chunk_decoder_free(pz_chunk_decoder *decoder);
 

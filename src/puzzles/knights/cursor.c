@@ -14,6 +14,7 @@ struct pz_cursor {
     pz_chunk_source *chunks; /* NULL: the search moves its own stem; else the decoder does */
     pz_search search;
     pz_chunk_decoder decoder;
+    uint64_t chunk; /* the first board of the one that the decoder holds */
     uint64_t length;
     uint64_t passed; /* boards before the next one */
 
@@ -67,9 +68,16 @@ static pz_status damaged(const pz_cursor *cursor, pz_error *error) {
     return PZ_FAILED;
 }
 
-static void discard(pz_cursor *cursor, uint64_t boards) {
+static pz_status malformed(const pz_cursor *cursor, pz_error *error) {
+    pz_error_set(error, "the chunk at board %" PRIu64 ": its steps are malformed", cursor->chunk);
+    return damaged(cursor, error);
+}
+
+static pz_status discard(pz_cursor *cursor, uint64_t boards, pz_error *error) {
     for (pz_run run; boards > 0; boards -= run.boards)
-        pz_chunk_next(&cursor->decoder, &cursor->search.stem, boards, &run);
+        if (!pz_chunk_next(&cursor->decoder, &cursor->search.stem, boards, &run))
+            return malformed(cursor, error);
+    return PZ_OK;
 }
 
 static pz_status decode(pz_cursor *cursor, const pz_chunk *chunk, pz_error *error) {
@@ -80,10 +88,8 @@ static pz_status decode(pz_cursor *cursor, const pz_chunk *chunk, pz_error *erro
     if (chunk->boards > cursor->length - (chunk->first_board - 1))
         return PZ_FAIL(error, PZ_FAILED, "the chunk at board %" PRIu64 " goes past the count",
                        chunk->first_board);
-    pz_search *search = &cursor->search;
-    const pz_status status =
-        pz_chunk_decode(&cursor->decoder, chunk, &search->stem, search->stop, error);
-    if (status == PZ_FAILED)
+    const pz_status status = pz_chunk_decode(&cursor->decoder, chunk, &cursor->search.stem, error);
+    if (status != PZ_OK)
         pz_error_prefix(error, "the chunk at board %" PRIu64, chunk->first_board);
     return status;
 }
@@ -91,11 +97,12 @@ static pz_status decode(pz_cursor *cursor, const pz_chunk *chunk, pz_error *erro
 /* Brings the decoder to the next board, which the count promises. */
 static pz_status load_chunk(pz_cursor *cursor, pz_error *error) {
     pz_chunk chunk;
+    PZ_TRY(pz_stop_check(cursor->search.stop, error));
     PZ_TRY(cursor->chunks->read(cursor->chunks, cursor->record, cursor->passed + 1, &chunk, error));
-    const pz_status status = decode(cursor, &chunk, error);
-    if (status != PZ_OK)
-        return status == PZ_FAILED ? damaged(cursor, error) : status;
-    discard(cursor, cursor->passed + 1 - chunk.first_board);
+    if (decode(cursor, &chunk, error) != PZ_OK)
+        return damaged(cursor, error);
+    cursor->chunk = chunk.first_board;
+    PZ_TRY(discard(cursor, cursor->passed + 1 - chunk.first_board, error));
     cursor->search.stem.kept = 0;
     return PZ_OK;
 }
@@ -107,7 +114,7 @@ pz_status pz_cursor_seek(pz_cursor *cursor, uint64_t number, pz_error *error) {
     pz_status status = PZ_OK;
     if (cursor->chunks) {
         if (passed >= cursor->passed && passed - cursor->passed < cursor->decoder.boards)
-            discard(cursor, passed - cursor->passed);
+            status = discard(cursor, passed - cursor->passed, error);
         else
             cursor->decoder.boards = 0;
     } else if (passed < cursor->length || cursor->length == PZ_ENDLESS) {
@@ -142,7 +149,8 @@ pz_status pz_cursor_next_run(pz_cursor *cursor, uint64_t most, pz_run *run, pz_e
     } else if (cursor->passed < cursor->length) {
         if (cursor->decoder.boards == 0)
             PZ_TRY(load_chunk(cursor, error));
-        pz_chunk_next(&cursor->decoder, &cursor->search.stem, most, run);
+        if (!pz_chunk_next(&cursor->decoder, &cursor->search.stem, most, run))
+            return malformed(cursor, error);
     } else {
         *run = (pz_run){0};
     }

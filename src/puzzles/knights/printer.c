@@ -1,35 +1,34 @@
 /* No board is drawn from nothing: its text is its stem's, with the last knight added.
  *
- * On a small board that is one AND. The bits of 'K' and of 'A' are among those of '_', so the text
- * of a legal board is the AND of the texts of its knights, each alone on the board. Those stencils
- * are drawn once, and so is the text at each depth of the stem.
- *
- * On a large board the stencils would not stay in the cache. There the stem's text is kept up to
- * date as its knights move, and each board is a copy with up to nine cells changed. */
+ * On a small board that is one AND (stencils.h). On a large one the stencils would not stay in the
+ * cache. There the stem's text is kept up to date as its knights move, and each board is a copy
+ * with up to nine cells changed. */
 #include "puzzles/knights/printer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/isa.h"
 #include "base/memory.h"
 #include "puzzles/knights/marks.h"
+#include "puzzles/knights/stencils.h"
 
-enum { BLOCK_BYTES = 1 << 17, LARGEST_STENCIL = 448, KNIGHT_WEIGHT = 16 };
+enum { BLOCK_BYTES = 1 << 17, KNIGHT_WEIGHT = 16 };
 
 _Static_assert((PZ_MARK_FREE & PZ_MARK_KNIGHT) == PZ_MARK_KNIGHT &&
                    (PZ_MARK_FREE & PZ_MARK_ATTACKED) == PZ_MARK_ATTACKED,
                "stencils are combined by AND");
 
-typedef uint8_t piece __attribute__((vector_size(16), aligned(1), may_alias));
-
 typedef struct {
     const pz_knights_graph *graph;
     uint32_t length;  /* of a stem */
     size_t size;      /* of a board's text */
-    size_t stride;    /* the same, in whole pieces */
     uint32_t *places; /* of each cell's mark in a text */
-    uint8_t *texts;   /* of the stem: at each depth if there are stencils, else only when whole */
-    uint8_t *stencils;
+    uint8_t *memory;  /* holds the texts and the stencils */
+    uint8_t *text;    /* of the stem; with stencils, of the empty board */
+
+    pz_stencil_kernel *kernel; /* NULL without stencils */
+    pz_stencils stencils;
 
     /* Without stencils. */
     uint16_t *knights; /* of the stem that the text shows */
@@ -51,7 +50,7 @@ static void draw_empty(printer *print, uint8_t *text) {
 }
 
 static inline void copy_with_knight(const printer *print, uint8_t *restrict text, uint32_t cell) {
-    memcpy(text, print->texts, print->size);
+    memcpy(text, print->text, print->size);
     if (cell == print->graph->cells)
         return;
     const pz_knights_cell *at = &print->graph->at[cell];
@@ -60,22 +59,34 @@ static inline void copy_with_knight(const printer *print, uint8_t *restrict text
         text[print->places[at->leaps[i]]] = PZ_MARK_ATTACKED;
 }
 
-static printer printer_for(const pz_stem *stem) {
+static void cut_stencils(printer *print, size_t pieces, pz_isa isa) {
+    const size_t stride = pieces * PZ_PIECE_BYTES;
+    uint8_t *stencils = print->text + (print->length + 1) * stride;
+    for (uint32_t cell = 0; cell <= print->graph->cells; cell++)
+        copy_with_knight(print, stencils + cell * stride, cell);
+    print->stencils = (pz_stencils){print->size, pieces, print->length, stencils, print->text};
+    print->kernel = pz_stencil_scalar;
+#ifdef __x86_64__
+    if (isa >= PZ_ISA_AVX2)
+        print->kernel = pz_stencil_avx2;
+#else
+    (void)isa;
+#endif
+}
+
+static printer printer_for(const pz_stem *stem, pz_isa isa) {
     const uint32_t cells = stem->graph.cells;
     const size_t size = pz_printed_size(stem->graph.m, stem->graph.n);
-    const size_t stride = (size + sizeof(piece) - 1) / sizeof(piece) * sizeof(piece);
-    const bool small = size <= LARGEST_STENCIL;
-    printer print = {&stem->graph,
-                     stem->length,
-                     size,
-                     stride,
+    const size_t pieces = (size + PZ_PIECE_BYTES - 1) / PZ_PIECE_BYTES;
+    const bool small = pieces <= PZ_MOST_PIECES;
+    const size_t texts = small ? (stem->length + 1) + (cells + 1) : 1;
+    printer print = {&stem->graph, stem->length, size,
                      .places = pz_allocate(cells + 1, sizeof *print.places),
-                     .texts = pz_allocate(small ? stem->length + 1 : 1, stride)};
-    draw_empty(&print, print.texts);
+                     .memory = pz_allocate(texts * pieces + 1, PZ_PIECE_BYTES)};
+    print.text = print.memory + -(uintptr_t)print.memory % PZ_PIECE_BYTES;
+    draw_empty(&print, print.text);
     if (small) {
-        print.stencils = pz_allocate(cells + 1, stride);
-        for (uint32_t cell = 0; cell <= cells; cell++)
-            copy_with_knight(&print, print.stencils + cell * stride, cell);
+        cut_stencils(&print, pieces, isa);
     } else {
         print.knights = pz_allocate(stem->length + 1, sizeof *print.knights);
         print.weights = pz_allocate(cells + 1, 1);
@@ -85,34 +96,16 @@ static printer printer_for(const pz_stem *stem) {
 
 static void printer_free(printer *print) {
     free(print->places);
-    free(print->texts);
-    free(print->stencils);
+    free(print->memory);
     free(print->knights);
     free(print->weights);
 }
 
-static inline void overlay(uint8_t *out, const uint8_t *text, const uint8_t *stencil,
-                           size_t stride) {
-    for (size_t at = 0; at < stride; at += sizeof(piece))
-        *(piece *)(out + at) = *(const piece *)(text + at) & *(const piece *)(stencil + at);
-}
-
-/* Writes up to a piece past the last board. */
-static void print_by_stencils(const printer *print, pz_run run, uint8_t *out) {
-    const size_t size = print->size, stride = print->stride;
-    const uint8_t *stencils = print->stencils;
-    uint8_t *text = print->texts + run.kept * stride;
-    for (uint32_t depth = run.kept; depth < print->length; depth++, text += stride)
-        overlay(text + stride, text, stencils + run.stem[depth] * stride, stride);
-    for (; run.boards > 0; run.boards--, out += size)
-        overlay(out, text, stencils + pz_cell_set_pop(&run.last) * stride, stride);
-}
-
 static void reweigh(printer *print, uint32_t cell, int change) {
     const uint8_t weight = print->weights[cell] = (uint8_t)(print->weights[cell] + change);
-    print->texts[print->places[cell]] = weight >= KNIGHT_WEIGHT ? PZ_MARK_KNIGHT
-                                        : weight > 0            ? PZ_MARK_ATTACKED
-                                                                : PZ_MARK_FREE;
+    print->text[print->places[cell]] = weight >= KNIGHT_WEIGHT ? PZ_MARK_KNIGHT
+                                       : weight > 0            ? PZ_MARK_ATTACKED
+                                                               : PZ_MARK_FREE;
 }
 
 /* `change` is 1 for a knight that comes, and -1 for one that goes. */
@@ -155,8 +148,8 @@ static pz_status fill_block(printer *print, pz_cursor *cursor, uint8_t *block, u
         PZ_TRY(pz_cursor_next_run(cursor, most - *boards, &run, error));
         if (run.boards == 0)
             break;
-        if (print->stencils)
-            print_by_stencils(print, run, block + *boards * print->size);
+        if (print->kernel)
+            print->kernel(&print->stencils, &run, block + *boards * print->size);
         else
             print_by_copies(print, run, block + *boards * print->size);
     }
@@ -165,9 +158,11 @@ static pz_status fill_block(printer *print, pz_cursor *cursor, uint8_t *block, u
 
 pz_status pz_print_boards(pz_cursor *cursor, const char *heading, uint64_t limit, FILE *out,
                           pz_error *error) {
-    printer print = printer_for(pz_cursor_stem(cursor));
+    pz_isa isa;
+    PZ_TRY(pz_isa_choose(&isa, error));
+    printer print = printer_for(pz_cursor_stem(cursor), isa);
     const uint64_t capacity = BLOCK_BYTES / print.size + 1;
-    uint8_t *block = pz_reallocate(NULL, capacity * print.size + sizeof(piece), 1);
+    uint8_t *block = pz_reallocate(NULL, capacity * print.size + PZ_PIECE_BYTES, 1);
     pz_status status;
     uint64_t boards;
     do {
