@@ -1,0 +1,158 @@
+"""The HTML report: what it shows, in what order, and that names stay text."""
+import re
+from html.parser import HTMLParser
+
+from harness import Scratch
+
+TAGS = set("html head meta title style body h1 h2 h3 p section div span b i br code mark table tr "
+           "th td figure figcaption svg g line polyline circle rect path text tspan".split())
+
+
+class Element:
+    def __init__(self, tag, attributes):
+        self.tag, self.attributes, self.parts = tag, dict(attributes), []
+
+    @property
+    def text(self):
+        return "".join(part if isinstance(part, str) else part.text for part in self.parts)
+
+    def all(self, tag=None):
+        for part in self.parts:
+            if isinstance(part, Element):
+                yield from [part] if tag in (None, part.tag) else []
+                yield from part.all(tag)
+
+    def rows(self):
+        return [[cell.text for cell in row.all("td")] for row in self.all("tr")]
+
+
+class Page(HTMLParser):
+    """Insists that every element is closed, in order."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.open = [Element("", [])]
+        self.feed(html)
+        [self.root] = self.open
+        self.sections = {part.attributes["id"]: part for part in self.root.all("section")}
+
+    def handle_starttag(self, tag, attributes):
+        element = Element(tag, attributes)
+        self.open[-1].parts.append(element)
+        if tag not in ("meta", "br"):
+            self.open.append(element)
+
+    def handle_endtag(self, tag):
+        assert self.open.pop().tag == tag, f"</{tag}> at {self.getpos()}"
+
+    def handle_data(self, data):
+        self.open[-1].parts.append(data)
+
+
+class Report(Scratch):
+    def report(self, *words):
+        self.pz("report", "-o", "report.html", *words)
+        html = (self.dir / "report.html").read_text(encoding="utf-8")
+        self.assertLess(len(html), 400000)
+        self.assertNotRegex(html, r"url\(|@import|\bnan\b|\binf\b")
+        page = Page(html)
+        for element in page.root.all():
+            self.assertIn(element.tag, TAGS)
+            self.assertEqual([name for name in element.attributes if re.match("on|src|href", name)], [])
+        return page
+
+    def test_mismatches_come_first_and_names_stay_text(self):
+        name, db = "<img src=x onerror=\"a\">&amp;'ş\x1b", ("--db", "<script>.db")
+        shown = name.replace("\x1b", "\\x1b")
+        self.write("in/1.in", "8\n")
+        self.write("in/1.ans", "1 5 8 6 3 7 2 4\n93\n")
+        self.write(f"in/{name}.in", self.pz("generate", "tour", "--count", 1, "--pawns", 0).out)
+        self.pz("ingest", "in", "--dataset", name, *db)
+        self.assertIn("No mismatches", self.report(*db).root.text)
+        self.pz("crunch", *db)
+        page = self.report(*db)
+        self.assertEqual(list(page.sections), ["mismatches", "progress", "queens", "tours"])
+        self.assertEqual(page.sections["mismatches"].rows()[1:],
+                         [[f"{shown}/1.in", "1", "queens", "93", "92"]])
+        self.assertEqual([mark.text for mark in page.root.all("mark")], ["3", "2"])
+        self.assertIn([shown, "2", "2", "0"], page.sections["progress"].rows())
+        self.assertIn(f"{shown}/{shown}.in #1", page.sections["tours"].text)
+        self.assertEqual(next(page.root.all("h1")).text, "<script>.db")
+
+    def test_what_is_done_and_what_remains(self):
+        self.pz("sweep", "queens", "n=0..10")
+        self.pz("crunch")
+        self.pz("sweep", "queens", "n=24")
+        self.pz("sweep", "knights", "n=3", "k=2..3")
+        self.rows("UPDATE job SET state = 'failed', error = 'needs <8 GiB>' WHERE puzzle = 'knights'")
+        page = self.report()
+        self.assertIn("needs <8 GiB>", page.sections["failures"].text)
+        progress = page.sections["progress"]
+        for phrase in "11 of 12 cases done", "1 pending", "0 of 2 cases done", "2 failed", "to go":
+            self.assertIn(phrase, progress.text)
+        self.assertIn(["sweeps", "3", "14", "3"], progress.rows())
+        self.assertIn("K=3: not counted yet", page.sections["knights"].text)
+
+    def test_queens_counts_are_on_a_log_scale(self):
+        self.pz("sweep", "queens", "n=0..10")
+        self.pz("crunch")
+        section = self.report().sections["queens"]
+        counts, times = section.all("svg")
+        height = {dot.text: -float(dot.attributes["cy"]) for dot in counts.all("circle")}
+        self.assertAlmostEqual(height["N=7: 40"] - height["N=6: 4"],
+                               height["N=5: 10"] - height["N=1: 1"], delta=0.2)
+        self.assertGreater(height["N=10: 724"], height["N=10: 92"])
+        self.assertNotIn("N=3: 0", height)
+        self.assertIn("N=10:", times.text)
+        self.assertEqual(section.rows()[9][:4], ["8", "done", "92", "12"])
+
+    def test_the_heat_map_has_a_cell_for_each_count(self):
+        self.pz("sweep", "knights", "m=3..4", "n=3..4", "want=count")
+        self.pz("sweep", "knights", "n=1000000", "k=max", "want=count")
+        self.pz("crunch")
+        section = self.report().sections["knights"]
+        *boards, _ = section.all("g")
+        self.assertEqual([next(board.all("text")).text for board in boards],
+                         ["3×3", "3×4", "4×4", "1000000×1000000"])
+        self.assertEqual([cell.text for cell in boards[0].all("rect")],
+                         ["K=0: 1", "K=1: 9", "K=2: 28", "K=3: 36", "K=4: 18", "K=5: 2"])
+        heat = [int(cell.attributes["class"][1:]) for cell in boards[0].all("rect")]
+        self.assertEqual(sorted(range(6), key=heat.__getitem__), [0, 5, 1, 4, 2, 3])
+        self.assertEqual(next(boards[3].all("rect")).text, "K=500000000000: 2")
+        self.assertEqual(section.rows()[1:], [["3×3", "5", "94"], ["4×4", "8", "1,365"]])
+
+    def test_the_heat_map_says_what_it_leaves_out(self):
+        self.pz("sweep", "knights", "m=1", "n=1200..1230", "k=0..200", "want=count")
+        self.pz("crunch")
+        text = self.report().sections["knights"].text
+        for phrase in "Only the 15 boards", "K above 169 is left out", "K=1: 1,200":
+            self.assertIn(phrase, text)
+
+    def test_the_tours_lengths_and_the_hardest_boards(self):
+        tours = self.pz("generate", "tour", "--count", 300, "--knights", "2..8", "--pawns", "0..20")
+        self.pz("ingest", self.write("a/tours.in", tours.out))
+        self.pz("crunch")
+        section = self.report().sections["tours"]
+        chart, *boards = section.all("figure")
+        self.assertEqual(
+            [tuple(map(int, re.findall(r"\d+", bar.text))) for bar in chart.all("rect")],
+            self.rows("SELECT moves, count(*) FROM tours WHERE possible GROUP BY 1 ORDER BY 1"))
+        self.assertEqual([int(re.search(r"tour id=(\d+)", board.text)[1]) for board in boards],
+                         [id for id, in self.rows("SELECT id FROM tours ORDER BY moves DESC, id LIMIT 6")])
+        self.assertTrue(all(len(list(board.all("path"))) > 8 for board in boards))
+        [(impossible,)] = self.rows("SELECT count(*) FROM tours WHERE NOT possible")
+        self.assertIn(f"300 boards solved: {impossible} impossible", section.text)
+
+    def test_an_emptied_database(self):
+        self.pz("sweep", "queens", "n=4")
+        self.pz("drop", "--dataset", "sweeps")
+        self.assertIn("There are no cases", self.report().sections["progress"].text)
+
+    def test_refusals(self):
+        self.refused("report", "-o", "report.html", saying="no database")
+        self.pz("sweep", "queens", "n=4")
+        self.refused("report", saying="-o report.html")
+        self.refused("report", "-o", "puzzles.db", saying="is a database")
+        self.refused("report", "-o", "absent/report.html", saying="absent")
+        self.refused("report", "-o", "/dev/full", status=4, saying="No space")
+        self.assertFalse((self.dir / "report.html").exists())
