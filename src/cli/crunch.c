@@ -153,7 +153,8 @@ const pz_command pz_crunch_command = {
         },
     .options =
         (const pz_option[]){
-            {"threads", 'j', "N", "threads to run (default: the CPUs that it may use)", NULL},
+            {"threads", 'j', "N",
+             "threads to run (default: the CPUs it may use; under MPI, one a rank)", NULL},
             {"for", 0, "TIME", "stop after this long: 8h, 90m, 30s", NULL},
             {"until", 0, "TIME", "stop at this local time: 07:00, or '2027-03-01 07:00'", NULL},
             {"memory", 0, "SIZE", "memory for the solvers: 8G (default: 80% of what there is)",
