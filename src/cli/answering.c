@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio_ext.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "text/escape.h"
@@ -23,6 +24,16 @@ pz_status pz_call_answer_request(const pz_call *call, pz_answer_request *request
     PZ_TRY(pz_call_count(call, "offset", 0, INT64_MAX, &answer->page.offset, error));
     PZ_TRY(pz_call_count(call, "limit", 0, INT64_MAX, &answer->page.limit, error));
     return pz_call_max_size(call, &request->max_size, error);
+}
+
+pz_status pz_call_selector(const pz_call *call, pz_selector *selector, pz_error *error) {
+    const char *first = call->words[0];
+    if (call->word_count > 1 && strpbrk(first, "./") && !strchr(first, '='))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "found '%s' after '%s'; expected one input or a selector (`puzzledb export` "
+                       "answers many inputs at once)",
+                       call->words[1], first);
+    return pz_selector_parse(selector, call->words, call->word_count, error);
 }
 
 static bool shows_a_list(const pz_answer *answer) {

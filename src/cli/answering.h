@@ -28,6 +28,9 @@ typedef struct {
 pz_status pz_call_max_size(const pz_call *call, uint64_t *max_size, pz_error *error);
 pz_status pz_call_answer_request(const pz_call *call, pz_answer_request *request, pz_error *error);
 
+/* Parses the words, for which pz_call_has_selector holds. The caller frees the selector. */
+pz_status pz_call_selector(const pz_call *call, pz_selector *selector, pz_error *error);
+
 /* Writes the records' answer and commits the file, unless its lists are too long. */
 pz_status pz_answer_deliver(const pz_answer_request *request, const pz_records *records,
                             pz_outfile *file, pz_error *error);

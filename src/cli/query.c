@@ -25,7 +25,7 @@ static pz_status load_selected(const pz_call *call, pz_store *store, pz_answer_f
     pz_status status;
     pz_selector selector = {0};
     pz_buffer to_sweep = {0};
-    PZ_TRY_OUT(pz_selector_parse(&selector, call->words, call->word_count, error));
+    PZ_TRY_OUT(pz_call_selector(call, &selector, error));
     PZ_TRY_OUT(pz_store_select_records(store, &selector, records, error));
     if (format == PZ_FORMAT_COUNT) /* sweeping want=first again would not bring a count */
         selector.values[PZ_KEY_WANT].count = 0;

@@ -9,7 +9,7 @@
 
 static pz_status select_cases(const pz_call *call, pz_records *records, pz_error *error) {
     pz_selector selector = {0};
-    pz_status status = pz_selector_parse(&selector, call->words, call->word_count, error);
+    pz_status status = pz_call_selector(call, &selector, error);
     if (status == PZ_OK && selector.values[PZ_KEY_ID].count > 0)
         status = PZ_FAIL(error, PZ_BAD_INPUT,
                          "only a database knows cases by id; use `puzzledb query`, or give solve "
@@ -80,7 +80,7 @@ const pz_command pz_solve_command = {
     .options =
         (const pz_option[]){
             PZ_ANSWER_OPTIONS,
-            {"threads", 'j', "N", "how many threads (default: the CPUs it may use)", NULL},
+            {"threads", 'j', "N", "threads to run (default: the CPUs that it may use)", NULL},
             {"output", 'o', "FILE", "write to FILE, which appears whole or not at all", NULL},
             {0},
         },

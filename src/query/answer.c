@@ -27,6 +27,13 @@ static uint32_t needs(const pz_record *record, pz_answer_format format) {
     }
 }
 
+/* A list that could not be shown even if it were empty is refused before it is counted. */
+static pz_status admit_list(const pz_case *question, pz_error *error) {
+    const pz_record empty = {.question = *question, .result.solutions = (char[]){"0"}};
+    double boards, bytes;
+    return question->puzzle->lists->measure(&empty, &(pz_page){0}, &boards, &bytes, error);
+}
+
 pz_status pz_want_for_format(pz_records *records, pz_answer_format format, pz_error *error) {
     const bool one_header = format == PZ_FORMAT_CSV || format == PZ_FORMAT_JSON;
     for (size_t i = 0; i < records->count; i++) {
@@ -41,6 +48,8 @@ pz_status pz_want_for_format(pz_records *records, pz_answer_format format, pz_er
         const uint32_t wants = needs(record, format);
         if (wants & ~record->wants)
             PZ_TRY(puzzle->admit(&record->question, wants, error));
+        if (puzzle->lists && pz_format_shows_lists(format))
+            PZ_TRY(admit_list(&record->question, error));
         record->wants = wants;
     }
     return PZ_OK;

@@ -1,0 +1,51 @@
+"""Small tests with their answers, for the tests of the commands that write and judge answers."""
+import itertools
+import resource
+
+# The sample of POJ 2919.
+SAMPLE = """2
+.......Q
+...P.P..
+...PNP..
+..NP.P..
+........
+........
+..B.....
+........
+
+B.P.....
+..P.....
+PPP..N..
+........
+........
+.N...Q..
+........
+........
+
+"""
+SAMPLE_ANSWER = "Scenario #1:\nh8h2e5d4b2\n\nScenario #2:\nimpossible\n\n"
+QUEENS = {4: "2 4 1 3\n2\n", 5: "1 3 5 2 4\n10\n", 6: "2 4 6 1 3 5\n4\n"}
+
+
+def knights_boards(m, n, k):
+    """Every placement as the judge prints it, by brute force."""
+    def attacks(a, b):
+        return abs((a // n - b // n) * (a % n - b % n)) == 2
+
+    def mark(cell, knights):
+        return "K" if cell in knights else "A" if any(attacks(cell, at) for at in knights) else "_"
+
+    return ["\n" + "".join(mark(cell, knights) + "\t" + "\n" * (cell % n == n - 1)
+                           for cell in range(m * n))
+            for knights in itertools.combinations(range(m * n), k)
+            if not any(attacks(a, b) for a, b in itertools.combinations(knights, 2))]
+
+
+def knights_answer(m, n, k, boards=None):
+    heading = f"The ways in which {k} knights can be placed in {m}x{n} chessboard are :\n"
+    return heading + "".join(knights_boards(m, n, k) if boards is None else boards)
+
+
+def full_disk(size):
+    """A preexec_fn after which no file can grow past `size` bytes."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))

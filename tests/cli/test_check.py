@@ -1,0 +1,140 @@
+"""`check`: verdicts for a person, and the calls and exit statuses of the judge systems."""
+import re
+import subprocess
+
+from answers import QUEENS, SAMPLE, SAMPLE_ANSWER, knights_answer, knights_boards
+from harness import BUILD, ROOT, Scratch
+
+WRONG = "3 1 4 2\n2\n"
+MALFORMED = "2 4 1 3 2\n"
+
+
+class Outputs(Scratch):
+    def verdict(self, test, output, status):
+        self.write("1.in", test)
+        self.write("1.out", output)
+        done = self.pz("check", "1.in", "1.out", status=status)
+        self.assertEqual(done.err, "")
+        self.assertFalse(self.db.exists())
+        return done.out
+
+    def test_what_never_makes_an_answer_wrong(self):
+        for test, answer in ((SAMPLE, SAMPLE_ANSWER), ("4\n", QUEENS[4]), ("2\n", "\n0\n"),
+                             ("3 3 4\n2 2 1\n", knights_answer(3, 3, 4) + knights_answer(2, 2, 1))):
+            for saved in (answer.replace("\n", " \r\n\r\n"), answer.rstrip(),
+                          re.sub("\n+", "\n", answer), answer.encode("utf-16")):
+                self.assertRegex(self.verdict(test, saved, 0), "^accepted")
+
+    def test_the_first_fault_is_explained_with_its_place(self):
+        both = SAMPLE_ANSWER.replace("h8h2e5d4b2", "h8e5").replace("impossible", "f3")
+        self.assertRegex(self.verdict(SAMPLE, both, 1), "^wrong: 1.out:2: case 1: move 1.*f6")
+        self.assertIn("1.out:5: case 2", self.verdict(SAMPLE, SAMPLE_ANSWER[:-12] + "f3\n", 1))
+        self.assertIn("not the first in order", self.verdict("4\n", WRONG, 1))
+        self.assertIn("is 2, not 3", self.verdict("4\n", "2 4 1 3\n3\n", 1))
+        boards = knights_boards(3, 3, 4)
+        for listed, fault in ((boards[:-1], "missing"), (boards[:3] + boards[2:], "repeat")):
+            self.assertIn(fault, self.verdict("3 3 4\n", knights_answer(3, 3, 4, listed), 1))
+
+    def test_text_that_is_no_answer(self):
+        for output in ("", MALFORMED, QUEENS[4] + "done\n", b"\x7fELF\0\1\2\3" * 99,
+                       b"\x1f\x8b\x08"):
+            self.assertRegex(self.verdict("4\n", output, 1), "^malformed: .*1.out")
+        self.assertIn("scenario 2", self.verdict(SAMPLE, SAMPLE_ANSWER[:24], 1))
+
+    def test_a_students_text_cannot_reach_the_terminal(self):
+        self.assertNotIn("\x1b", self.verdict("4\n", "\x1b[2Jaccepted\n", 1))
+
+    def test_stdin_and_slips(self):
+        self.write("1.in", "4\n")
+        self.pz("check", "1.in", "-", stdin=QUEENS[4])
+        self.refused("check", "1.in", "absent.out", saying="absent.out")
+        self.refused("check", "1.in", ".", saying="folder")
+        self.refused("check", "-", "-", saying="both be stdin")
+        self.refused("check", "1.in", "1.out", "1.ans", saying="--protocol")
+        self.refused("check", saying="INPUT")
+
+
+class Inputs(Scratch):
+    def test_the_judges_own_layout_is_valid(self):
+        for test, said in ((SAMPLE, "2 cases of tour"), ("13\n", "1 case of queens"),
+                           ("M =3, N =3, K =5\n", "1 case of knights")):
+            self.assertEqual(self.pz("check", "-", stdin=test).out, f"valid: {said}\n")
+
+    def test_what_ingest_forgives_is_not_valid(self):
+        for test, fault in ((SAMPLE.replace("\n", "\r\n"), ":1: "), (SAMPLE.lower(), "lower-case"),
+                            ("14\n", "limits"), (SAMPLE.replace("N", ".", 1), "case 1"),
+                            ("101 100 1\n", "limits"), ("n\n4\n", "sweep"), ("", "empty")):
+            self.refused("check", "-", stdin=test, saying=fault)
+
+    def test_a_cut_tour_file_passes_for_queens_unless_the_puzzle_is_named(self):
+        self.pz("check", "-", stdin="5\n")
+        self.refused("check", "-", "--puzzle", "tour", stdin="5\n", saying=":1:")
+
+
+class Protocols(Scratch):
+    """Through the very wrappers that the manual gives."""
+
+    def setUp(self):
+        super().setUp()
+        manual = (ROOT / "docs/judging.md").read_text()
+        for script, name in re.findall(r"```sh\n(#!/bin/sh\n# (\S+)\n.*?)```", manual, re.S):
+            self.write(name, script.replace("tour", "queens")).chmod(0o755)
+        self.write("input", "4\n")
+        self.write("answer", QUEENS[4])
+        (self.dir / "feedback").mkdir()
+
+    def call(self, script, *words, stdin=""):
+        done = subprocess.run([self.dir / script, *words], cwd=self.dir, input=stdin, text=True,
+                              env={**self.env, "PATH": f"{BUILD}:{self.env['PATH']}"},
+                              capture_output=True)
+        self.assertEqual(done.stdout, "")
+        self.said = done.stderr
+        return done.returncode
+
+    def kattis(self, output, *flags):
+        status = self.call("output_validators/puzzledb/run", "input", "answer", "feedback/", *flags,
+                           stdin=output)
+        return status, (self.dir / "feedback/judgemessage.txt").read_text().split(":")[0]
+
+    def as_testlib(self, output, *report):
+        self.write("output", output)
+        return self.call("check.sh", "input", "output", "answer", *report)
+
+    def test_kattis(self):
+        self.assertEqual(self.kattis(QUEENS[4], "case_sensitive", "--flag"), (42, "accepted"))
+        self.assertEqual(self.kattis(WRONG), (43, "wrong"))
+        self.assertEqual(self.kattis(MALFORMED), (43, "malformed"))
+        self.assertEqual(self.kattis(""), (43, "malformed"))
+
+    def test_testlib(self):
+        self.assertEqual([self.as_testlib(text) for text in (QUEENS[4], MALFORMED, WRONG)],
+                         [0, 2, 1])
+        self.assertIn("not the first in order", self.said)
+        self.assertEqual(self.as_testlib(WRONG, "report"), 1)
+        self.assertIn("not the first in order", (self.dir / "report").read_text())
+        self.assertEqual(self.call("check.sh", "input", "absent", "answer"), 2)
+
+    def test_a_wrong_jury_fails_the_checker_and_blames_no_contestant(self):
+        self.write("answer", WRONG)
+        for output in (QUEENS[4], WRONG):
+            self.assertEqual(self.kattis(output), (1, "the checker failed"))
+            self.assertEqual(self.as_testlib(output), 3)
+            self.assertIn("the jury's answer is wrong", self.said)
+
+    def test_an_empty_jury_answer_is_no_answer(self):
+        self.write("answer", "")
+        self.assertEqual([self.as_testlib(text) for text in (QUEENS[4], WRONG)], [0, 1])
+
+    def test_a_broken_package_is_never_a_verdict(self):
+        self.assertEqual(self.call("check.sh", "input", "answer"), 3)
+        self.assertEqual(self.call("check.sh", "input", "answer", "absent"), 3)
+        self.assertEqual(self.call("output_validators/puzzledb/run", "input", "answer", "absent/",
+                                   stdin=QUEENS[4]), 2)
+        self.write("input", "four\n")
+        self.assertEqual(self.kattis(QUEENS[4]), (2, "the checker failed"))
+        self.assertEqual(self.as_testlib(QUEENS[4]), 3)
+
+    def test_input_validators(self):
+        for test, kattis, testlib in (("4\n", 42, 0), ("3\n", 43, 3), (SAMPLE, 43, 3)):
+            self.assertEqual(self.call("input_validators/puzzledb/run", "big", stdin=test), kattis)
+            self.assertEqual(self.call("validate.sh", "--group", "1", stdin=test), testlib)

@@ -1,0 +1,168 @@
+"""`export`: names, layouts, zips, and never a file that is cut short or out of place."""
+import os
+import zipfile
+
+from answers import QUEENS, SAMPLE, SAMPLE_ANSWER, full_disk, knights_answer
+from harness import Scratch
+
+AZERBAIJANI = SAMPLE_ANSWER.replace("Scenario", "Ssenari")
+
+
+class Exporting(Scratch):
+    def load(self, files):
+        for name, text in files.items():
+            self.write(f"judge/{name}", text)
+        self.pz("ingest", "judge")
+        self.pz("crunch")
+
+    def files(self, folder="out"):
+        root = self.dir / folder
+        return {str(path.relative_to(root)): path.read_text()
+                for path in root.rglob("*") if path.is_file()}
+
+    def assert_refused(self, *words, **options):
+        before = sorted(self.dir.rglob("*"))
+        self.refused("export", *words, **options)
+        self.assertEqual(sorted(self.dir.rglob("*")), before)
+
+
+class Names(Exporting):
+    def test_each_input_keeps_its_convention(self):
+        self.load({"a/1.in": "4\n", "b/1.in": "5\n", "b/1.ans": "1 2 3 4 5\n9\n",
+                   "tests/01": "6\n", "c/grader_test1.in": "4\n", "input/input0.txt": "3 3 5\n"})
+        self.pz("export", "judge", self.dir / "deep/out/")
+        self.assertEqual(self.files("deep/out"), {
+            "a/1.out": QUEENS[4], "b/1.ans": QUEENS[5], "tests/01.a": QUEENS[6],
+            "c/grader_test1.ok": QUEENS[4], "output/output0.txt": knights_answer(3, 3, 5)})
+
+    def test_the_language_is_the_answer_files_unless_given(self):
+        self.load({"1.in": SAMPLE, "1.out": AZERBAIJANI, "2.in": SAMPLE})
+        self.pz("export", "judge", "out")
+        self.assertEqual(self.files(), {"1.out": AZERBAIJANI, "2.out": SAMPLE_ANSWER})
+        self.pz("export", "judge", "en", "--lang", "en")
+        self.assertEqual(self.files("en"), {"1.out": SAMPLE_ANSWER, "2.out": SAMPLE_ANSWER})
+
+    def test_layouts_write_clean_inputs_in_natural_order(self):
+        self.load({"10.in": "6\r\n", "2.in": "n = 5", "sample/1.in": SAMPLE.lower()})
+        texts = ["5\n", QUEENS[5], "6\n", QUEENS[6], SAMPLE, SAMPLE_ANSWER]
+        for layout, stems, endings in (
+                ("kattis", ["data/secret/01", "data/secret/02", "data/sample/01"], [".in", ".ans"]),
+                ("infoarena", ["grader_test1", "grader_test2", "grader_test3"], [".in", ".ok"]),
+                ("polygon", ["tests/01", "tests/02", "tests/03"], ["", ".a"])):
+            self.pz("export", "judge", layout, "--layout", layout)
+            names = [stem + ending for stem in stems for ending in endings]
+            self.assertEqual(self.files(layout), dict(zip(names, texts)))
+
+    def test_a_sweep_becomes_one_test_a_case(self):
+        self.pz("sweep", "knights m=1 n=1..100 k=0")
+        self.pz("crunch")
+        self.pz("export", "sweeps", "out.zip", "--layout", "kattis")
+        with zipfile.ZipFile(self.dir / "out.zip") as archive:
+            self.assertEqual(len(archive.namelist()), 200)
+            self.assertEqual(archive.read("data/secret/002.ans").decode(), knights_answer(1, 2, 0))
+            seventh = archive.read("data/secret/007.in")
+        self.assertEqual(self.pz("solve", "-", stdin=seventh).out, knights_answer(1, 7, 0))
+
+    def test_half_an_answer_is_no_test(self):
+        self.pz("sweep", "queens n=4 want=first")
+        self.pz("crunch")
+        self.assert_refused("sweeps", "out", "--layout", "polygon", saying="want=first")
+
+    def test_colliding_names_are_refused(self):
+        self.load({"1.in": "4\n", "1.dat": "5\n"})
+        self.assert_refused("judge", "out", saying=["both be named '1.out'", "--layout"])
+        self.rows("UPDATE input SET name = '1.out/2.in' WHERE name = '1.dat'")
+        self.assert_refused("judge", "out.zip", saying="both a file and a folder")
+        self.pz("export", "judge", "out", "--layout", "polygon")
+
+
+class Safety(Exporting):
+    def test_a_stored_name_cannot_lead_outside(self):
+        self.load({"1.in": "4\n"})
+        for name in ("../1.out", "a/../../1.out", f"{self.dir}/1.out", "..\\1.out", "C:1.out", ""):
+            self.rows("UPDATE input SET answer_name = ?", name)
+            self.assert_refused("judge", "out", "--force", saying="outside the destination")
+        self.assert_refused("judge", "out.zip", saying="outside the destination")
+
+    def test_links_in_the_destination_are_not_followed(self):
+        self.load({"a/1.in": "4\n"})
+        precious = self.write("elsewhere/1.out", "precious")
+        (self.dir / "out").mkdir()
+        (self.dir / "out/a").symlink_to("../elsewhere")
+        self.assert_refused("judge", "out", "--force", saying="out/a is in the way")
+        (self.dir / "out/a").unlink()
+        (self.dir / "out/a").mkdir()
+        (self.dir / "out/a/1.out").symlink_to(precious)
+        self.assert_refused("judge", "out", "--force", saying="symbolic link")
+        self.assertEqual(precious.read_text(), "precious")
+
+    def test_the_destination_itself_may_be_a_link(self):
+        self.load({"1.in": "4\n"})
+        (self.dir / "real").mkdir()
+        (self.dir / "out").symlink_to("real")
+        self.pz("export", "judge", "out")
+        self.assertEqual(self.files("real"), {"1.out": QUEENS[4]})
+
+    def test_a_differing_file_stops_everything_unless_forced(self):
+        self.load({"1.in": "4\n", "2.in": "5\n", "3.in": "6\n"})
+        same = self.write("out/2.out", QUEENS[5])
+        os.utime(same, (0, 0))
+        for other in (QUEENS[6][:-1], QUEENS[6] + "\n", QUEENS[6].replace("4\n", "5\n")):
+            self.write("out/3.out", other)
+            self.assert_refused("judge", "out", saying=["out/3.out", "--force"])
+        self.assertIn("Wrote 2 files", self.pz("export", "judge", "out", "--force").err)
+        self.assertEqual(self.files(), {f"{n - 3}.out": QUEENS[n] for n in QUEENS})
+        self.assertEqual(same.stat().st_mtime, 0)
+        self.assertIn("up to date", self.pz("export", "judge", "out").err)
+
+    def test_nothing_is_written_while_anything_is_pending(self):
+        self.load({"1.in": "4\n"})
+        self.pz("ingest", self.write("judge/2.in", "5\n"))
+        self.assert_refused("judge", "out", status=3, saying=["judge/2.in", "puzzledb crunch"])
+
+    def test_max_size_counts_every_input(self):
+        self.load({"1.in": "4 4 3\n", "2.in": "4 4 3\n"})
+        size = 2 * len(knights_answer(4, 4, 3))
+        self.assert_refused("judge", "out", "--max-size", size - 1, saying="--format count")
+        self.pz("export", "judge", "out", "--max-size", size)
+
+    def test_a_full_disk_leaves_only_whole_files(self):
+        self.load({"1.in": "3 3 5\n", "2.in": "6 6 4\n"})
+        for destination in ("out", "out/all.zip"):
+            self.refused("export", "judge", destination, preexec_fn=full_disk(4096), status=4,
+                         saying="File too large")
+            self.assertEqual(self.files(), {"1.out": knights_answer(3, 3, 5)})
+
+    def test_bad_words(self):
+        self.load({"1.in": "4\n"})
+        self.assert_refused("jugde", "out", saying="'judge'")
+        self.assert_refused("judge", "out.tar.gz", saying=".zip")
+        self.assert_refused("judge", "judge/1.in", saying="not a folder")
+
+
+class Zip(Exporting):
+    def test_it_holds_what_a_folder_would(self):
+        self.load({"sınaq/1.in": SAMPLE, "2.in": "5 5 4\n"})
+        self.pz("export", "judge", "out")
+        self.pz("export", "judge", "out.zip")
+        with zipfile.ZipFile(self.dir / "out.zip") as archive:
+            self.assertEqual({name: archive.read(name).decode() for name in archive.namelist()},
+                             self.files())
+
+    def test_it_is_replaced_only_by_force(self):
+        self.load({"1.in": SAMPLE})
+        self.pz("export", "judge", "out.zip")
+        self.assertIn("up to date", self.pz("export", "judge", "out.zip", env={"TZ": "X-9"}).err)
+        self.assert_refused("judge", "out.zip", "--lang", "az", saying="--force")
+        self.pz("export", "judge", "out.zip", "--lang", "az", "--force")
+        with zipfile.ZipFile(self.dir / "out.zip") as archive:
+            self.assertEqual(archive.read("1.out").decode(), AZERBAIJANI)
+
+    def test_every_layout_comes_back_in_with_no_mismatch(self):
+        self.load({"t/1.in": SAMPLE, "q/1.in": "6\n", "k/1.in": "2 3 1\n3 2 2\n"})
+        for layout in ("kattis", "infoarena", "polygon"):
+            self.pz("export", "judge", f"{layout}.zip", "--layout", layout)
+            self.pz("ingest", f"{layout}.zip")
+        self.assertEqual(self.rows("SELECT count(*), count(answer_name), count(DISTINCT digest) "
+                                   "FROM input"), [(12, 9, 3)])
+        self.assertEqual(self.rows("SELECT * FROM mismatches"), [])

@@ -1,0 +1,181 @@
+"""`solve`, and with it the answer writer that `query` and `export` share."""
+import json
+import os
+import pty
+import re
+import signal
+from xml.etree import ElementTree
+
+from answers import QUEENS, SAMPLE, SAMPLE_ANSWER, full_disk, knights_answer, knights_boards
+from harness import PATIENCE, Scratch
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+class Targets(Scratch):
+    def test_a_file_stdin_and_a_selector(self):
+        self.assertEqual(self.pz("solve", self.write("1.in", SAMPLE)).out, SAMPLE_ANSWER)
+        self.assertEqual(self.pz("solve", "-", stdin="6\n").out, QUEENS[6])
+        self.assertEqual(self.pz("solve", "queens", "n=4..6", "-j", 2).out,
+                         "".join(QUEENS.values()))
+        self.assertEqual(self.pz("solve", "knights m=3 n=4 k=5..7").out,
+                         "".join(knights_answer(3, 4, k) for k in (5, 6, 7)))
+        self.assertEqual(os.listdir(self.dir), ["1.in"])
+
+    def test_a_sweep_file_of_two_puzzles(self):
+        self.write("night.csv", "puzzle,n,k,who\nqueens,4,,a\nknights,3,5,b\nqueens,4,,c\n")
+        done = self.pz("solve", "night.csv")
+        self.assertEqual(done.out, QUEENS[4] + knights_answer(3, 3, 5) + QUEENS[4])
+        self.assertIn("who", done.err)
+        tables = self.pz("solve", "night.csv", "--format", "table").out.split("\n\n")
+        self.assertEqual([len(table.splitlines()) for table in tables], [4, 3])
+        self.refused("solve", "night.csv", "--format", "csv", saying="both queens and knights")
+
+    def test_bad_targets(self):
+        self.refused("solve", "absent.in", saying="absent.in")
+        self.refused("solve", "1.in", "2.in", saying="expected one input")
+        self.refused("solve", "tour", "id=1", saying="puzzledb query")
+        self.refused("solve", "-", stdin=SAMPLE.replace("B.P", "Q.P"), saying=":11:")
+
+    def test_the_other_language(self):
+        self.assertEqual(self.pz("solve", "-", "--lang", "az", stdin=SAMPLE).out,
+                         SAMPLE_ANSWER.replace("Scenario", "Ssenari"))
+
+
+class Formats(Scratch):
+    def test_count(self):
+        self.assertEqual(self.pz("solve", "queens", "n=2..5", "--format", "count").out,
+                         "0\n0\n2\n10\n")
+        self.assertEqual(self.pz("solve", "-", "--format", "count", stdin=SAMPLE).out,
+                         "4\nimpossible\n")
+
+    def test_only_what_the_format_shows_is_solved(self):
+        """Counting this board would take years."""
+        self.assertIn("Q", self.pz("solve", "queens", "n=27", "--format", "board").out)
+        self.assertEqual(len(self.pz("solve", "queens", "n=27", "want=first").out.split()), 27)
+
+    def test_limits_are_those_of_the_format(self):
+        self.refused("solve", "queens", "n=29", "want=first", "--format", "count", saying="limit")
+        self.refused("solve", "knights", "n=100000", "k=10", saying="--format count")
+        self.assertEqual(self.pz("solve", "knights", "n=1000", "k=1", "--format", "count").out,
+                         "1000000\n")
+
+    def test_rows(self):
+        rows = self.csv("solve", "queens", "n=5..6")
+        self.assertEqual([(row["n"], row["state"], row["distinct_exact"]) for row in rows],
+                         [("5", "done", "2"), ("6", "done", "1")])
+        [row] = json.loads(self.pz("solve", "knights", "n=3", "k=4", "--format", "json").out)
+        self.assertEqual((row["state"], row["solutions"], row["solutions_exact"]),
+                         ("done", 18, "18"))
+
+    def test_drawings_are_set_apart_and_plain_off_a_terminal(self):
+        first, second = self.pz("solve", "-", "--format", "board", stdin=SAMPLE).out.split("\n\n")
+        self.assertIn("a b c d e f g h", first)
+        self.assertIn("impossible", second)
+        self.assertNotIn("\x1b", first)
+
+    def test_pictures_make_one_svg_and_do_not_overlap(self):
+        done = self.pz("solve", "knights", "m=3", "n=3..4", "k=2", "--format", "svg")
+        root = ElementTree.fromstring(done.out)
+        boxes = []
+        for picture in root.findall(SVG + "g"):
+            x, y = map(int, re.findall(r"\d+", picture.get("transform")))
+            frame = picture.find(SVG + "rect")
+            boxes.append((x, y, x + int(frame.get("width")), y + int(frame.get("height"))))
+        self.assertEqual(len(boxes), len(knights_boards(3, 3, 2) + knights_boards(3, 4, 2)))
+        for i, (left, top, right, bottom) in enumerate(boxes):
+            self.assertLessEqual(right, int(root.get("width")))
+            self.assertLessEqual(bottom, int(root.get("height")))
+            for other in boxes[:i]:
+                self.assertTrue(other[2] <= left or other[3] <= top, (other, boxes[i]))
+
+    def test_an_answer_with_no_board_is_still_an_svg(self):
+        for case in ("queens n=3", "knights n=3 k=6", "knights n=0 k=0"):
+            root = ElementTree.fromstring(self.pz("solve", case, "--format", "svg").out)
+            self.assertEqual(root.tag, SVG + "svg")
+
+
+class Lists(Scratch):
+    def test_offset_and_limit_apply_within_each_list(self):
+        done = self.pz("solve", "knights", "n=3", "k=2..3", "--offset", 5, "--limit", 2)
+        self.assertEqual(done.out, "".join(knights_answer(3, 3, k, knights_boards(3, 3, k)[5:7])
+                                           for k in (2, 3)))
+        self.assertEqual(done.err, "")
+
+    def test_paging_that_does_nothing_is_pointed_out(self):
+        self.assertIn("ignored", self.pz("solve", "queens", "n=4", "--offset", 1).err)
+        self.assertIn("skips every board", self.pz("solve", "knights n=3 k=5", "--offset", 2).err)
+        self.refused("solve", "knights n=3 k=5", "--limit", "-1", saying="--limit")
+
+    def test_max_size_is_exact_and_counts_all_cases(self):
+        size = len(knights_answer(3, 3, 2) + knights_answer(3, 3, 3))
+        case = ("solve", "knights", "n=3", "k=2..3")
+        self.assertEqual(len(self.pz(*case, "--max-size", size).out), size)
+        self.refused(*case, "--max-size", size - 1, saying=["KiB", "--format count", "--limit"])
+        self.pz(*case, "--max-size", size - 1, "--limit", 3)
+        self.pz(*case, "--max-size", 1, "--format", "count")
+
+    def test_max_size_guards_by_default_and_pictures_too(self):
+        self.refused("solve", "knights n=8 k=8", saying="10 GiB")
+        self.refused("solve", "knights n=8 k=6", "--format", "svg", saying="--max-size")
+        self.refused("solve", "knights n=8 k=7", "--format", "board", saying="--max-size")
+
+    def on_a_terminal(self, *words, env=None):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        child = self.start(*words, stdout=theirs, env={"TERM": "xterm", "NO_COLOR": "",
+                                                       **(env or {})})
+        os.close(theirs)
+        shown = b""
+        try:
+            while part := os.read(ours, 1 << 16):
+                shown += part
+        except OSError:  # how a terminal ends
+            pass
+        self.assertEqual(child.wait(PATIENCE), 0)
+        return shown.decode().replace("\r", ""), child.stderr.read().decode()
+
+    def test_a_terminal_is_not_flooded(self):
+        shown, hint = self.on_a_terminal("solve", "knights n=8 k=8")
+        self.assertEqual(shown, self.pz("solve", "knights n=8 k=8", "--format", "count").out)
+        self.assertIn("--limit", hint)
+        shown, hint = self.on_a_terminal("solve", "knights m=1 n=16 k=7", "--limit", 10001)
+        self.assertEqual((shown.count("\n\n"), hint), (10001, ""))
+
+    def test_colour_obeys_no_color(self):
+        words = ("solve", "queens n=4", "--format", "board")
+        self.assertIn("\x1b[", self.on_a_terminal(*words)[0])
+        self.assertNotIn("\x1b", self.on_a_terminal(*words, env={"NO_COLOR": "1"})[0])
+
+    def test_a_closed_pipe_ends_quietly(self):
+        for sigpipe, status in ((signal.SIG_DFL, -signal.SIGPIPE), (signal.SIG_IGN, 0)):
+            child = self.start("solve", "knights n=10 k=12", "--max-size", "10000T",
+                               preexec_fn=lambda: signal.signal(signal.SIGPIPE, sigpipe))
+            self.assertIn(b"12 knights", child.stdout.readline())
+            child.stdout.close()
+            self.assertEqual((child.wait(PATIENCE), child.stderr.read()), (status, b""))
+
+
+class OutputFile(Scratch):
+    def test_it_replaces_the_old_one(self):
+        path = self.write("damesah.out", "old")
+        self.assertEqual(self.pz("solve", self.write("damesah.in", "4\n"), "-o", path).out, "")
+        self.assertEqual(path.read_text(), QUEENS[4])
+
+    def test_a_failure_leaves_the_old_one(self):
+        path = self.write("out", "old")
+        self.refused("solve", "knights n=6 k=4", "-o", "out", preexec_fn=full_disk(5000), status=4,
+                     saying="cannot write out: File too large")
+        self.refused("solve", "knights n=6 k=4", "-o", "out", "--max-size", "1K", saying="KiB")
+        self.assertEqual((os.listdir(self.dir), path.read_text()), (["out"], "old"))
+
+    def test_a_full_device_is_reported_in_every_format(self):
+        for name in ("judge", "count", "board", "svg", "table", "csv", "json"):
+            self.refused("solve", "knights n=4", "--format", name, "-o", "/dev/full", status=4,
+                         saying="No space left")
+
+    def test_slips_are_refused_before_solving(self):
+        self.refused("solve", "queens n=27", "-o", "absent/out", saying="absent/out")
+        path = self.write("1.in", "27\n")
+        self.refused("solve", "1.in", "-o", "./1.in", saying="is the input")
+        self.assertEqual(path.read_text(), "27\n")
