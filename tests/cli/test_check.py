@@ -2,8 +2,8 @@
 import re
 import subprocess
 
-from answers import QUEENS, SAMPLE, SAMPLE_ANSWER, knights_answer, knights_boards
-from harness import BUILD, ROOT, Scratch
+from answers import QUEENS, knights_answer, knights_boards
+from harness import BUILD, ROOT, SAMPLE, SAMPLE_ANSWER, Scratch
 
 WRONG = "3 1 4 2\n2\n"
 MALFORMED = "2 4 1 3 2\n"

@@ -2,8 +2,8 @@
 import os
 import zipfile
 
-from answers import QUEENS, SAMPLE, SAMPLE_ANSWER, full_disk, knights_answer
-from harness import Scratch
+from answers import QUEENS, full_disk, knights_answer
+from harness import SAMPLE, SAMPLE_ANSWER, Scratch
 
 AZERBAIJANI = SAMPLE_ANSWER.replace("Scenario", "Ssenari")
 

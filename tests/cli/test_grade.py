@@ -4,8 +4,8 @@ import io
 import json
 import zipfile
 
-from answers import QUEENS, SAMPLE, SAMPLE_ANSWER
-from harness import Scratch
+from answers import QUEENS
+from harness import SAMPLE, SAMPLE_ANSWER, Scratch
 
 
 class Grade(Scratch):

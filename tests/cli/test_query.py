@@ -3,8 +3,8 @@ import json
 import sqlite3
 from contextlib import closing
 
-from answers import QUEENS, SAMPLE, SAMPLE_ANSWER, knights_answer, knights_boards
-from harness import PATIENCE, Scratch
+from answers import QUEENS, knights_answer, knights_boards
+from harness import PATIENCE, SAMPLE, SAMPLE_ANSWER, Scratch
 
 
 class Stored(Scratch):

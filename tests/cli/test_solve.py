@@ -6,8 +6,8 @@ import re
 import signal
 from xml.etree import ElementTree
 
-from answers import QUEENS, SAMPLE, SAMPLE_ANSWER, full_disk, knights_answer, knights_boards
-from harness import PATIENCE, Scratch
+from answers import QUEENS, full_disk, knights_answer, knights_boards
+from harness import PATIENCE, SAMPLE, SAMPLE_ANSWER, Scratch
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -35,7 +35,7 @@ class Targets(Scratch):
         self.refused("solve", "absent.in", saying="absent.in")
         self.refused("solve", "1.in", "2.in", saying="expected one input")
         self.refused("solve", "tour", "id=1", saying="puzzledb query")
-        self.refused("solve", "-", stdin=SAMPLE.replace("B.P", "Q.P"), saying=":11:")
+        self.refused("solve", "-", stdin=SAMPLE.replace("B.P", "Q.P"), saying="stdin:16:6")
 
     def test_the_other_language(self):
         self.assertEqual(self.pz("solve", "-", "--lang", "az", stdin=SAMPLE).out,
