@@ -6,6 +6,7 @@
 #include "store/board_totals.h"
 #include "store/case_row.h"
 #include "store/jobs.h"
+#include "store/units.h"
 
 static const char *text_or_empty(const pz_rows *rows, int column) {
     const char *text = pz_rows_text(rows, column);
@@ -58,6 +59,24 @@ static void check_counts(const pz_stored_job *stored, const pz_records *counted,
     pz_records_free(&afresh);
 }
 
+static pz_status audit_units(pz_store *store, const pz_stored_job *stored, pz_findings *findings,
+                             pz_error *error) {
+    pz_tally tally = {0};
+    bool damaged = false;
+    const pz_status status =
+        pz_store_load_units(store, stored->id, &stored->job, &tally, &damaged, error);
+    pz_tally_free(&tally);
+    if (status != PZ_OK || !damaged)
+        return status;
+    pz_buffer fault = {0};
+    pz_buffer_puts(&fault, "saved units of ");
+    stored->job.kind->describe(&stored->job, &fault);
+    pz_buffer_puts(&fault, ", which the next crunch will do again");
+    findings->damage(findings, NULL, pz_buffer_text(&fault));
+    pz_buffer_free(&fault);
+    return PZ_OK;
+}
+
 static pz_status audit_job(pz_store *store, int64_t id, pz_findings *findings, pz_error *error) {
     pz_stored_job stored = {0};
     pz_records served = pz_records_empty();
@@ -72,6 +91,8 @@ static pz_status audit_job(pz_store *store, int64_t id, pz_findings *findings, p
         status = PZ_OK;
     } else if (status == PZ_OK && stored.has_total && served.count > 0) {
         check_counts(&stored, &served, findings);
+    } else if (status == PZ_OK && stored.id) {
+        status = audit_units(store, &stored, findings, error);
     }
 out:
     pz_records_free(&served);

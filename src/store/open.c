@@ -11,9 +11,10 @@
 #include "store/migrations.h"
 #include "store/statement.h"
 
-/* The file may be a stranger's, hence the distrust. The
- * cache grows with use, and keeps a large ingest from spilling to disk. */
-static const char settings[] = "PRAGMA trusted_schema = OFF;"
+/* The file may be a stranger's, hence the distrust. The page size counts only for a new file: large
+ * pages make a large ingest about a tenth quicker. The cache grows only with use. */
+static const char settings[] = "PRAGMA page_size = 16384;"
+                               "PRAGMA trusted_schema = OFF;"
                                "PRAGMA cell_size_check = ON;"
                                "PRAGMA foreign_keys = ON;"
                                "PRAGMA secure_delete = OFF;"

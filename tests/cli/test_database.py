@@ -84,7 +84,7 @@ class Database(Scratch):
     def test_a_truncated_file_is_named_as_such(self):
         self.solved()
         whole = self.db.read_bytes()
-        for length in len(whole) - 1, len(whole) - 4096, len(whole) // 2, 200:
+        for length in len(whole) - 1, len(whole) - 16384, len(whole) // 2, 200:
             self.db.write_bytes(whole[:length])
             for words in READERS + WRITERS:
                 self.refused(*words, saying="damaged", status=4)
@@ -97,7 +97,7 @@ class Database(Scratch):
         for words in READERS + [["verify"]]:
             self.pz(*words)
         for words in WRITERS:
-            self.refused(*words, saying="read-only", status=4)
+            self.refused(*words, saying="cannot write to 'puzzles.db'", status=4)
 
     def test_a_killed_writers_journal_is_undone_or_explained(self):
         self.solved()
