@@ -1,7 +1,7 @@
 """The command line itself: help, options and slips."""
 import re
 
-from harness import Scratch
+from harness import ROOT, Scratch
 
 
 class Usage(Scratch):
@@ -19,6 +19,14 @@ class Usage(Scratch):
             self.assertEqual(self.pz("--help", command).out, text)
             prose = [line for line in text.splitlines() if not line.startswith("  puzzledb")]
             self.assertLessEqual(max(map(len, prose)), 80, command)
+
+    def test_the_manual_lists_just_the_options_that_there_are(self):
+        rows = (ROOT / "docs/commands.md").read_text().splitlines()
+        for command in self.commands():
+            row, = (row for row in rows if re.match(rf"\| `{command}[ `]", row))
+            offered = re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+)", self.pz(command, "--help").out)
+            self.assertCountEqual(re.findall(r"`(--[\w-]+)`", row) + ["--db", "--quiet", "--help"],
+                                  offered, command)
 
     def test_no_command_shows_the_help_as_an_error(self):
         self.refused(saying="Commands:")
