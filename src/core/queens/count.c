@@ -23,159 +23,198 @@
 
 #include <stdlib.h>
 
+#include "core/queens/join.h"
 #include "core/queens/sets.h"
 
-/* One half of the board, ready to be listed. */
-typedef struct {
-    const pz_quadrant *left, *right;
-    pz_line_set columns[2]; /* of each, the middle one aside */
-    pz_queens_slice slice;
-} half;
+enum { TOP, BOTTOM };
+enum { LEFT, RIGHT };
+enum { SIDES_KEPT = 32 };
 
-/* Which of a half's patterns to list: those whose key is from `least` to `most`. */
+/* The left or right side of a division, with the quadrants that have been filled for it. */
 typedef struct {
-    enum { EITHER_WAY, LEFT_ROWS, RIGHT_ROWS } key;
+    pz_line_set top_columns;
+    pz_quadrant quadrants[2][PZ_QUADRANT_FORMS]; /* top, bottom */
+} side;
+
+typedef struct {
+    const pz_queens_tile *tile;
+    pz_line_set all; /* the lines of a quadrant */
+    pz_queens_tools tools;
+    side *sides[2]; /* of the division in hand */
+    pz_words tops, bottoms;
+    uint64_t solutions;
+} counter;
+
+/* Some of the placements of one half: those whose key is from `least` to `most`. */
+typedef struct {
+    uint32_t half;
+    pz_quadrant_form forms[2]; /* left, right */
+    enum { PATTERN, LEFT_ROWS, RIGHT_ROWS } key;
     pz_line_set least, most;
 } choice;
 
-static pz_line_set all_lines(const pz_queens_counter *counter) {
-    return pz_set_first(counter->n / 2);
-}
-
-/* A side's pattern, whichever of its quadrants `lines` belong to. */
-static pz_line_set pattern_of(const pz_queens_counter *counter, pz_line_set lines) {
-    const pz_line_set others = lines ^ all_lines(counter);
+/* The pattern of a side, from the lines of either of its quadrants. */
+static pz_line_set pattern_of(const counter *c, pz_line_set lines) {
+    const pz_line_set others = lines ^ c->all;
     return lines < others ? lines : others;
 }
 
-static pz_line_set middle_of(const pz_queens_counter *counter, pz_quadrant_form form) {
-    return form == PZ_QUADRANT_WITH_CROSS ? all_lines(counter) + 1 : 0;
+static pz_line_set middle_of(const counter *c, pz_quadrant_form form) {
+    return form == PZ_QUADRANT_WITH_CROSS ? c->all + 1 : 0;
 }
 
-static pz_status fill_quadrant(pz_queens_counter *counter, bool bottom, bool right,
-                               pz_quadrant_form form, pz_line_set columns,
+static pz_line_set columns_of(const counter *c, uint32_t half, uint32_t wing) {
+    return c->sides[wing]->top_columns ^ (half == BOTTOM ? c->all : 0);
+}
+
+static pz_status fill_quadrant(counter *c, const choice *which, uint32_t wing,
                                const pz_quadrant **filled, pz_error *error) {
-    const pz_queens_slice slice = bottom ? counter->bottom_slice : counter->top_slice;
-    const pz_line_set middle = middle_of(counter, form);
-    const pz_line_set needed = (right ? slice.rows ^ slice.left : slice.left) | middle;
+    const pz_queens_slice slice = c->tile->slices[which->half];
+    const pz_quadrant_form form = which->forms[wing];
+    const pz_line_set needed =
+        (wing == RIGHT ? slice.rows ^ slice.left : slice.left) | middle_of(c, form);
     const pz_quadrant_shape shape = {
-        bottom, right, form, columns | middle, (all_lines(counter) ^ slice.rows) | needed, needed,
+        .bottom = which->half == BOTTOM,
+        .right = wing == RIGHT,
+        .form = form,
+        .columns = columns_of(c, which->half, wing) | middle_of(c, form),
+        .rows_allowed = (c->all ^ slice.rows) | needed,
+        .rows_needed = needed,
     };
-    pz_quadrant *quadrant = &counter->quadrants[form][bottom][right];
+    pz_quadrant *quadrant = &c->sides[wing]->quadrants[which->half][form];
     *filled = quadrant;
-    return pz_quadrant_fill(quadrant, counter->n, shape, counter->joiner.kernel,
-                            counter->joiner.stop, error);
+    return pz_quadrant_fill(quadrant, c->tile->n, shape, &c->tools, error);
 }
 
-/* `left` and `right` are the top half's columns, whichever half this is. */
-static pz_status prepare(pz_queens_counter *counter, bool bottom, pz_quadrant_form left_form,
-                         pz_quadrant_form right_form, pz_line_set left, pz_line_set right, half *h,
-                         pz_error *error) {
-    const pz_line_set flip = bottom ? all_lines(counter) : 0;
-    *h = (half){.columns = {left ^ flip, right ^ flip},
-                .slice = bottom ? counter->bottom_slice : counter->top_slice};
-    PZ_TRY(fill_quadrant(counter, bottom, false, left_form, h->columns[0], &h->left, error));
-    return fill_quadrant(counter, bottom, true, right_form, h->columns[1], &h->right, error);
+static bool is_chosen(const counter *c, const choice *which, pz_line_set left_rows) {
+    const pz_queens_slice slice = c->tile->slices[which->half];
+    const pz_line_set key = which->key == PATTERN     ? pattern_of(c, left_rows)
+                            : which->key == LEFT_ROWS ? left_rows
+                                                      : left_rows ^ c->all;
+    return (left_rows & slice.rows) == slice.left && which->least <= key && key <= which->most;
 }
 
-static bool chosen(const pz_queens_counter *counter, choice which, pz_line_set left_rows) {
-    const pz_line_set key = which.key == EITHER_WAY  ? pattern_of(counter, left_rows)
-                            : which.key == LEFT_ROWS ? left_rows
-                                                     : left_rows ^ all_lines(counter);
-    return which.least <= key && key <= which.most;
-}
-
-static pz_status list_halves(const pz_queens_counter *counter, const half *h, choice which,
-                             pz_words *out, pz_error *error) {
-    const pz_line_set all = all_lines(counter);
-    const pz_line_set left_middle = middle_of(counter, h->left->shape.form);
-    const pz_line_set right_middle = middle_of(counter, h->right->shape.form);
-    for (pz_line_set rows = pz_set_first(pz_set_size(h->columns[0])); rows <= all;
-         rows = pz_set_next(rows)) {
-        if ((rows & h->slice.rows) != h->slice.left || !chosen(counter, which, rows))
+/* Adds to the tops or to the bottoms. */
+static pz_status list_halves(counter *c, choice which, pz_error *error) {
+    const pz_quadrant *left, *right;
+    PZ_TRY(fill_quadrant(c, &which, LEFT, &left, error));
+    PZ_TRY(fill_quadrant(c, &which, RIGHT, &right, error));
+    pz_words *out = which.half == TOP ? &c->tops : &c->bottoms;
+    const pz_line_set first = pz_set_first(pz_set_size(columns_of(c, which.half, LEFT)));
+    for (pz_line_set rows = first; rows <= c->all; rows = pz_set_next(rows)) {
+        if (!is_chosen(c, &which, rows))
             continue;
-        const pz_word_span a = pz_quadrant_placements(h->left, rows | left_middle);
-        const pz_word_span b = pz_quadrant_placements(h->right, (rows ^ all) | right_middle);
-        PZ_TRY(pz_stop_check(counter->joiner.stop, error));
+        const pz_word_span a = pz_quadrant_placements(left, rows | middle_of(c, which.forms[LEFT]));
+        const pz_word_span b =
+            pz_quadrant_placements(right, (rows ^ c->all) | middle_of(c, which.forms[RIGHT]));
         PZ_TRY(pz_words_reserve(out, a.count * b.count, error));
-        out->count += counter->joiner.kernel->combine(
-            a.count < b.count ? a : b, a.count < b.count ? b : a, out->at + out->count);
+        out->count += c->tools.kernel->combine(a, b, out->at + out->count);
+    }
+    return pz_stop_check(c->tools.stop, error);
+}
+
+/* Joins some bottoms to the tops, of which the first `twice` count double. */
+static pz_status join_bottoms(counter *c, size_t twice, choice which, uint64_t images,
+                              pz_error *error) {
+    if (c->tops.count == 0)
+        return PZ_OK;
+    c->bottoms.count = 0;
+    PZ_TRY(list_halves(c, which, error));
+    const pz_queens_probes probes = {c->tops.at, twice, c->tops.count - twice};
+    uint64_t pairs = 0;
+    PZ_TRY(pz_queens_join(&c->tools, pz_quadrant_bits(c->tile->n), probes, &c->bottoms, &pairs,
+                          error));
+    c->solutions += images * pairs;
+    return PZ_OK;
+}
+
+static pz_status count_by_sides(counter *c, pz_line_set left, pz_line_set right, pz_error *error) {
+    if (left != pattern_of(c, left) || left > pattern_of(c, right))
+        return PZ_OK;
+    const pz_quadrant_form form = c->tile->n % 2 ? PZ_QUADRANT_BESIDE_CENTRE : PZ_QUADRANT_PLAIN;
+    choice greater = {TOP, {form, form}, PATTERN, left + 1, c->all};
+    choice tied = {TOP, {form, form}, PATTERN, left, left};
+    c->tops.count = 0;
+    PZ_TRY(list_halves(c, greater, error));
+    const size_t twice = c->tops.count;
+    PZ_TRY(list_halves(c, tied, error));
+
+    const uint64_t images = left == pattern_of(c, right) ? 2 : 4;
+    greater.half = tied.half = BOTTOM;
+    PZ_TRY(join_bottoms(c, twice, greater, images, error));
+    return join_bottoms(c, 0, tied, images, error);
+}
+
+/* A division's mirror image has the same bottoms, mirrored. So that they are listed only once, it
+ * is counted here too, as this division with the cross on the right. */
+static pz_status count_by_cross(counter *c, pz_line_set left, pz_line_set right, pz_error *error) {
+    const uint32_t left_size = pz_set_size(left), right_size = pz_set_size(right);
+    if (left_size != right_size ? left_size > right_size : left > right)
+        return PZ_OK;
+    const pz_quadrant_form plain = PZ_QUADRANT_PLAIN, cross = PZ_QUADRANT_WITH_CROSS;
+    c->tops.count = 0;
+    PZ_TRY(list_halves(c, (choice){TOP, {cross, plain}, LEFT_ROWS, left + 1, c->all}, error));
+    PZ_TRY(list_halves(c, (choice){TOP, {plain, cross}, RIGHT_ROWS, right + 1, c->all}, error));
+    const size_t twice = c->tops.count;
+    PZ_TRY(list_halves(c, (choice){TOP, {cross, plain}, LEFT_ROWS, left, left}, error));
+    PZ_TRY(list_halves(c, (choice){TOP, {plain, cross}, RIGHT_ROWS, right, right}, error));
+
+    const choice every_bottom = {BOTTOM, {plain, plain}, LEFT_ROWS, 0, c->all};
+    return join_bottoms(c, twice, every_bottom, left == right ? 2 : 4, error);
+}
+
+static pz_line_set skip_sets(const counter *c, pz_line_set set, uint32_t steps) {
+    for (; steps > 0 && set <= c->all; steps--)
+        set = pz_set_next(set);
+    return set;
+}
+
+/* Counts the tile's divisions that have these left columns. Each right side is kept for the next.
+ */
+static pz_status count_divisions(counter *c, pz_line_set left, side *rights, pz_error *error) {
+    const pz_queens_tile *tile = c->tile;
+    pz_line_set right = skip_sets(c, pz_set_first(pz_set_size(left ^ c->all)), tile->right_hand);
+    c->sides[LEFT]->top_columns = left;
+    for (size_t i = 0; right <= c->all; i++, right = skip_sets(c, right, tile->hands)) {
+        c->sides[RIGHT] = &rights[i % SIDES_KEPT];
+        c->sides[RIGHT]->top_columns = right;
+        PZ_TRY(count_by_sides(c, left, right, error));
+        if (tile->n % 2)
+            PZ_TRY(count_by_cross(c, left, right, error));
     }
     return PZ_OK;
 }
 
-/* Joins the tops that are listed, of which the first `twice` count double, to some bottoms. */
-static pz_status join_bottoms(pz_queens_counter *counter, size_t twice, const half *bottom,
-                              choice which, uint64_t *pairs, pz_error *error) {
-    if (counter->tops.count == 0)
-        return PZ_OK;
-    counter->bottoms.count = 0;
-    PZ_TRY(list_halves(counter, bottom, which, &counter->bottoms, error));
-    const pz_queens_probes probes = {counter->tops.at, twice, counter->tops.count - twice};
-    return pz_queens_join(&counter->joiner, probes, &counter->bottoms, pairs, error);
+static void free_side(side *s) {
+    for (size_t form = 0; form < PZ_QUADRANT_FORMS; form++) {
+        pz_quadrant_free(&s->quadrants[TOP][form]);
+        pz_quadrant_free(&s->quadrants[BOTTOM][form]);
+    }
 }
 
-static pz_status count_by_sides(pz_queens_counter *counter, pz_line_set left, pz_line_set right,
-                                uint64_t *solutions, pz_error *error) {
-    if (left != pattern_of(counter, left) || left > pattern_of(counter, right))
-        return PZ_OK;
-    const pz_quadrant_form form = counter->n % 2 ? PZ_QUADRANT_BESIDE_CENTRE : PZ_QUADRANT_PLAIN;
-    const choice greater = {EITHER_WAY, left + 1, UINT32_MAX}, tied = {EITHER_WAY, left, left};
-    half top, bottom;
-    PZ_TRY(prepare(counter, false, form, form, left, right, &top, error));
-    PZ_TRY(prepare(counter, true, form, form, left, right, &bottom, error));
-
-    counter->tops.count = 0;
-    PZ_TRY(list_halves(counter, &top, greater, &counter->tops, error));
-    const size_t twice = counter->tops.count;
-    PZ_TRY(list_halves(counter, &top, tied, &counter->tops, error));
-
-    uint64_t pairs = 0;
-    PZ_TRY(join_bottoms(counter, twice, &bottom, greater, &pairs, error));
-    PZ_TRY(join_bottoms(counter, 0, &bottom, tied, &pairs, error));
-    *solutions += pairs * (left == pattern_of(counter, right) ? 2 : 4);
-    return PZ_OK;
-}
-
-/* The mirror image of a division has the same bottoms, mirrored, and they are the longer list. So
- * it is counted here as well, as this division with the cross on the right. */
-static pz_status count_by_cross(pz_queens_counter *counter, pz_line_set left, pz_line_set right,
-                                uint64_t *solutions, pz_error *error) {
-    if (left > right)
-        return PZ_OK;
-    const pz_quadrant_form plain = PZ_QUADRANT_PLAIN, cross = PZ_QUADRANT_WITH_CROSS;
-    half on_left, on_right, bottom;
-    PZ_TRY(prepare(counter, false, cross, plain, left, right, &on_left, error));
-    PZ_TRY(prepare(counter, false, plain, cross, left, right, &on_right, error));
-    PZ_TRY(prepare(counter, true, plain, plain, left, right, &bottom, error));
-
-    pz_words *tops = &counter->tops;
-    tops->count = 0;
-    PZ_TRY(list_halves(counter, &on_left, (choice){LEFT_ROWS, left + 1, UINT32_MAX}, tops, error));
-    PZ_TRY(
-        list_halves(counter, &on_right, (choice){RIGHT_ROWS, right + 1, UINT32_MAX}, tops, error));
-    const size_t twice = tops->count;
-    PZ_TRY(list_halves(counter, &on_left, (choice){LEFT_ROWS, left, left}, tops, error));
-    PZ_TRY(list_halves(counter, &on_right, (choice){RIGHT_ROWS, right, right}, tops, error));
-
-    uint64_t pairs = 0;
-    PZ_TRY(
-        join_bottoms(counter, twice, &bottom, (choice){LEFT_ROWS, 0, UINT32_MAX}, &pairs, error));
-    *solutions += pairs * (left == right ? 2 : 4);
-    return PZ_OK;
-}
-
-pz_status pz_queens_count_division(pz_queens_counter *counter, pz_line_set left, pz_line_set right,
-                                   uint64_t *solutions, pz_error *error) {
-    PZ_TRY(count_by_sides(counter, left, right, solutions, error));
-    return counter->n % 2 ? count_by_cross(counter, left, right, solutions, error) : PZ_OK;
-}
-
-void pz_queens_counter_free(pz_queens_counter *counter) {
-    for (size_t form = 0; form < PZ_COUNT_OF(counter->quadrants); form++)
-        for (size_t corner = 0; corner < 4; corner++)
-            pz_quadrant_free(&counter->quadrants[form][corner / 2][corner % 2]);
-    free(counter->tops.at);
-    free(counter->bottoms.at);
-    free(counter->joiner.scratch.at);
+pz_status pz_queens_count_tile(const pz_queens_tile *tile, pz_isa isa, const pz_stop *stop,
+                               uint64_t *solutions, pz_error *error) {
+    side left_side = {0}, rights[SIDES_KEPT] = {0};
+    counter c = {
+        .tile = tile,
+        .all = pz_set_first(tile->n / 2),
+        .tools = {.kernel = pz_queens_kernel_for(isa), .stop = stop},
+        .sides = {&left_side},
+    };
+    pz_status status = PZ_OK;
+    for (uint32_t size = 0; size <= tile->n / 2; size++) {
+        pz_line_set left = skip_sets(&c, pz_set_first(size), tile->left_hand);
+        for (; left <= c.all; left = skip_sets(&c, left, tile->hands))
+            PZ_TRY_OUT(count_divisions(&c, left, rights, error));
+    }
+    *solutions = c.solutions;
+out:
+    free_side(&left_side);
+    for (size_t i = 0; i < SIDES_KEPT; i++)
+        free_side(&rights[i]);
+    free(c.tools.scratch[0].at);
+    free(c.tools.scratch[1].at);
+    free(c.tops.at);
+    free(c.bottoms.at);
+    return status;
 }

@@ -7,23 +7,38 @@
  * that meets every probe, which is always safe, and so only the table's last block is not full. */
 #include "core/queens/join.h"
 
+/* A part of the table, and as much room elsewhere to sort it into. */
+typedef struct {
+    uint64_t *at, *other;
+    size_t count;
+} part;
+
+typedef struct {
+    const pz_queens_kernel *kernel;
+    const pz_stop *stop;
+    uint32_t bits;
+    const uint64_t *spare_end; /* of the room in which sifted probes are stacked */
+} joiner;
+
 static size_t length_of(pz_queens_probes probes) {
     return probes.twice + probes.once;
 }
 
-/* Of the `candidates`, the bit that seems to rule out the most pairs; or none. */
-static uint64_t busiest_bit(const pz_queens_joiner *joiner, pz_queens_probes probes,
-                            pz_word_span table, uint64_t candidates) {
+/* Of the `candidates`, the bit that seems to spare the most meetings; or none. */
+static uint64_t best_bit(const pz_queens_kernel *kernel, pz_queens_probes probes,
+                         pz_word_span table, uint64_t candidates) {
     uint8_t in_probes[64], in_table[64];
-    joiner->kernel->sample((pz_word_span){probes.at, length_of(probes)}, in_probes);
-    joiner->kernel->sample(table, in_table);
-    uint32_t best = 0;
+    kernel->sample((pz_word_span){probes.at, length_of(probes)}, in_probes);
+    kernel->sample(table, in_table);
+    const int shift = __builtin_ctzll(PZ_QUEENS_SAMPLE * kernel->block_size);
+    uint64_t best = 0;
     for (uint64_t rest = candidates; rest; rest &= rest - 1) {
         const uint32_t bit = (uint32_t)__builtin_ctzll(rest);
-        const uint32_t score = (uint32_t)(in_probes[bit] * in_table[bit]) * 64 + bit;
+        const uint64_t blocks = in_table[bit] * table.count >> shift;
+        const uint64_t score = blocks * in_probes[bit] * 64 + bit;
         best = score > best ? score : best;
     }
-    return UINT64_C(1) << best % 64 & candidates;
+    return best < 64 ? 0 : UINT64_C(1) << best % 64;
 }
 
 static pz_queens_probes probes_without(const pz_queens_kernel *kernel, pz_queens_probes probes,
@@ -33,38 +48,41 @@ static pz_queens_probes probes_without(const pz_queens_kernel *kernel, pz_queens
     return (pz_queens_probes){out, twice, kernel->sift(once, bit, out + twice)};
 }
 
-/* `spare` is the part of the scratch list that no caller is using. */
-static uint64_t join(const pz_queens_joiner *joiner, pz_queens_probes probes, uint64_t *table,
-                     size_t count, uint64_t candidates, uint64_t *spare) {
-    const pz_queens_kernel *kernel = joiner->kernel;
-    const size_t room = joiner->scratch.capacity - (size_t)(spare - joiner->scratch.at);
-    const bool can_split = room >= length_of(probes) + count + PZ_WORDS_SLACK;
+static uint64_t join(const joiner *j, pz_queens_probes probes, part table, uint64_t candidates,
+                     uint64_t *spare) {
+    const size_t block = j->kernel->block_size;
+    const bool has_room = (size_t)(j->spare_end - spare) >= length_of(probes) + PZ_WORDS_SLACK;
     uint64_t pairs = 0;
-    while (count > 0 && length_of(probes) > 0 && !pz_stop_raised(joiner->stop)) {
-        uint64_t bit = 0;
+    while (table.count > 0 && length_of(probes) > 0 && !pz_stop_raised(j->stop)) {
+        const pz_word_span words = {table.at, table.count};
+        const uint64_t bit =
+            has_room && table.count > block ? best_bit(j->kernel, probes, words, candidates) : 0;
         size_t taken = 0;
-        if (can_split && count > kernel->block_size) {
-            bit = busiest_bit(joiner, probes, (pz_word_span){table, count}, candidates);
-            taken = kernel->partition(table, count, bit, spare);
-            taken -= taken % kernel->block_size;
+        if (bit) {
+            taken = j->kernel->partition(words, bit, table.other) / block * block;
+            table = (part){table.other, table.at, table.count};
         }
         if (taken > 0) {
-            const pz_queens_probes fewer = probes_without(kernel, probes, bit, spare);
-            pairs += join(joiner, fewer, table, taken, candidates ^ bit, spare + length_of(fewer));
+            const pz_queens_probes fewer = probes_without(j->kernel, probes, bit, spare);
+            pairs += join(j, fewer, (part){table.at, table.other, taken}, candidates ^ bit,
+                          spare + length_of(fewer));
         } else {
-            taken = count < kernel->block_size ? count : kernel->block_size;
-            pairs += kernel->match((pz_word_span){table, taken}, probes, joiner->bits);
+            taken = table.count < block ? table.count : block;
+            pairs += j->kernel->match((pz_word_span){table.at, taken}, probes, j->bits);
         }
-        table += taken;
-        count -= taken;
+        table = (part){table.at + taken, table.other + taken, table.count - taken};
     }
     return pairs;
 }
 
-pz_status pz_queens_join(pz_queens_joiner *joiner, pz_queens_probes probes, pz_words *table,
-                         uint64_t *pairs, pz_error *error) {
-    PZ_TRY(pz_words_reserve(&joiner->scratch, 2 * length_of(probes) + table->count, error));
-    const uint64_t every_bit = (UINT64_C(1) << joiner->bits) - 1;
-    *pairs += join(joiner, probes, table->at, table->count, every_bit, joiner->scratch.at);
-    return pz_stop_check(joiner->stop, error);
+pz_status pz_queens_join(pz_queens_tools *tools, uint32_t bits, pz_queens_probes probes,
+                         pz_words *table, uint64_t *pairs, pz_error *error) {
+    pz_words *other = &tools->scratch[0], *spare = &tools->scratch[1];
+    other->count = spare->count = 0;
+    PZ_TRY(pz_words_reserve(other, table->count, error));
+    PZ_TRY(pz_words_reserve(spare, 3 * length_of(probes), error));
+    const joiner j = {tools->kernel, tools->stop, bits, spare->at + spare->capacity};
+    const part whole = {table->at, other->at, table->count};
+    *pairs += join(&j, probes, whole, (UINT64_C(1) << bits) - 1, spare->at);
+    return pz_stop_check(tools->stop, error);
 }

@@ -4,7 +4,10 @@
 #define PZ_CORE_QUEENS_KERNEL_H
 
 #include "base/isa.h"
+#include "base/stop.h"
 #include "core/queens/words.h"
+
+enum { PZ_QUEENS_SAMPLE = 128 };
 
 /* Placements to hold against a block: first those whose matches count twice, then the others. */
 typedef struct {
@@ -16,16 +19,20 @@ typedef struct {
 typedef struct {
     size_t block_size;
 
-    /* Writes a | b for each a of `few` and b of `many` that share no bit. */
-    size_t (*combine)(pz_word_span few, pz_word_span many, uint64_t *out);
+    /* Writes word | added for each word that shares no bit with `added`. */
+    size_t (*extend)(pz_word_span words, uint64_t added, uint64_t *out);
+
+    /* Extends the longer list by each word of the shorter. */
+    size_t (*combine)(pz_word_span a, pz_word_span b, uint64_t *out);
 
     /* Writes the words that lack `bit`, in their order. */
     size_t (*sift)(pz_word_span words, uint64_t bit, uint64_t *out);
 
-    /* Moves the words that lack `bit` to the end, and returns how many have it. */
-    size_t (*partition)(uint64_t *words, size_t count, uint64_t bit, uint64_t *spare);
+    /* Writes all the words, those with `bit` first, and returns how many those are. Unlike the
+     * others, it spoils nothing past the end. */
+    size_t (*partition)(pz_word_span words, uint64_t bit, uint64_t *out);
 
-    /* How often each bit is set in an evenly spread sample of the words. */
+    /* How often each bit is set in PZ_QUEENS_SAMPLE of the words, evenly spread. */
     void (*sample)(pz_word_span words, uint8_t frequency[64]);
 
     /* The weighted number of pairs of a probe and a word of the block that share no bit. The block
@@ -37,5 +44,12 @@ extern const pz_queens_kernel pz_queens_portable, pz_queens_neon, pz_queens_avx2
 
 /* `isa` is one that pz_isa_supported allows. */
 const pz_queens_kernel *pz_queens_kernel_for(pz_isa isa);
+
+/* What one thread counts with. The lists start as {0}, and any function may spoil them. */
+typedef struct {
+    const pz_queens_kernel *kernel;
+    const pz_stop *stop;
+    pz_words scratch[2];
+} pz_queens_tools;
 
 #endif

@@ -10,19 +10,32 @@ static inline uint32_t disjoint(vector a, vector b) {
     return (uint32_t)_mm256_movemask_pd((__m256d)((a & b) == 0));
 }
 
-static inline uint64_t *store_lanes(uint64_t *out, vector words, uint32_t chosen) {
-    /* For each choice of lanes, the 32-bit halves to gather. */
-#define A 0, 1
-#define B 2, 3
-#define C 4, 5
-#define D 6, 7
-    static const _Alignas(32) int32_t halves[16][8] = {
-        {0}, {A},    {B},    {A, B},    {C},    {A, C},    {B, C},    {A, B, C},
-        {D}, {A, D}, {B, D}, {A, B, D}, {C, D}, {A, C, D}, {B, C, D}, {A, B, C, D},
+/* The chosen lanes, then the others. The permutation moves 32-bit halves. */
+static inline __m256i chosen_first(vector words, uint32_t chosen) {
+#define LANE_ORDER(a, b, c, d)                                                                     \
+    { 2 * (a), 2 * (a) + 1, 2 * (b), 2 * (b) + 1, 2 * (c), 2 * (c) + 1, 2 * (d), 2 * (d) + 1 }
+    static const _Alignas(32) int32_t orders[16][8] = {
+        LANE_ORDER(0, 1, 2, 3), LANE_ORDER(0, 1, 2, 3), LANE_ORDER(1, 0, 2, 3),
+        LANE_ORDER(0, 1, 2, 3), LANE_ORDER(2, 0, 1, 3), LANE_ORDER(0, 2, 1, 3),
+        LANE_ORDER(1, 2, 0, 3), LANE_ORDER(0, 1, 2, 3), LANE_ORDER(3, 0, 1, 2),
+        LANE_ORDER(0, 3, 1, 2), LANE_ORDER(1, 3, 0, 2), LANE_ORDER(0, 1, 3, 2),
+        LANE_ORDER(2, 3, 0, 1), LANE_ORDER(0, 2, 3, 1), LANE_ORDER(1, 2, 3, 0),
+        LANE_ORDER(0, 1, 2, 3),
     };
-    const __m256i order = _mm256_load_si256((const __m256i *)halves[chosen]);
-    _mm256_storeu_si256((__m256i *)out, _mm256_permutevar8x32_epi32((__m256i)words, order));
+    return _mm256_permutevar8x32_epi32((__m256i)words,
+                                       _mm256_load_si256((const __m256i *)orders[chosen]));
+}
+
+static inline uint64_t *store_lanes(uint64_t *out, vector words, uint32_t chosen) {
+    _mm256_storeu_si256((__m256i *)out, chosen_first(words, chosen));
     return out + _mm_popcnt_u64(chosen);
+}
+
+static inline size_t split_lanes(uint64_t *front, uint64_t *back, vector words, uint32_t chosen) {
+    const __m256i ordered = chosen_first(words, chosen);
+    _mm256_storeu_si256((__m256i *)front, ordered);
+    _mm256_storeu_si256((__m256i *)(back - LANES), ordered);
+    return (size_t)_mm_popcnt_u64(chosen);
 }
 
 static inline vector count_bits(vector bits) {

@@ -16,6 +16,13 @@ static inline uint64_t *store_lanes(uint64_t *out, vector words, uint32_t chosen
     return out + _mm_popcnt_u64(chosen);
 }
 
+static inline size_t split_lanes(uint64_t *front, uint64_t *back, vector words, uint32_t chosen) {
+    const size_t count = (size_t)(store_lanes(front, words, chosen) - front);
+    _mm512_mask_storeu_epi64(back - (LANES - count), (__mmask8)(0xff >> count),
+                             _mm512_maskz_compress_epi64((__mmask8)~chosen, (__m512i)words));
+    return count;
+}
+
 static inline vector count_bits(vector bits) {
     const __m512i in_nibble =
         _mm512_broadcast_i32x4(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));

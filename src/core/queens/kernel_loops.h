@@ -3,6 +3,8 @@
  *   KERNEL, LANES  the kernel's name, and the 64-bit lanes of its type `vector`
  *   disjoint       a bit for each lane in which two vectors share no bit
  *   store_lanes    stores the chosen lanes side by side, and returns where they end
+ *   split_lanes    stores the chosen lanes from `front` on and the others up to `back`; it may
+ *                  spoil the rest of a vector's length at each
  *   count_bits     the number of bits set in each lane
  *
  * `match` is where the time goes. It turns a block of words on its side, so that one vector, a
@@ -16,13 +18,10 @@
 #define INLINE static inline __attribute__((always_inline))
 
 enum {
-    EVERY_LANE = (1 << LANES) - 1,
     BLOCK_SIZE = 64 * LANES,
     DIGIT_BITS = 7,
     DIGIT_VALUES = 1 << DIGIT_BITS,
     MOST_DIGITS = 8,
-    PADDING_BIT = 63, /* marks the places of a block that hold no word */
-    SAMPLE_SIZE = 128,
 };
 
 INLINE vector load(const uint64_t *words) {
@@ -51,6 +50,7 @@ INLINE uint64_t *keep_disjoint(pz_word_span words, uint64_t shunned, uint64_t ad
                                uint64_t *out) {
     const vector shun = broadcast(shunned), add = broadcast(added);
     size_t i = 0;
+#pragma GCC unroll 2
     for (; i + LANES < words.count; i += LANES) {
         const vector some = load(words.at + i);
         out = store_lanes(out, some | add, disjoint(some, shun));
@@ -59,7 +59,12 @@ INLINE uint64_t *keep_disjoint(pz_word_span words, uint64_t shunned, uint64_t ad
     return store_lanes(out, last | add, disjoint(last, shun) & first_lanes(words.count - i));
 }
 
-static size_t combine(pz_word_span few, pz_word_span many, uint64_t *out) {
+static size_t extend(pz_word_span words, uint64_t added, uint64_t *out) {
+    return (size_t)(keep_disjoint(words, added, added, out) - out);
+}
+
+static size_t combine(pz_word_span a, pz_word_span b, uint64_t *out) {
+    const pz_word_span few = a.count < b.count ? a : b, many = a.count < b.count ? b : a;
     uint64_t *end = out;
     for (size_t i = 0; i < few.count; i++)
         end = keep_disjoint(many, few.at[i], few.at[i], end);
@@ -70,27 +75,27 @@ static size_t sift(pz_word_span words, uint64_t bit, uint64_t *out) {
     return (size_t)(keep_disjoint(words, bit, 0, out) - out);
 }
 
-static size_t partition(uint64_t *words, size_t count, uint64_t bit, uint64_t *spare) {
+static size_t partition(pz_word_span words, uint64_t bit, uint64_t *out) {
     const vector wanted = broadcast(bit);
-    uint64_t *with = words, *without = spare;
+    uint64_t *front = out, *back = out + words.count;
     size_t i = 0;
-    for (; i + LANES <= count; i += LANES) {
-        const vector some = load(words + i);
-        const uint32_t lacking = disjoint(some, wanted);
-        without = store_lanes(without, some, lacking);
-        with = store_lanes(with, some, lacking ^ EVERY_LANE);
+    for (; i < words.count % LANES; i++)
+        *(words.at[i] & bit ? front++ : --back) = words.at[i];
+#pragma GCC unroll 2
+    for (; i < words.count; i += LANES) {
+        const vector some = load(words.at + i);
+        const size_t with = split_lanes(front, back, some, disjoint(~some, wanted));
+        front += with;
+        back -= LANES - with;
     }
-    for (; i < count; i++)
-        *(words[i] & bit ? with++ : without++) = words[i];
-    memcpy(with, spare, (size_t)(without - spare) * sizeof *spare);
-    return (size_t)(with - words);
+    return (size_t)(front - out);
 }
 
 static void sample(pz_word_span words, uint8_t frequency[64]) {
     const size_t last = words.count > LANES ? words.count - LANES : 0;
     vector counters[8] = {0}; /* a byte for each bit */
-    for (size_t i = 0; i < SAMPLE_SIZE / LANES; i++) {
-        const vector some = load(words.at + last * i / (SAMPLE_SIZE / LANES));
+    for (size_t i = 0; i < PZ_QUEENS_SAMPLE / LANES; i++) {
+        const vector some = load(words.at + last * i / (PZ_QUEENS_SAMPLE / LANES));
 #pragma GCC unroll 8
         for (size_t shift = 0; shift < 8; shift++)
             counters[shift] += some >> shift & 0x0101010101010101;
@@ -103,19 +108,34 @@ static void sample(pz_word_span words, uint8_t frequency[64]) {
     }
 }
 
-/* Transposes the 64 by 64 bits of each lane, by swapping ever smaller corners. */
-INLINE void transpose(vector rows[64]) {
-    uint64_t low = UINT32_MAX;
-#pragma GCC unroll 6
-    for (size_t width = 32; width > 0; width /= 2, low ^= low << width) {
-#pragma GCC unroll 32
-        for (size_t pair = 0; pair < 32; pair++) {
-            const size_t i = pair / width * 2 * width + pair % width;
-            const vector change = (rows[i] >> width ^ rows[i + width]) & low;
-            rows[i] ^= change << width;
-            rows[i + width] ^= change;
+/* Three steps of a transposition, on eight rows that are `gap` apart. `low` has the lower half of
+ * every 8 * gap bits. */
+INLINE void swap_corners(vector *rows, size_t gap, uint64_t low) {
+    vector held[8];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < 8; i++)
+        held[i] = rows[i * gap];
+#pragma GCC unroll 3
+    for (size_t apart = 4; apart > 0; apart /= 2, low ^= low << apart * gap) {
+#pragma GCC unroll 4
+        for (size_t pair = 0; pair < 4; pair++) {
+            const size_t i = pair / apart * 2 * apart + pair % apart;
+            const vector change = (held[i] >> apart * gap ^ held[i + apart]) & low;
+            held[i] ^= change << apart * gap;
+            held[i + apart] ^= change;
         }
     }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < 8; i++)
+        rows[i * gap] = held[i];
+}
+
+/* Transposes the 64 by 64 bits of each lane, as far as its first `wanted` rows. */
+INLINE void transpose(vector rows[64], size_t wanted) {
+    for (size_t first = 0; first < 8; first++)
+        swap_corners(rows + first, 8, 0x00000000ffffffff);
+    for (size_t first = 0; first < wanted; first += 8)
+        swap_corners(rows + first, 1, 0x0f0f0f0f0f0f0f0f);
 }
 
 /* For each value of each digit, the words of the block that have none of those bits. */
@@ -123,30 +143,49 @@ typedef struct {
     vector clear_of[MOST_DIGITS][DIGIT_VALUES];
 } tables;
 
-static void tabulate(tables *t, pz_word_span block, uint32_t digits) {
-    vector planes[64];
-    memcpy(planes, block.at, block.count * sizeof *block.at);
-    memset((char *)planes + block.count * sizeof *block.at, 0xff,
-           (BLOCK_SIZE - block.count) * sizeof *block.at);
-    transpose(planes);
-    for (uint32_t digit = 0; digit < digits; digit++) {
-        vector *table = t->clear_of[digit];
-        table[0] = ~planes[PADDING_BIT];
+/* Fills a table from its first entry and a plane for each bit. */
+INLINE void spread(vector *table, const vector *planes, size_t bits) {
+#pragma GCC unroll 4
+    for (size_t bit = 0; bit < bits; bit++)
 #pragma GCC unroll 8
-        for (uint32_t bit = 0; bit < DIGIT_BITS; bit++) {
-            const vector clear = ~planes[digit * DIGIT_BITS + bit];
-#pragma GCC unroll 64
-            for (uint32_t lower = 0; lower < 1U << bit; lower++)
-                table[(1U << bit) + lower] = table[lower] & clear;
-        }
+        for (size_t lower = 0; lower < 1U << bit; lower++)
+            table[(1U << bit) + lower] = table[lower] & ~planes[bit];
+}
+
+static void tabulate(tables *t, pz_word_span block, uint32_t digits) {
+    vector planes[64], present = {0};
+    memcpy(planes, block.at, block.count * sizeof *block.at);
+    memset((uint64_t *)planes + block.count, 0, (BLOCK_SIZE - block.count) * sizeof *block.at);
+    transpose(planes, digits * DIGIT_BITS);
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const size_t words = (block.count + LANES - 1 - lane) / LANES;
+        present[lane] = words ? UINT64_MAX >> (64 - words) : 0;
+    }
+    for (size_t digit = 0; digit < digits; digit++) {
+        vector low[8], high[DIGIT_VALUES / 8];
+        low[0] = high[0] = present;
+        spread(low, planes + digit * DIGIT_BITS, 3);
+        spread(high, planes + digit * DIGIT_BITS + 3, DIGIT_BITS - 3);
+        for (size_t i = 0; i < DIGIT_VALUES / 8; i++)
+#pragma GCC unroll 8
+            for (size_t j = 0; j < 8; j++)
+                t->clear_of[digit][8 * i + j] = high[i] & low[j];
     }
 }
 
+/* One rotation and one mask make the digit into a byte offset. */
+INLINE vector look_up(const tables *t, uint64_t probe, uint32_t digit) {
+    const uint32_t turn = (digit * DIGIT_BITS - (uint32_t)__builtin_ctz(sizeof(vector))) % 64;
+    const uint64_t turned = probe >> turn | probe << -turn % 64;
+    return *(const vector *)((const char *)t->clear_of[digit] +
+                             (turned & (DIGIT_VALUES - 1) * sizeof(vector)));
+}
+
 INLINE vector matches_of(const tables *t, uint64_t probe, uint32_t digits) {
-    vector matches = t->clear_of[0][probe % DIGIT_VALUES];
+    vector matches = look_up(t, probe, 0);
 #pragma GCC unroll 8
     for (uint32_t digit = 1; digit < digits; digit++)
-        matches &= t->clear_of[digit][(probe >> digit * DIGIT_BITS) % DIGIT_VALUES];
+        matches &= look_up(t, probe, digit);
     return matches;
 }
 
@@ -198,4 +237,4 @@ static uint64_t match(pz_word_span block, pz_queens_probes probes, uint32_t bits
            count_matches(&t, (pz_word_span){probes.at + probes.twice, probes.once}, digits);
 }
 
-const pz_queens_kernel KERNEL = {BLOCK_SIZE, combine, sift, partition, sample, match};
+const pz_queens_kernel KERNEL = {BLOCK_SIZE, extend, combine, sift, partition, sample, match};

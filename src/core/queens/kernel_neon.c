@@ -1,5 +1,6 @@
 /* The kernel for NEON. */
 #include <arm_neon.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define KERNEL pz_queens_neon
@@ -16,6 +17,13 @@ static inline uint64_t *store_lanes(uint64_t *out, vector words, uint32_t chosen
     out += chosen & 1;
     vst1q_lane_u64(out, (uint64x2_t)words, 1);
     return out + (chosen >> 1);
+}
+
+static inline size_t split_lanes(uint64_t *front, uint64_t *back, vector words, uint32_t chosen) {
+    const size_t first = chosen & 1;
+    front[0] = back[-1] = words[0];
+    front[first] = *(back - 2 + first) = words[1];
+    return first + (chosen >> 1);
 }
 
 static inline vector count_bits(vector bits) {

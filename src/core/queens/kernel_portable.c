@@ -1,4 +1,5 @@
 /* The kernel for any processor, on the compiler's generic vectors. */
+#include <stddef.h>
 #include <stdint.h>
 
 #define KERNEL pz_queens_portable
@@ -14,6 +15,13 @@ static inline uint64_t *store_lanes(uint64_t *out, vector words, uint32_t chosen
     out += chosen & 1;
     *out = words[1];
     return out + (chosen >> 1);
+}
+
+static inline size_t split_lanes(uint64_t *front, uint64_t *back, vector words, uint32_t chosen) {
+    const size_t first = chosen & 1;
+    front[0] = back[-1] = words[0];
+    front[first] = *(back - 2 + first) = words[1];
+    return first + (chosen >> 1);
 }
 
 static inline vector count_bits(vector bits) {

@@ -54,20 +54,61 @@ static column column_of(uint32_t n, const pz_quadrant_shape *shape, uint32_t lin
     return cells;
 }
 
-/* Lists the placements on `rows` whose last column is `cells`. */
-static pz_status list_rows(pz_quadrant *quadrant, pz_line_set rows, const column *cells,
-                           const pz_queens_kernel *kernel, pz_error *error) {
-    pz_words *words = &quadrant->words;
-    const size_t first = words->count;
-    for (pz_line_set rest = rows & cells->open_rows; rest; rest &= rest - 1) {
-        const pz_line_set others = rows ^ (rest & -rest);
-        PZ_TRY(pz_words_reserve(words, quadrant->by_rows[others].count, error));
-        const pz_word_span cell = {&cells->diagonals[pz_set_lowest(rest)], 1};
-        words->count += kernel->combine(cell, pz_quadrant_placements(quadrant, others),
-                                        words->at + words->count);
+/* Lists the placements on `rows`, from those without the last column. */
+static pz_status list_rows(pz_word_range *by_rows, pz_line_set rows, const column *last,
+                           const pz_words *before, pz_words *after, const pz_queens_kernel *kernel,
+                           pz_error *error) {
+    const size_t first = after->count;
+    for (pz_line_set rest = rows & last->open_rows; rest; rest &= rest - 1) {
+        const pz_word_range others = by_rows[rows ^ (rest & -rest)];
+        PZ_TRY(pz_words_reserve(after, others.count, error));
+        after->count +=
+            kernel->extend((pz_word_span){before->at + others.first, others.count},
+                           last->diagonals[pz_set_lowest(rest)], after->at + after->count);
     }
-    quadrant->by_rows[rows].first = (uint32_t)first;
-    quadrant->by_rows[rows].count = (uint32_t)(words->count - first);
+    by_rows[rows] = (pz_word_range){(uint32_t)first, (uint32_t)(after->count - first)};
+    return PZ_OK;
+}
+
+/* Whether the queens that are left can still fill the rows that the shape needs. */
+static bool can_grow(const pz_quadrant_shape *shape, pz_line_set rows, uint32_t queens_left) {
+    const pz_line_set lacking = shape->rows_needed & ~rows;
+    return !(rows & ~shape->rows_allowed) && (!lacking || pz_set_size(lacking) <= queens_left);
+}
+
+/* The lists of all but the last column take turns in the scratch lists. */
+static pz_words *list_for(pz_quadrant *quadrant, pz_queens_tools *tools, uint32_t queens_left) {
+    pz_words *list = queens_left ? &tools->scratch[queens_left % 2] : &quadrant->words;
+    list->count = 0;
+    return list;
+}
+
+static pz_status fill(pz_quadrant *quadrant, uint32_t n, pz_queens_tools *tools, pz_error *error) {
+    const pz_quadrant_shape *shape = &quadrant->shape;
+    const uint32_t queens = pz_set_size(shape->columns);
+    pz_words *list = list_for(quadrant, tools, queens);
+    PZ_TRY(pz_words_reserve(list, 1, error));
+    list->at[list->count++] = 0;
+    quadrant->by_rows[0] = (pz_word_range){0, 1};
+
+    uint64_t borrowed = 0;
+    pz_line_set columns = shape->columns;
+    for (uint32_t placed = 1; placed <= queens; placed++, columns &= columns - 1) {
+        const column last = column_of(n, shape, pz_set_lowest(columns));
+        const pz_words *before = list;
+        borrowed |= last.borrowed;
+        list = list_for(quadrant, tools, queens - placed);
+        PZ_TRY(pz_words_reserve(list, 0, error));
+        for (pz_line_set rows = pz_set_first(placed); rows <= shape->rows_allowed;
+             rows = pz_set_next(rows)) {
+            PZ_TRY(pz_stop_check(tools->stop, error));
+            if (can_grow(shape, rows, queens - placed))
+                PZ_TRY(
+                    list_rows(quadrant->by_rows, rows, &last, before, list, tools->kernel, error));
+        }
+    }
+    for (size_t i = 0; i < list->count; i++)
+        list->at[i] &= ~borrowed;
     return PZ_OK;
 }
 
@@ -78,37 +119,16 @@ static bool same_shape(const pz_quadrant_shape *a, const pz_quadrant_shape *b) {
 }
 
 pz_status pz_quadrant_fill(pz_quadrant *quadrant, uint32_t n, pz_quadrant_shape shape,
-                           const pz_queens_kernel *kernel, const pz_stop *stop, pz_error *error) {
-    if (quadrant->by_rows && same_shape(&quadrant->shape, &shape))
+                           pz_queens_tools *tools, pz_error *error) {
+    if (!quadrant->by_rows) {
+        quadrant->by_rows = calloc(1U << (n + 1) / 2, sizeof *quadrant->by_rows);
+        if (!quadrant->by_rows)
+            return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot allocate the index of a quadrant");
+    } else if (same_shape(&quadrant->shape, &shape)) {
         return PZ_OK;
-    const pz_line_set beyond = 1U << (n + 1) / 2;
-    if (!quadrant->by_rows && !(quadrant->by_rows = calloc(beyond, sizeof *quadrant->by_rows)))
-        return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot allocate the index of a quadrant");
-    quadrant->shape = shape;
-
-    pz_words *words = &quadrant->words;
-    words->count = 0;
-    PZ_TRY(pz_words_reserve(words, 1, error));
-    words->at[words->count++] = 0;
-    quadrant->by_rows[0].count = 1;
-
-    const uint32_t queens = pz_set_size(shape.columns);
-    uint64_t borrowed = 0;
-    size_t newest = 0;
-    pz_line_set columns = shape.columns;
-    for (uint32_t placed = 1; placed <= queens; placed++, columns &= columns - 1) {
-        const column cells = column_of(n, &shape, pz_set_lowest(columns));
-        borrowed |= cells.borrowed;
-        newest = words->count;
-        for (pz_line_set rows = pz_set_first(placed); rows < beyond; rows = pz_set_next(rows)) {
-            PZ_TRY(pz_stop_check(stop, error));
-            if (!(rows & ~shape.rows_allowed) && pz_set_size(rows | shape.rows_needed) <= queens)
-                PZ_TRY(list_rows(quadrant, rows, &cells, kernel, error));
-        }
     }
-    for (size_t i = newest; i < words->count; i++)
-        words->at[i] &= ~borrowed;
-    return PZ_OK;
+    quadrant->shape = shape;
+    return fill(quadrant, n, tools, error);
 }
 
 void pz_quadrant_free(pz_quadrant *quadrant) {

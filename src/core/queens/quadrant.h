@@ -4,7 +4,6 @@
 
 #include <puzzledb/queens.h>
 
-#include "base/stop.h"
 #include "core/queens/kernel.h"
 
 /* A quadrant's rows and columns are numbered outward from the middle of the board, so that a set
@@ -16,6 +15,7 @@ typedef enum {
     PZ_QUADRANT_PLAIN,
     PZ_QUADRANT_BESIDE_CENTRE, /* a queen on the centre square has the long diagonals */
     PZ_QUADRANT_WITH_CROSS,    /* but not the centre square */
+    PZ_QUADRANT_FORMS
 } pz_quadrant_form;
 
 typedef struct {
@@ -26,13 +26,15 @@ typedef struct {
     pz_line_set rows_needed;  /* and these must */
 } pz_quadrant_shape;
 
+typedef struct {
+    uint32_t first, count;
+} pz_word_range;
+
 /* Starts as {0}. */
 typedef struct {
     pz_quadrant_shape shape;
     pz_words words;
-    struct {
-        uint32_t first, count;
-    } * by_rows;
+    pz_word_range *by_rows;
 } pz_quadrant;
 
 /* The bits of a word: one for each diagonal that runs through more than one quadrant. */
@@ -40,7 +42,7 @@ uint32_t pz_quadrant_bits(uint32_t n);
 
 /* Does nothing if the quadrant has this shape already. After a failure it can only be freed. */
 pz_status pz_quadrant_fill(pz_quadrant *quadrant, uint32_t n, pz_quadrant_shape shape,
-                           const pz_queens_kernel *kernel, const pz_stop *stop, pz_error *error);
+                           pz_queens_tools *tools, pz_error *error);
 void pz_quadrant_free(pz_quadrant *quadrant);
 
 /* `rows` are as many as the columns, and agree with the shape. */

@@ -24,25 +24,4 @@ static inline uint32_t pz_set_next(uint32_t set) {
     return carried | (set ^ carried) >> 2 >> pz_set_lowest(set);
 }
 
-/* How many sets of `size` have all their members below `bound`. */
-static inline uint64_t pz_set_count(uint32_t bound, uint32_t size) {
-    uint64_t count = size <= bound;
-    for (uint32_t i = 0; i < size && count; i++)
-        count = count * (bound - i) / (i + 1);
-    return count;
-}
-
-/* The set that is `rank` steps after the first of its size. */
-static inline uint32_t pz_set_ranked(uint32_t size, uint64_t rank) {
-    uint32_t set = 0;
-    for (; size > 0; size--) {
-        uint32_t highest = size - 1;
-        while (pz_set_count(highest + 1, size) <= rank)
-            highest++;
-        rank -= pz_set_count(highest, size);
-        set |= 1U << highest;
-    }
-    return set;
-}
-
 #endif

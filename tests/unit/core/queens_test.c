@@ -1,9 +1,7 @@
 /* The queens solvers, against published values and the plain solvers, on every kernel. */
 #include "unit/unit.h"
 
-#include "core/queens/count.h"
 #include "core/queens/queens.h"
-#include "core/queens/sets.h"
 
 /* OEIS A000170 and A002562, with the empty board. */
 static const pz_queens_counts published[] = {
@@ -83,30 +81,17 @@ static void the_first_solution_of_27_is_as_published(void **state) {
         assert_int_equal(first.columns[row] + 1, a141843[row]);
 }
 
-static uint64_t count_in_slices(uint32_t n, uint32_t sliced_rows) {
-    const uint32_t half = n / 2, sliced = pz_set_first(sliced_rows);
-    uint64_t solutions = 0;
-    for (uint32_t pair = 0; pair < 1U << 2 * sliced_rows; pair++) {
-        pz_queens_counter counter = {
-            .n = n,
-            .top_slice = {sliced, pair & sliced},
-            .bottom_slice = {sliced, pair >> sliced_rows},
-            .joiner = {.kernel = pz_queens_kernel_for(PZ_ISA_SCALAR), .bits = pz_quadrant_bits(n)},
-        };
-        for (uint32_t top = pz_set_first(half); top < 1U << 2 * half; top = pz_set_next(top))
-            assert_ok(pz_queens_count_division(&counter, top >> half, top & pz_set_first(half),
-                                               &solutions, &error));
-        pz_queens_counter_free(&counter);
-    }
-    return solutions;
-}
-
-/* Only boards too large to test are cut into slices, so small ones are cut here. */
-static void slices_add_up_to_the_whole(void **state) {
+static void a_unit_is_the_same_on_every_kernel(void **state) {
     (void)state;
-    for (uint32_t n = 4; n <= 12; n++)
-        for (uint32_t rows = 1; rows <= n / 2 && rows <= 3; rows++)
-            assert_int_equal(count_in_slices(n, rows), published[n].solutions);
+    pz_queens_tally portable, other;
+    assert_ok(pz_queens_count_unit(18, 37, PZ_ISA_SCALAR, NULL, &portable, &error));
+    assert_true(portable.solutions > 0 && portable.half_turn > 0);
+    for (pz_isa isa = PZ_ISA_SCALAR + 1; isa < PZ_ISA_COUNT; isa++) {
+        if (!pz_isa_supported(isa))
+            continue;
+        assert_ok(pz_queens_count_unit(18, 37, isa, NULL, &other, &error));
+        assert_memory_equal(&other, &portable, sizeof other);
+    }
 }
 
 static void the_symmetric_search_adds_up_in_any_number_of_parts(void **state) {
@@ -129,17 +114,6 @@ static void impossible_sums_are_refused(void **state) {
     assert_false(pz_queens_counts_of(8, &(pz_queens_tally){90, 4, 0}, &counts));
     assert_false(pz_queens_counts_of(8, &(pz_queens_tally){4, 92, 0}, &counts));
     assert_false(pz_queens_counts_of(8, &(pz_queens_tally){UINT64_MAX, 1, 0}, &counts));
-}
-
-static void sets_are_ranked_in_rising_order(void **state) {
-    (void)state;
-    for (uint32_t size = 0; size <= 10; size++) {
-        uint64_t rank = 0;
-        for (uint32_t set = pz_set_first(size); set < 1 << 10; set = pz_set_next(set))
-            assert_int_equal(pz_set_ranked(size, rank++), set);
-        assert_int_equal(pz_set_count(10, size), rank);
-    }
-    assert_int_equal(pz_set_ranked(14, pz_set_count(28, 14) - 1), pz_set_first(14) << 14);
 }
 
 static void a_stop_ends_every_solver(void **state) {
@@ -171,10 +145,9 @@ int main(void) {
         cmocka_unit_test(the_reference_gives_the_published_counts),
         cmocka_unit_test(first_solutions_are_the_references),
         cmocka_unit_test(the_first_solution_of_27_is_as_published),
-        cmocka_unit_test(slices_add_up_to_the_whole),
         cmocka_unit_test(the_symmetric_search_adds_up_in_any_number_of_parts),
+        cmocka_unit_test(a_unit_is_the_same_on_every_kernel),
         cmocka_unit_test(impossible_sums_are_refused),
-        cmocka_unit_test(sets_are_ranked_in_rising_order),
         cmocka_unit_test(a_stop_ends_every_solver),
         cmocka_unit_test(the_public_functions_keep_their_limits),
     };
