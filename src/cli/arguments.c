@@ -62,7 +62,8 @@ static pz_status unknown_option(const grammar *known, const pz_call *call, const
     if (meant)
         pz_error_set(error, "unknown option '%s'; did you mean '--%s'?", name, meant);
     else if (command)
-        pz_error_set(error, "unknown option '%s'; see 'puzzledb %s --help'", name, command);
+        pz_error_set(error, "unknown option '%s'; see '%s%s --help'", name,
+                     pz_command_prefix(call->command), command);
     else
         pz_error_set(error, "unknown option '%s' before the command; see 'puzzledb --help'", name);
     free(name);

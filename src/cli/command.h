@@ -31,10 +31,16 @@ typedef struct {
     const pz_example *examples;
     const pz_option *options; /* besides --db, --quiet and --help; may be NULL */
     size_t fewest_words, most_words;
+    bool is_program; /* of that name, rather than a command of puzzledb */
 
     /* The status becomes the exit status, and the message, unless empty, is printed after it. */
     pz_status (*run)(pz_call *call, pz_error *error);
 } pz_command;
+
+/* What is typed before a command's name, or before the line of one of its examples. */
+static inline const char *pz_command_prefix(const pz_command *command) {
+    return command && command->is_program ? "" : "puzzledb ";
+}
 
 typedef struct {
     const pz_option *option;

@@ -135,7 +135,7 @@ static pz_status run(pz_call *call, pz_error *error) {
 const pz_command pz_crunch_command = {
     .name = "crunch",
     .usage = "",
-    .summary = "solve what is pending, cheapest first",
+    .summary = "Solve what is pending, cheapest first",
     .description =
         "Works until nothing is pending, and picks up whatever is ingested in the meantime. "
         "Finished units are saved about once a second, so it may be stopped in any way, kill -9 "

@@ -37,10 +37,10 @@ static void write_wrapped(const char *text, size_t indent, FILE *out) {
     fputc('\n', out);
 }
 
-static void write_examples(const pz_example *examples, FILE *out) {
+static void write_examples(const char *prefix, const pz_example *examples, FILE *out) {
     fputs("Examples:\n", out);
     for (const pz_example *example = examples; example->line; example++) {
-        fprintf(out, "  puzzledb %s\n      ", example->line);
+        fprintf(out, "  %s%s\n      ", prefix, example->line);
         write_wrapped(example->help, 6, out);
     }
 }
@@ -67,7 +67,7 @@ static void write_options(const pz_option *options, FILE *out) {
 }
 
 static void write_program_help(FILE *out) {
-    write_examples(pz_program_examples, out);
+    write_examples(pz_command_prefix(NULL), pz_program_examples, out);
     fputs("\nUsage: puzzledb COMMAND [OPTION...]\n\nCommands:\n", out);
     for (size_t i = 0; pz_commands[i]; i++)
         fprintf(out, "  %-9s %s\n", pz_commands[i]->name, pz_commands[i]->summary);
@@ -83,8 +83,8 @@ void pz_help_write(const pz_command *command, FILE *out) {
         write_program_help(out);
         return;
     }
-    write_examples(command->examples, out);
-    fprintf(out, "\nUsage: puzzledb %s [OPTION...]%s%s\n\n", command->name,
+    write_examples(pz_command_prefix(command), command->examples, out);
+    fprintf(out, "\nUsage: %s%s [OPTION...]%s%s\n\n", pz_command_prefix(command), command->name,
             *command->usage ? " " : "", command->usage);
     write_wrapped(command->description, 0, out);
     fputs("\nOptions:\n", out);

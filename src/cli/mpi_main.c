@@ -15,12 +15,13 @@ static pz_status run(pz_call *call, pz_error *error) {
 
 static pz_command mpi_command(void) {
     static const pz_example examples[] = {
-        {"--until 07:00", "under mpirun or srun, with one thread a rank"},
-        {"-j 32 --memory 200G", "with one rank a host"},
+        {"puzzledb-mpi --until 07:00", "under mpirun or srun, with one thread a rank"},
+        {"puzzledb-mpi -j 32 --memory 200G", "with one rank a host"},
         {0},
     };
     pz_command command = pz_crunch_command;
-    command.summary = "solve what is pending, on the ranks of an MPI job";
+    command.name = "puzzledb-mpi";
+    command.is_program = true;
     command.description =
         "Start it with mpirun or srun. It is 'puzzledb crunch' with more workers: rank 0 alone "
         "opens the database, hands out units and also computes, so no shared file system is "

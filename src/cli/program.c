@@ -20,8 +20,9 @@ static pz_status check_word_count(const pz_call *call, pz_error *error) {
     const pz_command *command = call->command;
     const char *gap = *command->usage ? " " : "";
     if (call->word_count > command->most_words)
-        return PZ_FAIL(error, PZ_BAD_INPUT, "unexpected '%s'; usage: puzzledb %s%s%s",
-                       call->words[command->most_words], command->name, gap, command->usage);
+        return PZ_FAIL(error, PZ_BAD_INPUT, "unexpected '%s'; usage: %s%s%s%s",
+                       call->words[command->most_words], pz_command_prefix(command), command->name,
+                       gap, command->usage);
     if (call->word_count < command->fewest_words)
         return PZ_FAIL(error, PZ_BAD_INPUT, "usage: puzzledb %s %s; for example: puzzledb %s",
                        command->name, command->usage, command->examples[0].line);

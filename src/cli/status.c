@@ -222,7 +222,7 @@ out:
 const pz_command pz_status_command = {
     .name = "status",
     .usage = "",
-    .summary = "show what is pending, running, done and failed",
+    .summary = "Show what is pending, running, done and failed",
     .description = "Counts the cases of each puzzle and dataset, and lists the first failed jobs "
                    "and the first expected answers that disagree. If a cruncher is alive, on this "
                    "machine or another, it shows the running jobs and the time that is left.",

@@ -9,13 +9,13 @@
 /* Whether dataset ?1, or any if it is NULL, waits on the row of `job`. A case may wait for the sake
  * of another dataset's wants alone, so each input's own wants are held against what is known. */
 #define DATASET_WAITS                                                                              \
-    "(?1 IS NULL OR EXISTS ("                                                                      \
+    "CASE WHEN ?1 IS NULL THEN 1 ELSE EXISTS ("                                                    \
     " SELECT 1 FROM puzzle_case AS c"                                                              \
     " CROSS JOIN input_case AS ic ON ic.case_id = c.id"                                            \
     " CROSS JOIN input AS i ON i.id = ic.input_id"                                                 \
     " WHERE c.job_id = job.id AND NOT c.done AND i.dataset = ?1"                                   \
     "   AND (ic.wants & 1 AND c.first IS NULL OR ic.wants & 2 AND c.solutions IS NULL"             \
-    "        OR ic.wants & 12)))"
+    "        OR ic.wants & 12)) END"
 
 /* The dataset is a column and not a condition, so that the stop is seen between foreign jobs. */
 #define PENDING_JOBS                                                                               \

@@ -1,0 +1,100 @@
+"""puzzledb-mpi under a real mpirun, on loopback."""
+import os
+import shutil
+import signal
+import subprocess
+import unittest
+from pathlib import Path
+
+from harness import BUILD, PATIENCE
+from night import ENDLESS, Night
+
+PROGRAM = BUILD / "puzzledb-mpi"
+MPIRUN = ("mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
+          "--mca btl self,vader --mca oob_tcp_if_include lo "
+          "--mca odls_base_sigkill_timeout 0").split()
+
+
+def under(fault):
+    """The command of a rank. Open MPI's own leaks are not ours to find."""
+    settings = {**fault, "ASAN_OPTIONS": fault.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
+    return ["env", *(f"{key}={value}" for key, value in settings.items()), PROGRAM]
+
+
+@unittest.skipUnless(PROGRAM.exists() and shutil.which("mpirun"), "'make mpi' has not been run")
+class Ranks(Night):
+    def mpirun(self, *words, faults=({}, {})):
+        """Three ranks, of which only rank 0, with the first fault, is beside the database."""
+        (self.dir / "elsewhere").mkdir(exist_ok=True)
+        child = subprocess.Popen(
+            [*MPIRUN, "-np", "1", *under(faults[0]), *map(str, words), ":",
+             "-np", "2", "--wdir", self.dir / "elsewhere", *under(faults[1])],
+            cwd=self.dir, env={**self.env, "TMPDIR": str(self.dir)},
+            stdin=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        self.addCleanup(child.__exit__, None, None, None)
+        self.addCleanup(child.terminate)
+        return child
+
+    def pid_of(self, child, rank):
+        for children in Path(f"/proc/{child.pid}/task").glob("*/children"):
+            for pid in children.read_text().split():
+                settings = Path(f"/proc/{pid}/environ").read_bytes().split(b"\0")
+                if f"OMPI_COMM_WORLD_RANK={rank}".encode() in settings:
+                    return int(pid)
+        self.fail(f"no rank {rank}")
+
+    def until_all_work(self, child, threads):
+        self.until(lambda: self.value("SELECT sum(threads) FROM running_job") == threads, child)
+
+    def test_ranks_give_the_same_results(self):
+        work = self.write_mixed_work()
+        self.pz("ingest", work)
+        self.assertIn("6 threads in 3 ranks", self.ends(self.mpirun("-j", 2), 0))
+        self.assert_results(self.undisturbed(work))
+        self.assertEqual(list((self.dir / "elsewhere").iterdir()), [])
+
+    def test_a_killed_rank_loses_nothing_that_was_saved(self):
+        self.pz("sweep", "queens", "n=15", "want=first")
+        self.pz("crunch")
+        self.pz("sweep", "queens", "n=15")
+        for rank, units in (2, 6), (0, 12):
+            child = self.mpirun(faults=[self.fault("stall", 3)] * 2)
+            self.until_saved(units, child)
+            os.kill(self.pid_of(child, rank), signal.SIGKILL)
+            self.assertNotEqual(child.wait(PATIENCE), 0)
+        self.rows("UPDATE unit SET seconds = 1e6")
+        shutil.copy(self.db, self.dir / "copy.db")
+        self.ends(self.mpirun(), 0)
+        self.pz("crunch", "--db", "copy.db")
+        for db in self.db, self.dir / "copy.db":  # OEIS A000170 and A002562
+            self.assertEqual(
+                self.rows("SELECT solutions, distinct_solutions, seconds > 1e6 FROM queens", db=db),
+                [(2279184, 285053, 1)])
+
+    def test_a_failure_in_a_rank_is_recorded(self):
+        self.pz("sweep", "knights", "n=11", "k=30", "want=count")
+        child = self.mpirun(faults=[self.fault("stall", 1), self.fault("table", 100000)])
+        reason = self.until(lambda: self.value("SELECT error FROM jobs"), child)
+        self.assertRegex(reason, r"cannot allocate .*\(in rank [12]\)")
+        os.kill(self.pid_of(child, 0), signal.SIGKILL)
+
+    def test_a_signal_to_any_rank_stops_them_all(self):
+        self.pz("sweep", *ENDLESS)
+        child = self.mpirun()
+        self.until_all_work(child, 3)
+        self.assertEqual(self.status()["cruncher"]["ranks"], 3)
+        os.kill(self.pid_of(child, 1), signal.SIGUSR1)
+        self.assertIn("Stopped by SIGUSR1", self.ends(child, 128 + signal.SIGUSR1))
+
+    def test_a_drop_stops_the_units_of_every_rank(self):
+        self.pz("sweep", *ENDLESS)
+        child = self.mpirun()
+        self.until_all_work(child, 3)
+        self.pz("drop", *ENDLESS)
+        self.assertIn("Nothing is pending", self.ends(child, 0))
+
+    def test_a_deadline_and_a_mistake_end_every_rank(self):
+        self.assertIn("see 'puzzledb-mpi --help'", self.ends(self.mpirun("--bad"), 2))
+        self.assertIn("no database", self.ends(self.mpirun(), 2))
+        self.pz("sweep", *ENDLESS)
+        self.assertIn("Stopped at the deadline", self.ends(self.mpirun("--for", "0.3s"), 0))
