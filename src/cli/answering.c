@@ -74,9 +74,10 @@ pz_status pz_answer_deliver(const pz_answer_request *request, const pz_records *
         PZ_TRY(pz_extent_check(&extent, request->max_size, error));
 
     __fsetlocking(file->out, FSETLOCKING_BYCALLER);
-    PZ_TRY(pz_answer_write(&answer, file->out, error));
+    const pz_status status = pz_answer_write(&answer, file->out, error);
     if ((fflush(file->out) != 0 || ferror(file->out)) && errno == EPIPE)
         return PZ_OK; /* SIGPIPE was ignored, and the reader has had all that it wanted */
+    PZ_TRY(status);
     PZ_TRY(pz_outfile_commit(file, error));
     if (floods)
         pz_warn("that is the count: more than %s boards are too many for a terminal; add --limit "

@@ -13,6 +13,7 @@
 #include "query/cases.h"
 #include "query/verdict.h"
 #include "text/escape.h"
+#include "text/naming.h"
 #include "text/outfile.h"
 #include "text/quantity.h"
 
@@ -32,7 +33,11 @@ static pz_status read_input(const pz_call *call, const char *path, pz_case_file 
     const pz_puzzle *puzzle = NULL;
     if (pz_call_flag(call, "puzzle"))
         PZ_TRY(pz_puzzle_named(pz_call_text(call, "puzzle"), &puzzle, error));
-    return pz_case_file_read(input, path, puzzle, error);
+    const pz_status status = pz_case_file_read(input, path, puzzle, error);
+    if (status == PZ_BAD_INPUT && pz_name_role(path) == PZ_ROLE_ANSWER)
+        pz_error_set(error, "%s (it is named like an output, but the input comes first)",
+                     error->message);
+    return status;
 }
 
 /* Writes one line that may quote a user's text. */

@@ -1,7 +1,9 @@
 #include "query/dataset.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/memory.h"
 #include "query/answer.h"
 #include "query/readiness.h"
 #include "store/records.h"
@@ -14,7 +16,13 @@ static int compare_names(const void *a, const void *b) {
 pz_status pz_dataset_inputs(pz_store *store, const char *dataset, pz_inputs *inputs,
                             pz_error *error) {
     PZ_TRY(pz_store_begin_read(store, error));
-    PZ_TRY(pz_store_end(store, pz_store_list_inputs(store, dataset, inputs, error), error));
+    size_t length = strlen(dataset);
+    while (length > 1 && dataset[length - 1] == '/') /* as the shell completes its folder */
+        length--;
+    char *name = pz_duplicate_part(dataset, length);
+    const pz_status status = pz_store_list_inputs(store, name, inputs, error);
+    free(name);
+    PZ_TRY(pz_store_end(store, status, error));
     if (inputs->count > 1)
         qsort(inputs->items, inputs->count, sizeof *inputs->items, compare_names);
     return PZ_OK;

@@ -31,12 +31,14 @@ static const char *skip_filler(const char *stem) {
     return stem;
 }
 
-/* The stem in lower case, with no filler and no leading zeros. */
+/* The stem in lower case, with no filler, no leading zeros and one kind of separator. */
 static char *find_gist(const char *key) {
     char *gist = pz_duplicate(skip_filler(pz_base_name(key))), *end = gist;
     for (const char *at = gist; *at; at++) {
         const bool in_number = end > gist && isdigit((uint8_t)end[-1]);
-        if (*at != '0' || in_number || !isdigit((uint8_t)at[1]))
+        if (strchr("_. ", *at))
+            *end++ = '-';
+        else if (*at != '0' || in_number || !isdigit((uint8_t)at[1]))
             *end++ = (char)tolower((uint8_t)*at);
     }
     *end = '\0';

@@ -49,6 +49,8 @@ pz_status pz_poster_open(pz_poster *poster, pz_error *error) {
 }
 
 pz_status pz_poster_write(pz_poster *poster, FILE *out, pz_error *error) {
+    if (poster->height == GAP)
+        PZ_TRY(add_picture(&poster->canvas, "no board to show", 0, 0, "", error));
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%" PRIu64 "\" height=\"%" PRIu64
             "\" viewBox=\"0 0 %" PRIu64 " %" PRIu64 "\">\n"

@@ -48,6 +48,7 @@ class Outputs(Scratch):
         self.write("1.in", "4\n")
         self.pz("check", "1.in", "-", stdin=QUEENS[4])
         self.refused("check", "1.in", "absent.out", saying="absent.out")
+        self.refused("check", self.write("1.ans", QUEENS[4]), "1.in", saying="input comes first")
         self.refused("check", "1.in", ".", saying="folder")
         self.refused("check", "-", "-", saying="both be stdin")
         self.refused("check", "1.in", "1.out", "1.ans", saying="--protocol")

@@ -30,7 +30,7 @@ class Names(Exporting):
     def test_each_input_keeps_its_convention(self):
         self.load({"a/1.in": "4\n", "b/1.in": "5\n", "b/1.ans": "1 2 3 4 5\n9\n",
                    "tests/01": "6\n", "c/grader_test1.in": "4\n", "input/input0.txt": "3 3 5\n"})
-        self.pz("export", "judge", self.dir / "deep/out/")
+        self.pz("export", "judge/", self.dir / "deep/out/")
         self.assertEqual(self.files("deep/out"), {
             "a/1.out": QUEENS[4], "b/1.ans": QUEENS[5], "tests/01.a": QUEENS[6],
             "c/grader_test1.ok": QUEENS[4], "output/output0.txt": knights_answer(3, 3, 5)})

@@ -47,6 +47,11 @@ class Grade(Scratch):
         self.assertEqual(self.grade(*(f"s{i}" for i in range(len(patterns))), status=0),
                          ["accepted"] * 2 * len(patterns))
 
+    def test_case_and_separators_do_not_matter(self):
+        self.load({"small-1.in": "4\n", "small-10.in": "5\n"})
+        self.put("ann", {"Small_01.out": QUEENS[4], "small-100.out": QUEENS[5]})
+        self.assertEqual(self.grade("ann", status=1), ["accepted", "missing"])
+
     def test_copies_of_the_package_are_not_outputs(self):
         self.load({"1.in": "4\n", "input2.txt": "5\n"})
         self.put("ann", {"1.in": "4\n", "1.ans": QUEENS[4], "1.out": QUEENS[5],

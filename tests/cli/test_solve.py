@@ -92,7 +92,7 @@ class Formats(Scratch):
     def test_an_answer_with_no_board_is_still_an_svg(self):
         for case in ("queens n=3", "knights n=3 k=6", "knights n=0 k=0"):
             root = ElementTree.fromstring(self.pz("solve", case, "--format", "svg").out)
-            self.assertEqual(root.tag, SVG + "svg")
+            self.assertEqual(len(root.findall(f"{SVG}g/{SVG}text")), 1)
 
 
 class Lists(Scratch):
