@@ -43,7 +43,7 @@ void pz_exam_free(pz_exam *exam) {
 }
 
 static void explain_absence(const pz_match *match, pz_error *reason) {
-    if (match->rival)
+    if (match->output)
         pz_error_set(reason, "both %s and %s could be its output; keep one", match->output->path,
                      match->rival->path);
     else if (match->unclear)
