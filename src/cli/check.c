@@ -63,13 +63,9 @@ static pz_status validate(pz_call *call, protocol spoken, pz_error *error) {
     pz_status status = read_input(call, call->word_count ? call->words[0] : "-", &input, error);
     if (status == PZ_OK)
         status = pz_case_file_validate(&input, error);
-    if (status == PZ_OK && spoken == NO_PROTOCOL) {
-        const pz_records *records = &input.records;
-        printf("valid: %s", pz_show_amount(records->count, "case").text);
-        if (records->count > 0)
-            printf(" of %s", records->items[0].question.puzzle->name);
-        putchar('\n');
-    }
+    if (status == PZ_OK && spoken == NO_PROTOCOL)
+        printf("valid: %s of %s\n", pz_show_amount(input.records.count, "case").text,
+               input.records.items[0].question.puzzle->name);
     if (spoken == KATTIS && (status == PZ_OK || status == PZ_BAD_INPUT))
         call->exit_status = status == PZ_OK ? KATTIS_ACCEPTED : KATTIS_WRONG;
     pz_case_file_free(&input);

@@ -1,6 +1,5 @@
 /* puzzledb solve: an answer at once, with no database. */
 #include <string.h>
-#include <sys/stat.h>
 
 #include "cli/answering.h"
 #include "puzzles/input.h"
@@ -20,15 +19,9 @@ static pz_status select_cases(const pz_call *call, pz_records *records, pz_error
     return status;
 }
 
-static bool same_file(const char *first, const char *second) {
-    struct stat a, b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static pz_status read_cases(const pz_call *call, const char *output, pz_case_file *input,
                             pz_error *error) {
-    if (same_file(call->words[0], output))
+    if (pz_same_file(call->words[0], output))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%s is the input, which the answer would replace; give -o another name",
                        output);

@@ -113,7 +113,7 @@ static pz_status find_answer(exporter *job, const test *asked, pz_answer *answer
         job->loaded = asked->input;
     }
     *answer = (pz_answer){
-        .records = asked->count > 0 ? &job->records.items[asked->first] : NULL,
+        .records = &job->records.items[asked->first],
         .count = asked->count,
         .format = PZ_FORMAT_JUDGE,
         .page = {.language = options->language ? *options->language : asked->input->language,
@@ -125,8 +125,6 @@ static pz_status find_answer(exporter *job, const test *asked, pz_answer *answer
 
 /* A judge's test needs the whole of its answer. */
 static pz_status require_whole_test(const pz_answer *answer, pz_error *error) {
-    if (answer->count == 0)
-        return PZ_FAIL(error, PZ_BAD_INPUT, "it has no cases, so it cannot be written as a test");
     if (answer->records->wants != answer->records->question.puzzle->judge_wants)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a test's answer has the count, which want=first leaves out; sweep without "

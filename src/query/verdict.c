@@ -47,7 +47,7 @@ static pz_status judge_lines(pz_lines *lines, const pz_records *truth, bool *emp
     const char *preview;
     PZ_TRY(pz_lines_preview(lines, &preview, error));
     *empty = *preview == '\0';
-    if (*empty && truth->count > 0)
+    if (*empty)
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s: the output is empty", pz_lines_name(lines));
     for (size_t i = 0; i < truth->count; i++)
         PZ_TRY(judge_case(lines, truth, i, error));

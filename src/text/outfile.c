@@ -155,3 +155,9 @@ void pz_outfile_close(pz_outfile *file) {
     free(file->draft);
     *file = (pz_outfile){0};
 }
+
+bool pz_same_file(const char *first, const char *second) {
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}

@@ -2,6 +2,7 @@
 #ifndef PZ_TEXT_OUTFILE_H
 #define PZ_TEXT_OUTFILE_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "base/error.h"
@@ -32,5 +33,8 @@ void pz_outfile_close(pz_outfile *file);
 
 /* PZ_FAILED, with the cause, if a write to `out` has failed. Call it before errno can change. */
 pz_status pz_check_written(FILE *out, const char *shown, pz_error *error);
+
+/* Whether two paths lead to one ordinary file. */
+bool pz_same_file(const char *first, const char *second);
 
 #endif
