@@ -157,6 +157,9 @@ SELECT n + ((n - 1) * n * (2 * n - 1) / 6 + n / 2) / 2 + 2 * (n > 2) + k AS posi
        n, k, solutions AS solutions_exact
 FROM puzzle_case
 WHERE puzzle = 'knights' AND board IS NULL AND m = n AND solutions <> '0';
+CREATE INDEX case_by_position ON puzzle_case
+    (n + ((n - 1) * n * (2 * n - 1) / 6 + n / 2) / 2 + 2 * (n > 2) + k)
+    WHERE puzzle = 'knights' AND m = n;
 
 CREATE VIEW tours AS
 SELECT c.id,
@@ -174,13 +177,18 @@ WHERE c.puzzle = 'tour';
 CREATE VIEW input_cases AS
 SELECT i.dataset, i.name, ic.position, c.puzzle,
        CASE WHEN c.done THEN 'done' WHEN j.state = 'failed' THEN 'failed' ELSE 'pending' END AS state,
-       CASE WHEN c.puzzle = 'tour' THEN c.id END AS tour_id,
-       CASE WHEN c.puzzle = 'knights' THEN c.m END AS m,
-       CASE WHEN c.puzzle <> 'tour' THEN c.n END AS n,
-       CASE WHEN c.puzzle = 'knights' THEN c.k END AS k
+       c.tour_id, c.m, c.n, c.k
 FROM input AS i
 JOIN input_case AS ic ON ic.input_id = i.id
-JOIN puzzle_case AS c ON c.id = ic.case_id
+JOIN (SELECT id, puzzle, done, job_id, id AS tour_id, CAST(NULL AS INTEGER) AS m,
+             CAST(NULL AS INTEGER) AS n, CAST(NULL AS INTEGER) AS k
+      FROM puzzle_case WHERE puzzle = 'tour'
+      UNION ALL
+      SELECT id, puzzle, done, job_id, CAST(NULL AS INTEGER), CAST(NULL AS INTEGER), n, CAST(NULL AS INTEGER)
+      FROM puzzle_case WHERE puzzle = 'queens' AND m = 0 AND board IS NULL
+      UNION ALL
+      SELECT id, puzzle, done, job_id, CAST(NULL AS INTEGER), m, n, k
+      FROM puzzle_case WHERE likely(puzzle = 'knights') AND board IS NULL) AS c ON c.id = ic.case_id
 LEFT JOIN job AS j ON j.id = c.job_id;
 
 CREATE VIEW mismatches AS
