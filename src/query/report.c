@@ -131,9 +131,11 @@ static void write_remains(pz_buffer *html, const pz_survey *survey) {
                      pz_show_duration(survey->forecast.seconds).text,
                      survey->forecast.lists_follow ? ", besides lists that are not counted yet"
                                                    : "");
-    pz_buffer_puts(html, "<h3>The longest pending jobs</h3>\n");
+    pz_buffer_puts(html, "<h3>Pending jobs, the longest first</h3>\n");
     pz_html_table(html, &survey->waiting, columns,
                   "sql \"SELECT * FROM jobs WHERE state = 'pending'\"");
+    pz_buffer_puts(html, "<p class=\"note\">A case has one job at a time: a queens count is queued "
+                         "after its first solution, and a list after its count.</p>\n");
 }
 
 static void write_progress(pz_buffer *html, const pz_survey *survey) {

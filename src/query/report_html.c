@@ -42,8 +42,10 @@ void pz_html_seconds_cell(pz_buffer *html, char *const *cell) {
     if (!*cell)
         return;
     const double seconds = strtod(*cell, NULL);
-    if (seconds > 0 && seconds < 0.9995)
-        pz_buffer_printf(html, "%.*f ms", seconds < 0.00095 ? 2 : 0, seconds * 1000);
+    if (seconds > 0 && seconds < 0.0009995)
+        pz_buffer_printf(html, "%.0f &micro;s", seconds * 1e6);
+    else if (seconds > 0 && seconds < 0.9995)
+        pz_buffer_printf(html, "%.0f ms", seconds * 1e3);
     else
         pz_buffer_puts(html, pz_show_duration(seconds).text);
 }

@@ -120,29 +120,34 @@ static bool exceeds(const char *count, const char *other) {
                                           : strcmp(count, other) > 0;
 }
 
-/* The largest count gets a dot if smaller ones are known on both sides of it. */
+/* The K with the most placements, if the counts run without a gap from K = 0 to beyond it.
+ * Otherwise 0. */
+static size_t peak_of(const pz_excerpt *counts) {
+    size_t peak = 0;
+    for (size_t k = 0; k < counts->rows; k++) {
+        char *const *cells = pz_excerpt_row(counts, k);
+        if (k_of(cells) != k || !cells[COUNT])
+            return 0;
+        if (exceeds(cells[COUNT], pz_excerpt_row(counts, peak)[COUNT]))
+            peak = k;
+    }
+    return peak + 1 < counts->rows ? peak : 0;
+}
+
 static void draw_board(pz_buffer *html, const heat_map *map, size_t line) {
     const pz_survey_board *board = map->boards[line];
     pz_buffer_printf(html,
                      "<g transform=\"translate(%zu %zu)\"><text class=\"end\" x=\"-8\" y=\"%d\">"
                      "%" PRIu64 "&times;%" PRIu64 "</text>\n",
                      map->left, TOP + line * ROW, ROW - 4, board->m, board->n);
-    const char *largest = NULL;
-    size_t peak = 0, known = 0, rises = 0;
     for (size_t row = 0; row < board->counts.rows; row++) {
         char *const *cells = pz_excerpt_row(&board->counts, row);
         const size_t column = column_of(map, k_of(cells));
-        if (column == map->k_count)
-            break;
-        draw_cell(html, map, column, cells[COUNT]);
-        known += cells[COUNT] != NULL;
-        if (cells[COUNT] && (!largest || exceeds(cells[COUNT], largest))) {
-            largest = cells[COUNT];
-            peak = column;
-            rises = known;
-        }
+        if (column < map->k_count)
+            draw_cell(html, map, column, cells[COUNT]);
     }
-    if (rises > 1 && rises < known)
+    const size_t peak = peak_of(&board->counts);
+    if (peak > 0)
         pz_buffer_printf(html, "<circle class=\"peak\" cx=\"%zu\" cy=\"%d\" r=\"2.5\"/>",
                          peak * map->cell + map->cell / 2, ROW / 2);
     pz_buffer_puts(html, "</g>\n");
@@ -210,8 +215,9 @@ void pz_report_knights(pz_buffer *html, const pz_survey *survey) {
     pz_buffer_puts(html, "<section id=\"knights\">\n<h2>K knights</h2>\n");
     write_map(html, &map, survey->more_boards);
     if (survey->totals.rows > 0) {
-        pz_buffer_puts(html, "<h3>Square boards, over all K</h3>\n");
+        pz_buffer_puts(html, "<details><summary>Square boards, over all K</summary>\n");
         pz_html_table(html, &survey->totals, columns, "sql \"SELECT * FROM knight_totals\"");
+        pz_buffer_puts(html, "</details>\n");
     }
     pz_buffer_puts(html, "</section>\n");
 }

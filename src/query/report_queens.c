@@ -134,7 +134,7 @@ void pz_report_queens(pz_buffer *html, const pz_survey *survey) {
     pz_buffer_puts(html, "<section id=\"queens\">\n<h2>N queens</h2>\n<div class=\"row\">\n");
     draw_chart(html, "Solutions (log scale)", queens, counts, PZ_COUNT_OF(counts));
     draw_chart(html, "Processor seconds to count them (log scale)", queens, &times, 1);
-    pz_buffer_puts(html, "</div>\n");
+    pz_buffer_puts(html, "</div>\n<details><summary>The numbers</summary>\n");
     pz_html_table(html, queens, columns, "sql \"SELECT * FROM queens\"");
-    pz_buffer_puts(html, "</section>\n");
+    pz_buffer_puts(html, "</details>\n</section>\n");
 }

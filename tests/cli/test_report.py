@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from harness import Scratch
 
 TAGS = set("html head meta title style body h1 h2 h3 p section div span b i br code mark table tr "
-           "th td figure figcaption svg g line polyline circle rect path text tspan".split())
+           "th td details summary figure figcaption svg g line polyline circle rect path text tspan".split())
 
 
 class Element:
@@ -93,6 +93,13 @@ class Report(Scratch):
         self.assertIn(["sweeps", "3", "14", "3"], progress.rows())
         self.assertIn("K=3: not counted yet", page.sections["knights"].text)
 
+    def test_no_peak_is_marked_among_unknown_counts(self):
+        self.pz("sweep", "knights", "n=6", "k=0..2,18", "want=count")
+        self.pz("crunch")
+        self.pz("sweep", "knights", "n=6", "k=9", "want=count")
+        board, _ = self.report().sections["knights"].all("g")
+        self.assertEqual((len(list(board.all("rect"))), list(board.all("circle"))), (5, []))
+
     def test_queens_counts_are_on_a_log_scale(self):
         self.pz("sweep", "queens", "n=0..10")
         self.pz("crunch")
@@ -118,6 +125,9 @@ class Report(Scratch):
                          ["K=0: 1", "K=1: 9", "K=2: 28", "K=3: 36", "K=4: 18", "K=5: 2"])
         heat = [int(cell.attributes["class"][1:]) for cell in boards[0].all("rect")]
         self.assertEqual(sorted(range(6), key=heat.__getitem__), [0, 5, 1, 4, 2, 3])
+        self.assertEqual([len(list(board.all("circle"))) for board in boards], [1, 1, 1, 0])
+        peak, cell = next(boards[0].all("circle")), list(boards[0].all("rect"))[3]
+        self.assertIn(int(peak.attributes["cx"]) - int(cell.attributes["x"]), range(36))
         self.assertEqual(next(boards[3].all("rect")).text, "K=500000000000: 2")
         self.assertEqual(section.rows()[1:], [["3×3", "5", "94"], ["4×4", "8", "1,365"]])
 
