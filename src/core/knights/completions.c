@@ -7,13 +7,14 @@
  * the band is narrow and most states fall out of it altogether. */
 #include "core/knights/completions.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/knights/matching.h"
 
-/* The widest board has under 100,000 states at a cell. */
-enum { SLOT_BITS = 18, MOST_STATES = 1 << (SLOT_BITS - 1) };
+/* The widest board has at most 48,569 states at a cell, and a set of its cells no more. */
+enum { SLOT_BITS = 17, MOST_STATES = 1 << (SLOT_BITS - 1) };
 
 /* The states after some cells. Each has a row of ways, for `fewest` knights and the next few. */
 typedef struct {
@@ -99,6 +100,7 @@ static uint64_t *ways_to(pz_completions *completions, layer *next, uint32_t atta
     for (uint32_t at = attacked * 0x9e3779b1 >> (32 - SLOT_BITS);; at++) {
         slot *found = &completions->slots[at % (1 << SLOT_BITS)];
         if (found->sweep != completions->sweep) {
+            assert(next->states < MOST_STATES);
             *found = (slot){completions->sweep, next->states++};
             next->attacked[found->state] = attacked;
             memset(&next->ways[(size_t)found->state * next->band], 0,

@@ -8,8 +8,12 @@
 #include <stddef.h>
 
 #include "core/knights/completions.h"
+#include "core/knights/maximum.h"
 
-enum { SHORT_WALK = 10000 }; /* boards that cost less to walk than to count */
+enum {
+    SHORT_WALK = 10000,      /* boards that cost less to walk than to count */
+    MOST_STEPS = 1000000000, /* of a walk */
+};
 
 /* A leap costs about cells^2 times the states of the width. */
 static bool can_leap(uint32_t m, uint32_t n) {
@@ -19,19 +23,20 @@ static bool can_leap(uint32_t m, uint32_t n) {
     return width <= PZ_COMPLETIONS_WIDEST && m * n <= most_cells[width];
 }
 
-/* Runs are long where knights are few, and slow to find where they are many. */
-static uint64_t longest_walk(uint32_t cells, uint64_t k) {
-    return k > 0 && k <= cells / 8 ? UINT64_C(100000000) * (cells / k) : 10000000;
+/* The search takes about k / (maximum + 1 - k) steps a board. */
+static uint64_t longest_walk(uint32_t m, uint32_t n, uint64_t k) {
+    const uint64_t most = pz_knights_maximum(m, n);
+    return k == 0 || k > most ? UINT64_MAX : MOST_STEPS / k * (most + 1 - k);
 }
 
 pz_status pz_skip_admit(uint32_t m, uint32_t n, uint64_t k, uint64_t boards, pz_error *error) {
-    if (boards >= INT64_MAX)
-        return PZ_FAIL(error, PZ_BAD_INPUT, "board numbers must be below the limit of 2^63");
-    if (!can_leap(m, n) && boards > longest_walk(m * n, k))
+    if (boards > INT64_MAX)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "the limit is to skip fewer than 2^63 boards");
+    if (!can_leap(m, n) && boards > longest_walk(m, n, k))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "skipping %" PRIu64 " boards is past the limit of %" PRIu64 " for %" PRIu64
                        " knights on %" PRIu32 "x%" PRIu32,
-                       boards, longest_walk(m * n, k), k, m, n);
+                       boards, longest_walk(m, n, k), k, m, n);
     return PZ_OK;
 }
 

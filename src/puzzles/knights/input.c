@@ -8,7 +8,7 @@
 enum { FIELDS = 3, QUOTED = 30 };
 
 static const char LABELS[] = "MNK", SPACES[] = " \t", SEPARATORS[] = " \t,;";
-static const char EXPECTED[] = "expected three numbers M N K, as in '3 3 5' or 'M=3, N=3, K=5'";
+static const char EXPECTED[] = "expected M N K on one line, as in '3 3 5' or 'M=3, N=3, K=5'";
 
 typedef struct {
     pz_lines *lines;

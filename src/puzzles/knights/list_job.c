@@ -124,7 +124,7 @@ static void describe(const pz_job *job, pz_buffer *text) {
                          about.n, about.k);
 }
 
-/* Fitted to boards from 6x6 to 100x100. */
+/* Time and size follow the steps of the stem, which grow as k nears the maximum. */
 static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
     (void)isa;
     list about;
@@ -136,9 +136,9 @@ static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_er
     const uint64_t units = units_of(&about);
     *shape = (pz_job_shape){
         .units = units,
-        .seconds = 1e-4 * (double)units + 1e-8 * steps,
+        .seconds = (1e-4 + 3e-8 * about.m * about.n) * (double)units + 2e-8 * steps,
         .unit_memory = 32 << 20,
-        .output_bytes = (uint64_t)fmin(100 * (double)units + 0.05 * steps, 0x1p63),
+        .output_bytes = (uint64_t)fmin(100 * (double)units + 0.1 * steps, 0x1p63),
         .serial = true,
     };
     return PZ_OK;

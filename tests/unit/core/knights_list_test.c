@@ -155,6 +155,23 @@ static void seeking_reaches_the_end_of_long_lists(void **state) {
     pz_knights_list_close(list);
 }
 
+static void seeking_ends_where_the_count_does(void **state) {
+    (void)state;
+    pz_random random = {3};
+    for (int trial = 0; trial < 30; trial++) {
+        const uint32_t width = 2 + pz_random_below(&random, 6);
+        const uint32_t length = width + pz_random_below(&random, 90 / width - width);
+        const uint32_t m = trial % 2 ? width : length, n = trial % 2 ? length : width;
+        const uint32_t k = pz_random_below(&random, (uint32_t)pz_knights_maximum(m, n) + 1);
+        char *count;
+        assert_ok(pz_knights_count(m, n, k, &count, &error));
+        pz_knights_list *list = open_list(m, n, k);
+        assert_length(list, strtoull(count, NULL, 10));
+        pz_knights_list_close(list);
+        free(count);
+    }
+}
+
 static void seeking_works_in_lists_too_long_for_64_bits(void **state) {
     (void)state;
     pz_knights_list *list = open_list(5, 30, 25);
@@ -218,6 +235,7 @@ int main(void) {
         cmocka_unit_test(nearly_full_boards_agree_with_their_transposes),
         cmocka_unit_test(seeking_finds_the_board_that_walking_does),
         cmocka_unit_test(seeking_reaches_the_end_of_long_lists),
+        cmocka_unit_test(seeking_ends_where_the_count_does),
         cmocka_unit_test(seeking_works_in_lists_too_long_for_64_bits),
         cmocka_unit_test(the_search_resumes_after_any_board),
         cmocka_unit_test(limits_are_named),
