@@ -84,7 +84,7 @@ static pz_status read_size(pz_lines *lines, const pz_line *line, uint64_t *n, pz
     if (line->number > 1)
         pz_lines_forgive(lines, "an empty line before N");
     if (digits != line->text)
-        pz_lines_forgive(lines, "something before N on its line");
+        pz_lines_forgive(lines, "a space, a sign or a label before N");
     if (*digits == '0' && end > digits + 1)
         pz_lines_forgive(lines, "a leading zero");
     return PZ_OK;
@@ -187,8 +187,6 @@ static pz_status read_two_lines(pz_lines *lines, uint32_t n, pz_buffer *first, p
     size_t numbers;
     PZ_TRY(read_numbers(lines, empty_first ? count_line : "the columns of the first solution",
                         first, &numbers, error));
-    if (n > PZ_QUEENS_MAX_COUNT)
-        return PZ_OK;
     if (empty_first && numbers == 1) { /* the empty line was passed over, and this is the count */
         pz_buffer_assign(solutions, pz_buffer_bytes(first));
         first->size = 0;
@@ -209,7 +207,7 @@ pz_status pz_queens_read_answer(pz_lines *lines, const pz_case *question, uint64
     const pz_status status = read_two_lines(lines, question->n, &first, &solutions, error);
     if (status == PZ_OK) {
         claim->first = pz_buffer_detach(&first);
-        claim->solutions = solutions.size ? pz_buffer_detach(&solutions) : NULL;
+        claim->solutions = pz_buffer_detach(&solutions);
     }
     pz_buffer_free(&first);
     pz_buffer_free(&solutions);
