@@ -83,9 +83,10 @@ static name_parts split(const char *path) {
     }
     parts.is_text = cut_ending(&parts.stem, text_endings) != NONE;
     parts.answer_ending = cut_ending(&parts.stem, answer_endings);
-    if (parts.answer_ending != NONE)
-        cut_ending(&parts.stem, text_endings);
     parts.input_ending = cut_ending(&parts.stem, input_endings);
+    while (cut_ending(&parts.stem, text_endings) != NONE ||
+           cut_ending(&parts.stem, input_endings) != NONE)
+        continue; /* 1.txt.in and 1.in.txt.out have the stem of 1.in */
     parts.word = first_word(parts.stem);
     return parts;
 }

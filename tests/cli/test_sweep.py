@@ -1,0 +1,123 @@
+"""sweep, and sweep files as spreadsheets save them."""
+from harness import ROOT, Scratch
+
+CLEAN = "puzzle,m,n,k,want,expected\nqueens,,4..6,,,\nqueens,,11,,,2680\nknights,3,3,5,boards,2\n"
+SAVED_AS = {
+    "semicolons": "puzzle;m;n;k;want;expected\nqueens;;4,5,6;;;\nqueens;;11,0;;;2.680\n"
+                  "knights;3,0;3;5;boards;2,0\n",
+    "tabs-utf16": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "sep-line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "title": "My sweep; 5\" boards,,\nN,,\n,,\n" + CLEAN,
+    "empty-rows-and-columns": "".join(f",{row},,\n,,,\n\n" for row in CLEAN.splitlines()),
+    "comments": "# m,n,k,puzzle,want,expected,rows\n" + CLEAN.replace("\nk", '\n"# a, b",,\n#"\nk'),
+    "quoted": '"Puzzle"," ROWS ", Cols ,K,Want,Expected\n"Queens",,"4,5,6"\nqueens,,11.0,,,"2,680"\n'
+              " knights , 3 , 3 , 5 , Boards , 2 # the example\n",
+    "notes-1252": "#,n,note,k,rows,expected,want,puzzle\n1,4\u20136,caf\u00e9,,,,,queens\n"
+                  '2,11,"two\nlines, ""quoted""",,,2\u00a0680,,queens\n,,a note alone\n'
+                  "3,3,,5,3,2,boards,knights".encode("cp1252"),
+    "text-guards": CLEAN.replace("4..6", '"=""4 - 6"""').replace("2680", "'2680"),
+    "from-r": CLEAN.replace(",,", ",NA,"),
+}
+
+
+class SweepFiles(Scratch):
+    def cases(self, name):
+        return self.rows(
+            "SELECT puzzle, m, n, k, asked.wants, expected_solutions FROM input "
+            "JOIN input_case AS asked ON input_id = input.id "
+            "JOIN puzzle_case ON puzzle_case.id = case_id WHERE name = ? ORDER BY position", name)
+
+    def test_every_way_of_saving_gives_the_same_cases(self):
+        for name, content in {"clean": CLEAN, **SAVED_AS}.items():
+            self.write(f"d/{name}.csv", content)
+        said = self.pz("ingest", "d").err
+        self.assertIn("d/notes-1252.csv: ignored columns: '#', 'note'", said)
+        clean = self.cases("clean.csv")
+        self.assertEqual([(case[2], case[5]) for case in clean],
+                         [(4, None), (5, None), (6, None), (11, "2680"), (3, "2")])
+        for name in SAVED_AS:
+            with self.subTest(name):
+                self.assertEqual(self.cases(f"{name}.csv"), clean)
+
+    def test_the_columns_tell_the_puzzle(self):
+        self.write("d/a.csv", "n\n4,6\n8,0\n")
+        self.write("d/b.csv", "n,k\n4,2\n")
+        self.write("d/c.csv", "m,n\n1,1\n")
+        self.pz("ingest", "d")
+        self.pz("ingest", "-", "--puzzle", "knights", "--name", "d", stdin="n\n1\n")
+        self.assertEqual([case[:4] for name in ["a.csv", "b.csv", "c.csv", "d"]
+                          for case in self.cases(name)],
+                         [("queens", 0, 4, 0), ("queens", 0, 6, 0), ("queens", 0, 8, 0),
+                          ("knights", 4, 4, 2)] + [("knights", 1, 1, 0), ("knights", 1, 1, 1)] * 2)
+
+    def test_a_lost_or_doubtful_meaning_is_refused_by_name(self):
+        faults = [
+            ("n\n4\n13-Apr\n", "s.csv:3: n=13-Apr: a date"),
+            ("n,expected\n16,1.47725E+07\n", "s.csv:2: expected=1.47725E+07: a spreadsheet has"),
+            ('n,k\n"1,000",2\n', "s.csv:2: n=1,000: ambiguous"),
+            ("n,k\n13-4,2\n", "reversed"),
+            ("n,k\n4,6,8\n", "s.csv:2: more cells than the header's 2"),
+            ("n,k\n#REF!,2\n", "s.csv:2: n=#REF!"),
+            ('n,note\n4,"open\n5,x\n', "s.csv:2: a quote opens a cell and is not closed"),
+            ('n,note\n4,"open\n5,"x"\n', "s.csv:2: a quote opens"),
+            ('n,note\n4,5" wide\n', "s.csv:2:4: a stray quote"),
+            ("n,expected\n4..5,2\n", "s.csv:2: an expected count is for one case"),
+            ("n,want,expected\n4,first,2\n", "want=first"),
+            ("puzzle,n\nqueens,4\n,5\n", "s.csv:3: the puzzle cell is empty"),
+            ("puzzle,n\nqueen,4\n", "did you mean 'queens'"),
+            ("puzzle,n\ntour,4\n", "cannot be swept"),
+            ("n\n99\n", "s.csv:2: queens n=99 is past the limit"),
+            ("n,cols\n4,4\n", "repeats an earlier one"),
+            ("m,size\n4,4\n", "no column named n or cols"),
+            ("3,3,5\n", "no header"),
+            ("n,k\n,\n", "no rows"),
+        ]
+        for content, words in faults:
+            with self.subTest(words):
+                self.write("s.csv", content)
+                self.refused("ingest", "s.csv", saying=words)
+        self.refused("ingest", "-", "--puzzle", "knights", stdin=CLEAN, saying="--puzzle says")
+
+    def test_likely_slips_get_a_notice(self):
+        said = self.pz("ingest", "-", stdin="n,expectd,expected\n27,,234907967154122000\n").err
+        self.assertIn("'expectd' (did you mean 'expected'?)", said)
+        self.assertIn("stdin:2: expected=234907967154122000 may have been rounded", said)
+
+    def test_the_shipped_sweeps(self):
+        self.pz("ingest", ROOT / "datasets/sweeps/overnight.csv", "--dry-run")
+        self.assertIn("3 expected answers", self.pz("ingest", ROOT / "datasets/sweeps/quick.csv").err)
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT DISTINCT state FROM input_cases"), [("done",)])
+        self.assertEqual(self.rows("SELECT * FROM mismatches"), [])
+
+
+class SweepCommand(Scratch):
+    def test_it_counts_what_is_new_and_says_what_comes_next(self):
+        said = self.pz("sweep", "queens", "n=4-6").err
+        for words in ["sweeps/queens_n=4..6", "3 cases, 3 new", "To solve: 3 cases",
+                      "Next: puzzledb crunch"]:
+            self.assertIn(words, said)
+        self.pz("crunch")
+        said = self.pz("sweep", "queens", "n=5..8").err
+        self.assertIn("4 cases, 2 new", said)
+        self.assertIn("To solve: 2 cases", said)
+        said = self.pz("sweep", "Queens", "N", "=", "6,5,4").err
+        self.assertIn("Nothing is new", said)
+        self.assertIn("Next: puzzledb query", said)
+
+    def test_a_dry_run_gives_the_estimate_alone(self):
+        self.assertRegex(self.pz("sweep", "queens", "n=28", "--dry-run").err, r"in about \d")
+        self.assertFalse(self.db.exists())
+
+    def test_a_long_selector_makes_a_short_name(self):
+        for last in [500, 502]:
+            self.pz("sweep", "knights", "k=1", "n=" + ", ".join(map(str, range(2, last, 2))))
+        self.assertEqual(self.rows("SELECT length(name) FROM input"), [(120,), (120,)])
+
+    def test_a_bad_selector_creates_nothing(self):
+        self.write("night.csv", "n\n4\n")
+        faults = {"queens size=4": "unknown key 'size'", "queens n=9..4": "reversed",
+                  "qeens n=4": "did you mean 'queens'", "tour id=1": "cannot be swept",
+                  "knights m=1..9999 n=1..9999 k=1": "10,000,000", "night.csv": "puzzledb ingest"}
+        for selector, words in faults.items():
+            self.refused("sweep", *selector.split(), saying=words)

@@ -1,0 +1,77 @@
+/* The chunk decoder: what it accepts holds as many boards as it says, each legal and in order.
+ *
+ * Random bytes are never a zlib stream, so they are also compressed and offered as a chunk's plain
+ * bytes, under the label that their own head gives. */
+#include "fuzz/fuzz.h"
+
+#include <zlib.h>
+
+#include "puzzles/knights/coding.h"
+
+enum { MOST_SIDE = 12, MOST_KNIGHTS = 40, MOST_BOARDS_CHECKED = 2000 };
+
+static void require_legal(const uint32_t *knights, uint32_t k, uint32_t m, uint32_t n) {
+    for (uint32_t i = 0; i < k; i++) {
+        REQUIRE(knights[i] < m * n && (i == 0 || knights[i - 1] < knights[i]));
+        for (uint32_t j = 0; j < i; j++)
+            REQUIRE(abs((int)(knights[i] / n) - (int)(knights[j] / n)) *
+                        abs((int)(knights[i] % n) - (int)(knights[j] % n)) !=
+                    2);
+    }
+}
+
+static bool precedes(const uint32_t *a, const uint32_t *b, uint32_t k) {
+    for (uint32_t i = 0; i < k; i++)
+        if (a[i] != b[i])
+            return a[i] < b[i];
+    return false;
+}
+
+static void check_boards(pz_chunk_decoder *decoder, pz_stem *stem, uint64_t promised) {
+    const uint32_t k = (uint32_t)stem->k;
+    uint32_t last[MOST_KNIGHTS] = {0}, knights[MOST_KNIGHTS] = {0};
+    uint64_t boards = 0;
+    while (decoder->boards > 0 && boards < MOST_BOARDS_CHECKED) {
+        pz_run run;
+        pz_chunk_next(decoder, stem, 5, &run);
+        REQUIRE(run.boards > 0);
+        for (; run.boards > 0; boards++) {
+            pz_run_pop(&run, k, knights);
+            require_legal(knights, k, stem->graph.m, stem->graph.n);
+            REQUIRE(boards == 0 || precedes(last, knights, k));
+            memcpy(last, knights, sizeof last);
+        }
+    }
+    REQUIRE(boards + decoder->boards == promised);
+}
+
+static void decode(const uint64_t *head, pz_bytes data) {
+    const pz_chunk chunk = {head[3], head[4], PZ_CHUNK_ENCODING, data};
+    pz_chunk_decoder decoder = {0};
+    pz_stem stem;
+    pz_error error;
+    REQUIRE(pz_stem_init(&stem, (uint32_t)head[0], (uint32_t)head[1], head[2], &error) == PZ_OK);
+    const pz_status status = pz_chunk_decode(&decoder, &chunk, &stem, NULL, &error);
+    REQUIRE(status == PZ_OK || (status == PZ_FAILED && decoder.boards == 0));
+    if (status == PZ_OK)
+        check_boards(&decoder, &stem, chunk.boards);
+    pz_chunk_decoder_free(&decoder);
+    pz_stem_free(&stem);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    uint64_t head[5]; /* m, n, k, the first board, how many */
+    pz_bytes rest = {data, size};
+    for (size_t i = 0; i < PZ_COUNT_OF(head); i++)
+        if (!pz_bytes_take_varint(&rest, &head[i]))
+            return 0;
+    if (head[0] > MOST_SIDE || head[1] > MOST_SIDE || head[2] > MOST_KNIGHTS)
+        return 0;
+    uLongf packed_size = compressBound(size);
+    uint8_t *packed = pz_allocate(packed_size, 1);
+    REQUIRE(compress2(packed, &packed_size, data, size, Z_NO_COMPRESSION) == Z_OK);
+    decode(head, (pz_bytes){packed, packed_size});
+    decode(head, rest);
+    free(packed);
+    return 0;
+}
