@@ -49,7 +49,7 @@ out:
 const pz_command pz_ingest_command = {
     .name = "ingest",
     .usage = "PATH...",
-    .summary = "load judge files, sweep files or another database",
+    .summary = "Load judge files, sweep files or another database",
     .description =
         "A PATH is a judge's input, a CSV sweep, a folder, a .gz, .zip or .tar.gz file, - for "
         "stdin, or another puzzledb database. The puzzle is found from the content, and answer "

@@ -22,7 +22,7 @@ static pz_status run_sweep(pz_call *call, pz_error *error) {
 const pz_command pz_sweep_command = {
     .name = "sweep",
     .usage = "SELECTOR",
-    .summary = "queue a range of cases",
+    .summary = "Queue a range of cases",
     .description =
         "Queues the cases for crunch, and says how many are new and about how long they will "
         "take.\n"

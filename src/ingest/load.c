@@ -6,8 +6,6 @@
 #include "ingest/intake.h"
 #include "store/loader.h"
 
-#pragma weak pz_merge
-
 static bool same_cases(const pz_input *a, const pz_input *b) {
     return a->digest == b->digest && a->cases == b->cases && a->is_sweep == b->is_sweep;
 }

@@ -33,8 +33,12 @@ typedef struct {
     uint8_t block[BLOCK_BYTES];
 } pass;
 
+static bool is_empty_zip(pz_bytes start) {
+    return PZ_BEGINS_WITH(start, "PK\x05\x06");
+}
+
 static bool is_zip(pz_bytes start) {
-    return PZ_BEGINS_WITH(start, "PK\x03\x04") || PZ_BEGINS_WITH(start, "PK\x05\x06");
+    return PZ_BEGINS_WITH(start, "PK\x03\x04") || is_empty_zip(start);
 }
 
 bool pz_is_archive(const char *path, pz_bytes start) {
@@ -252,6 +256,8 @@ pz_status pz_archive_unpack(pz_package *package, const char *path, pz_stream *st
                             pz_error *error) {
     pz_bytes start;
     PZ_TRY(pz_stream_peek(stream, &start, error));
+    if (is_empty_zip(start))
+        return PZ_OK;
 
     /* libarchive gives names in the locale's encoding, and drops those that it cannot convert. */
     const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);

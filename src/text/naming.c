@@ -43,6 +43,10 @@ typedef struct {
     bool is_text;                        /* .txt came last */
 } name_parts;
 
+static span span_of(const char *text) {
+    return (span){text, strlen(text)};
+}
+
 static int32_t find_word(span word, const char *const *words) {
     for (int32_t i = 0; words[i]; i++)
         if (strlen(words[i]) == word.length && strncasecmp(word.text, words[i], word.length) == 0)
@@ -74,7 +78,7 @@ static span first_word(span stem) {
 
 static name_parts split(const char *path) {
     const char *base = pz_base_name(path);
-    name_parts parts = {.above = {path, 0}, .folder = {path, 0}, .stem = {base, strlen(base)}};
+    name_parts parts = {.above = {path, 0}, .folder = {path, 0}, .stem = span_of(base)};
     if (base > path) {
         const char *slash = memrchr(path, '/', (size_t)(base - 1 - path));
         parts.above.length = slash ? (size_t)(slash + 1 - path) : 0;
@@ -101,7 +105,7 @@ static bool is_aside(span part) {
 }
 
 bool pz_name_is_aside(const char *folder) {
-    return is_aside((span){folder, strlen(folder)});
+    return is_aside(span_of(folder));
 }
 
 static bool lies_aside(const char *path) {
@@ -151,22 +155,16 @@ static void put(pz_buffer *name, span text) {
     pz_buffer_append(name, text.text, text.length);
 }
 
-/* Writes `word`, or its partner if it is one of `from`, in the same case as far as it goes. */
-static void put_swapped(pz_buffer *name, span word, int32_t index, const char *const *to,
-                        bool keep_case) {
-    if (index == NONE) {
+/* Writes the answer's word of a pair in the case of the input's `word`, or else `word` itself. */
+static void put_mirrored(pz_buffer *name, span word, int32_t pair) {
+    if (pair == NONE) {
         put(name, word);
         return;
     }
-    for (size_t i = 0; to[index][i]; i++) {
-        const bool upper = keep_case && isupper((uint8_t)word.text[i > 0 ? word.length - 1 : 0]);
-        pz_buffer_printf(name, "%c", upper ? toupper((uint8_t)to[index][i]) : to[index][i]);
+    for (const char *letter = answer_words[pair]; *letter; letter++) {
+        const char model = word.text[letter == answer_words[pair] ? 0 : word.length - 1];
+        pz_buffer_printf(name, "%c", isupper((uint8_t)model) ? toupper((uint8_t)*letter) : *letter);
     }
-}
-
-static int32_t find_either(span word, int32_t (*find)(span, const char *const *)) {
-    const int32_t found = find(word, input_words);
-    return found != NONE ? found : find(word, answer_words);
 }
 
 static span after_word(const name_parts *parts) {
@@ -177,9 +175,13 @@ char *pz_name_key(const char *path) {
     const name_parts parts = split(path);
     pz_buffer key = {0};
     put(&key, parts.above);
-    put_swapped(&key, parts.folder, find_either(parts.folder, find_folder), input_words, false);
+    const bool has_role = find_folder(parts.folder, input_words) != NONE ||
+                          find_folder(parts.folder, answer_words) != NONE;
+    put(&key, has_role ? span_of(input_words[0]) : parts.folder);
     pz_buffer_puts(&key, "/");
-    put_swapped(&key, parts.word, find_either(parts.word, find_word), input_words, false);
+    const int32_t as_input = find_word(parts.word, input_words);
+    const int32_t pair = as_input != NONE ? as_input : find_word(parts.word, answer_words);
+    put(&key, pair != NONE ? span_of(input_words[pair]) : parts.word);
     put(&key, after_word(&parts));
     return pz_buffer_detach(&key);
 }
@@ -197,10 +199,9 @@ static char *mirrored_name(const char *input, const name_parts *parts) {
         return NULL;
     pz_buffer name = {0};
     put(&name, parts->above);
-    put_swapped(&name, parts->folder, folder, answer_words, true);
+    put_mirrored(&name, parts->folder, folder);
     pz_buffer_puts(&name, parts->stem.text > input ? "/" : "");
-    put_swapped(&name, parts->word, by_word ? find_word(parts->word, input_words) : NONE,
-                answer_words, true);
+    put_mirrored(&name, parts->word, by_word ? find_word(parts->word, input_words) : NONE);
     put(&name, after_word(parts));
     const char *endings = parts->stem.text + parts->stem.length;
     pz_buffer_puts(&name, parts->input_ending == NONE ? endings : ".out");

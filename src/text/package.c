@@ -13,6 +13,8 @@
 #include "text/archive.h"
 #include "text/decode.h"
 
+enum { MOST_LINKED_FOLDERS = 1000 };
+
 static void drop_last_part(pz_buffer *name) {
     while (name->size > 0 && name->data[--name->size] != '/')
         continue;
@@ -72,12 +74,11 @@ struct folder {
     const folder *parent;
     const char *path, *name;
     struct stat facts;
-    bool linked; /* it, or one above it, is a symbolic link */
 };
 
 typedef struct {
     pz_package *package;
-    size_t linked_entries; /* links to folders can multiply a small tree without ever looping */
+    size_t linked_folders; /* they can multiply a small tree without ever looping */
 } folder_walk;
 
 static pz_status list_folder(folder_walk *walk, const folder *here, pz_error *error);
@@ -91,6 +92,10 @@ static pz_status enter(folder_walk *walk, const folder *here, pz_error *error) {
     for (const folder *above = here->parent; above; above = above->parent)
         if (above->facts.st_dev == here->facts.st_dev && above->facts.st_ino == here->facts.st_ino)
             return refuse_loop(here->path, error);
+    if (walk->linked_folders > MOST_LINKED_FOLDERS)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s: more than 1,000 folders lie behind symbolic links; name them directly",
+                       here->path);
     return list_folder(walk, here, error);
 }
 
@@ -98,19 +103,15 @@ static pz_status visit(folder_walk *walk, folder *entry, pz_error *error) {
     const bool aside = pz_is_excluded(walk->package->excludes, entry->name) ||
                        pz_name_is_aside(pz_base_name(entry->name));
     bool found = lstat(entry->path, &entry->facts) == 0;
-    if (found && S_ISLNK(entry->facts.st_mode)) {
-        entry->linked = true;
+    const bool linked = found && S_ISLNK(entry->facts.st_mode);
+    if (linked)
         found = stat(entry->path, &entry->facts) == 0;
-    }
     if (!found && errno == ELOOP && !aside)
         return refuse_loop(entry->path, error);
-    if (entry->parent->linked && ++walk->linked_entries > PZ_MOST_MEMBERS)
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "%s: more than 100,000 files lie behind symbolic links; name their folders "
-                       "directly",
-                       entry->path);
-    if (found && S_ISDIR(entry->facts.st_mode) && !aside)
+    if (found && S_ISDIR(entry->facts.st_mode) && !aside) {
+        walk->linked_folders += linked;
         return enter(walk, entry, error);
+    }
 
     pz_member *member = pz_package_add(walk->package, entry->name, pz_duplicate(entry->path));
     if (found && !S_ISREG(entry->facts.st_mode))
@@ -132,7 +133,7 @@ static pz_status list_folder(folder_walk *walk, const folder *here, pz_error *er
         const char *base = entries[i]->d_name;
         if (status == PZ_OK && strcmp(base, ".") != 0 && strcmp(base, "..") != 0) {
             char *path = join(here->path, base), *name = join(here->name, base);
-            folder entry = {.parent = here, .path = path, .name = name, .linked = here->linked};
+            folder entry = {.parent = here, .path = path, .name = name};
             status = visit(walk, &entry, error);
             free(path);
             free(name);

@@ -163,7 +163,9 @@ static bool is_zero_fraction(const char *text) {
 static pz_status take_terms(const char *text, pz_origin origin, pz_value *value, pz_error *error) {
     for (size_t capacity = 0;; text = skip_spaces(text + 1)) {
         value->terms = pz_grow(value->terms, value->count, &capacity, sizeof(pz_term));
-        PZ_TRY(take_term(&text, origin, &value->terms[value->count++], error));
+        const bool in_plain_list = value->count > 0 && text[-1] == ','; /* the 9,100 of 8,9,100 */
+        PZ_TRY(take_term(&text, in_plain_list ? PZ_FROM_COMMAND_LINE : origin,
+                         &value->terms[value->count++], error));
         const bool lone_cell = origin == PZ_FROM_CELL && value->count == 1;
         if (*text == '\0' || (lone_cell && is_zero_fraction(text)))
             return PZ_OK;

@@ -10,7 +10,8 @@ SAVED_AS = {
     "title": "My sweep; 5\" boards,,\nN,,\n,,\n" + CLEAN,
     "empty-rows-and-columns": "".join(f",{row},,\n,,,\n\n" for row in CLEAN.splitlines()),
     "comments": "# m,n,k,puzzle,want,expected,rows\n" + CLEAN.replace("\nk", '\n"# a, b",,\n#"\nk'),
-    "quoted": '"Puzzle"," ROWS ", Cols ,K,Want,Expected\n"Queens",,"4,5,6"\nqueens,,11.0,,,"2,680"\n'
+    "quoted": '"Puzzle"," ROWS ", Cols ,K,Want,Expected\n"Queens",,"4,5,6"\n'
+              'queens,,11.0,,,"2,680"\n'
               " knights , 3 , 3 , 5 , Boards , 2 # the example\n",
     "notes-1252": "#,n,note,k,rows,expected,want,puzzle\n1,4\u20136,caf\u00e9,,,,,queens\n"
                   '2,11,"two\nlines, ""quoted""",,,2\u00a0680,,queens\n,,a note alone\n'
@@ -85,7 +86,8 @@ class SweepFiles(Scratch):
 
     def test_the_shipped_sweeps(self):
         self.pz("ingest", ROOT / "datasets/sweeps/overnight.csv", "--dry-run")
-        self.assertIn("3 expected answers", self.pz("ingest", ROOT / "datasets/sweeps/quick.csv").err)
+        said = self.pz("ingest", ROOT / "datasets/sweeps/quick.csv").err
+        self.assertIn("3 expected answers", said)
         self.pz("crunch")
         self.assertEqual(self.rows("SELECT DISTINCT state FROM input_cases"), [("done",)])
         self.assertEqual(self.rows("SELECT * FROM mismatches"), [])
