@@ -60,7 +60,7 @@ static pz_status read_chunk(pz_chunk_source *source, const pz_record *record, ui
     PZ_TRY(end(list, row, error));
     if (!found)
         return PZ_FAIL(error, PZ_FAILED,
-                       "the chunk that holds board %" PRIu64 " is missing; run `puzzledb verify`",
+                       "the chunk that holds board %" PRIu64 " is missing; run 'puzzledb verify'",
                        board);
     return PZ_OK;
 }
@@ -97,8 +97,8 @@ pz_status pz_stored_list_open(pz_stored_list *list, uint32_t m, uint32_t n, uint
         return PZ_OK;
     if (!result->listed)
         return PZ_FAIL(error, PZ_NOT_READY,
-                       "this list is not stored; store it with `puzzledb sweep knights m=%" PRIu32
-                       " n=%" PRIu32 " k=%" PRIu64 " want=boards` and `puzzledb crunch`",
+                       "this list is not stored; store it with 'puzzledb sweep knights m=%" PRIu32
+                       " n=%" PRIu32 " k=%" PRIu64 " want=boards' and 'puzzledb crunch'",
                        m, n, k);
     return pz_cursor_open(&list->record, &list->source, NULL, &list->cursor, error);
 }

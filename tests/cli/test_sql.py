@@ -4,10 +4,11 @@ import io
 import json
 import math
 import os
+import re
 import sqlite3
 from contextlib import closing
 
-from harness import Scratch
+from harness import ROOT, Scratch
 
 VIEWS = ["queens", "knights", "knight_totals", "knight_triangle", "tours", "input_cases",
          "mismatches", "jobs", "knight_chunks"]
@@ -111,6 +112,14 @@ class Reading(WithQueens):
         self.assertRegex(listing, r"knight_boards\(m, n, k\) +number, board\n")
         self.assertEqual(self.pz("sql", "--db", "absent.db").out, listing)
         self.assertEqual(list(self.dir.glob("absent*")), [])
+
+    def test_the_manual_defines_every_column(self):
+        manual = (ROOT / "docs/sql.md").read_text()
+        for view, columns in re.findall(r"^  (\w+)(?:\(m, n, k\))?  +(.*)", self.pz("sql").out, re.M):
+            part = manual.split(f"# `{view}`\n")[1].split("\n#")[0]
+            defined = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|(.*?)\|", part, re.M)))
+            self.assertEqual(defined, columns.split(", "))
+        self.assertEqual(view, "knight_boards")
 
     def test_looking_around_is_allowed(self):
         self.assertEqual(self.sql("PRAGMA integrity_check", "csv", "--no-header"), "ok\n")

@@ -120,7 +120,7 @@ class Boards(Asking):
             query = f"SELECT count(*) FROM knight_boards(3, 3, {k}) WHERE number > 0"
             self.refused("sql", "SELECT * FROM knight_boards(3, 3, 1)", status=3, saying="not stored")
             advice = self.refused("sql", query, status=3, saying="not stored").err
-            for command in re.findall(r"`puzzledb (.*?)`", advice):
+            for command in re.findall(r"'puzzledb (.*?)'", advice):
                 self.pz(*command.split())
             self.assertEqual(self.ask(query), [(count,)])
 
