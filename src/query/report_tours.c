@@ -28,7 +28,19 @@ static spread spread_of(const uint64_t *by_moves) {
     return tours;
 }
 
-/* A bar is never too low to see, and carries its number if that fits. */
+/* "12,345" if that fits, and else "12k". */
+static pz_shown bar_label(uint64_t count, size_t width) {
+    pz_shown shown = pz_show_count(count);
+    if (LETTER * strlen(shown.text) <= width || count < 1000)
+        return shown;
+    const bool millions = count >= 999500;
+    const double amount = (double)count / (millions ? 1e6 : 1e3);
+    snprintf(shown.text, sizeof shown.text, "%.*f%s", amount < 9.95 ? 1 : 0, amount,
+             millions ? "M" : "k");
+    return shown;
+}
+
+/* A bar is never too low to see. */
 static void draw_bar(pz_buffer *html, size_t x, size_t width, size_t moves, uint64_t count,
                      uint64_t tallest) {
     const size_t middle = x + width / 2;
@@ -37,7 +49,7 @@ static void draw_bar(pz_buffer *html, size_t x, size_t width, size_t moves, uint
     if (count == 0)
         return;
     const double height = 1 + (BOTTOM - TOP - 1) * (double)count / (double)tallest;
-    const pz_shown shown = pz_show_count(count);
+    const pz_shown shown = bar_label(count, width);
     pz_buffer_printf(html,
                      "<rect class=\"main\" x=\"%zu\" y=\"%.1f\" width=\"%zu\" height=\"%.1f\">"
                      "<title>%s: %s</title></rect>\n",

@@ -8,13 +8,13 @@ from harness import BUILD, Scratch
 class Described(Scratch):
     def commands(self):
         listing = self.pz("--help").out.split("Commands:\n")[1].split("\n\n")[0]
-        names = re.findall(r"^  (\w+)", listing, re.MULTILINE)
+        names = re.findall(r"^  (\w+)", listing, re.M)
         self.assertIn("crunch", names)
         return names
 
     def options(self, command):
         listing = self.pz(command, "--help").out.split("Options:\n")[1]
-        return sorted(re.findall(r"^  (?:-\w, )?(--[\w-]+)", listing, re.MULTILINE))
+        return sorted(re.findall(r"^  (?:-\w, )?(--[\w-]+)", listing, re.M))
 
     def complete(self, *words):
         script = ('source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _puzzledb "$1"; '
@@ -28,12 +28,12 @@ class Described(Scratch):
         done = subprocess.run(["groff", "-man", "-Tascii", "-P-cbou", "-ww", "-rLL=200n",
                                BUILD / "puzzledb.1"], capture_output=True, text=True, check=True)
         self.assertEqual(done.stderr, "")
-        parts = dict(re.findall(r"^   (\w+)(.*?)(?=^ {0,3}\w)", done.stdout, re.MULTILINE | re.DOTALL))
+        parts = dict(re.findall(r"^   (\w+)(.*?)(?=^ {0,3}\w)", done.stdout, re.M | re.S))
         self.assertEqual(list(parts), self.commands())
         for command, text in parts.items():
             for option in set(self.options(command)) - {"--db", "--quiet", "--help"}:
                 self.assertIn(option, text)
-            for example in re.findall(r"^  (puzzledb .*)", self.pz(command, "-h").out, re.MULTILINE):
+            for example in re.findall(r"^  (puzzledb .*)", self.pz(command, "-h").out, re.M):
                 self.assertIn(example, text)
 
     def test_every_command_and_option_completes(self):

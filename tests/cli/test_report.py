@@ -5,7 +5,8 @@ from html.parser import HTMLParser
 from harness import Scratch
 
 TAGS = set("html head meta title style body h1 h2 h3 p section div span b i br code mark table tr "
-           "th td details summary figure figcaption svg g line polyline circle rect path text tspan".split())
+           "th td details summary figure figcaption svg g line polyline circle rect path text "
+           "tspan".split())
 
 
 class Element:
@@ -58,7 +59,7 @@ class Report(Scratch):
         page = Page(html)
         for element in page.root.all():
             self.assertIn(element.tag, TAGS)
-            self.assertEqual([name for name in element.attributes if re.match("on|src|href", name)], [])
+            self.assertNotRegex(" ".join(element.attributes), r"\b(on|src|href)")
         return page
 
     def test_mismatches_come_first_and_names_stay_text(self):
@@ -84,7 +85,8 @@ class Report(Scratch):
         self.pz("crunch")
         self.pz("sweep", "queens", "n=24")
         self.pz("sweep", "knights", "n=3", "k=2..3")
-        self.rows("UPDATE job SET state = 'failed', error = 'needs <8 GiB>' WHERE puzzle = 'knights'")
+        self.rows("UPDATE job SET state = 'failed', error = 'needs <8 GiB>' "
+                  "WHERE puzzle = 'knights'")
         page = self.report()
         self.assertIn("needs <8 GiB>", page.sections["failures"].text)
         progress = page.sections["progress"]
@@ -147,8 +149,8 @@ class Report(Scratch):
         self.assertEqual(
             [tuple(map(int, re.findall(r"\d+", bar.text))) for bar in chart.all("rect")],
             self.rows("SELECT moves, count(*) FROM tours WHERE possible GROUP BY 1 ORDER BY 1"))
-        self.assertEqual([int(re.search(r"tour id=(\d+)", board.text)[1]) for board in boards],
-                         [id for id, in self.rows("SELECT id FROM tours ORDER BY moves DESC, id LIMIT 6")])
+        self.assertEqual([(int(re.search(r"tour id=(\d+)", board.text)[1]),) for board in boards],
+                         self.rows("SELECT id FROM tours ORDER BY moves DESC, id LIMIT 6"))
         self.assertTrue(all(len(list(board.all("path"))) > 8 for board in boards))
         [(impossible,)] = self.rows("SELECT count(*) FROM tours WHERE NOT possible")
         self.assertIn(f"300 boards solved: {impossible} impossible", section.text)

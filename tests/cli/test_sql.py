@@ -115,7 +115,8 @@ class Reading(WithQueens):
 
     def test_the_manual_defines_every_column(self):
         manual = (ROOT / "docs/sql.md").read_text()
-        for view, columns in re.findall(r"^  (\w+)(?:\(m, n, k\))?  +(.*)", self.pz("sql").out, re.M):
+        listing = self.pz("sql").out.replace("(m, n, k)", "")
+        for view, columns in re.findall(r"^  (\w+)  +(.*)", listing, re.M):
             part = manual.split(f"# `{view}`\n")[1].split("\n#")[0]
             defined = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|(.*?)\|", part, re.M)))
             self.assertEqual(defined, columns.split(", "))
@@ -125,7 +126,7 @@ class Reading(WithQueens):
         self.assertEqual(self.sql("PRAGMA integrity_check", "csv", "--no-header"), "ok\n")
         self.assertIn("solutions_exact", self.sql("PRAGMA table_info(queens)"))
         self.assertIn("SEARCH", self.sql("EXPLAIN QUERY PLAN SELECT * FROM queens WHERE n = 8"))
-        self.assertEqual(self.sql("SELECT sum(value) AS s FROM json_each('[1,2]')", "csv"), "s\n3\n")
+        self.assertEqual(self.sql("SELECT value FROM json_each('[3]')", "csv"), "value\n3\n")
 
     def test_writes_are_refused(self):
         for query in ["DELETE FROM puzzle_case", "UPDATE queens SET n = 1", "DROP VIEW queens",

@@ -88,9 +88,9 @@ class Boards(Asking):
 
     def test_a_join_lists_every_case(self):
         self.solve("m=2..3", "n=3..4", "k=0..7")
-        self.assertEqual(
-            self.ask("SELECT m, n, k, count(*) FROM knight_boards(m, n, k), knights GROUP BY 1, 2, 3"),
-            self.rows("SELECT m, n, k, solutions FROM knights WHERE solutions > 0 ORDER BY 1, 2, 3"))
+        listed = "SELECT m, n, k, count(*) FROM knight_boards(m, n, k), knights GROUP BY m, n, k"
+        counted = "SELECT m, n, k, solutions FROM knights WHERE solutions > 0 ORDER BY m, n, k"
+        self.assertEqual(self.ask(listed), self.rows(counted))
 
     def test_a_long_list_streams_and_seeks(self):
         self.solve("n=7", "k=6", "want=boards")
@@ -100,25 +100,23 @@ class Boards(Asking):
         self.assertGreater(count * len("K______/") * 7, 100 << 20)
         flat = {} if SANITIZED else {
             "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_DATA, (48 << 20,) * 2)}
-        self.assertEqual(self.ask("SELECT count(*), max(number) FROM knight_boards(7, 7, 6)", **flat),
-                         [(count, count)])
+        scan = "SELECT count(board), max(number) FROM knight_boards(7, 7, 6)"
+        self.assertEqual(self.ask(scan, **flat), [(count, count)])
 
         lookup = f"SELECT * FROM knight_boards(7, 7, 6) WHERE number IN ({second - 1}, {third})"
         before = self.ask(lookup)
         self.assertEqual(len(before), 2)
         self.rows("UPDATE chunk SET data = substr(data, 1, 40) WHERE first_board = ?", second)
         self.assertEqual(self.ask(lookup), before)
-        self.refused("sql", "SELECT count(*) FROM knight_boards(7, 7, 6)", status=4,
-                     saying=["knight_boards(7, 7, 6)", "damaged"])
+        self.refused("sql", scan, status=4, saying=["knight_boards(7, 7, 6)", "damaged"])
         self.rows("DELETE FROM chunk WHERE first_board = 1")
         self.refused("sql", lookup, status=4, saying="missing")
 
     def test_a_list_that_is_not_stored_says_how_to_store_it(self):
         self.solve("n=3", "k=5", "want=count")
         self.pz("sweep", "knights", "n=3", "k=4")
-        for k, count in (5, 2), (3, 36):
+        for k, count in (4, 18), (5, 2), (3, 36):  # pending, only counted, never asked for
             query = f"SELECT count(*) FROM knight_boards(3, 3, {k}) WHERE number > 0"
-            self.refused("sql", "SELECT * FROM knight_boards(3, 3, 1)", status=3, saying="not stored")
             advice = self.refused("sql", query, status=3, saying="not stored").err
             for command in re.findall(r"'puzzledb (.*?)'", advice):
                 self.pz(*command.split())
@@ -154,7 +152,7 @@ class Loaded(Asking):
                          "\n" + self.ROW)
         self.assertEqual(self.shell(load, "ATTACH 'puzzles.db' AS p", self.QUERY, db="").stdout,
                          self.ROW)
-        self.assertIn("want=boards", self.shell(load, "SELECT * FROM knight_boards(3, 3, 4)").stderr)
+        self.assertIn("want=boards", self.shell(load, "SELECT * FROM knight_boards(3,3,4)").stderr)
         self.assertIn("is this a puzzledb database?", self.shell(load, self.QUERY, db="").stderr)
 
     def test_in_python(self):
@@ -173,8 +171,6 @@ class Loaded(Asking):
         self.assertRegex(done.stdout, re.escape(self.ROW) + ".*want=boards")
 
     def test_it_takes_the_hosts_sqlite_and_exports_only_its_entry(self):
-        def symbols():
-            return self.host("nm", "-D", "--format=just-symbols", EXTENSION).stdout.split()
-
-        self.assertEqual([name for name in symbols() if re.match("sqlite3|pz_", name)],
+        symbols = self.host("nm", "-D", EXTENSION).stdout.split()
+        self.assertEqual([name for name in symbols if re.match("sqlite3|pz_", name)],
                          ["sqlite3_puzzledb_init"])
