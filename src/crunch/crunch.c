@@ -96,12 +96,19 @@ static void note_refusal(run *self) {
 }
 
 static pz_status save(run *self, pz_error *error) {
+    const bool behind =
+        self->saver.unsaved && !self->outlook.settling.report && self->refused_since == 0;
+    const uint64_t jobs_before = self->saver.saved.jobs;
     bool begun;
     PZ_TRY(pz_save(&self->saver, &begun, error));
     if (!begun) {
         note_refusal(self);
         pz_clock_sleep(REST_AFTER_REFUSAL);
         return PZ_OK;
+    }
+    if (behind) {
+        self->outlook.seconds_behind += pz_clock_now() - self->last_save;
+        self->outlook.jobs_behind += self->saver.saved.jobs - jobs_before;
     }
     self->last_save = pz_clock_now();
     self->refused_since = 0;

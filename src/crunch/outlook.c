@@ -10,6 +10,8 @@
 #include "crunch/deadline.h"
 #include "store/queue.h"
 
+enum { MANY_JOBS = 1000 };
+
 /* The model counts for this many seconds of timed work, so a few tiny jobs cannot overturn it. */
 static const double TRUST_IN_MODEL = 0.2;
 
@@ -62,6 +64,27 @@ static double whole_time(const pz_outlook *outlook, const pz_task *task, const p
     return corrected(outlook, task->now->job.kind->name, task->cost);
 }
 
+static pz_activity *add_activity(pz_outlook *outlook, const pz_report *report, const char *note) {
+    pz_activity *job = pz_bulletin_add(&outlook->bulletin);
+    pz_buffer name = {0};
+    report->job.kind->describe(&report->job, &name);
+    snprintf(job->description, sizeof job->description, "%s%s", pz_buffer_text(&name), note);
+    pz_buffer_free(&name);
+    job->job_id = report->job_id;
+    return job;
+}
+
+static void survey_settling(pz_outlook *outlook, const pz_settling *settling) {
+    const double behind = (double)(settling->at_case - settling->first_case);
+    const double ahead = fmax((double)(settling->last_case - settling->at_case), 0);
+    if (behind <= 0)
+        return;
+    pz_activity *job = add_activity(outlook, settling->report, ", saving");
+    job->threads = 1;
+    job->progress = behind / (behind + ahead);
+    job->seconds_left = (pz_clock_now() - settling->since) * ahead / behind;
+}
+
 static void survey_task(void *context, const pz_task *task) {
     pz_outlook *outlook = context;
     const pz_effort timed = pz_task_effort(task);
@@ -70,17 +93,11 @@ static void survey_task(void *context, const pz_task *task) {
     const double unfinished = (1 - share) * whole_time(outlook, task, &timed);
     const double left = fmin(fmax(unfinished - running, OVERRUN * running), LONGEST);
 
-    pz_activity *job = pz_bulletin_add(&outlook->bulletin);
-    job->job_id = task->now->job_id;
+    pz_activity *job = add_activity(outlook, task->now, "");
     job->threads = task->holders;
     job->progress = running > 0 ? share + (1 - share) * running / (running + left) : share;
     job->rate = timed.waited > 0 ? (double)timed.units * task->holders / timed.waited : 0;
     job->seconds_left = left / task->holders;
-
-    pz_buffer name = {0};
-    task->now->job.kind->describe(&task->now->job, &name);
-    snprintf(job->description, sizeof job->description, "%s", pz_buffer_text(&name));
-    pz_buffer_free(&name);
 }
 
 static void update_time_left(pz_outlook *outlook) {
@@ -93,6 +110,8 @@ static void update_time_left(pz_outlook *outlook) {
 void pz_outlook_survey(pz_outlook *outlook, pz_scheduler *scheduler) {
     outlook->bulletin.count = 0;
     outlook->bulletin.updated_at = pz_moment_now();
+    if (outlook->settling.report)
+        survey_settling(outlook, &outlook->settling);
     pz_scheduler_survey(scheduler, survey_task, outlook);
     update_time_left(outlook);
 }
@@ -130,8 +149,11 @@ pz_status pz_outlook_count(pz_outlook *outlook, pz_store *store, const char *dat
     PZ_TRY(pz_store_end(store, pz_store_walk_queue(store, (pz_queue_place){0}, &sum.walk, error),
                         error));
     outlook->jobs = sum.jobs;
-    outlook->ends_at = start + fmax(sum.seconds / outlook->bulletin.threads,
-                                    (double)sum.jobs * outlook->seconds_to_save);
+    const double to_save =
+        outlook->jobs_behind < MANY_JOBS
+            ? 0
+            : outlook->seconds_behind * (double)sum.jobs / (double)outlook->jobs_behind;
+    outlook->ends_at = start + fmax(sum.seconds / outlook->bulletin.threads, to_save);
     outlook->seconds_to_count = pz_clock_thread() - used;
     outlook->next_count =
         start + fmax(outlook->seconds_to_count / COUNTING_SHARE, LEAST_COUNT_INTERVAL);

@@ -15,12 +15,23 @@ typedef struct {
     double modelled, waited; /* seconds, of the work that has been timed */
 } pz_pace;
 
+/* A finished job that serves so many cases that giving them its results takes a while. */
+typedef struct {
+    const pz_report *report; /* or NULL */
+    double since;
+    int64_t first_case, at_case, last_case;
+} pz_settling;
+
 /* Starts as {0}, but for what the bulletin says of the process. */
 typedef struct {
     pz_bulletin bulletin;
     pz_pace *paces;
     size_t pace_count, pace_capacity;
-    double seconds_to_save; /* each job; tiny ones take longer to save than to run */
+    pz_settling settling;
+
+    /* While the database has been behind: tiny jobs take longer to save than to run. */
+    double seconds_behind;
+    uint64_t jobs_behind;
 
     /* As of the last count of the queue. */
     uint64_t jobs;

@@ -9,7 +9,7 @@
 #include "store/units.h"
 #include "text/quantity.h"
 
-enum { MOST_FAILURES_SHOWN = 10, MANY_JOBS = 100, LARGE_LIST = 64 << 20 };
+enum { MOST_FAILURES_SHOWN = 10, LARGE_LIST = 64 << 20 };
 
 /* Others wait while a transaction lasts, and so does a signal. */
 static const double LONGEST_TRANSACTION = 0.25;
@@ -64,8 +64,7 @@ static pz_status save_units(pz_saver *saver, const pz_report *report, const pz_t
     return pz_store_save_units(saver->store, report->job_id, &report->job, tally, error);
 }
 
-/* A total that takes several steps to settle is saved as units too, in case the run ends between
- * them. One that the puzzle rejects is forgotten, so that another try starts afresh. */
+/* A total that the puzzle rejects is forgotten, so that another try starts afresh. */
 static pz_status settle(pz_saver *saver, const pz_report *report, pz_error *error) {
     pz_settlement *settlement = &saver->settlement;
     const uint64_t cases_before = settlement->cases;
@@ -76,8 +75,32 @@ static pz_status settle(pz_saver *saver, const pz_report *report, pz_error *erro
     PZ_TRY(status);
     saver->saved.cases += settlement->cases - cases_before;
     saver->saved.jobs += settlement->finished;
-    saver->settling = !settlement->finished;
-    return saver->settling ? save_units(saver, report, &report->tally, error) : PZ_OK;
+    return PZ_OK;
+}
+
+/* A total that takes several steps to settle is saved as units too, in case the run ends first. */
+static pz_status begin_settling(pz_saver *saver, const pz_report *report, pz_error *error) {
+    saver->settlement = (pz_settlement){0};
+    PZ_TRY(save_advance(saver, report, &report->tally, error));
+    PZ_TRY(settle(saver, report, error));
+    if (saver->settlement.finished)
+        return PZ_OK;
+    pz_settling *settling = &saver->outlook->settling;
+    *settling = (pz_settling){.report = report,
+                              .since = pz_clock_now(),
+                              .first_case = saver->settlement.last_case,
+                              .at_case = saver->settlement.last_case};
+    PZ_TRY(pz_store_last_case(saver->store, report->job_id, &settling->last_case, error));
+    return save_units(saver, report, &report->tally, error);
+}
+
+static pz_status go_on_settling(pz_saver *saver, const pz_report *report, pz_error *error) {
+    PZ_TRY(settle(saver, report, error));
+    pz_settling *settling = &saver->outlook->settling;
+    settling->report = saver->settlement.finished ? NULL : report;
+    settling->at_case =
+        saver->settlement.last_case ? saver->settlement.last_case : settling->last_case;
+    return PZ_OK;
 }
 
 static pz_status save_news(pz_saver *saver, const pz_report *report, pz_error *error) {
@@ -86,11 +109,8 @@ static pz_status save_news(pz_saver *saver, const pz_report *report, pz_error *e
         pz_outlook_learn(saver->outlook, report);
         saver->saved.units += report->news.units;
         saver->saved.seconds += report->news.seconds;
-        if (report->state == PZ_TASK_FINISHED) {
-            saver->settlement = (pz_settlement){0};
-            PZ_TRY(save_advance(saver, report, &report->tally, error));
-            return settle(saver, report, error);
-        }
+        if (report->state == PZ_TASK_FINISHED)
+            return begin_settling(saver, report, error);
         PZ_TRY(save_units(saver, report, &report->tally, error));
     }
     return report->failure ? PZ_FAIL(error, PZ_DISAGREES, "%s", report->failure) : PZ_OK;
@@ -110,8 +130,8 @@ static pz_status save_failure(pz_saver *saver, int64_t job_id, pz_error *error) 
 }
 
 static pz_status save_report(pz_saver *saver, const pz_report *report, pz_error *error) {
-    const bool going_on = saver->settling;
-    saver->settling = false;
+    const bool going_on = saver->outlook->settling.report == report;
+    saver->outlook->settling.report = NULL;
     bool pending;
     PZ_TRY(pz_store_job_pending(saver->store, report->job_id, &pending, error));
     if (!pending) {
@@ -119,7 +139,7 @@ static pz_status save_report(pz_saver *saver, const pz_report *report, pz_error 
         return PZ_OK;
     }
     const pz_status status =
-        going_on ? settle(saver, report, error) : save_news(saver, report, error);
+        going_on ? go_on_settling(saver, report, error) : save_news(saver, report, error);
     return status == PZ_DISAGREES ? save_failure(saver, report->job_id, error) : status;
 }
 
@@ -132,17 +152,13 @@ static void discard_first(pz_saver *saver) {
 
 static pz_status save_batch(pz_saver *saver, pz_error *error) {
     const double start = pz_clock_now();
-    const uint64_t jobs_before = saver->saved.jobs;
     if (!saver->unsaved)
         saver->unsaved = pz_scheduler_collect(saver->scheduler);
     while (saver->unsaved && pz_clock_now() - start < LONGEST_TRANSACTION) {
         PZ_TRY(save_report(saver, saver->unsaved, error));
-        if (!saver->settling)
+        if (!saver->outlook->settling.report)
             discard_first(saver);
     }
-    if (saver->saved.jobs >= jobs_before + MANY_JOBS)
-        saver->outlook->seconds_to_save =
-            (pz_clock_now() - start) / (double)(saver->saved.jobs - jobs_before);
     pz_outlook_survey(saver->outlook, saver->scheduler);
     return pz_store_post_bulletin(saver->store, &saver->outlook->bulletin, error);
 }
@@ -162,8 +178,9 @@ static void add_up(pz_saver *saver, pz_work *lost) {
 
 pz_work pz_saver_abandon(pz_saver *saver) {
     pz_work lost = {0};
-    if (saver->settling) /* its total is saved */
+    if (saver->outlook->settling.report) /* its total is saved */
         discard_first(saver);
+    saver->outlook->settling.report = NULL;
     add_up(saver, &lost);
     saver->unsaved = pz_scheduler_collect(saver->scheduler);
     add_up(saver, &lost);

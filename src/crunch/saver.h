@@ -23,9 +23,8 @@ typedef struct {
     pz_outlook *outlook;
 
     pz_work saved;
-    pz_report *unsaved; /* collected, and left for the next transaction */
-    bool settling;      /* the first of them has cases left that wait for its total */
-    pz_settlement settlement;
+    pz_report *unsaved;       /* collected, and left for the next transaction */
+    pz_settlement settlement; /* of the first of them, while the outlook has it as settling */
 } pz_saver;
 
 /* One short transaction, with the outlook's bulletin, if the database can be had at once. */

@@ -70,6 +70,11 @@ pz_status pz_store_job_description(pz_store *store, int64_t job_id, char **descr
     return pz_rows_end(&rows, error);
 }
 
+pz_status pz_store_last_case(pz_store *store, int64_t job_id, int64_t *case_id, pz_error *error) {
+    return pz_store_integer(store, "SELECT max(id) FROM puzzle_case WHERE job_id = ?",
+                            PZ_VALUES(PZ_INTEGER(job_id)), case_id, error);
+}
+
 pz_status pz_store_advance_job(pz_store *store, int64_t job_id, const pz_job_advance *advance,
                                pz_error *error) {
     return pz_store_execute(

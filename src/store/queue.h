@@ -42,6 +42,9 @@ pz_status pz_store_job_pending(pz_store *store, int64_t job_id, bool *pending, p
 pz_status pz_store_job_description(pz_store *store, int64_t job_id, char **description,
                                    pz_error *error);
 
+/* The highest id of a job's cases. */
+pz_status pz_store_last_case(pz_store *store, int64_t job_id, int64_t *case_id, pz_error *error);
+
 /* How far a job has got, and by whose hand. */
 typedef struct {
     double progress, seconds;

@@ -6,7 +6,7 @@ import time
 
 from night import ENDLESS, Night
 
-QUEENS_14 = "365596"  # OEIS A000170
+QUEENS_16 = "14772512"  # OEIS A000170
 
 
 class Run(Night):
@@ -29,6 +29,12 @@ class Run(Night):
         self.assertEqual(self.pz("crunch", "-j", 3, "--quiet").err, "")
         self.assertGreater(self.value("SELECT count(*) FROM jobs"), 1800)
         self.assertEqual(self.value("SELECT sum(stored_boards) FROM knights"), 900 + 900 * 901 // 2)
+
+    def test_one_job_with_more_cases_than_one_step_settles(self):
+        self.pz("sweep", "knights", "m=1..100", "n=101..200", "k=1", "want=count")
+        self.assertIn("10,000 cases", self.pz("crunch").err)
+        self.assertEqual(self.value("SELECT sum(solutions = m * n) FROM knights"), 10000)
+        self.assertEqual(self.rows("SELECT * FROM unit"), [])
 
     def test_with_nothing_pending_nothing_changes(self):
         self.pz("sweep", "queens", "n=8")
@@ -122,29 +128,29 @@ class Resuming(Night):
         child.wait()
 
     def interrupt_count(self):
-        self.pz("sweep", "queens", "n=14", "want=first")
+        self.pz("sweep", "queens", "n=16", "want=first")
         self.pz("crunch")
-        self.interrupt("queens", "n=14")
+        self.interrupt("queens", "n=16")
 
     def test_saved_units_are_not_done_again(self):
         self.interrupt_count()
         self.rows("UPDATE unit SET seconds = 1e6")
         self.pz("crunch", "-j", 3, env={"PUZZLEDB_ISA": "scalar"})
         self.assertEqual(self.rows("SELECT solutions_exact, seconds > 1e6 FROM queens"),
-                         [(QUEENS_14, 1)])
+                         [(QUEENS_16, 1)])
 
     def test_damaged_units_are_done_again(self):
         self.interrupt_count()
         self.rows("UPDATE unit SET result = x'080000'")
-        self.assertIn("units of queens n=14 are damaged", self.pz("crunch", "--quiet").err)
-        self.assertEqual(self.value("SELECT solutions_exact FROM queens"), QUEENS_14)
+        self.assertIn("units of queens n=16 are damaged", self.pz("crunch", "--quiet").err)
+        self.assertEqual(self.value("SELECT solutions_exact FROM queens"), QUEENS_16)
 
     def test_units_of_another_version_are_discarded(self):
         self.interrupt_count()
         self.rows("UPDATE unit SET kind_version = kind_version + 1, seconds = 1e6")
         self.assertEqual(self.pz("crunch", "--quiet").err, "")
         self.assertEqual(self.rows("SELECT solutions_exact, seconds > 1e6 FROM queens"),
-                         [(QUEENS_14, 0)])
+                         [(QUEENS_16, 0)])
 
     def test_half_a_list_is_never_shown(self):
         self.pz("sweep", "knights", "n=8", "k=6", "want=count")

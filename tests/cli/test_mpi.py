@@ -54,9 +54,9 @@ class Ranks(Night):
         self.assertEqual(list((self.dir / "elsewhere").iterdir()), [])
 
     def test_a_killed_rank_loses_nothing_that_was_saved(self):
-        self.pz("sweep", "queens", "n=15", "want=first")
+        self.pz("sweep", "queens", "n=16", "want=first")
         self.pz("crunch")
-        self.pz("sweep", "queens", "n=15")
+        self.pz("sweep", "queens", "n=16")
         for rank, units in (2, 6), (0, 12):
             child = self.mpirun(faults=[self.fault("stall", 3)] * 2)
             self.until_saved(units, child)
@@ -69,7 +69,7 @@ class Ranks(Night):
         for db in self.db, self.dir / "copy.db":  # OEIS A000170 and A002562
             self.assertEqual(
                 self.rows("SELECT solutions, distinct_solutions, seconds > 1e6 FROM queens", db=db),
-                [(2279184, 285053, 1)])
+                [(14772512, 1846955, 1)])
 
     def test_a_failure_in_a_rank_is_recorded(self):
         self.pz("sweep", "knights", "n=11", "k=30", "want=count")
