@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "core/knights/formula.h"
-#include "core/knights/tally.h"
+#include "core/knights/ledger.h"
 
 enum {
     LONGEST_SIDE = 1000000,
@@ -54,23 +54,23 @@ pz_status pz_count_text(const mpz_t count, char **text, pz_error *error) {
     return PZ_OK;
 }
 
-/* Runs the survey that the largest K without a formula needs, if there is such a K. */
-static pz_status survey_range(pz_shape shape, uint64_t first, uint64_t last, pz_tally **tally,
-                              pz_error *error) {
+/* Runs the census that the largest K without a formula needs, if there is such a K. */
+static pz_status ledger_for_range(pz_shape shape, uint64_t first, uint64_t last, pz_ledger **ledger,
+                                  pz_error *error) {
     while (last > first && pz_formula_applies(shape, last))
         last--;
     if (pz_formula_applies(shape, last))
         return PZ_OK;
     pz_isa isa;
     PZ_TRY(pz_isa_choose(&isa, error));
-    const pz_survey survey = pz_survey_for(shape, (uint32_t)last);
-    return pz_tally_survey(tally, &survey, isa, error);
+    const pz_census census = pz_census_for(shape, (uint32_t)last);
+    return pz_ledger_compute(ledger, &census, isa, error);
 }
 
-static pz_status write_count(pz_tally *tally, pz_shape shape, uint64_t k, char **text,
+static pz_status write_count(pz_ledger *ledger, pz_shape shape, uint64_t k, char **text,
                              pz_error *error) {
     if (!pz_formula_applies(shape, k))
-        return pz_count_text(pz_tally_count(tally, shape, (uint32_t)k), text, error);
+        return pz_count_text(pz_ledger_count(ledger, shape, (uint32_t)k), text, error);
     mpz_t count;
     mpz_init(count);
     pz_formula_count(shape, k, count);
@@ -84,11 +84,11 @@ static pz_status count_range(uint32_t m, uint32_t n, uint64_t first, size_t coun
     const pz_shape shape = pz_shape_of(m, n);
     for (size_t i = 0; i < count; i++)
         PZ_TRY(pz_count_admit(m, n, first + i, error));
-    pz_tally *tally = NULL;
-    pz_status status = survey_range(shape, first, first + count - 1, &tally, error);
+    pz_ledger *ledger = NULL;
+    pz_status status = ledger_for_range(shape, first, first + count - 1, &ledger, error);
     for (size_t i = 0; i < count && status == PZ_OK; i++)
-        status = write_count(tally, shape, first + i, &solutions[i], error);
-    pz_tally_close(tally);
+        status = write_count(ledger, shape, first + i, &solutions[i], error);
+    pz_ledger_close(ledger);
     return status;
 }
 

@@ -2,7 +2,7 @@
 #ifndef PZ_CORE_KNIGHTS_EXTRAPOLATE_H
 #define PZ_CORE_KNIGHTS_EXTRAPOLATE_H
 
-#include "core/knights/survey.h"
+#include "core/knights/census.h"
 
 /* For a strip or a plane. */
 typedef struct {
@@ -18,12 +18,12 @@ typedef struct {
     mpz_t log[PZ_STRIP_REACH + 1], counts[PZ_STRIP_REACH + 1];
 } pz_extrapolation;
 
-/* `counts` are those of the survey's passes, in order. On failure there is nothing to clear. */
-pz_status pz_extrapolation_init(pz_extrapolation *self, const pz_survey *survey, mpz_t *counts,
+/* `counts` are those of the census's passes, in order. On failure there is nothing to clear. */
+pz_status pz_extrapolation_init(pz_extrapolation *self, const pz_census *census, mpz_t *counts,
                                 pz_error *error);
 void pz_extrapolation_clear(pz_extrapolation *self);
 
-/* For a case that the survey answers. Valid until the next call. */
+/* For a case that the census answers. Valid until the next call. */
 mpz_srcptr pz_extrapolate(pz_extrapolation *self, pz_shape shape, uint32_t k);
 
 #endif

@@ -31,7 +31,8 @@
 
 #define NO_SLOT UINT32_MAX
 
-/* What the builder below comes to, so that memory and time are known in advance. */
+/* What the builder below comes to, so that memory and time are known before it runs. It asserts
+ * that it stays within them, and a test that it fills them. */
 static const pz_frontier_size sizes[PZ_FRONTIER_WIDEST + 1] = {
     [1] = {1, 1, 3},
     [2] = {10, 13, 22},
@@ -289,7 +290,7 @@ uint64_t pz_frontier_bytes(uint32_t width) {
 }
 
 double pz_frontier_seconds(uint32_t width) {
-    return 2e-5 + 9e-8 * pz_frontier_measure(width).steps;
+    return 2e-5 + 6e-8 * pz_frontier_measure(width).steps;
 }
 
 pz_status pz_frontier_build(pz_frontier *frontier, uint32_t width, const pz_stop *stop,

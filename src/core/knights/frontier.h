@@ -10,7 +10,7 @@
 enum {
     PZ_FRONTIER_WIDEST = 18,
     PZ_FRONTIER_PROGRAMS = 3, /* for the top row, the second, and every other */
-    PZ_STEPS_AHEAD = 16,      /* valid steps that follow any program, for a kernel to look at */
+    PZ_STEPS_AHEAD = 8,       /* valid steps that follow any program, for a kernel to look at */
 };
 
 /* Slots hold polynomials in x. A step is: sum = without + x * with. `sum` may be either operand. */

@@ -5,16 +5,14 @@
  * long as the rows so far have room for knights, which on average halves the work. */
 #include "core/knights/pass.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "core/knights/maximum.h"
 #include "core/knights/steps.h"
 
-enum {
-    LINE_TERMS = 16,               /* a cache line, and the widest vector */
-    TERMS_BETWEEN_STOPS = 1 << 21, /* milliseconds, even if every page is new */
-};
+enum { TERMS_BETWEEN_STOPS = 1 << 21 }; /* milliseconds, even if every page is new */
 
 uint32_t pz_pass_terms(const pz_pass *pass, uint32_t length) {
     const uint64_t maximum = pz_knights_maximum(pass->width, length);
@@ -28,12 +26,9 @@ size_t pz_pass_counts(const pz_pass *pass) {
     return counts;
 }
 
-static size_t lines_for(uint32_t terms) {
-    return (terms + LINE_TERMS - 1) / LINE_TERMS;
-}
-
 static size_t stride_of(const pz_pass *pass) {
-    return lines_for(pz_pass_terms(pass, pass->longest)) * LINE_TERMS;
+    const size_t terms = pz_pass_terms(pass, pass->longest);
+    return (terms + PZ_LINE_TERMS - 1) / PZ_LINE_TERMS * PZ_LINE_TERMS;
 }
 
 /* The polynomials, and two arrays of their places. */
@@ -42,11 +37,23 @@ uint64_t pz_pass_bytes(const pz_pass *pass) {
     return slots * (stride_of(pass) + 2) * sizeof(uint32_t);
 }
 
+/* Polynomials grow evenly until they meet the reach. */
+static double mean_lines(const pz_pass *pass) {
+    const double terms = pz_pass_terms(pass, pass->longest);
+    const double uncut = (double)pz_knights_maximum(pass->width, pass->longest) + 1;
+    return fmax(1, terms * (1 - terms / uncut / 2) / PZ_LINE_TERMS + 0.5);
+}
+
+/* Fitted to timings. Each line costs more as the table outgrows the caches, and past the last of
+ * them each step also waits for memory. The top two rows together cost a third of any other. */
 double pz_pass_seconds(const pz_pass *pass, pz_isa isa) {
-    (void)isa;
-    const double steps = pz_frontier_measure(pass->width).steps;
-    const double lines = (double)lines_for(pz_pass_terms(pass, pass->longest / 2));
-    return 2e-5 + steps * pass->longest * (2e-9 + 2e-9 * lines);
+    const double megabytes = (double)pz_pass_bytes(pass) / (1 << 20);
+    const double line =
+        (isa == PZ_ISA_SCALAR || isa == PZ_ISA_NEON ? 3 : 1.9) + 0.28 * log2(1 + megabytes);
+    const double step = 2.5 + 2.5 * log2(fmax(1, megabytes / 16)) + line * mean_lines(pass);
+    const double steps =
+        0.75 * pz_frontier_measure(pass->width).steps * fmax(1, pass->longest - 1.7);
+    return 2e-5 + 2e-4 * megabytes + 1e-9 * step * steps;
 }
 
 static pz_steps_kernel *kernel_for(pz_isa isa) {

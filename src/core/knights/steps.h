@@ -4,8 +4,10 @@
 
 #include "core/knights/frontier.h"
 
+enum { PZ_LINE_TERMS = 16 }; /* a cache line, and the widest vector */
+
 /* Polynomials modulo a prime below 2^31, lowest term first. A kernel rounds `terms` up to whole
- * vectors, for which the stride leaves room. */
+ * lines, for which the stride leaves room. */
 typedef struct {
     uint32_t *table;
     uint32_t *place; /* of each slot in the table */

@@ -1,6 +1,6 @@
 /* The job kinds that count knights.
  *
- * Three are surveys. Their subject is varints: a width and a range of lengths for boards, a width
+ * Three are censuses. Their subject is varints: a width and a range of lengths for boards, a width
  * for a strip, nothing for the plane. Unit i is the run modulo prime i; its result is the residues,
  * as 32-bit little-endian words, and results fold by being joined.
  *
@@ -15,64 +15,64 @@
 #include "base/memory.h"
 #include "core/knights/count.h"
 #include "core/knights/formula.h"
-#include "core/knights/tally.h"
+#include "core/knights/ledger.h"
 
 static const struct {
     const pz_job_kind *kind;
     size_t fields; /* how many of width, shortest and longest the subject holds */
 } families[] = {
-    [PZ_SURVEY_BOARDS] = {&pz_knights_board_kind, 3},
-    [PZ_SURVEY_STRIP] = {&pz_knights_strip_kind, 1},
-    [PZ_SURVEY_PLANE] = {&pz_knights_plane_kind, 0},
+    [PZ_CENSUS_BOARDS] = {&pz_knights_board_kind, 3},
+    [PZ_CENSUS_STRIP] = {&pz_knights_strip_kind, 1},
+    [PZ_CENSUS_PLANE] = {&pz_knights_plane_kind, 0},
 };
 
-pz_job pz_survey_job(const pz_survey *survey, pz_buffer *subject) {
-    const uint32_t fields[] = {survey->width, survey->shortest, survey->longest};
+pz_job pz_census_job(const pz_census *census, pz_buffer *subject) {
+    const uint32_t fields[] = {census->width, census->shortest, census->longest};
     subject->size = 0;
     pz_buffer_reserve(subject, 1);
-    for (size_t i = 0; i < families[survey->family].fields && i < PZ_COUNT_OF(fields); i++)
+    for (size_t i = 0; i < families[census->family].fields && i < PZ_COUNT_OF(fields); i++)
         pz_buffer_put_varint(subject, fields[i]);
-    return (pz_job){families[survey->family].kind, pz_buffer_bytes(subject), survey->reach};
+    return (pz_job){families[census->family].kind, pz_buffer_bytes(subject), census->reach};
 }
 
-static pz_status read_survey(const pz_job *job, pz_survey *survey, pz_error *error) {
-    pz_survey_family family = PZ_SURVEY_BOARDS;
-    while (family < PZ_SURVEY_PLANE && families[family].kind != job->kind)
+static pz_status read_census(const pz_job *job, pz_census *census, pz_error *error) {
+    pz_census_family family = PZ_CENSUS_BOARDS;
+    while (family < PZ_CENSUS_PLANE && families[family].kind != job->kind)
         family++;
     pz_bytes subject = job->subject;
     uint64_t fields[3] = {0};
     bool sound = job->reach <= UINT32_MAX;
     for (size_t i = 0; i < families[family].fields && sound; i++)
         sound = pz_bytes_take_varint(&subject, &fields[i]) && fields[i] <= UINT32_MAX;
-    *survey = (pz_survey){family, (uint32_t)fields[0], (uint32_t)fields[1], (uint32_t)fields[2],
+    *census = (pz_census){family, (uint32_t)fields[0], (uint32_t)fields[1], (uint32_t)fields[2],
                           (uint32_t)job->reach};
-    if (!sound || subject.size || !pz_survey_valid(survey))
+    if (!sound || subject.size || !pz_census_valid(census))
         return PZ_FAIL(error, PZ_FAILED, "the specification of a knights count is damaged");
     return PZ_OK;
 }
 
-static void describe_survey(const pz_job *job, pz_buffer *text) {
-    pz_survey survey;
+static void describe_census(const pz_job *job, pz_buffer *text) {
+    pz_census census;
     pz_error error;
-    if (read_survey(job, &survey, &error) != PZ_OK) {
+    if (read_census(job, &census, &error) != PZ_OK) {
         pz_buffer_puts(text, "knights counts (damaged)");
         return;
     }
-    if (survey.family == PZ_SURVEY_PLANE)
+    if (census.family == PZ_CENSUS_PLANE)
         pz_buffer_puts(text, "knights on any board");
-    else if (survey.family == PZ_SURVEY_STRIP)
-        pz_buffer_printf(text, "knights m=%u, any n,", survey.width);
+    else if (census.family == PZ_CENSUS_STRIP)
+        pz_buffer_printf(text, "knights m=%u, any n,", census.width);
     else
-        pz_buffer_printf(text, "knights m=%u n=%u", survey.width, survey.shortest);
-    if (survey.longest > survey.shortest)
-        pz_buffer_printf(text, "..%u", survey.longest);
-    pz_buffer_printf(text, " k=0..%u", survey.reach);
+        pz_buffer_printf(text, "knights m=%u n=%u", census.width, census.shortest);
+    if (census.longest > census.shortest)
+        pz_buffer_printf(text, "..%u", census.longest);
+    pz_buffer_printf(text, " k=0..%u", census.reach);
 }
 
-static pz_status shape_survey(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
-    pz_survey survey;
-    PZ_TRY(read_survey(job, &survey, error));
-    const pz_survey_cost cost = pz_survey_measure(&survey, isa);
+static pz_status shape_census(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
+    pz_census census;
+    PZ_TRY(read_census(job, &census, error));
+    const pz_census_cost cost = pz_census_measure(&census, isa);
     *shape = (pz_job_shape){.units = cost.primes,
                             .seconds = cost.seconds,
                             .table_memory = cost.table_bytes,
@@ -80,13 +80,13 @@ static pz_status shape_survey(const pz_job *job, pz_isa isa, pz_job_shape *shape
     return PZ_OK;
 }
 
-static pz_status open_survey(const pz_job *job, pz_isa isa, const pz_stop *stop, void **tables,
+static pz_status open_census(const pz_job *job, pz_isa isa, const pz_stop *stop, void **tables,
                              pz_error *error) {
     (void)isa;
-    pz_survey survey;
-    PZ_TRY(read_survey(job, &survey, error));
-    pz_survey_tables *opened = pz_allocate(1, sizeof *opened);
-    const pz_status status = pz_survey_open(opened, &survey, stop, error);
+    pz_census census;
+    PZ_TRY(read_census(job, &census, error));
+    pz_census_tables *opened = pz_allocate(1, sizeof *opened);
+    const pz_status status = pz_census_open(opened, &census, stop, error);
     if (status == PZ_OK)
         *tables = opened;
     else
@@ -94,21 +94,21 @@ static pz_status open_survey(const pz_job *job, pz_isa isa, const pz_stop *stop,
     return status;
 }
 
-static void close_survey(void *tables) {
-    pz_survey_close(tables);
+static void close_census(void *tables) {
+    pz_census_close(tables);
     free(tables);
 }
 
 static pz_status run_prime(const pz_job *job, const void *tables, pz_isa isa, pz_unit *unit,
                            pz_error *error) {
-    pz_survey survey;
-    PZ_TRY(read_survey(job, &survey, error));
-    const pz_survey_cost cost = pz_survey_measure(&survey, isa);
+    pz_census census;
+    PZ_TRY(read_census(job, &census, error));
+    const pz_census_cost cost = pz_census_measure(&census, isa);
     if (unit->number >= cost.primes)
         return PZ_FAIL(error, PZ_FAILED, "a knights count has no unit %" PRIu64, unit->number);
     uint32_t *residues = pz_allocate(cost.residues, sizeof *residues);
     const pz_status status =
-        pz_survey_run(tables, (uint32_t)unit->number, isa, unit->stop, residues, error);
+        pz_census_run(tables, (uint32_t)unit->number, isa, unit->stop, residues, error);
     for (size_t i = 0; i < cost.residues; i++)
         residues[i] = htole32(residues[i]);
     if (status == PZ_OK)
@@ -123,16 +123,16 @@ static pz_status join_primes(const pz_job *job, pz_buffer *total, pz_bytes next,
     return PZ_OK;
 }
 
-#define SURVEY_KIND(kind_name)                                                                     \
+#define CENSUS_KIND(kind_name)                                                                     \
     {                                                                                              \
-        .name = (kind_name), .version = 1, .keeps_total = true, .describe = describe_survey,       \
-        .shape = shape_survey, .open = open_survey, .close = close_survey, .run = run_prime,       \
+        .name = (kind_name), .version = 1, .keeps_total = true, .describe = describe_census,       \
+        .shape = shape_census, .open = open_census, .close = close_census, .run = run_prime,       \
         .fold = join_primes,                                                                       \
     }
 
-const pz_job_kind pz_knights_board_kind = SURVEY_KIND("knights-board");
-const pz_job_kind pz_knights_strip_kind = SURVEY_KIND("knights-strip");
-const pz_job_kind pz_knights_plane_kind = SURVEY_KIND("knights-plane");
+const pz_job_kind pz_knights_board_kind = CENSUS_KIND("knights-board");
+const pz_job_kind pz_knights_strip_kind = CENSUS_KIND("knights-strip");
+const pz_job_kind pz_knights_plane_kind = CENSUS_KIND("knights-plane");
 
 static void describe_formula(const pz_job *job, pz_buffer *text) {
     (void)job;
@@ -163,9 +163,9 @@ const pz_job_kind pz_knights_formula_kind = {
     .run = run_formula,
 };
 
-static pz_status open_tally(const pz_survey *survey, pz_bytes total, pz_tally **tally,
-                            pz_error *error) {
-    const pz_survey_cost cost = pz_survey_measure(survey, PZ_ISA_SCALAR);
+static pz_status open_ledger(const pz_census *census, pz_bytes total, pz_ledger **ledger,
+                             pz_error *error) {
+    const pz_census_cost cost = pz_census_measure(census, PZ_ISA_SCALAR);
     const size_t count = cost.primes * cost.residues;
     if (total.size != count * sizeof(uint32_t))
         return PZ_FAIL(error, PZ_FAILED, "the residues of a knights count are %zu bytes, not %zu",
@@ -173,19 +173,19 @@ static pz_status open_tally(const pz_survey *survey, pz_bytes total, pz_tally **
     uint32_t *residues = memcpy(pz_allocate(count, sizeof *residues), total.data, total.size);
     for (size_t i = 0; i < count; i++)
         residues[i] = le32toh(residues[i]);
-    const pz_status status = pz_tally_open(tally, survey, residues, error);
+    const pz_status status = pz_ledger_open(ledger, census, residues, error);
     free(residues);
     return status;
 }
 
-/* By the survey if there is one, or else by formula. */
-static pz_status fill_in(pz_record *record, const pz_survey *survey, pz_tally *tally, mpz_t scratch,
-                         pz_error *error) {
+/* By the census if there is one, or else by formula. */
+static pz_status fill_in(pz_record *record, const pz_census *census, pz_ledger *ledger,
+                         mpz_t scratch, pz_error *error) {
     const pz_case *asked = &record->question;
     const pz_shape shape = pz_shape_of(asked->m, asked->n);
     PZ_TRY(pz_knights_admit_count(asked, error));
-    if (tally && pz_survey_answers(survey, shape, asked->k))
-        return pz_count_text(pz_tally_count(tally, shape, (uint32_t)asked->k),
+    if (ledger && pz_census_answers(census, shape, asked->k))
+        return pz_count_text(pz_ledger_count(ledger, shape, (uint32_t)asked->k),
                              &record->result.solutions, error);
     if (!pz_formula_applies(shape, asked->k))
         return PZ_FAIL(error, PZ_FAILED,
@@ -197,19 +197,19 @@ static pz_status fill_in(pz_record *record, const pz_survey *survey, pz_tally *t
 
 pz_status pz_knights_finish_counts(const pz_job *job, pz_bytes total, pz_record *const *records,
                                    size_t count, pz_error *error) {
-    pz_survey survey = {0};
-    pz_tally *tally = NULL;
+    pz_census census = {0};
+    pz_ledger *ledger = NULL;
     if (job->kind != &pz_knights_formula_kind) {
-        PZ_TRY(read_survey(job, &survey, error));
-        PZ_TRY(open_tally(&survey, total, &tally, error));
+        PZ_TRY(read_census(job, &census, error));
+        PZ_TRY(open_ledger(&census, total, &ledger, error));
     }
     mpz_t scratch;
     mpz_init(scratch);
     pz_status status = PZ_OK;
     for (size_t i = 0; i < count && status == PZ_OK; i++)
         if (!records[i]->result.solutions)
-            status = fill_in(records[i], &survey, tally, scratch, error);
+            status = fill_in(records[i], &census, ledger, scratch, error);
     mpz_clear(scratch);
-    pz_tally_close(tally);
+    pz_ledger_close(ledger);
     return status;
 }

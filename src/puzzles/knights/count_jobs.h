@@ -1,11 +1,11 @@
-/* A survey as a job. */
+/* A census as a job. */
 #ifndef PZ_PUZZLES_KNIGHTS_COUNT_JOBS_H
 #define PZ_PUZZLES_KNIGHTS_COUNT_JOBS_H
 
-#include "core/knights/survey.h"
+#include "core/knights/census.h"
 #include "puzzles/knights/counts.h"
 
 /* The job borrows `subject`, which is overwritten. */
-pz_job pz_survey_job(const pz_survey *survey, pz_buffer *subject);
+pz_job pz_census_job(const pz_census *census, pz_buffer *subject);
 
 #endif

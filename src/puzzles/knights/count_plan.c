@@ -20,7 +20,7 @@ typedef struct {
 } entry;
 
 typedef struct {
-    pz_survey survey;
+    pz_census census;
     const entry *first, *end;
 } draft;
 
@@ -45,9 +45,9 @@ static uint32_t largest_k(const entry *first, const entry *end) {
     return k;
 }
 
-static void add_draft(drafts *all, pz_survey survey, const entry *first, const entry *end) {
+static void add_draft(drafts *all, pz_census census, const entry *first, const entry *end) {
     all->items = pz_grow(all->items, all->count, &all->capacity, sizeof *all->items);
-    all->items[all->count++] = (draft){survey, first, end};
+    all->items[all->count++] = (draft){census, first, end};
 }
 
 /* A reach that stops just short of the maximum takes it in, for the check against its formula. */
@@ -55,24 +55,35 @@ static uint32_t reach_for(const entry *e) {
     return e->k + (e->k + 1 == pz_knights_maximum(e->shape.width, e->shape.length));
 }
 
-/* Takes as many of the longest boards as one job may keep, and returns the first of them. */
+static pz_census board_census(const entry *e) {
+    return (pz_census){PZ_CENSUS_BOARDS, e->shape.width, e->shape.length, e->shape.length,
+                       reach_for(e)};
+}
+
+/* Takes in a shorter board, unless two passes are cheaper or one would keep too much. */
+static bool take_in(pz_census *census, const pz_census *shorter) {
+    pz_census both = *census;
+    both.shortest = shorter->shortest;
+    both.reach = shorter->reach > census->reach ? shorter->reach : census->reach;
+    const pz_census_cost cost = pz_census_measure(&both, PZ_ISA_SCALAR);
+    if (cost.primes * cost.residues > MOST_KEPT ||
+        cost.seconds > pz_census_price(census) + pz_census_price(shorter))
+        return false;
+    *census = both;
+    return true;
+}
+
+/* Drafts one job for the longest boards, and returns the first case that it takes. Going backwards
+ * meets each board's largest K first. */
 static const entry *draft_boards(drafts *all, const entry *first, const entry *end) {
-    const pz_shape longest = end[-1].shape;
-    pz_survey survey = {PZ_SURVEY_BOARDS, longest.width, longest.length, longest.length, 0};
+    pz_census census = board_census(end - 1);
     const entry *taken = end;
     for (; taken > first; taken--) {
-        const entry *next = taken - 1;
-        pz_survey more = survey;
-        more.shortest = next->shape.length;
-        more.reach = reach_for(next) > survey.reach ? reach_for(next) : survey.reach;
-        if (more.shortest < survey.shortest) {
-            const pz_survey_cost cost = pz_survey_measure(&more, PZ_ISA_SCALAR);
-            if (cost.primes * cost.residues > MOST_KEPT)
-                break;
-        }
-        survey = more;
+        const pz_census next = board_census(taken - 1);
+        if (next.shortest < census.shortest && !take_in(&census, &next))
+            break;
     }
-    add_draft(all, survey, taken, end);
+    add_draft(all, census, taken, end);
     return taken;
 }
 
@@ -88,7 +99,7 @@ static void draft_width(drafts *all, const entry *first, const entry *end) {
         const uint32_t reach = largest_k(long_ones, end);
         if (largest_k(first, long_ones) <= reach)
             long_ones = first;
-        const pz_survey strip = {PZ_SURVEY_STRIP, .width = first->shape.width, .reach = reach};
+        const pz_census strip = {PZ_CENSUS_STRIP, .width = first->shape.width, .reach = reach};
         add_draft(all, strip, long_ones, end);
     }
     while (long_ones > first)
@@ -104,7 +115,7 @@ static void draft_all(drafts *all, const entry *first, const entry *end) {
         first = next;
     }
     if (first < end)
-        add_draft(all, (pz_survey){PZ_SURVEY_PLANE, .reach = largest_k(first, end)}, first, end);
+        add_draft(all, (pz_census){PZ_CENSUS_PLANE, .reach = largest_k(first, end)}, first, end);
 }
 
 /* The reach of the plane that makes the whole plan cheapest; 0 for no plane. */
@@ -112,10 +123,10 @@ static uint32_t plane_reach(const drafts *all) {
     double saved[PZ_PLANE_REACH + 1] = {0};
     uint32_t least = 0;
     for (const draft *d = all->items; d < all->items + all->count; d++) {
-        if (d->survey.family == PZ_SURVEY_PLANE)
-            least = d->survey.reach;
-        else if (d->survey.reach <= PZ_PLANE_REACH)
-            saved[d->survey.reach] += pz_survey_price(&d->survey);
+        if (d->census.family == PZ_CENSUS_PLANE)
+            least = d->census.reach;
+        else if (d->census.reach <= PZ_PLANE_REACH)
+            saved[d->census.reach] += pz_census_price(&d->census);
     }
     uint32_t best = 0;
     double best_gain = 0, total = 0;
@@ -123,7 +134,7 @@ static uint32_t plane_reach(const drafts *all) {
         total += saved[reach];
         if (reach != least && (reach < least || saved[reach] == 0))
             continue;
-        const double gain = total - pz_survey_price(&(pz_survey){PZ_SURVEY_PLANE, .reach = reach});
+        const double gain = total - pz_census_price(&(pz_census){PZ_CENSUS_PLANE, .reach = reach});
         if (reach == least || gain > best_gain) {
             best = reach;
             best_gain = gain;
@@ -132,10 +143,10 @@ static uint32_t plane_reach(const drafts *all) {
     return best;
 }
 
-static pz_status assign(pz_planner *planner, const pz_survey *survey, pz_record **records,
+static pz_status assign(pz_planner *planner, const pz_census *census, pz_record **records,
                         size_t count, pz_error *error) {
     pz_buffer subject = {0};
-    const pz_job job = pz_survey_job(survey, &subject);
+    const pz_job job = pz_census_job(census, &subject);
     const pz_status status = planner->assign(planner, &job, records, count, error);
     pz_buffer_free(&subject);
     return status;
@@ -150,22 +161,22 @@ static size_t copy_records(const draft *from, pz_record **to) {
 /* Puts each job's records side by side in `records`, which has room for them all. */
 static pz_status assign_all(pz_planner *planner, const drafts *all, pz_record **records,
                             pz_error *error) {
-    const pz_survey plane = {PZ_SURVEY_PLANE, .reach = plane_reach(all)};
+    const pz_census plane = {PZ_CENSUS_PLANE, .reach = plane_reach(all)};
     size_t on_plane = 0;
     for (const draft *d = all->items; d < all->items + all->count; d++)
-        if (d->survey.reach <= plane.reach)
+        if (d->census.reach <= plane.reach)
             on_plane += copy_records(d, records + on_plane);
     pz_record **rest = records + on_plane;
     for (const draft *d = all->items; d < all->items + all->count; d++)
-        if (d->survey.reach > plane.reach)
+        if (d->census.reach > plane.reach)
             rest += copy_records(d, rest);
 
     if (on_plane)
         PZ_TRY(assign(planner, &plane, records, on_plane, error));
     records += on_plane;
     for (const draft *d = all->items; d < all->items + all->count; d++)
-        if (d->survey.reach > plane.reach) {
-            PZ_TRY(assign(planner, &d->survey, records, (size_t)(d->end - d->first), error));
+        if (d->census.reach > plane.reach) {
+            PZ_TRY(assign(planner, &d->census, records, (size_t)(d->end - d->first), error));
             records += d->end - d->first;
         }
     return PZ_OK;
@@ -177,20 +188,20 @@ pz_status pz_knights_plan_counts(pz_record **records, size_t count, pz_planner *
         PZ_TRY(pz_knights_admit_count(&records[i]->question, error));
 
     entry *entries = pz_allocate(count, sizeof *entries);
-    size_t by_formula = 0, by_survey = 0;
+    size_t by_formula = 0, by_census = 0;
     for (size_t i = 0; i < count; i++) {
         const pz_case *asked = &records[i]->question;
         const pz_shape shape = pz_shape_of(asked->m, asked->n);
         if (pz_formula_applies(shape, asked->k))
             records[by_formula++] = records[i];
         else
-            entries[by_survey++] = (entry){shape, (uint32_t)asked->k, records[i]};
+            entries[by_census++] = (entry){shape, (uint32_t)asked->k, records[i]};
     }
-    qsort(entries, by_survey, sizeof *entries, by_shape);
+    qsort(entries, by_census, sizeof *entries, by_shape);
 
     drafts all = {0};
-    draft_all(&all, entries, entries + by_survey);
-    pz_status status = by_survey ? assign_all(planner, &all, records + by_formula, error) : PZ_OK;
+    draft_all(&all, entries, entries + by_census);
+    pz_status status = by_census ? assign_all(planner, &all, records + by_formula, error) : PZ_OK;
     free(all.items);
     free(entries);
     const pz_job formulas = {&pz_knights_formula_kind, {(const uint8_t *)"", 0}, 0};

@@ -1,0 +1,250 @@
+/* The plan of the knights counts, and its jobs from unit to finish. */
+#include "unit/unit.h"
+
+#include <puzzledb/knights.h>
+
+#include "base/random.h"
+#include "puzzles/knights/count_jobs.h"
+
+static pz_error error;
+
+/* Notes each job, and if it is `working`, also runs and finishes it. */
+typedef struct {
+    pz_planner planner;
+    bool working;
+    pz_buffer jobs;
+} notebook;
+
+/* Folds from the last unit back, as a scheduler may. */
+static pz_buffer total_of(const pz_job *job) {
+    const pz_job_kind *kind = job->kind;
+    pz_job_shape shape;
+    void *tables = NULL;
+    assert_ok(kind->shape(job, PZ_ISA_SCALAR, &shape, &error));
+    if (kind->open)
+        assert_ok(kind->open(job, PZ_ISA_SCALAR, NULL, &tables, &error));
+    pz_buffer total = {0};
+    for (uint64_t number = shape.units; number-- > 0;) {
+        pz_unit unit = {.number = number};
+        assert_ok(kind->run(job, tables, PZ_ISA_SCALAR, &unit, &error));
+        if (total.size)
+            assert_ok(kind->fold(job, &unit.result, pz_buffer_bytes(&total), &error));
+        pz_buffer_free(&total);
+        total = unit.result;
+    }
+    if (kind->close)
+        kind->close(tables);
+    return total;
+}
+
+static pz_status note(pz_planner *planner, const pz_job *job, pz_record *const *records,
+                      size_t count, pz_error *fault) {
+    notebook *book = (notebook *)planner;
+    job->kind->describe(job, &book->jobs);
+    pz_buffer_printf(&book->jobs, ": %zu; ", count);
+    for (size_t i = 0; i < count; i++)
+        records[i]->job_id++;
+    if (!book->working)
+        return PZ_OK;
+    pz_buffer total = total_of(job);
+    const pz_status status =
+        pz_knights_finish_counts(job, pz_buffer_bytes(&total), records, count, fault);
+    pz_buffer_free(&total);
+    return status;
+}
+
+static void ask(pz_records *records, uint32_t m, uint32_t n, uint64_t first_k, uint64_t last_k) {
+    for (uint64_t k = first_k; k <= last_k; k++)
+        pz_records_add(records)->question = (pz_case){.m = m, .n = n, .k = k};
+}
+
+/* Returns the jobs, having checked that each record is in exactly one. */
+static char *plan(pz_records *records, bool working) {
+    notebook book = {{note}, working, {0}};
+    pz_record **pointers = pz_records_pointers(records);
+    assert_ok(pz_knights_plan_counts(pointers, records->count, &book.planner, &error));
+    free(pointers);
+    for (size_t i = 0; i < records->count; i++)
+        assert_int_equal(records->items[i].job_id, 1);
+    return pz_buffer_detach(&book.jobs);
+}
+
+/* Leaves `records` empty. */
+static void assert_plan(pz_records *records, const char *expected) {
+    char *jobs = plan(records, false);
+    assert_string_equal(jobs, expected);
+    free(jobs);
+    pz_records_free(records);
+    *records = pz_records_empty();
+}
+
+static void boards_of_a_width_share_a_pass(void **state) {
+    (void)state;
+    pz_records records = pz_records_empty();
+    ask(&records, 18, 18, 0, 162);
+    assert_plan(&records, "knights m=18 n=18 k=0..162: 159; knights by formula: 4; ");
+    ask(&records, 9, 8, 3, 30);
+    ask(&records, 8, 9, 20, 20);
+    ask(&records, 8, 8, 31, 31);
+    assert_plan(&records, "knights m=8 n=8..9 k=0..32: 30; ");
+    ask(&records, 12, 208, 51, 51);
+    ask(&records, 12, 100, 500, 500);
+    assert_plan(&records, "knights m=12 n=208 k=0..51: 1; knights m=12 n=100 k=0..500: 1; ");
+}
+
+static void few_knights_are_extrapolated(void **state) {
+    (void)state;
+    pz_records records = pz_records_empty();
+    ask(&records, 10000, 3, 12, 12);
+    ask(&records, 3, 9, 11, 11);
+    assert_plan(&records, "knights m=3, any n, k=0..12: 2; ");
+    ask(&records, 18, 18, 12, 12);
+    assert_plan(&records, "knights on any board k=0..12: 1; ");
+    ask(&records, 100, 100, 3, 3);
+    ask(&records, 4, 100, 10, 10);
+    assert_plan(&records, "knights on any board k=0..3: 1; knights m=4, any n, k=0..10: 1; ");
+    for (uint32_t m = 5; m < 105; m++)
+        for (uint32_t n = 5; n < 105; n++)
+            ask(&records, m, n, 6, 6);
+    assert_plan(&records, "knights on any board k=0..6: 10000; ");
+}
+
+static void no_job_keeps_too_much(void **state) {
+    (void)state;
+    pz_records records = pz_records_empty();
+    for (uint32_t n = 1231; n <= 1250; n++)
+        ask(&records, 2, n, 1000, 1000);
+    assert_plan(&records, "knights m=2 n=1235..1250 k=0..1000: 16; "
+                          "knights m=2 n=1231..1234 k=0..1000: 4; ");
+}
+
+/* Alone, a case takes its own cheapest method, which is seldom the one that it gets in company. */
+static void company_changes_no_count(void **state) {
+    (void)state;
+    pz_random random = {2};
+    for (uint32_t round = 0; round < 40; round++) {
+        pz_records records = pz_records_empty();
+        for (uint32_t i = pz_random_below(&random, 20); i > 0; i--) {
+            const uint32_t sort = pz_random_below(&random, 8);
+            const uint32_t m = pz_random_below(&random, sort == 0 ? 40 : 7);
+            const uint32_t n = pz_random_below(&random, sort < 3 ? 100000 : 25);
+            const uint32_t k = pz_random_below(&random, sort == 0  ? 6
+                                                        : sort < 3 ? 20
+                                                                   : 2 + m * n / 2);
+            ask(&records, i % 2 ? m : n, i % 2 ? n : m, k, k);
+        }
+        free(plan(&records, true));
+        for (size_t i = 0; i < records.count; i++) {
+            const pz_record *record = &records.items[i];
+            const pz_case *asked = &record->question;
+            char *alone;
+            assert_ok(pz_knights_count(asked->m, asked->n, asked->k, &alone, &error));
+            assert_string_equal(record->result.solutions, alone);
+            assert_ok(pz_knights_check_counts(asked, &record->result, &error));
+            free(alone);
+        }
+        pz_records_free(&records);
+    }
+}
+
+static void a_total_answers_only_what_it_holds(void **state) {
+    (void)state;
+    pz_buffer subject = {0};
+    const pz_job job = pz_census_job(&(pz_census){PZ_CENSUS_BOARDS, 6, 6, 7, 10}, &subject);
+    pz_buffer total = total_of(&job);
+    const pz_bytes whole = pz_buffer_bytes(&total), cut = {total.data, total.size - 1};
+    pz_record record = {.question = {.m = 6, .n = 6, .k = 9}}, *records[] = {&record};
+
+    assert_fails(pz_knights_finish_counts(&job, cut, records, 1, &error), PZ_FAILED, "bytes");
+    total.data[40] ^= 1;
+    assert_fails(pz_knights_finish_counts(&job, whole, records, 1, &error), PZ_FAILED, "spare");
+    total.data[40] ^= 1;
+    assert_null(record.result.solutions);
+    assert_ok(pz_knights_finish_counts(&job, whole, records, 1, &error));
+    assert_string_equal(record.result.solutions, "716804"); /* A244081 */
+    pz_result_free(&record.result);
+
+    const pz_case others[] = {
+        {.m = 6, .n = 6, .k = 11}, {.m = 6, .n = 8, .k = 9}, {.m = 5, .n = 6, .k = 9}};
+    for (size_t i = 0; i < PZ_COUNT_OF(others); i++) {
+        record = (pz_record){.question = others[i]};
+        assert_fails(pz_knights_finish_counts(&job, whole, records, 1, &error), PZ_FAILED,
+                     "cannot count");
+    }
+    pz_buffer_free(&total);
+    pz_buffer_free(&subject);
+}
+
+static void damaged_jobs_are_refused(void **state) {
+    (void)state;
+    const struct {
+        const pz_job_kind *kind;
+        const char *subject;
+        uint64_t reach;
+    } damaged[] = {
+        {&pz_knights_board_kind, "\x06\x06", 5},
+        {&pz_knights_board_kind, "\x06\x06\x06\x06", 5},
+        {&pz_knights_board_kind, "\x06\x07\x06", 5},
+        {&pz_knights_board_kind, "\x13\x13\x13", 5},
+        {&pz_knights_board_kind, "\x06\x06\xff\x7f", 5},
+        {&pz_knights_board_kind, "\x06\x06\x06", 0x100000005},
+        {&pz_knights_strip_kind, "\x86\x80\x80\x80\x10", 5},
+        {&pz_knights_strip_kind, "\x06", 51},
+        {&pz_knights_plane_kind, "", 0},
+        {&pz_knights_plane_kind, "", 13},
+    };
+    for (size_t i = 0; i < PZ_COUNT_OF(damaged); i++) {
+        const pz_bytes subject = {(const uint8_t *)damaged[i].subject, strlen(damaged[i].subject)};
+        const pz_job job = {damaged[i].kind, subject, damaged[i].reach};
+        pz_job_shape shape;
+        assert_fails(job.kind->shape(&job, PZ_ISA_SCALAR, &shape, &error), PZ_FAILED, "damaged");
+        assert_fails(pz_knights_finish_counts(&job, subject, NULL, 0, &error), PZ_FAILED,
+                     "damaged");
+        pz_buffer text = {0};
+        job.kind->describe(&job, &text);
+        assert_non_null(strstr(pz_buffer_text(&text), "damaged"));
+        pz_buffer_free(&text);
+    }
+}
+
+static void stored_counts_must_be_decimals(void **state) {
+    (void)state;
+    const pz_case asked = {.m = 6, .n = 6, .k = 3};
+    char *const texts[] = {"", "47 52", "04752", "-4752", "4752.0"};
+    assert_ok(pz_knights_check_counts(&asked, &(pz_result){.solutions = "4752"}, &error));
+    for (size_t i = 0; i < PZ_COUNT_OF(texts); i++)
+        assert_fails(pz_knights_check_counts(&asked, &(pz_result){.solutions = texts[i]}, &error),
+                     PZ_DISAGREES, "decimal");
+}
+
+static void the_reference_knows_its_reach(void **state) {
+    (void)state;
+    const struct {
+        pz_case asked;
+        const char *solutions;
+    } cases[] = {
+        {{.m = 6, .n = 6, .k = 9}, "716804"},        {{.m = 3, .n = 3, .k = UINT64_MAX}, "0"},
+        {{.m = 30, .n = 30, .k = 2}, "401302"},      {{.m = 14, .n = 14, .k = 50}, NULL},
+        {{.m = 1000000, .n = 1000000, .k = 0}, "1"}, {{.m = 1000000, .n = 2, .k = 1000000}, NULL}};
+    for (size_t i = 0; i < PZ_COUNT_OF(cases); i++) {
+        char *solutions;
+        assert_ok(pz_knights_reference_count(&cases[i].asked, NULL, &solutions, &error));
+        assert_string_equal(solutions ? solutions : "none",
+                            cases[i].solutions ? cases[i].solutions : "none");
+        free(solutions);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(boards_of_a_width_share_a_pass),
+        cmocka_unit_test(few_knights_are_extrapolated),
+        cmocka_unit_test(no_job_keeps_too_much),
+        cmocka_unit_test(company_changes_no_count),
+        cmocka_unit_test(a_total_answers_only_what_it_holds),
+        cmocka_unit_test(damaged_jobs_are_refused),
+        cmocka_unit_test(stored_counts_must_be_decimals),
+        cmocka_unit_test(the_reference_knows_its_reach),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
