@@ -38,6 +38,10 @@ static pz_status run_solve(pz_call *call, pz_error *error) {
     PZ_TRY(pz_call_count(call, "threads", 1, 4096, &threads, error));
     const pz_solve_options options = {.threads = (uint32_t)threads};
     const char *output = pz_call_flag(call, "output") ? pz_call_text(call, "output") : "-";
+    if (pz_file_is_sqlite(output))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s is a database, which the answer would replace; give -o another name",
+                       output);
 
     pz_status status;
     pz_case_file input = {.records = pz_records_empty()};

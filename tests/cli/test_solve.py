@@ -179,3 +179,10 @@ class OutputFile(Scratch):
         path = self.write("1.in", "27\n")
         self.refused("solve", "1.in", "-o", "./1.in", saying="is the input")
         self.assertEqual(path.read_text(), "27\n")
+        self.pz("sweep", "queens n=4")
+        self.refused("solve", "queens n=27", "-o", self.db, saying="is a database")
+
+    def test_a_pipe_is_written_plainly(self):
+        os.mkfifo(self.dir / "pipe")
+        self.start("solve", "queens n=4", "-o", "pipe")
+        self.assertEqual((self.dir / "pipe").read_text(), QUEENS[4])
