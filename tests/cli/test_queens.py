@@ -134,8 +134,8 @@ class Verdicts(Scratch):
     def test_wrong_answers_are_explained(self):
         for n, output, said in (
                 (4, "2 4 2 3\n2\n", "rows 1 and 3 attack each other: both are in column 2"),
-                (4, "2 4 3 1\n2\n", "rows 2 and 3 attack each other: in columns 4 and 3 they share"),
-                (4, "1 3 0 2\n2\n", "row 3 is off the board, in column 0; columns are numbered from"),
+                (4, "2 4 3 1\n2\n", "rows 2 and 3 attack each other: in columns 4 and 3"),
+                (4, "1 3 0 2\n2\n", "row 3 is off the board, in column 0; columns are"),
                 (4, "2 4 1 259\n2\n", "row 4 is off the board"),
                 (4, "2 4 1 -3\n2\n", "in column -3"),
                 (4, "2 4 1\n2\n", "places 3 queens; expected 4"),

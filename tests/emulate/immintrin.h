@@ -19,4 +19,14 @@ static inline __m512i emulate_maskz_expand_epi32(uint16_t chosen, __m512i packed
 #undef _mm512_maskz_expand_epi32
 #define _mm512_maskz_expand_epi32 emulate_maskz_expand_epi32
 
+static inline void emulate_mask_storeu_epi64(void *to, uint8_t chosen, __m512i lanes) {
+    uint64_t from[8];
+    _mm512_storeu_si512(from, lanes);
+    for (uint32_t lane = 0; lane < 8; lane++)
+        if (chosen >> lane & 1)
+            ((uint64_t *)to)[lane] = from[lane];
+}
+#undef _mm512_mask_storeu_epi64
+#define _mm512_mask_storeu_epi64 emulate_mask_storeu_epi64
+
 #endif

@@ -2,7 +2,7 @@
  *
  * Divide the columns between the top half of the board and the bottom half. The two halves can then
  * be filled apart, and a top and a bottom make a solution just if they share no diagonal. There are
- * far fewer halves than nodes in a backtracking search (at n = 18, some 6,000 for each of 48,620
+ * far fewer halves than nodes in a backtracking search (at n = 18, thousands for each of 48,620
  * divisions), and join.c counts their pairs hundreds at a time. A half is made the same way: divide
  * its rows between left and right, and combine the placements of two quadrants.
  *
@@ -169,8 +169,7 @@ static pz_line_set skip_sets(const counter *c, pz_line_set set, uint32_t steps) 
     return set;
 }
 
-/* Counts the tile's divisions that have these left columns. Each right side is kept for the next.
- */
+/* Counts the tile's divisions that have these left columns. The right sides outlast it. */
 static pz_status count_divisions(counter *c, pz_line_set left, side *rights, pz_error *error) {
     const pz_queens_tile *tile = c->tile;
     pz_line_set right = skip_sets(c, pz_set_first(pz_set_size(left ^ c->all)), tile->right_hand);

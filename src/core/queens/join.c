@@ -30,12 +30,12 @@ static uint64_t best_bit(const pz_queens_kernel *kernel, pz_queens_probes probes
     uint8_t in_probes[64], in_table[64];
     kernel->sample((pz_word_span){probes.at, length_of(probes)}, in_probes);
     kernel->sample(table, in_table);
-    const int shift = __builtin_ctzll(PZ_QUEENS_SAMPLE * kernel->block_size);
+    const int per_block = __builtin_ctzll(PZ_QUEENS_SAMPLE * kernel->block_size);
     uint64_t best = 0;
     for (uint64_t rest = candidates; rest; rest &= rest - 1) {
         const uint32_t bit = (uint32_t)__builtin_ctzll(rest);
-        const uint64_t blocks = in_table[bit] * table.count >> shift;
-        const uint64_t score = blocks * in_probes[bit] * 64 + bit;
+        const uint64_t blocks = in_table[bit] * table.count >> per_block;
+        const uint64_t score = blocks * in_probes[bit] * 64 + bit; /* carries its bit along */
         best = score > best ? score : best;
     }
     return best < 64 ? 0 : UINT64_C(1) << best % 64;
@@ -48,6 +48,7 @@ static pz_queens_probes probes_without(const pz_queens_kernel *kernel, pz_queens
     return (pz_queens_probes){out, twice, kernel->sift(once, bit, out + twice)};
 }
 
+/* A bit is no longer a candidate once the probes lack it. */
 static uint64_t join(const joiner *j, pz_queens_probes probes, part table, uint64_t candidates,
                      uint64_t *spare) {
     const size_t block = j->kernel->block_size;

@@ -1,4 +1,5 @@
-/* Counting the pairs of a top half and a bottom half that share no diagonal. */
+/* Counting the pairs of a top half and a bottom half that share no diagonal. The tops are
+ * the probes, and the bottoms the table. */
 #ifndef PZ_CORE_QUEENS_JOIN_H
 #define PZ_CORE_QUEENS_JOIN_H
 

@@ -12,18 +12,17 @@ static inline uint32_t disjoint(vector a, vector b) {
 
 /* The chosen lanes, then the others. The permutation moves 32-bit halves. */
 static inline __m256i chosen_first(vector words, uint32_t chosen) {
-#define LANE_ORDER(a, b, c, d)                                                                     \
-    { 2 * (a), 2 * (a) + 1, 2 * (b), 2 * (b) + 1, 2 * (c), 2 * (c) + 1, 2 * (d), 2 * (d) + 1 }
+    enum { A = 0, B = 2, C = 4, D = 6 };
+#define ORDER(a, b, c, d)                                                                          \
+    { a, (a) + 1, b, (b) + 1, c, (c) + 1, d, (d) + 1 }
     static const _Alignas(32) int32_t orders[16][8] = {
-        LANE_ORDER(0, 1, 2, 3), LANE_ORDER(0, 1, 2, 3), LANE_ORDER(1, 0, 2, 3),
-        LANE_ORDER(0, 1, 2, 3), LANE_ORDER(2, 0, 1, 3), LANE_ORDER(0, 2, 1, 3),
-        LANE_ORDER(1, 2, 0, 3), LANE_ORDER(0, 1, 2, 3), LANE_ORDER(3, 0, 1, 2),
-        LANE_ORDER(0, 3, 1, 2), LANE_ORDER(1, 3, 0, 2), LANE_ORDER(0, 1, 3, 2),
-        LANE_ORDER(2, 3, 0, 1), LANE_ORDER(0, 2, 3, 1), LANE_ORDER(1, 2, 3, 0),
-        LANE_ORDER(0, 1, 2, 3),
+        ORDER(A, B, C, D), ORDER(A, B, C, D), ORDER(B, A, C, D), ORDER(A, B, C, D),
+        ORDER(C, A, B, D), ORDER(A, C, B, D), ORDER(B, C, A, D), ORDER(A, B, C, D),
+        ORDER(D, A, B, C), ORDER(A, D, B, C), ORDER(B, D, A, C), ORDER(A, B, D, C),
+        ORDER(C, D, A, B), ORDER(A, C, D, B), ORDER(B, C, D, A), ORDER(A, B, C, D),
     };
-    return _mm256_permutevar8x32_epi32((__m256i)words,
-                                       _mm256_load_si256((const __m256i *)orders[chosen]));
+    const __m256i order = _mm256_load_si256((const __m256i *)orders[chosen]);
+    return _mm256_permutevar8x32_epi32((__m256i)words, order);
 }
 
 static inline uint64_t *store_lanes(uint64_t *out, vector words, uint32_t chosen) {

@@ -6,6 +6,7 @@
  *
  * Neighbouring tiles cost about the same and distant ones do not, so the units stride through them
  * by the golden ratio. Then the units done so far are always a fair sample of the rest. */
+#include <assert.h>
 #include <math.h>
 
 #include "core/queens/count.h"
@@ -49,6 +50,7 @@ static uint64_t gcd(uint64_t a, uint64_t b) {
 
 /* A bijection, since the stride has no factor in common with the number of units. */
 static uint64_t scatter(uint64_t unit, uint64_t units) {
+    assert(units > 0);
     const uint64_t golden_fraction = 0x9e3779b97f4a7c15;
     uint64_t stride = (uint64_t)((unsigned __int128)units * golden_fraction >> 64);
     while (gcd(stride, units) != 1)

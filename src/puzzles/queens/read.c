@@ -201,8 +201,9 @@ static pz_status read_two_lines(pz_lines *lines, uint32_t n, pz_buffer *first, p
 }
 
 pz_status pz_queens_read_answer(pz_lines *lines, const pz_case *question, uint64_t position,
-                                pz_claim *claim, pz_language *language, pz_error *error) {
-    (void)position, (void)language;
+                                pz_claim *claim, pz_language *language __attribute__((unused)),
+                                pz_error *error) {
+    (void)position;
     pz_buffer first = {0}, solutions = {0};
     const pz_status status = read_two_lines(lines, question->n, &first, &solutions, error);
     if (status == PZ_OK) {

@@ -97,7 +97,7 @@ static uint64_t backtrack(sample *s, uint32_t rows, const uint32_t *cells) {
     uint64_t total = 0;
     for (uint32_t untried = cells[row]; untried; untried &= untried - 1) {
         const uint32_t queen = untried & -untried;
-        uint32_t left[PZ_QUEENS_MAX_COUNT];
+        uint32_t left[PZ_QUEENS_MAX_COUNT] = {0};
         for (uint32_t other = 0; other < s->n; other++) {
             const int distance = abs((int)other - (int)row);
             left[other] = cells[other] & ~(queen | queen << distance | queen >> distance);
