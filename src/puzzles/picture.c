@@ -188,15 +188,17 @@ void pz_paint_arrow(pz_buffer *svg, uint32_t from_row, uint32_t from_col, uint32
 
 void pz_paint_badge(pz_buffer *svg, uint32_t row, uint32_t col, const char *text, bool aside) {
     const size_t length = strlen(text);
-    const uint32_t height = aside ? 18 : 22,
-                   width = length <= 2 ? height : 7 * (uint32_t)length + 6;
+    const bool is_long = length > 2;
+    const uint32_t height = aside || is_long ? 18 : 22;
+    const uint32_t width = is_long ? 5 * (uint32_t)length + 7 : height;
     const uint32_t x = centre(col) + (aside ? 14 : 0), y = centre(row) + (aside ? 14 : 0);
     pz_buffer_printf(svg,
                      "<rect x=\"%" PRIu32 "\" y=\"%" PRIu32 "\" width=\"%" PRIu32
                      "\" height=\"%" PRIu32 "\" rx=\"%" PRIu32 "\" fill=\"" ROUTE
                      "\" stroke=\"#fff\"/><text x=\"%" PRIu32 "\" y=\"%" PRIu32 ".5\" " LETTERING
-                     " font-size=\"13\" font-weight=\"bold\" fill=\"#fff\">",
-                     x - width / 2, y - height / 2, width, height, height / 2, x, y + 4);
+                     " font-size=\"%d\" font-weight=\"bold\" fill=\"#fff\">",
+                     x - width / 2, y - height / 2, width, height, height / 2, x,
+                     y + (is_long ? 3 : 4), is_long ? 10 : 13);
     pz_escape_markup(svg, (pz_bytes){(const uint8_t *)text, length});
     pz_buffer_puts(svg, "</text>\n");
 }

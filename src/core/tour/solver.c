@@ -131,7 +131,7 @@ void pz_tour_solver_free(pz_tour_solver *solver) {
 }
 
 double pz_tour_seconds(uint32_t knights, pz_isa isa) {
-    return (1e-6 + 1e-7 * knights) * (isa == PZ_ISA_SCALAR ? 2 : 1);
+    return (1e-6 + 1e-7 * knights) * (isa == PZ_ISA_SCALAR ? 2.5 : 1);
 }
 
 uint64_t pz_tour_memory(uint32_t knights) {

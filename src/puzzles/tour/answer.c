@@ -1,10 +1,10 @@
 /* The judge's answer to a board: "Scenario #1:", the tour, and an empty line. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "puzzles/tour/parts.h"
+#include "puzzles/tour/path_text.h"
 
 const char *pz_tour_scenario_word(pz_language language) {
     return language == PZ_LANGUAGE_AZ ? "Ssenari" : "Scenario";
@@ -70,9 +70,18 @@ pz_status pz_tour_read_answer(pz_lines *lines, const pz_case *question, uint64_t
     return PZ_OK;
 }
 
+pz_status pz_tour_known_path(const pz_record *record, pz_tour_path *path, pz_error *error) {
+    path->stops = 0;
+    if (!record->result.first || pz_tour_path_from_text(record->result.first, path))
+        return PZ_OK;
+    return PZ_FAIL(error, PZ_FAILED, "a stored tour is damaged; run `puzzledb verify`");
+}
+
 pz_status pz_tour_write_answer(const pz_record *record, const pz_page *page, pz_error *error) {
     if (!record->result.first)
         return PZ_FAIL(error, PZ_NOT_READY, "the tour is not solved yet; run `puzzledb crunch`");
+    pz_tour_path path;
+    PZ_TRY(pz_tour_known_path(record, &path, error));
     heading line = heading_of(page->language, page->position);
     line.text[line.length++] = '\n';
     fwrite_unlocked(line.text, 1, line.length, page->out);

@@ -98,12 +98,13 @@ const pz_job_kind pz_tour_batch_kind = {
     .run = run,
 };
 
-/* How many of the first records make a batch. Its time is reckoned on the slowest kernel. */
+/* How many of the first records make a batch. Beyond the judge's limit the hardest boards take
+ * milliseconds, so those count four times and even a batch of them stays short. */
 static size_t batch_size(pz_record *const *records, size_t count) {
     size_t size = 0;
-    for (double seconds = 0; size < count && size < MOST_BOARDS && seconds < 0.5; size++)
-        seconds +=
-            pz_tour_seconds(pz_square_count(records[size]->question.board.knights), PZ_ISA_SCALAR);
+    for (size_t load = 0; size < count && load < MOST_BOARDS; size++)
+        load +=
+            pz_square_count(records[size]->question.board.knights) > PZ_JUDGE_MOST_KNIGHTS ? 4 : 1;
     return size;
 }
 

@@ -19,14 +19,6 @@ static uint32_t col_of(uint32_t square) {
     return square / 8;
 }
 
-/* A board that is not solved yet is drawn without a path. */
-static pz_status read_path(const pz_record *record, pz_tour_path *path, pz_error *error) {
-    path->stops = 0;
-    if (!record->result.first || pz_tour_path_from_text(record->result.first, path))
-        return PZ_OK;
-    return PZ_FAIL(error, PZ_FAILED, "the stored tour is damaged; run `puzzledb verify`");
-}
-
 static void write_caption(const pz_record *record, const pz_page *page, const pz_tour_path *path,
                           pz_buffer *text) {
     pz_buffer_printf(text, "%s #%" PRIu64 ": ", pz_tour_scenario_word(page->language),
@@ -69,7 +61,7 @@ static pz_mark mark_square(char letter, const pz_tour_path *path, uint32_t squar
 
 pz_status pz_tour_draw(const pz_record *record, const pz_page *page, pz_error *error) {
     pz_tour_path path;
-    PZ_TRY(read_path(record, &path, error));
+    PZ_TRY(pz_tour_known_path(record, &path, error));
     char letters[PZ_TOUR_TEXT_SIZE];
     pz_tour_board_to_text(&record->question.board, letters);
     pz_mark marks[64];
@@ -112,7 +104,7 @@ pz_status pz_tour_paint(const pz_record *record, const pz_page *page, pz_canvas 
                         pz_error *error) {
     const pz_tour_board *board = &record->question.board;
     pz_tour_path path;
-    PZ_TRY(read_path(record, &path, error));
+    PZ_TRY(pz_tour_known_path(record, &path, error));
     pz_buffer svg = {0}, caption = {0};
     uint32_t width, height;
     pz_paint_grid(&svg, &CHESSBOARD, &width, &height);

@@ -4,6 +4,8 @@
 
 #include "puzzles/puzzle.h"
 
+enum { PZ_JUDGE_FEWEST_KNIGHTS = 2, PZ_JUDGE_MOST_KNIGHTS = 14 };
+
 /* input.c */
 int32_t pz_tour_resembles(const char *preview);
 pz_status pz_tour_read(pz_lines *lines, pz_case_sink *sink, pz_error *error);
@@ -21,6 +23,9 @@ pz_status pz_tour_read_answer(pz_lines *lines, const pz_case *question, uint64_t
                               pz_claim *claim, pz_language *language, pz_error *error);
 pz_status pz_tour_write_answer(const pz_record *record, const pz_page *page, pz_error *error);
 const char *pz_tour_scenario_word(pz_language language);
+
+/* A record's answer as squares: none if it is not solved yet. Fails if the text is damaged. */
+pz_status pz_tour_known_path(const pz_record *record, pz_tour_path *path, pz_error *error);
 
 /* check.c */
 pz_status pz_tour_check(const pz_case *question, const pz_claim *claim, const pz_result *truth,

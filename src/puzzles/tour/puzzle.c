@@ -15,7 +15,9 @@ static pz_status admit(const pz_case *question, uint32_t wants, pz_error *error)
 
 static const char *beyond_judge(const pz_case *question) {
     const uint32_t knights = pz_square_count(question->board.knights);
-    return knights < 2 ? "fewer than 2 knights" : knights > 14 ? "more than 14 knights" : NULL;
+    if (knights < PZ_JUDGE_FEWEST_KNIGHTS)
+        return "fewer than 2 knights";
+    return knights > PZ_JUDGE_MOST_KNIGHTS ? "more than 14 knights" : NULL;
 }
 
 static pz_status reference(const pz_case *question, uint32_t wants, const pz_stop *stop,
