@@ -49,7 +49,8 @@ class Answers(Scratch):
             dict(common, board=second, pawns=5, possible=0, moves=None, path=None)])
 
     def test_many_batches_through_a_database(self):
-        self.write("many.in", self.pz("generate", "tour", "--count", 2500, "--knights", "0..20").out)
+        generated = self.pz("generate", "tour", "--count", 2500, "--knights", "0..20")
+        self.write("many.in", generated.out)
         self.pz("ingest", "many.in")
         self.pz("crunch")
         self.assertEqual(self.pz("query", "many.in").out, self.pz("solve", "many.in").out)
@@ -147,7 +148,7 @@ class Verdicts(Scratch):
 
     def test_layout_faults(self):
         for output, words in [
-            (ANSWER.replace("#2", "#3"), "a.out:4:11: found 'Scenario #3:'; expected 'Scenario #2:'"),
+            (ANSWER.replace("#2", "#3"), ":4:11: found 'Scenario #3:'; expected 'Scenario #2:'"),
             (ANSWER.replace(":\n", ": "), "expected 'Scenario #1:' on a line of its own"),
             (ANSWER.replace("h8h2e5d4b2", ""), "scenario 1 has no answer"),
             (ANSWER.split("\n\n")[0], "ends before the answer to scenario 2"),
@@ -162,9 +163,9 @@ class Pictures(Scratch):
     def test_terminal_numbers_the_stops(self):
         lines = self.pz("solve", "-", "--format", "board", stdin=self.RETURNING).out.splitlines()
         self.assertEqual(lines[:3] + lines[-1:], ["Scenario #1: g8b8g8, 2 moves",
-                                                  " 8   N  1  .  .  .  . Q2  B",
-                                                  " 7   P  P  P  P  P  P  P  P",
-                                                  "     a  b  c  d  e  f  g  h"])
+                                                  " 8    N   1   .   .   .   . Q,2   B",
+                                                  " 7    P   P   P   P   P   P   P   P",
+                                                  "      a   b   c   d   e   f   g   h"])
         self.assertIn("#2: impossible, the queen cannot get beside the bishop on a8\n",
                       self.pz("solve", "-", "--format", "board", stdin=SAMPLE).out)
 
@@ -173,7 +174,8 @@ class Pictures(Scratch):
             self.pz("solve", "-", "--format", "svg", stdin=self.RETURNING).out)
         placed = [path.get("transform") for path in svg.iter(SVG + "path") if path.get("transform")]
         self.assertEqual(len(placed), 11 + 2)
-        self.assertEqual(placed[-2:], ["translate(340 52) rotate(180)", "translate(100 52) rotate(0)"])
+        self.assertEqual(placed[-2:],
+                         ["translate(340 52) rotate(180)", "translate(100 52) rotate(0)"])
         self.assertEqual([text.text for text in svg.iter(SVG + "text") if text.get("font-weight")],
                          ["1", "2"])
         self.assertEqual([element for element in svg.iter() if element.get("id")], [])

@@ -17,8 +17,7 @@ static const struct {
 };
 
 /* Adds the lines that start on `firsts`. `linked` holds the squares from which a line goes on. Each
- * line is covered by `half` squares from either end; one of two squares needs no place of its own.
- */
+ * line is covered by `half` squares from either end. A mere pair needs no place of its own. */
 static inline void add_lines(pz_tour_course *course, uint32_t way, pz_squares firsts,
                              pz_squares linked, uint32_t half) {
     while (firsts) {
@@ -70,7 +69,7 @@ static bool is_within(pz_squares part, pz_squares whole) {
  * start, or whenever the bishop or another knight is. Of two with the same squares, one stays. */
 static uint32_t find_knights(const pz_tour_course *course, const pz_tour_board *board,
                              pz_squares *kept) {
-    pz_squares beside[PZ_TOUR_MOST_KNIGHTS];
+    pz_squares beside[PZ_TOUR_MOST_KNIGHTS] = {0};
     uint32_t count = 0, kept_count = 0;
     for (pz_squares rest = board->knights & ~pz_around(pz_square_set(board->queen)); rest;) {
         beside[count] = pz_around(pz_square_set(pz_take_square(&rest))) & course->region;
@@ -79,7 +78,7 @@ static uint32_t find_knights(const pz_tour_course *course, const pz_tour_board *
     for (uint32_t i = 0; i < count; i++) {
         const pz_squares own = beside[i];
         bool implied = false;
-        beside[i] = UINT64_MAX;
+        beside[i] = UINT64_MAX; /* implies nothing: not itself, nor, once dropped, its twin */
         for (uint32_t other = 0; other < count; other++)
             implied |= is_within(beside[other], own);
         beside[i] = implied ? UINT64_MAX : own;

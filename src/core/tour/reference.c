@@ -59,7 +59,7 @@ static void trace_back(const queue_entry *queue, uint32_t last, pz_tour_path *pa
 
 static pz_status search(const pz_tour_board *board, const board_graph *graph, queue_entry *queue,
                         bool *seen, const pz_stop *stop, pz_tour_path *path, pz_error *error) {
-    queue[0].state = graph->visits[board->queen] * 64 + board->queen;
+    queue[0] = (queue_entry){graph->visits[board->queen] * 64 + board->queen, 0};
     seen[queue[0].state] = true;
     for (uint32_t head = 0, tail = 1; head < tail; head++) {
         PZ_TRY(pz_stop_check(stop, error));

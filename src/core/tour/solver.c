@@ -8,11 +8,12 @@
  * tours. On a usual board it stands on a few dozen squares in all.
  *
  * It remembers the states that it has failed from, in a cache that may forget. A failure with some
- * number of moves stands for fewer too, since every shorter tour is ruled out by then. It has only
- * so much patience: when it has worked for about as long as a larger table would take, it builds
- * that one, and goes on from the length that it had reached. The largest has 14 knights, so with no
- * more than that the search is in the end a walk with no wrong turn, and memory is bounded for any.
- */
+ * number of moves stands for fewer too, since every shorter tour is ruled out by then.
+ *
+ * Its patience is limited: when it has worked for about as long as a larger table would take, it
+ * builds that one, and goes on from the length that it had reached. The largest has 14 knights.
+ * With no more than that, the search is at worst a walk with no wrong turn; and memory is always
+ * bounded. */
 #include "core/tour/solver.h"
 
 #include <stdlib.h>
