@@ -39,7 +39,8 @@ def case(m, n, k):
 
 def documented_decoder():
     names = {}
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/chunks.md").read_text(), re.S)[1], names)
+    page = (ROOT / "docs/chunks.md").read_text()
+    exec(re.search(r"```python decode.py\n(.*?)```", page, re.S)[1], names)
     return names["decode"]
 
 

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { LONGEST_SIDE = 1000000 };
-
 /* The search is quickest where one colour is a largest placement, which chequers are not on boards
  * of one or two lines. */
 static uint8_t colour_of(const pz_knights_graph *graph, uint32_t row, uint32_t col) {
@@ -40,7 +38,7 @@ pz_status pz_knights_graph_admit(uint32_t m, uint32_t n, pz_error *error) {
                        "a %" PRIu32 "x%" PRIu32 " board is past the limit of 10,000 cells for "
                        "a list of boards",
                        m, n);
-    if (m > LONGEST_SIDE || n > LONGEST_SIDE)
+    if (m > PZ_LONGEST_SIDE || n > PZ_LONGEST_SIDE)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a %" PRIu32 "x%" PRIu32 " board is past the limit of 1,000,000 for a side",
                        m, n);

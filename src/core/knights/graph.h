@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 
-enum { PZ_LEAPS = 8, PZ_LEAPS_AHEAD = 4 };
+enum { PZ_LONGEST_SIDE = 1000000, PZ_LEAPS = 8, PZ_LEAPS_AHEAD = 4 };
 
 typedef struct {
     uint64_t near;                /* the later cells that it attacks within its word of a set */

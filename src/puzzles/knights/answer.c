@@ -110,38 +110,49 @@ static pz_status read_board(reader *read, bool *found, pz_error *error) {
     return PZ_OK;
 }
 
-static char *board_text(const reader *read, const char *marks, const char *otherwise) {
+static char *board_text(const reader *read, const char *marks) {
     if (!marks)
-        return pz_duplicate(otherwise);
+        return pz_duplicate("no more boards");
     pz_buffer text = {0};
     pz_marks_join(read->graph, marks, &text);
     return pz_buffer_detach(&text);
 }
 
+/* `given`, the board in its place, is NULL if the answer has ended. */
+static void explain_missing(reader *read, const char *given, const char *right, pz_buffer *text) {
+    read->awaited = pz_duplicate_part(right, read->graph->cells);
+    pz_buffer_printf(&read->named, "board %" PRIu64 ", with ", pz_cursor_number(read->cursor));
+    pz_name_knights(read->graph, right, given, &read->named);
+    pz_buffer_printf(text, "%s, is missing: ", pz_buffer_text(&read->named));
+    if (given)
+        pz_buffer_printf(text, "it belongs before the board at line %" PRIu64, read->line);
+    else
+        pz_buffer_puts(text, "the list ends before it");
+}
+
+/* False if the board is sound, and only early. */
+static bool explain_given(const reader *read, const char *given, const char *right,
+                          pz_buffer *text) {
+    pz_buffer_printf(text, "board %" PRIu64 " (line %" PRIu64 ") ", read->boards, read->line);
+    if (pz_explain_marks(read->graph, read->k, given, text))
+        return true;
+    if (right && !pz_marks_precede(read->graph, given, right)) {
+        text->size = 0;
+        return false;
+    }
+    pz_buffer_puts(text, "is repeated: an earlier board also has ");
+    pz_name_knights(read->graph, given, right, text);
+    return true;
+}
+
 /* Either board is NULL if its list has ended. */
 static void note_fault(reader *read, const char *given, const char *right) {
     pz_buffer text = {0};
-    if (given)
-        pz_buffer_printf(&text, "board %" PRIu64 " (line %" PRIu64 ") ", read->boards, read->line);
-    if (given && pz_explain_marks(read->graph, read->k, given, &text)) {
-        /* That is all there is to say. */
-    } else if (given && (!right || pz_marks_precede(read->graph, given, right))) {
-        pz_buffer_puts(&text, "is repeated: an earlier board also has ");
-        pz_name_knights(read->graph, given, right, &text);
-    } else {
-        pz_buffer_printf(&read->named, "board %" PRIu64 ", with ", pz_cursor_number(read->cursor));
-        pz_name_knights(read->graph, right, given, &read->named);
-        text.size = 0;
-        pz_buffer_printf(&text, "%s, is missing: ", pz_buffer_text(&read->named));
-        if (given)
-            pz_buffer_printf(&text, "it belongs before the board at line %" PRIu64, read->line);
-        else
-            pz_buffer_puts(&text, "the list ends before it");
-        read->awaited = pz_duplicate_part(right, read->graph->cells);
-    }
+    if (!given || !explain_given(read, given, right, &text))
+        explain_missing(read, given, right, &text);
     read->claim->list_fault = pz_buffer_detach(&text);
-    read->claim->wrong_board = board_text(read, given, "no more boards");
-    read->claim->right_board = board_text(read, right, "no more boards");
+    read->claim->wrong_board = board_text(read, given);
+    read->claim->right_board = board_text(read, right);
 }
 
 static void note_latecomer(reader *read) {
@@ -172,9 +183,10 @@ static pz_status read_boards(reader *read, pz_error *error) {
     return PZ_OK;
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the table of members fixes the type. */
+/* NOLINTBEGIN(readability-non-const-parameter): the puzzle's table fixes the type. */
 pz_status pz_knights_read_answer(pz_lines *lines, const pz_case *question, uint64_t position,
                                  pz_claim *claim, pz_language *language, pz_error *error) {
+    /* NOLINTEND(readability-non-const-parameter) */
     (void)position, (void)language;
     const pz_record record = {.question = *question};
     reader read = {lines, claim, .k = question->k};

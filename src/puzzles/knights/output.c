@@ -75,42 +75,40 @@ out:
     return status;
 }
 
-/* Shows one board of a page, on `canvas` if that is not NULL. */
-typedef pz_status board_shower(const pz_grid *grid, const char *marks, const char *caption,
-                               const pz_page *page, pz_canvas *canvas, pz_error *error);
+/* Where a page's boards are shown: on its terminal, or on a canvas. */
+typedef struct {
+    const pz_case *question;
+    const pz_page *page;
+    pz_canvas *canvas;
+} gallery;
 
-static pz_status show_boards(const pz_record *record, const pz_page *page, pz_canvas *canvas,
-                             board_shower *show, pz_error *error) {
-    const pz_case *question = &record->question;
-    const pz_grid grid = {question->m, question->n, .chess_names = false};
+typedef pz_status board_shower(const gallery *to, uint64_t number, const char *marks,
+                               pz_error *error);
+
+static pz_status show_boards(const pz_record *record, const gallery *to, board_shower *show,
+                             pz_error *error) {
+    const pz_page *page = to->page;
     pz_cursor *cursor = NULL;
-    pz_buffer caption = {0};
     pz_status status;
     PZ_TRY_OUT(open_page(record, page, &cursor, error));
-    question->puzzle->describe(question, &caption);
-    const size_t described = caption.size;
     for (uint64_t shown = 0; shown < page->limit && !(page->out && ferror(page->out)); shown++) {
         bool found;
         PZ_TRY_OUT(pz_cursor_next(cursor, &found, error));
         if (!found)
             break;
-        caption.size = canvas ? described : 0;
-        pz_buffer_printf(&caption, "%sboard %s", canvas ? ", " : "",
-                         pz_show_count(pz_cursor_number(cursor)).text);
-        PZ_TRY_OUT(
-            show(&grid, pz_cursor_marks(cursor), pz_buffer_text(&caption), page, canvas, error));
+        PZ_TRY_OUT(show(to, pz_cursor_number(cursor), pz_cursor_marks(cursor), error));
     }
 out:
-    pz_buffer_free(&caption);
     pz_cursor_close(cursor);
     return status;
 }
 
-static pz_status draw_board(const pz_grid *grid, const char *marks, const char *caption,
-                            const pz_page *page, pz_canvas *canvas, pz_error *error) {
-    (void)canvas, (void)error;
-    fprintf(page->out, "\n%s\n", caption);
-    const size_t cells = (size_t)grid->rows * grid->cols;
+static pz_status draw_board(const gallery *to, uint64_t number, const char *marks,
+                            pz_error *error) {
+    (void)error;
+    const pz_grid grid = {to->question->m, to->question->n, .chess_names = false};
+    fprintf(to->page->out, "\nboard %s\n", pz_show_count(number).text);
+    const size_t cells = (size_t)grid.rows * grid.cols;
     if (cells == 0)
         return PZ_OK;
     pz_mark *squares = pz_allocate(cells, sizeof *squares);
@@ -118,7 +116,7 @@ static pz_status draw_board(const pz_grid *grid, const char *marks, const char *
         squares[cell] = marks[cell] == PZ_MARK_KNIGHT     ? (pz_mark){"K", PZ_INK_PIECE}
                         : marks[cell] == PZ_MARK_ATTACKED ? (pz_mark){"x", PZ_INK_ACCENT}
                                                           : (pz_mark){".", PZ_INK_FAINT};
-    pz_draw_grid(grid, squares, page);
+    pz_draw_grid(&grid, squares, to->page);
     free(squares);
     return PZ_OK;
 }
@@ -131,28 +129,31 @@ pz_status pz_knights_draw(const pz_record *record, const pz_page *page, pz_error
     fprintf(page->out, "%s: %s board%s\n", pz_buffer_text(&title), count,
             strcmp(count, "1") == 0 ? "" : "s");
     pz_buffer_free(&title);
-    return show_boards(record, page, NULL, draw_board, error);
+    return show_boards(record, &(gallery){&record->question, page, NULL}, draw_board, error);
 }
 
-static pz_status paint_board(const pz_grid *grid, const char *marks, const char *caption,
-                             const pz_page *page, pz_canvas *canvas, pz_error *error) {
-    (void)page;
-    pz_buffer svg = {0};
+static pz_status paint_board(const gallery *to, uint64_t number, const char *marks,
+                             pz_error *error) {
+    const pz_grid grid = {to->question->m, to->question->n, .chess_names = false};
+    pz_buffer svg = {0}, caption = {0};
     uint32_t width, height;
-    pz_paint_grid(&svg, grid, &width, &height);
-    for (uint32_t cell = 0; cell < grid->rows * grid->cols; cell++) {
+    pz_paint_grid(&svg, &grid, &width, &height);
+    for (uint32_t cell = 0; cell < grid.rows * grid.cols; cell++) {
         if (marks[cell] == PZ_MARK_KNIGHT)
-            pz_paint_piece(&svg, cell / grid->cols, cell % grid->cols, PZ_PIECE_KNIGHT);
+            pz_paint_piece(&svg, cell / grid.cols, cell % grid.cols, PZ_PIECE_KNIGHT);
         else if (marks[cell] == PZ_MARK_ATTACKED)
-            pz_paint_attacked(&svg, cell / grid->cols, cell % grid->cols);
+            pz_paint_attacked(&svg, cell / grid.cols, cell % grid.cols);
     }
-    const pz_status status =
-        canvas->add(canvas, caption, width, height, pz_buffer_text(&svg), error);
+    to->question->puzzle->describe(to->question, &caption);
+    pz_buffer_printf(&caption, ", board %s", pz_show_count(number).text);
+    const pz_status status = to->canvas->add(to->canvas, pz_buffer_text(&caption), width, height,
+                                             pz_buffer_text(&svg), error);
+    pz_buffer_free(&caption);
     pz_buffer_free(&svg);
     return status;
 }
 
 pz_status pz_knights_paint(const pz_record *record, const pz_page *page, pz_canvas *canvas,
                            pz_error *error) {
-    return show_boards(record, page, canvas, paint_board, error);
+    return show_boards(record, &(gallery){&record->question, page, canvas}, paint_board, error);
 }

@@ -17,8 +17,6 @@ static void describe(const pz_case *question, pz_buffer *text) {
 }
 
 static pz_status admit(const pz_case *question, uint32_t wants, pz_error *error) {
-    PZ_TRY(pz_knights_admit_side("m", question->m, error));
-    PZ_TRY(pz_knights_admit_side("n", question->n, error));
     if (question->k > INT64_MAX || (wants & PZ_WANT_FIRST))
         return PZ_FAIL(error, PZ_BAD_INPUT, "a knights case is malformed");
     PZ_TRY(pz_knights_admit_count(question, error));

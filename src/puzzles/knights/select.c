@@ -4,11 +4,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/knights/graph.h"
 #include "core/knights/maximum.h"
 #include "text/quantity.h"
 #include "text/suggest.h"
 
-enum { LONGEST_SIDE = 1000000 };
 enum { K_ALL, K_MAX, K_N, K_WORDS };
 
 typedef struct {
@@ -22,9 +22,9 @@ typedef struct {
 } selection;
 
 pz_status pz_knights_admit_side(const char *name, uint64_t side, pz_error *error) {
-    if (side > LONGEST_SIDE)
+    if (side > PZ_LONGEST_SIDE)
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s=%" PRIu64 " is past the limit of %s for a side",
-                       name, side, pz_show_count(LONGEST_SIDE).text);
+                       name, side, pz_show_count(PZ_LONGEST_SIDE).text);
     return PZ_OK;
 }
 
