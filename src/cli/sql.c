@@ -100,6 +100,10 @@ static void show_fault(const char *source, const pz_sql_query *query, pz_error *
 static pz_status run(pz_call *call, pz_error *error) {
     if (call->word_count == 0)
         return list_views(call, error);
+    if (call->word_count > 1)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "the shell split the query into words; put it in quotes, as in: puzzledb %s",
+                       examples[0].line);
     const bool from_stdin = strcmp(call->words[0], "-") == 0;
     pz_sql_query query = {.text = call->words[0],
                           .format = pz_call_choice(call, "format", PZ_TABLE_ALIGNED),
@@ -142,6 +146,6 @@ const pz_command pz_sql_command = {
         "knight_boards(m, n, k) gives the boards of a stored list.",
     .examples = examples,
     .options = options,
-    .most_words = 1,
+    .most_words = PZ_ANY_NUMBER,
     .run = run,
 };

@@ -25,11 +25,10 @@ typedef struct {
 
 /* False for a value that is unknown, or that a log scale has no place for. */
 static bool point_of(char *const *row, const series *line, point *at) {
-    const double value = row[line->column] && row[N] ? strtod(row[line->column], NULL) : 0;
-    if (!(value > 0 && isfinite(value)))
+    if (!row[N] || !row[line->column])
         return false;
-    *at = (point){strtod(row[N], NULL), log10(value)};
-    return at->n >= 0 && at->n <= UINT8_MAX;
+    *at = (point){strtod(row[N], NULL), log10(strtod(row[line->column], NULL))};
+    return isfinite(at->power) && at->n >= 0 && at->n <= UINT8_MAX;
 }
 
 /* False if there is nothing to draw. */

@@ -1,7 +1,6 @@
 #include "sqlext/stored_list.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -78,8 +77,7 @@ static pz_status read_result(pz_stored_list *list, pz_error *error) {
 static void forget(pz_stored_list *list) {
     pz_cursor_close(list->cursor);
     list->cursor = NULL;
-    free(list->record.result.solutions);
-    list->record = (pz_record){0};
+    pz_result_free(&list->record.result);
 }
 
 pz_status pz_stored_list_open(pz_stored_list *list, uint32_t m, uint32_t n, uint64_t k,

@@ -170,6 +170,7 @@ class Advice(WithQueens):
         self.assertEqual(quoted.index("FROM"), caret.index("^"))
 
     def test_what_to_do(self):
+        self.refused("sql", "SELECT", "n", "FROM", "queens", saying="put it in quotes")
         self.write("ask.sql", "SELECT 1")
         for query, phrases in [
             ("SELECT * FROM queen", ["query:1:15:", "did you mean 'queens'?"]),
