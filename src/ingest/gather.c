@@ -96,7 +96,9 @@ static pz_status stage_test(pz_intake *intake, const test *found, pz_error *erro
     else if (found->answer)
         pz_intake_skip(intake, PZ_SKIP_LONE_ANSWER, found->answer->name);
 
-    char *digest = found->nameless ? pz_name_of_digest(staged->input.digest) : NULL;
+    char *digest = found->nameless
+                       ? pz_name_of_digest(staged->input.digest ^ staged->input.answer_digest)
+                       : NULL;
     pz_name_input(&intake->options, &staged->input, found->dataset,
                   digest ? digest : found->input->name, answered ? found->answer->name : NULL);
     free(digest);

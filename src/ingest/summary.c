@@ -181,39 +181,35 @@ static int compare_by_folder(const void *a, const void *b) {
     return order != 0 ? order : in_their_order(left, right);
 }
 
-/* The one test that is of another puzzle than all the others, which are two or more; or NULL. */
-static const pz_staged *find_odd_one(const pz_staged *const *tests, size_t count) {
-    if (count < 3)
-        return NULL;
-    const pz_puzzle *usual =
-        tests[tests[0]->first.puzzle == tests[1]->first.puzzle ? 0 : 2]->first.puzzle;
-    const pz_staged *odd = NULL;
-    for (size_t i = 0; i < count; i++)
-        if (tests[i]->first.puzzle != usual) {
-            if (odd)
-                return NULL;
-            odd = tests[i];
-        }
-    return odd;
+/* The puzzle of all the tests but one, or but a few among many; or NULL. */
+static const pz_puzzle *find_usual_puzzle(const pz_staged *const *tests, size_t count) {
+    for (size_t kind = 0; kind < PZ_PUZZLE_COUNT; kind++) {
+        size_t others = 0;
+        for (size_t i = 0; i < count; i++)
+            others += tests[i]->first.puzzle != pz_puzzles[kind];
+        if (others <= count / 10 || (others == 1 && count >= 3))
+            return pz_puzzles[kind];
+    }
+    return NULL;
 }
 
 static void warn_of_odd_puzzles(const roll *tests) {
-    qsort(tests->items, tests->count, sizeof(const pz_staged *), compare_by_folder);
+    const pz_staged **items = tests->items;
+    uint64_t remarks = 0;
+    qsort(items, tests->count, sizeof(const pz_staged *), compare_by_folder);
     for (size_t first = 0, end = 0; first < tests->count; first = end) {
-        const pz_staged *const *folder = &tests->items[first];
-        while (end < tests->count &&
-               compare_folders(&tests->items[end]->input, &folder[0]->input) == 0)
+        while (end < tests->count && compare_folders(&items[end]->input, &items[first]->input) == 0)
             end++;
-        const pz_staged *odd = find_odd_one(folder, end - first);
-        if (!odd)
-            continue;
-        const char *usual = folder[folder[0] == odd]->first.puzzle->name;
-        pz_intake_say(tests->intake, PZ_SAY_WARNING,
-                      "warning: %s reads as %s, but the rest of its folder as %s; if it was cut "
-                      "short, mend it "
-                      "and ingest again with --replace",
-                      odd->path, odd->first.puzzle->name, usual);
+        const pz_puzzle *usual = find_usual_puzzle(items + first, end - first);
+        for (size_t i = first; usual && i < end; i++)
+            if (items[i]->first.puzzle != usual && ++remarks <= MOST_REMARKS)
+                pz_intake_say(
+                    tests->intake, PZ_SAY_WARNING,
+                    "warning: %s reads as %s, but the rest of its folder as %s; if it was "
+                    "cut short, mend it and ingest again with --replace",
+                    items[i]->path, items[i]->first.puzzle->name, usual->name);
     }
+    say_the_rest(tests->intake, PZ_SAY_WARNING, remarks);
 }
 
 void pz_intake_describe(const pz_intake *intake) {

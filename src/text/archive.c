@@ -9,6 +9,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -227,15 +228,26 @@ static pz_status run_pass(pz_package *package, const char *name, pz_stream *tar,
     return status;
 }
 
-/* Its directory is at the end, so it is copied to where libarchive can seek, even from a pipe. */
-static pz_status unpack_zip(pz_package *package, pz_stream *stream, pz_error *error) {
+static pz_status unpack_zip_file(pz_package *package, const char *name, int file, pz_error *error) {
+    PZ_TRY(run_pass(package, name, NULL, file, true, error));
+    return run_pass(package, name, NULL, file, false, error);
+}
+
+/* Its directory is at the end, so one from a pipe is first copied to where libarchive can seek. */
+static pz_status unpack_zip(pz_package *package, const char *path, pz_stream *stream,
+                            pz_error *error) {
+    const int file =
+        stream->length > 0 && pz_is_plain_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     pz_scratch copy = {0};
     pz_status status;
-    PZ_TRY_OUT(copy_stream(stream, &copy, error));
-    PZ_TRY_OUT(pz_scratch_flush(&copy, error));
-    PZ_TRY_OUT(run_pass(package, stream->name, NULL, copy.file, true, error));
-    status = run_pass(package, stream->name, NULL, copy.file, false, error);
+    if (file < 0) {
+        PZ_TRY_OUT(copy_stream(stream, &copy, error));
+        PZ_TRY_OUT(pz_scratch_flush(&copy, error));
+    }
+    status = unpack_zip_file(package, stream->name, file < 0 ? copy.file : file, error);
 out:
+    if (file >= 0)
+        close(file);
     pz_scratch_free(&copy);
     return status;
 }
@@ -262,7 +274,7 @@ pz_status pz_archive_unpack(pz_package *package, const char *path, pz_stream *st
     /* libarchive gives names in the locale's encoding, and drops those that it cannot convert. */
     const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     const locale_t before = uselocale(utf8);
-    const pz_status status = is_zip(start) ? unpack_zip(package, stream, error)
+    const pz_status status = is_zip(start) ? unpack_zip(package, path, stream, error)
                                            : unpack_tar(package, path, stream, error);
     uselocale(before);
     if (utf8)

@@ -19,6 +19,7 @@
 enum {
     LONGEST_LINE = 1 << 16,
     WINDOW_BYTES = LONGEST_LINE + (1 << 15),
+    LONGEST_VOID = 1 << 24,
     PREVIEW_BYTES = 1 << 12,
     CTRL_Z = 0x1a,
 };
@@ -32,6 +33,7 @@ struct pz_lines {
     uint8_t *next, *end;
     bool drained;
     uint64_t lines_cut;
+    size_t void_bytes; /* read since anything but white space and padding */
     pz_buffer recoded;
 
     pz_line last;
@@ -124,6 +126,21 @@ static pz_status refuse_long_line(const pz_lines *lines, pz_error *error) {
                    lines->stream->name, lines->lines_cut + 1);
 }
 
+/* The files that pack best hold nothing at all, and would take seconds to reach the size limit. */
+static pz_status watch_for_void(pz_lines *lines, const uint8_t *fresh, pz_error *error) {
+    lines->void_bytes += (size_t)(lines->end - fresh);
+    while (fresh < lines->end && *fresh <= ' ')
+        fresh++;
+    if (fresh < lines->end)
+        lines->void_bytes = 0;
+    if (lines->void_bytes <= LONGEST_VOID || !lines->raw->limited)
+        return PZ_OK;
+    return PZ_FAIL(error, PZ_BAD_INPUT,
+                   "%s:%" PRIu64
+                   ": more than 16 MiB of empty lines or NULs in a row; expected text",
+                   lines->stream->name, lines->lines_cut + 1);
+}
+
 /* Moves the unfinished line to the front and reads on. Padding does not count towards its length.
  */
 static pz_status slide_window(pz_lines *lines, pz_error *error) {
@@ -142,7 +159,7 @@ static pz_status slide_window(pz_lines *lines, pz_error *error) {
         lines->end += got;
     }
     memset(lines->end, 0, sizeof(uint64_t));
-    return status;
+    return status == PZ_OK ? watch_for_void(lines, lines->window + kept, error) : status;
 }
 
 /* Finds where the line's text stops, with enough in the window after it to read a line end. */

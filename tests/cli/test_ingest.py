@@ -69,6 +69,7 @@ class Reading(Scratch):
             (TOURS[:100], "bad.in:13"),
             ("2000000000\n" + BOARD, "10,000,000"),
             ("x" * 70000, "64 KiB"),
+            (gzip.compress(b"\0" * 2**20) * 2000, "16 MiB of empty lines or NULs"),
             ("-4\n", "negative"),
             (gzip.compress(TOURS.encode())[:-4], "truncated"),
         ]
