@@ -304,12 +304,20 @@ static int compare_with_member(const void *name, const void *member) {
     return pz_natural_compare(name, ((const pz_member *)member)->name);
 }
 
+/* NULL if a link leads to no member. */
+static const pz_member *follow_links(const pz_package *package, const pz_member *member) {
+    for (uint32_t hops = 0; member->link && hops < MOST_LINK_HOPS; hops++) {
+        member = bsearch(member->link, package->members, package->count, sizeof(pz_member),
+                         compare_with_member);
+        if (!member)
+            return NULL;
+    }
+    return member;
+}
+
 pz_status pz_archive_read(pz_package *package, const pz_member *member, pz_stream **stream,
                           pz_error *error) {
-    const pz_member *real = member;
-    for (uint32_t hops = 0; real && real->link && hops < MOST_LINK_HOPS; hops++)
-        real = bsearch(real->link, package->members, package->count, sizeof(pz_member),
-                       compare_with_member);
+    const pz_member *real = follow_links(package, member);
     if (!real || !real->unpacked)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%s: a link that leads to no test in the archive; pack the file itself",

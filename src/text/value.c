@@ -64,21 +64,24 @@ typedef struct {
     char text[PZ_SPREADSHEET_DIGITS + 1];
 } plain_number;
 
-/* Writes out a whole number such as 1.42E+02. False unless every one of its digits is shown. */
-static bool expand_scientific(const char *text, plain_number *number) {
+/* The text itself; or for a whole number such as 1.42E+02 its digits, which are put in `number`; or
+ * NULL if scientific notation does not show every digit. */
+static const char *written_out(const char *text, plain_number *number) {
+    if (!is_scientific(text))
+        return text;
     const char *fraction = text + 1 + (text[1] == '.' || text[1] == ',');
     const size_t shown = strspn(fraction, digits);
     if (!isdigit((uint8_t)text[0]) || isdigit((uint8_t)text[1]) ||
         tolower((uint8_t)fraction[shown]) != 'e')
-        return false;
+        return NULL;
     char *end;
     const uint64_t places = strtoull(fraction + shown + 1, &end, 10);
     if (*end || places > shown || places >= PZ_SPREADSHEET_DIGITS ||
         places + strspn(fraction + places, "0") < shown)
-        return false;
+        return NULL;
     *number = (plain_number){{text[0]}};
     memcpy(number->text + 1, fraction, places);
-    return true;
+    return number->text;
 }
 
 /* Whether a comma in this run of digits and commas may separate thousands. In a cell 1,500 may; on
@@ -161,11 +164,12 @@ static bool is_zero_fraction(const char *text) {
 }
 
 static pz_status take_terms(const char *text, pz_origin origin, pz_value *value, pz_error *error) {
+    bool in_plain_list = false; /* as the 9,100 of 8,9,100 is */
     for (size_t capacity = 0;; text = skip_spaces(text + 1)) {
         value->terms = pz_grow(value->terms, value->count, &capacity, sizeof(pz_term));
-        const bool in_plain_list = value->count > 0 && text[-1] == ','; /* the 9,100 of 8,9,100 */
         PZ_TRY(take_term(&text, in_plain_list ? PZ_FROM_COMMAND_LINE : origin,
                          &value->terms[value->count++], error));
+        in_plain_list = text[0] == ',' && text[1] != ' ';
         const bool lone_cell = origin == PZ_FROM_CELL && value->count == 1;
         if (*text == '\0' || (lone_cell && is_zero_fraction(text)))
             return PZ_OK;
@@ -204,10 +208,10 @@ pz_status pz_value_parse(pz_value *value, const char *text, pz_origin origin, pz
                        "a date, which a spreadsheet makes of a range such as 4-13; type the range "
                        "again as 4..13");
     plain_number plain;
-    if (is_scientific(text) && !expand_scientific(text, &plain))
+    text = written_out(text, &plain);
+    if (!text)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "scientific notation, which may have been rounded; write every digit");
-    text = is_scientific(text) ? plain.text : text;
     const pz_status status = take_terms(text, origin, value, error);
     if (status == PZ_OK)
         merge_terms(value);
@@ -255,11 +259,12 @@ static const char *take_groups(pz_buffer *count, const char *text) {
 
 pz_status pz_count_parse(pz_buffer *count, const char *text, bool decimal_comma, pz_error *error) {
     plain_number plain;
-    if (is_scientific(text) && !expand_scientific(text, &plain))
+    text = written_out(text, &plain);
+    if (!text)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a spreadsheet has rounded this count; format the column as text, and enter "
                        "every digit again");
-    text = is_scientific(text) ? plain.text : text + (*text == '+');
+    text += *text == '+';
     const size_t first = strspn(text, digits);
     const bool may_group = first <= 3 && *text != '0';
     if (first > 0 && may_group && !decimal_comma && strcmp(text + first, ".000") == 0)

@@ -51,7 +51,7 @@ static void decode(const uint64_t *head, pz_bytes data) {
     pz_stem stem;
     pz_error error;
     REQUIRE(pz_stem_init(&stem, (uint32_t)head[0], (uint32_t)head[1], head[2], &error) == PZ_OK);
-    const pz_status status = pz_chunk_decode(&decoder, &chunk, &stem, NULL, &error);
+    const pz_status status = pz_chunk_decode(&decoder, &chunk, &stem, &error);
     REQUIRE(status == PZ_OK || (status == PZ_FAILED && decoder.boards == 0));
     if (status == PZ_OK)
         check_boards(&decoder, &stem, chunk.boards);
