@@ -24,14 +24,15 @@ static pz_buffer total_of(const pz_job *job) {
     if (kind->open)
         assert_ok(kind->open(job, PZ_ISA_SCALAR, NULL, &tables, &error));
     pz_buffer total = {0};
-    for (uint64_t number = shape.units; number-- > 0;) {
-        pz_unit unit = {.number = number};
+    uint64_t number = shape.units;
+    do {
+        pz_unit unit = {.number = --number};
         assert_ok(kind->run(job, tables, PZ_ISA_SCALAR, &unit, &error));
         if (total.size)
             assert_ok(kind->fold(job, &unit.result, pz_buffer_bytes(&total), &error));
         pz_buffer_free(&total);
         total = unit.result;
-    }
+    } while (number > 0);
     if (kind->close)
         kind->close(tables);
     return total;
