@@ -37,16 +37,17 @@ staged  = "$(DESTDIR)$1"
 
 install_copy = install -D -m $1 $2 $(call staged,$3)
 install_link = ln -sf $1 $(call staged,$2)
-install_fill = @sed $(foreach name,$(BLANKS),-e "s|@$(name)@|$(subst &,\&,$($(name)))|g") $1 | \
-                   install -v -D -m 644 /dev/stdin $(call staged,$2)
+install_fill = $(call install_copy,644,$1,$2) && \
+               sed -i $(foreach name,$(BLANKS),-e "s|@$(name)@|$(subst &,\&,$($(name)))|g") $(call staged,$2)
 install_tree = (cd $1 && find $2 -type f) | xargs -d '\n' -I {} install -D -m 644 $1/{} $(call staged,$3/{})
 
 # Only our own files go, and then our own folders if that leaves them empty.
-prune          = for folder in $1; do [ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; done
 uninstall_copy = rm -f $(call staged,$3)
 uninstall_link = rm -f $(call staged,$2)
 uninstall_fill = rm -f $(call staged,$2)
-uninstall_tree = (cd $1 && find $2 -type f) | xargs -d '\n' -I {} rm -f $(call staged,$3/{})
+uninstall_tree = (cd $1 && find $2 -type f) | xargs -d '\n' -I {} rm -f $(call staged,$3/{}); \
+                 (cd $1 && find $2 -depth -type d) | xargs -d '\n' -I {} $(call remove_if_empty,$3/{})
+remove_if_empty = rmdir $(call staged,$1) 2>/dev/null || true
 
 # The dynamic linker finds a library in /usr/local/lib only through its cache.
 refresh_libraries = $(if $(DESTDIR),,@[ "$$(id -u)" != 0 ] || $(LDCONFIG) || true)
@@ -62,8 +63,7 @@ install: all $(if $(WITH_MPI),$(BUILD)/puzzledb-mpi)
 
 uninstall:
 	$(call installed_files,uninstall,with-mpi)
-	@$(call prune,$(foreach name,EXTENSIONDIR DATADIR DOCDIR,$(call staged,$($(name)))) \
-	              $(call staged,$(INCLUDEDIR)/puzzledb))
+	$(foreach name,EXTENSIONDIR DATADIR DOCDIR,$(call remove_if_empty,$($(name)));)
 	$(refresh_libraries)
 
 DIST       := puzzledb-$(VERSION)
