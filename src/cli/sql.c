@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "text/escape.h"
 #include "text/lines.h"
+#include "text/utf8.h"
 
 enum { SHOWN_AROUND_FAULT = 60 }; /* bytes on each side */
 
@@ -51,10 +52,6 @@ static pz_status read_stdin(pz_buffer *text, pz_error *error) {
     return status;
 }
 
-static bool inside_character(char byte) {
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
 static void append_shown(pz_buffer *shown, const char *from, const char *to) {
     for (const char *tab; (tab = memchr(from, '\t', (size_t)(to - from))); from = tab + 1) {
         pz_escape_terminal(shown, (pz_bytes){(const uint8_t *)from, (size_t)(tab - from)});
@@ -66,9 +63,9 @@ static void append_shown(pz_buffer *shown, const char *from, const char *to) {
 /* The line of the fault, or the part of it that is near, with a caret below. */
 static void quote_fault(const char *line, const char *fault) {
     const char *from = fault, *to = fault, *end = fault + strcspn(fault, "\r\n");
-    while (from > line && (fault - from < SHOWN_AROUND_FAULT || inside_character(*from)))
+    while (from > line && (fault - from < SHOWN_AROUND_FAULT || pz_utf8_continues(*from)))
         from--;
-    while (to < end && (to - fault < SHOWN_AROUND_FAULT || inside_character(*to)))
+    while (to < end && (to - fault < SHOWN_AROUND_FAULT || pz_utf8_continues(*to)))
         to++;
     pz_buffer shown = {0};
     pz_buffer_puts(&shown, from > line ? "  ..." : "  ");
@@ -85,7 +82,7 @@ static void show_fault(const char *source, const pz_sql_query *query, pz_error *
     const char *line = query->text;
     size_t number = 1, column = 1;
     for (const char *at = query->text; at < query->fault; at++) {
-        column += !inside_character(*at);
+        column += !pz_utf8_continues(*at);
         if (*at == '\n') {
             line = at + 1;
             number++;

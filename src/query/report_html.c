@@ -6,6 +6,7 @@
 #include "query/report_parts.h"
 #include "text/escape.h"
 #include "text/quantity.h"
+#include "text/utf8.h"
 
 enum { LONGEST_TEXT = 240 };
 
@@ -13,7 +14,7 @@ void pz_html_text(pz_buffer *html, const char *text) {
     if (!text)
         return;
     size_t length = strnlen(text, LONGEST_TEXT);
-    while (length > 0 && ((uint8_t)text[length] & 0xc0) == 0x80)
+    while (length > 0 && pz_utf8_continues(text[length]))
         length--;
     pz_escape_markup(html, (pz_bytes){(const uint8_t *)text, length});
     if (text[length])

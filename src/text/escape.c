@@ -8,50 +8,21 @@
 #include <string.h>
 #include <wchar.h>
 
-enum { STRAY_BYTE = 0x110000 }; /* past the last code point */
-
-typedef struct {
-    uint32_t code;
-    pz_bytes bytes;
-} character;
-
-static uint32_t decode(pz_bytes text, size_t length) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (length < 2 || length > 4 || length > text.size)
-        return STRAY_BYTE;
-    uint32_t code = text.data[0] & (0x7fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text.data[i] & 0xc0) != 0x80)
-            return STRAY_BYTE;
-        code = code << 6 | (text.data[i] & 0x3fu);
-    }
-    const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < smallest[length] || code >= STRAY_BYTE || surrogate ? STRAY_BYTE : code;
-}
-
-static bool take_character(pz_bytes *text, character *taken) {
-    if (text->size == 0)
-        return false;
-    const uint32_t lead = text->data[0];
-    const size_t leading_ones = (size_t)__builtin_clz(~(lead << 24));
-    taken->code = lead < 0x80 ? lead : decode(*text, leading_ones);
-    const bool single = lead < 0x80 || taken->code == STRAY_BYTE;
-    return pz_bytes_take(text, single ? 1 : leading_ones, &taken->bytes);
-}
+#include "text/utf8.h"
 
 /* Whether showing it could move the cursor, reorder a line or spoil a document. */
 static bool harmful(uint32_t code) {
     return code < 0x20 || (code >= 0x7f && code <= 0x9f) || code == 0x61c || code == 0x200e ||
            code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
            (code >= 0x2066 && code <= 0x2069) || code == 0xfffe || code == 0xffff ||
-           code == STRAY_BYTE;
+           code == PZ_STRAY_BYTE;
 }
 
 static const char *short_escape(uint32_t code) {
     return code == '\n' ? "\\n" : code == '\r' ? "\\r" : code == '\t' ? "\\t" : NULL;
 }
 
-static void spell_visibly(pz_buffer *out, character c) {
+static void spell_visibly(pz_buffer *out, pz_character c) {
     if (!harmful(c.code))
         pz_buffer_append(out, c.bytes.data, c.bytes.size);
     else if (short_escape(c.code))
@@ -62,23 +33,23 @@ static void spell_visibly(pz_buffer *out, character c) {
         pz_buffer_printf(out, "\\u%04" PRIx32, c.code);
 }
 
-static void spell_keeping_lines(pz_buffer *out, character c) {
+static void spell_keeping_lines(pz_buffer *out, pz_character c) {
     if (short_escape(c.code))
         pz_buffer_append(out, c.bytes.data, 1);
     else
         spell_visibly(out, c);
 }
 
-static void spell_json(pz_buffer *out, character c) {
+static void spell_json(pz_buffer *out, pz_character c) {
     if (c.code == '"' || c.code == '\\')
         pz_buffer_printf(out, "\\%c", (char)c.code);
     else if (harmful(c.code) && !short_escape(c.code))
-        pz_buffer_printf(out, "\\u%04" PRIx32, c.code == STRAY_BYTE ? 0xfffd : c.code);
+        pz_buffer_printf(out, "\\u%04" PRIx32, c.code == PZ_STRAY_BYTE ? 0xfffd : c.code);
     else
         spell_visibly(out, c);
 }
 
-static void spell_markup(pz_buffer *out, character c) {
+static void spell_markup(pz_buffer *out, pz_character c) {
     static const char *const entities[] = {
         ['"'] = "&quot;", ['&'] = "&amp;", ['\''] = "&#39;", ['<'] = "&lt;", ['>'] = "&gt;"};
     if (c.code < PZ_COUNT_OF(entities) && entities[c.code])
@@ -88,7 +59,7 @@ static void spell_markup(pz_buffer *out, character c) {
 }
 
 /* Inside $'...', where the shell reads the escapes back. */
-static void spell_shell(pz_buffer *out, character c) {
+static void spell_shell(pz_buffer *out, pz_character c) {
     if (c.code == '\'' || c.code == '\\')
         pz_buffer_puts(out, "\\");
     spell_visibly(out, c);
@@ -106,12 +77,12 @@ static size_t plain_run(pz_bytes text) {
     return run;
 }
 
-static void escape(pz_buffer *out, pz_bytes text, void (*spell)(pz_buffer *, character)) {
-    for (character c; text.size > 0;) {
+static void escape(pz_buffer *out, pz_bytes text, void (*spell)(pz_buffer *, pz_character)) {
+    for (pz_character c; text.size > 0;) {
         pz_bytes plain;
         if (pz_bytes_take(&text, plain_run(text), &plain))
             pz_buffer_append(out, plain.data, plain.size);
-        if (take_character(&text, &c))
+        if (pz_utf8_take(&text, &c))
             spell(out, c);
     }
 }
@@ -135,7 +106,7 @@ void pz_escape_markup(pz_buffer *out, pz_bytes text) {
 }
 
 static bool needs_escapes(pz_bytes text) {
-    for (character c; take_character(&text, &c);)
+    for (pz_character c; pz_utf8_take(&text, &c);)
         if (harmful(c.code) || c.code == '\'')
             return true;
     return false;
@@ -174,11 +145,11 @@ static size_t character_width(uint32_t code) {
 
 size_t pz_terminal_width(pz_bytes text) {
     size_t width = 0;
-    for (character c;;) {
+    for (pz_character c;;) {
         pz_bytes plain;
         if (pz_bytes_take(&text, plain_run(text), &plain))
             width += plain.size;
-        if (!take_character(&text, &c))
+        if (!pz_utf8_take(&text, &c))
             return width;
         width += c.code < 0x80 ? 1 : character_width(c.code);
     }
