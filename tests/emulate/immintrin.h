@@ -7,7 +7,7 @@
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 
-/* What SIMDe 0.7 lacks, written from the definitions in Intel's guide to the intrinsics. */
+/* What SIMDe 0.7 lacks. */
 
 static inline __m512i emulate_maskz_expand_epi32(uint16_t chosen, __m512i packed) {
     uint32_t from[16], to[16];

@@ -12,6 +12,13 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
+/* For a loop of at most eight steps, whose number is known once its function is inlined. */
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED _Pragma("GCC unroll 8")
+#endif
+
 INLINE vector load(const uint64_t *words) {
     vector loaded;
     memcpy(&loaded, words, sizeof loaded);
@@ -85,13 +92,13 @@ static void sample(pz_word_span words, uint8_t frequency[64]) {
     vector counters[8] = {0}; /* a byte for each bit */
     for (size_t i = 0; i < PZ_QUEENS_SAMPLE / LANES; i++) {
         const vector some = load(words.at + last * i / (PZ_QUEENS_SAMPLE / LANES));
-#pragma GCC unroll 8
+        UNROLLED
         for (size_t shift = 0; shift < 8; shift++)
             counters[shift] += some >> shift & 0x0101010101010101;
     }
     for (size_t shift = 0; shift < 8; shift++) {
         const uint64_t bytes = sum_lanes(counters[shift]);
-#pragma GCC unroll 8
+        UNROLLED
         for (size_t byte = 0; byte < 8; byte++)
             frequency[8 * byte + shift] = (uint8_t)(bytes >> 8 * byte);
     }

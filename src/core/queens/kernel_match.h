@@ -18,12 +18,12 @@ enum {
  * every 8 * gap bits. */
 INLINE void swap_corners(vector *rows, size_t gap, uint64_t low) {
     vector held[8];
-#pragma GCC unroll 8
+    UNROLLED
     for (size_t i = 0; i < 8; i++)
         held[i] = rows[i * gap];
-#pragma GCC unroll 3
+    UNROLLED
     for (size_t apart = 4; apart > 0; apart /= 2, low ^= low << apart * gap) {
-#pragma GCC unroll 4
+        UNROLLED
         for (size_t pair = 0; pair < 4; pair++) {
             const size_t i = pair / apart * 2 * apart + pair % apart;
             const vector change = (held[i] >> apart * gap ^ held[i + apart]) & low;
@@ -31,7 +31,7 @@ INLINE void swap_corners(vector *rows, size_t gap, uint64_t low) {
             held[i + apart] ^= change;
         }
     }
-#pragma GCC unroll 8
+    UNROLLED
     for (size_t i = 0; i < 8; i++)
         rows[i * gap] = held[i];
 }
@@ -51,11 +51,13 @@ typedef struct {
 
 /* Fills a table from its first entry and a plane for each bit. */
 INLINE void spread(vector *table, const vector *planes, size_t bits) {
-#pragma GCC unroll 4
-    for (size_t bit = 0; bit < bits; bit++)
-#pragma GCC unroll 8
-        for (size_t lower = 0; lower < 1U << bit; lower++)
-            table[(1U << bit) + lower] = table[lower] & ~planes[bit];
+    UNROLLED
+    for (size_t bit = 0; bit < bits; bit++) {
+        const size_t filled = (size_t)1 << bit;
+        UNROLLED
+        for (size_t i = 0; i < filled; i++)
+            table[filled + i] = table[i] & ~planes[bit];
+    }
 }
 
 /* Word i of the block is bit i / LANES of lane i % LANES. */
@@ -73,10 +75,11 @@ static void tabulate(tables *t, pz_word_span block, uint32_t digits) {
         low[0] = high[0] = present;
         spread(low, planes + digit * DIGIT_BITS, 3);
         spread(high, planes + digit * DIGIT_BITS + 3, DIGIT_BITS - 3);
-        for (size_t i = 0; i < DIGIT_VALUES / 8; i++)
-#pragma GCC unroll 8
+        for (size_t i = 0; i < DIGIT_VALUES / 8; i++) {
+            UNROLLED
             for (size_t j = 0; j < 8; j++)
                 t->clear_of[digit][8 * i + j] = high[i] & low[j];
+        }
     }
 }
 
@@ -90,7 +93,7 @@ INLINE vector look_up(const tables *t, uint64_t probe, uint32_t digit) {
 
 INLINE vector matches_of(const tables *t, uint64_t probe, uint32_t digits) {
     vector matches = look_up(t, probe, 0);
-#pragma GCC unroll 8
+    UNROLLED
     for (uint32_t digit = 1; digit < digits; digit++)
         matches &= look_up(t, probe, digit);
     return matches;
