@@ -1,5 +1,6 @@
 #include "crunch/saver.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -17,10 +18,19 @@ static const double LONGEST_TRANSACTION = 0.25;
 /* In this file PZ_DISAGREES means that the job has failed, and any other failure that the run has.
  */
 
+/* The bytes of a list that are still to be stored: by the model, or by the chunks in hand if they
+ * promise less. A guess that is too low does no harm, since each report brings a new one. */
+static double bytes_to_come(const pz_report *report) {
+    double in_hand = 0;
+    for (size_t i = 0; i < report->outputs.count; i++)
+        in_hand += (double)report->outputs.items[i].bytes.size;
+    const double whole = fmin((double)report->shape.output_bytes, in_hand / report->news.share);
+    return whole * (1 - report->share + report->news.share);
+}
+
 /* Refusing a list that will not fit leaves the disk, and so the night, to the other jobs. */
 static pz_status check_room(pz_saver *saver, const pz_report *report, pz_error *error) {
-    const double share_before = report->share - report->news.share;
-    const double needed = (double)report->shape.output_bytes * (1 - share_before);
+    const double needed = bytes_to_come(report);
     if (needed < LARGE_LIST || report->state == PZ_TASK_FINISHED)
         return PZ_OK;
     double room;

@@ -150,6 +150,7 @@ void pz_pack_result(pz_buffer *body, const pz_assignment *assignment) {
         return;
     }
     pz_buffer_put_varint(body, (uint64_t)(assignment->seconds * 1e9));
+    pz_buffer_put_varint(body, (uint64_t)(assignment->setup * 1e9));
     put_bytes(body, pz_buffer_bytes(&assignment->result));
     put_bytes(body, pz_buffer_bytes(&assignment->output));
 }
@@ -163,6 +164,7 @@ void pz_unpack_result(pz_message *message, pz_assignment *assignment) {
         return;
     }
     assignment->seconds = (double)pz_message_number(message) * 1e-9;
+    assignment->setup = (double)pz_message_number(message) * 1e-9;
     pz_buffer_assign(&assignment->result, take_bytes(message));
     pz_buffer_assign(&assignment->output, take_bytes(message));
 }

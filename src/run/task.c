@@ -1,5 +1,6 @@
 #include "run/task.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -104,7 +105,7 @@ void pz_task_accept(pz_task *task, pz_assignment *assignment) {
         keep_output(&now->outputs, assignment);
     now->news.units++;
     now->news.seconds += assignment->seconds;
-    now->news.waited += pz_clock_now() - assignment->departure;
+    now->news.waited += fmax(pz_clock_now() - assignment->departure - assignment->setup, 0);
     finish_if_whole(now);
 }
 

@@ -27,7 +27,7 @@ typedef struct {
     uint64_t units;
     double share;   /* of the job, by its cost model */
     double seconds; /* of processor time */
-    double waited;  /* from each unit's going out to its coming back, added up */
+    double waited;  /* from each unit's going out to its coming back, but for its setup */
 } pz_effort;
 
 /* A job at one moment. It owns all that it points to. */

@@ -110,8 +110,12 @@ static pz_status run_unit(pz_worker *worker, pz_assignment *assignment) {
     const pz_job *job = &assignment->job;
     if (worker->tables && worker->tables->job_id != assignment->job_id)
         pz_worker_leave(worker);
-    if (!worker->tables && job->kind->open && join(worker, assignment))
-        PZ_TRY(open_tables(worker, assignment));
+    if (!worker->tables && job->kind->open) {
+        const double start = pz_clock_now();
+        if (join(worker, assignment))
+            PZ_TRY(open_tables(worker, assignment));
+        assignment->setup = pz_clock_now() - start;
+    }
 
     pz_unit unit = {.number = assignment->number,
                     .before = pz_buffer_bytes(&assignment->before),
@@ -128,6 +132,7 @@ static pz_status run_unit(pz_worker *worker, pz_assignment *assignment) {
 void pz_worker_run(pz_worker *worker, pz_assignment *assignment) {
     const double start = pz_clock_thread();
     assignment->result.size = assignment->output.size = 0;
+    assignment->setup = 0;
     assignment->status = run_unit(worker, assignment);
     assignment->seconds = pz_clock_thread() - start;
 }

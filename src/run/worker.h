@@ -21,6 +21,7 @@ typedef struct {
 
     pz_status status;
     double seconds; /* of processor time, opening the tables included */
+    double setup;   /* seconds by the clock until it had the tables */
     pz_buffer result, output;
     pz_error error;
 } pz_assignment;

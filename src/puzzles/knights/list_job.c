@@ -144,6 +144,16 @@ static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_er
     return PZ_OK;
 }
 
+/* Late in a list the knights have fewer squares, so fewer boards share a stem and a chunk takes
+ * longer. The last part x of the chunks takes about x^0.8 of the time, from 7x7 to 40x40. */
+static double share(const pz_job *job, uint64_t units) {
+    list about;
+    pz_error ignored;
+    if (list_of(job, &about, &ignored) != PZ_OK)
+        return 0;
+    return -expm1(0.8 * log1p(-fmin((double)units / (double)units_of(&about), 1)));
+}
+
 static pz_status resume(pz_stem *stem, pz_bytes before, uint32_t *knights, pz_error *error) {
     bool legal = stem->k <= stem->graph.cells;
     for (uint64_t i = 0, cell; legal && i < stem->k; i++) {
@@ -204,6 +214,7 @@ const pz_job_kind pz_knights_list_kind = {
     .version = 1,
     .describe = describe,
     .shape = shape,
+    .share = share,
     .run = run,
     .fold = fold,
 };

@@ -1,0 +1,59 @@
+#include "unit/unit.h"
+
+#include <time.h>
+
+#include "crunch/deadline.h"
+
+static const double HOUR = 3600;
+
+/* 2027-03-27 22:30 in Central Europe, the evening before the clocks go forward. */
+static const double EVENING = 1806183000;
+
+static int in_central_europe(void **state) {
+    (void)state;
+    setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1);
+    tzset();
+    return 0;
+}
+
+static double hours_until(const char *text) {
+    pz_error error;
+    double moment;
+    assert_ok(pz_parse_deadline(text, EVENING, &moment, &error));
+    return (moment - EVENING) / HOUR;
+}
+
+static void a_time_of_day_is_the_next_one(void **state) {
+    (void)state;
+    assert_string_equal(pz_show_moment(EVENING).text, "2027-03-27 22:30:00");
+    assert_string_equal(pz_show_utc(EVENING).text, "2027-03-27T21:30:00Z");
+    assert_true(hours_until("23:00") == 0.5);
+    assert_true(hours_until("11pm") == 0.5);
+    assert_true(hours_until("00:00") == 1.5);
+    assert_true(hours_until("22:30") == 23);
+    const char *mornings[] = {
+        "07:00", "7:00", " 07:00:00 ", "7am", "7:00 AM", "2027-03-28T07:00", "2027-03-28 07:00"};
+    for (size_t i = 0; i < PZ_COUNT_OF(mornings); i++)
+        assert_true(hours_until(mornings[i]) == 7.5);
+}
+
+static void mistakes_are_refused(void **state) {
+    (void)state;
+    pz_error error;
+    double moment;
+    const char *wrong[] = {"", "7", "25:00", "07:60", "07:00x", "13pm", "2027-03-28", "8h"};
+    for (size_t i = 0; i < PZ_COUNT_OF(wrong); i++)
+        assert_fails(pz_parse_deadline(wrong[i], EVENING, &moment, &error), PZ_BAD_INPUT, "07:00");
+    assert_fails(pz_parse_deadline("2027-03-27 07:00", EVENING, &moment, &error), PZ_BAD_INPUT,
+                 "is past");
+    assert_fails(pz_parse_deadline("2027-04-31 07:00", EVENING, &moment, &error), PZ_BAD_INPUT,
+                 "not a day");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_time_of_day_is_the_next_one),
+        cmocka_unit_test(mistakes_are_refused),
+    };
+    return cmocka_run_group_tests(tests, in_central_europe, NULL);
+}
