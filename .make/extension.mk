@@ -14,6 +14,6 @@ $(BUILD)/obj/loadable/below.a: $(filter $(addprefix $(BUILD)/obj/src/,puzzles/% 
 	@mkdir -p $(@D) && rm -f $@
 	$(AR) qcs $@ $^
 
-$(LOADABLE_OBJECTS): $(BUILD)/obj/loadable/%.o: %.c Makefile
+$(LOADABLE_OBJECTS): $(BUILD)/obj/loadable/%.o: %.c Makefile | $(BUILD)/libraries-found
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) -DPZ_LOADABLE $(WARNINGS) $(CODEGEN) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
