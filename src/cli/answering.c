@@ -5,7 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "text/escape.h"
 #include "text/quantity.h"
 
 enum { MOST_BOARDS_ON_A_TERMINAL = 10000 };
@@ -30,7 +29,7 @@ pz_status pz_call_selector(const pz_call *call, pz_selector *selector, pz_error 
     const char *first = call->words[0];
     if (call->word_count > 1 && strpbrk(first, "./") && !strchr(first, '='))
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "found '%s' after '%s'; expected one input or a selector (`puzzledb export` "
+                       "found '%s' after '%s'; expected one input or a selector ('puzzledb export' "
                        "answers many inputs at once)",
                        call->words[1], first);
     return pz_selector_parse(selector, call->words, call->word_count, error);
@@ -84,13 +83,4 @@ pz_status pz_answer_deliver(const pz_answer_request *request, const pz_records *
                 "10 to see some, or send them all to a file or a pipe",
                 pz_show_count(MOST_BOARDS_ON_A_TERMINAL).text);
     return PZ_OK;
-}
-
-char *pz_call_database_words(const pz_call *call) {
-    pz_buffer words = {0};
-    if (pz_call_text(call, "db")) {
-        pz_buffer_puts(&words, " --db ");
-        pz_escape_shell(&words, call->database);
-    }
-    return pz_buffer_detach(&words);
 }

@@ -35,7 +35,4 @@ pz_status pz_call_selector(const pz_call *call, pz_selector *selector, pz_error 
 pz_status pz_answer_deliver(const pz_answer_request *request, const pz_records *records,
                             pz_outfile *file, pz_error *error);
 
-/* " --db FILE" if that was given, and else "", for a suggested command. The caller frees it. */
-char *pz_call_database_words(const pz_call *call);
-
 #endif

@@ -83,16 +83,12 @@ pz_status pz_call_open(const pz_call *call, pz_store_mode mode, pz_store **store
 }
 
 __attribute__((format(printf, 2, 0))) static void say(const char *lead, const char *format,
-                                                      va_list arguments, const char *database) {
+                                                      va_list arguments, const char *tail) {
     char *text;
     if (vasprintf(&text, format, arguments) < 0)
         return;
     pz_buffer line = {0}, shown = {0};
-    pz_buffer_printf(&line, "%s%s", lead, text);
-    if (database) {
-        pz_buffer_puts(&line, " --db ");
-        pz_escape_shell(&line, database);
-    }
+    pz_buffer_printf(&line, "%s%s%s", lead, text, tail);
     pz_escape_terminal(&shown, pz_buffer_bytes(&line));
     fprintf(stderr, "%s\n", pz_buffer_text(&shown));
     pz_buffer_free(&shown);
@@ -104,22 +100,33 @@ void pz_call_note(const pz_call *call, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     if (!call->quiet)
-        say("", format, arguments, NULL);
+        say("", format, arguments, "");
     va_end(arguments);
 }
 
 void pz_warn(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    say("", format, arguments, NULL);
+    say("", format, arguments, "");
     va_end(arguments);
+}
+
+char *pz_call_database_words(const pz_call *call) {
+    pz_buffer words = {0};
+    if (pz_call_text(call, "db")) {
+        pz_buffer_puts(&words, " --db ");
+        pz_escape_shell(&words, call->database);
+    }
+    return pz_buffer_detach(&words);
 }
 
 void pz_call_next(const pz_call *call, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
+    char *database = pz_call_database_words(call);
     if (!call->quiet)
-        say("Next: puzzledb ", format, arguments, pz_call_text(call, "db"));
+        say("Next: puzzledb ", format, arguments, database);
+    free(database);
     va_end(arguments);
 }
 

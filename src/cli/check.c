@@ -144,7 +144,7 @@ static pz_status judge_and_report(const pz_call *call, const paths *files, const
 static pz_status check_plainly(const pz_call *call, pz_error *error) {
     if (call->word_count != 2)
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "expected `puzzledb check INPUT [OUTPUT]`; a judge system's call needs "
+                       "expected 'puzzledb check INPUT [OUTPUT]'; a judge system's call needs "
                        "--protocol kattis or testlib");
     const paths files = {.input = call->words[0], .output = call->words[1]};
     pz_verdict_kind kind;
@@ -156,8 +156,8 @@ static pz_status check_plainly(const pz_call *call, pz_error *error) {
 static pz_status check_for_kattis(pz_call *call, pz_error *error) {
     if (call->word_count < 3 || !*call->words[2])
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "expected `INPUT ANSWER FEEDBACK_DIR < OUTPUT` to judge an output, or "
-                       "`< INPUT` to validate an input");
+                       "expected 'INPUT ANSWER FEEDBACK_DIR < OUTPUT' to judge an output, or "
+                       "'< INPUT' to validate an input");
     const paths files = {.input = call->words[0], .output = "-", .jury = call->words[1]};
     char *report = pz_format("%s/judgemessage.txt", call->words[2]);
     pz_verdict_kind kind;
@@ -171,7 +171,7 @@ static pz_status check_for_kattis(pz_call *call, pz_error *error) {
 static pz_status check_for_testlib(pz_call *call, pz_error *error) {
     if (call->word_count < 3 || call->word_count > 4)
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "expected `INPUT OUTPUT ANSWER [REPORT]` to judge an output, or `< INPUT` "
+                       "expected 'INPUT OUTPUT ANSWER [REPORT]' to judge an output, or '< INPUT' "
                        "to validate an input");
     const paths files = {.input = call->words[0], .output = call->words[1], .jury = call->words[2]};
     const char *report = call->word_count == 4 ? call->words[3] : NULL;

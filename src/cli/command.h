@@ -93,6 +93,9 @@ pz_status pz_call_open(const pz_call *call, pz_store_mode mode, pz_store **store
 void pz_call_note(const pz_call *call, const char *format, ...) PZ_PRINTF(2);
 void pz_warn(const char *format, ...) PZ_PRINTF(1);
 
+/* " --db FILE" if that was given, and else "", for a suggested command. The caller frees it. */
+char *pz_call_database_words(const pz_call *call);
+
 /* A note of what to type next: "Next: puzzledb <text>", with --db if that was given. */
 void pz_call_next(const pz_call *call, const char *format, ...) PZ_PRINTF(2);
 

@@ -56,7 +56,7 @@ static pz_status run(pz_call *call, pz_error *error) {
     if (puzzle != &pz_tour_puzzle)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "only tour boards are generated; name cases of %s with a selector, as in "
-                       "`puzzledb sweep %s n=4..8`",
+                       "'puzzledb sweep %s n=4..8'",
                        puzzle->name, puzzle->name);
     uint64_t count = 10;
     pz_random random = {1};

@@ -20,7 +20,7 @@ static pz_status verdict(const pz_intake *intake, pz_error *error) {
                        pz_show_amount(intake->refused, "file").text);
     if (intake->merged.disagreements > 0)
         return PZ_FAIL(error, PZ_DISAGREES,
-                       "%s left unmerged; `puzzledb verify --recompute` on each database may show "
+                       "%s left unmerged; 'puzzledb verify --recompute' on each database may show "
                        "which is right",
                        pz_show_amount(intake->merged.disagreements, "disagreement").text);
     return PZ_OK;

@@ -11,7 +11,7 @@ static pz_status select_cases(const pz_call *call, pz_records *records, pz_error
     pz_status status = pz_call_selector(call, &selector, error);
     if (status == PZ_OK && selector.values[PZ_KEY_ID].count > 0)
         status = PZ_FAIL(error, PZ_BAD_INPUT,
-                         "only a database knows cases by id; use `puzzledb query`, or give solve "
+                         "only a database knows cases by id; use 'puzzledb query', or give solve "
                          "a file");
     if (status == PZ_OK)
         status = pz_select_cases(&selector, &records->sink, error);

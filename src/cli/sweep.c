@@ -4,8 +4,8 @@
 static pz_status run_sweep(pz_call *call, pz_error *error) {
     if (!pz_call_has_selector(call) && pz_is_plain_file(call->words[0]))
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "%s is a file; load it with `puzzledb ingest`, or give a selector such as "
-                       "`queens n=4..13`",
+                       "%s is a file; load it with 'puzzledb ingest', or give a selector such as "
+                       "'queens n=4..13'",
                        call->words[0]);
     pz_selector selector;
     PZ_TRY(pz_selector_parse(&selector, call->words, call->word_count, error));

@@ -2,13 +2,12 @@
  * result is audited, held against ours, and adopted. */
 #include "ingest/merge.h"
 
-#include <sys/stat.h>
-
 #include "store/adopt.h"
 #include "store/chunks.h"
 #include "store/records.h"
 #include "store/scan.h"
 #include "text/escape.h"
+#include "text/outfile.h"
 
 typedef struct {
     const pz_merge_options *options;
@@ -129,15 +128,9 @@ static pz_status merge_all(merge *work, pz_error *error) {
     return pz_adoption_finish(&work->adoption, error);
 }
 
-static bool same_file(const pz_store *a, const pz_store *b) {
-    struct stat first, second;
-    return stat(pz_store_path(a), &first) == 0 && stat(pz_store_path(b), &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 pz_status pz_merge(pz_store *into, pz_store *from, const pz_merge_options *options,
                    pz_merge_summary *summary, pz_error *error) {
-    if (same_file(into, from))
+    if (pz_same_file(pz_store_path(into), pz_store_path(from)))
         return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is this database itself; --db names another",
                        pz_store_path(from));
     PZ_TRY(pz_store_begin_read(from, error));

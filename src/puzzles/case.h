@@ -36,14 +36,14 @@ typedef struct {
 
 typedef struct {
     pz_case question;
-    uint32_t wants;
     pz_result result;
+    uint32_t wants;
 
     /* Where the record is in a database; zero otherwise. */
+    bool failed; /* the job that it waits on has failed */
     int64_t id;
     int64_t job_id;       /* the job that it waits on, or else the last that served it */
     int64_t count_job_id; /* the job that gave `solutions` */
-    bool failed;          /* the job that it waits on has failed */
     double seconds;       /* processor time that the count took */
     uint64_t stored_bytes;
 } pz_record;

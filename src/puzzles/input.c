@@ -12,8 +12,8 @@ static pz_status select_cases(const pz_puzzle *puzzle, const pz_selector *select
                               pz_case_sink *sink, pz_error *error) {
     if (!puzzle->select)
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "%s cases cannot be swept: they come from judge files, such as `puzzledb "
-                       "generate %s` writes",
+                       "%s cases cannot be swept: they come from judge files, such as 'puzzledb "
+                       "generate %s' writes",
                        puzzle->name, puzzle->name);
     return puzzle->select(selector, sink, error);
 }

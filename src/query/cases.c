@@ -37,7 +37,7 @@ void pz_case_file_free(pz_case_file *file) {
 pz_status pz_case_file_validate(const pz_case_file *file, pz_error *error) {
     if (file->is_sweep)
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "%s: found a sweep; expected a judge's input (`puzzledb ingest --dry-run` "
+                       "%s: found a sweep; expected a judge's input ('puzzledb ingest --dry-run' "
                        "checks a sweep)",
                        file->name);
     for (size_t i = 0; i < file->records.count; i++) {

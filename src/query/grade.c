@@ -27,8 +27,8 @@ pz_status pz_exam_load(pz_exam *exam, pz_store *store, const char *dataset, cons
     }
     if (exam->count == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "the dataset '%s' holds only sweeps; expected judge files, which `puzzledb "
-                       "export --layout` makes of them",
+                       "the dataset '%s' holds only sweeps; expected judge files, which 'puzzledb "
+                       "export --layout' makes of them",
                        dataset);
     return PZ_OK;
 }

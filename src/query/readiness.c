@@ -58,17 +58,17 @@ static pz_status explain(pz_store *store, reason why, const shortfall *lack,
         PZ_TRY_OUT(pz_store_failure(store, lack->first, &cause, error));
         status = PZ_FAIL(error, PZ_FAILED,
                          "%s not solved, because a job failed: %.600s; to try again, run "
-                         "`puzzledb crunch --retry-failed%s`",
+                         "'puzzledb crunch --retry-failed%s'",
                          pz_buffer_text(&subject), cause, advice->database);
     } else if (why == NOT_ASKED) {
-        pz_error_set(error, "%s %s; run `puzzledb sweep %s%s`, then `puzzledb crunch%s`",
+        pz_error_set(error, "%s %s; run 'puzzledb sweep %s%s', then 'puzzledb crunch%s'",
                      pz_buffer_text(&subject),
                      lack->first->id ? "stored with want=first, which leaves out the count"
                                      : "not in the database",
                      advice->selector ? advice->selector : pz_buffer_text(&first), advice->database,
                      advice->database);
     } else {
-        pz_error_set(error, "%s still pending; run `puzzledb crunch%s`", pz_buffer_text(&subject),
+        pz_error_set(error, "%s still pending; run 'puzzledb crunch%s'", pz_buffer_text(&subject),
                      advice->database);
     }
 out:

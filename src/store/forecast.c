@@ -2,6 +2,9 @@
 
 #include "store/case_row.h"
 
+/* Saving one case's result, which is most of the time when one job answers a million. */
+static const double SECONDS_TO_SETTLE = 1e-5;
+
 /* With ?1 an input's id, or 0 for all. */
 #define UNFINISHED_CASES                                                                           \
     "FROM job AS j JOIN puzzle_case AS c ON c.job_id = j.id "                                      \
@@ -14,7 +17,7 @@ static pz_status add_waiting_jobs(pz_store *store, int64_t input_id, pz_forecast
         store,
         "SELECT count(*), iif(j.state = 'pending', j.estimate * (1 - j.progress), 0), "
         "max(c.wants & ?2 AND c.solutions IS NULL) " UNFINISHED_CASES "GROUP BY j.id",
-        PZ_VALUES(PZ_INTEGER(input_id), PZ_INTEGER(PZ_WANT_LIST)));
+        PZ_VALUES(PZ_INTEGER(input_id), PZ_INTEGER(PZ_WANT_SHORT_LIST | PZ_WANT_LIST)));
     while (pz_rows_next(&rows)) {
         forecast->cases += (uint64_t)pz_rows_integer(&rows, 0);
         forecast->seconds += pz_rows_real(&rows, 1);
@@ -64,5 +67,6 @@ pz_status pz_store_forecast(pz_store *store, int64_t input_id, pz_forecast *fore
                             pz_error *error) {
     *forecast = (pz_forecast){0};
     PZ_TRY(add_waiting_jobs(store, input_id, forecast, error));
+    forecast->seconds += SECONDS_TO_SETTLE * (double)forecast->cases;
     return add_following_counts(store, input_id, forecast, error);
 }

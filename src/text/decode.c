@@ -23,7 +23,7 @@ static const char *foreign_format(pz_bytes start) {
     if (PZ_BEGINS_WITH(start, "{\\rtf"))
         return "a rich text (RTF) document; save it as plain text";
     if (PZ_BEGINS_WITH(start, "SQLite format 3\0"))
-        return "an SQLite database; name it with --db, or alone after `puzzledb ingest`";
+        return "an SQLite database; name it with --db, or alone after 'puzzledb ingest'";
     if (PZ_BEGINS_WITH(start, "Rar!\x1a") || PZ_BEGINS_WITH(start, "7z\xbc\xaf") ||
         PZ_BEGINS_WITH(start, "\xfd\x37zXZ") || PZ_BEGINS_WITH(start, "BZh9") ||
         PZ_BEGINS_WITH(start, "\x28\xb5\x2f\xfd"))

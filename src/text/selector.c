@@ -94,8 +94,8 @@ static pz_status parse_text(pz_selector *selector, const char *text, pz_error *e
     const size_t length = word_length(text);
     if (length == 0 || length >= sizeof selector->puzzle || after_key(text))
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "found '%.40s'; a selector starts with a puzzle, as in `queens n=4..13` or "
-                       "`knights m=3 n=3 k=5`",
+                       "found '%.40s'; a selector starts with a puzzle, as in 'queens n=4..13' or "
+                       "'knights m=3 n=3 k=5'",
                        text);
     for (size_t i = 0; i < length; i++)
         selector->puzzle[i] = (char)tolower((uint8_t)text[i]);

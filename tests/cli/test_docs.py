@@ -21,7 +21,7 @@ from clients import EXTENSION, host_environment, python
 from harness import BUILD, PATIENCE, ROOT, Scratch
 
 BLOCK = re.compile(r"^```(\w*) *(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def is_open(command):

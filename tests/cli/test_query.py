@@ -99,7 +99,7 @@ class NotYet(Scratch):
         self.pz("sweep", "queens n=5..6")
         for name in ("judge", "count", "board", "svg"):
             self.refused("query", "queens n=4..6", "--format", name, status=3,
-                         saying=["queens n=5 and 1 more case", "`puzzledb crunch`"])
+                         saying=["queens n=5 and 1 more case", "'puzzledb crunch'"])
         self.assertEqual([row["state"] for row in self.csv("query", "queens n=4..6")],
                          ["done", "pending", "pending"])
 
@@ -108,8 +108,8 @@ class NotYet(Scratch):
         for name in ("judge", "csv"):
             self.refused("query", "queens n=4..5", "--db", "my own.db", "--format", name, status=3,
                          saying=["queens n=5 is not in the database",
-                                 "`puzzledb sweep queens n=4..5 --db 'my own.db'`",
-                                 "`puzzledb crunch --db 'my own.db'`"])
+                                 "'puzzledb sweep queens n=4..5 --db 'my own.db''",
+                                 "'puzzledb crunch --db 'my own.db''"])
 
     def test_a_first_solution_does_not_wait_for_the_count(self):
         self.pz("sweep", "queens n=6 want=first")

@@ -74,12 +74,12 @@ pz_status pz_tour_known_path(const pz_record *record, pz_tour_path *path, pz_err
     path->stops = 0;
     if (!record->result.first || pz_tour_path_from_text(record->result.first, path))
         return PZ_OK;
-    return PZ_FAIL(error, PZ_FAILED, "a stored tour is damaged; run `puzzledb verify`");
+    return PZ_FAIL(error, PZ_FAILED, "a stored tour is damaged; run 'puzzledb verify'");
 }
 
 pz_status pz_tour_write_answer(const pz_record *record, const pz_page *page, pz_error *error) {
     if (!record->result.first)
-        return PZ_FAIL(error, PZ_NOT_READY, "the tour is not solved yet; run `puzzledb crunch`");
+        return PZ_FAIL(error, PZ_NOT_READY, "the tour is not solved yet; run 'puzzledb crunch'");
     pz_tour_path path;
     PZ_TRY(pz_tour_known_path(record, &path, error));
     heading line = heading_of(page->language, page->position);
