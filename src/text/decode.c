@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "text/utf8.h"
 
 static bool open_converter(const char *encoding, iconv_t *converter) {
     *converter = iconv_open("UTF-8", encoding);
@@ -130,22 +131,6 @@ pz_status pz_decode_stream(pz_stream *raw, pz_stream **decoded, pz_error *error)
     return PZ_OK;
 }
 
-/* Takes one character from the front of `text`; false if that is not well-formed UTF-8. */
-static bool take_character(pz_bytes *text, uint32_t *code, pz_bytes *spelling) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const uint8_t lead = text->data[0];
-    const size_t size = lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    if ((lead & 0xc0) == 0x80 || lead > 0xf4 || !pz_bytes_take(text, size, spelling))
-        return false;
-    *code = size == 1 ? lead : lead & (0x7fU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((spelling->data[i] & 0xc0) != 0x80)
-            return false;
-        *code = *code << 6 | (spelling->data[i] & 0x3fU);
-    }
-    return *code >= least[size] && *code <= 0x10ffff && (*code < 0xd800 || *code > 0xdfff);
-}
-
 static bool is_space(uint32_t code) {
     return code == 0xa0 || (code >= 0x2000 && code <= 0x200a) || code == 0x202f || code == 0x3000;
 }
@@ -155,15 +140,13 @@ static bool is_invisible(uint32_t code) {
 }
 
 static bool append_utf8(pz_buffer *out, pz_bytes line) {
-    while (line.size > 0) {
-        uint32_t code;
-        pz_bytes spelling;
-        if (!take_character(&line, &code, &spelling))
+    for (pz_character character; pz_utf8_take(&line, &character);) {
+        if (character.code == PZ_STRAY_BYTE)
             return false;
-        if (is_space(code))
+        if (is_space(character.code))
             pz_buffer_puts(out, " ");
-        else if (!is_invisible(code))
-            pz_buffer_append(out, spelling.data, spelling.size);
+        else if (!is_invisible(character.code))
+            pz_buffer_append(out, character.bytes.data, character.bytes.size);
     }
     return true;
 }

@@ -15,6 +15,7 @@
 
 #include "base/memory.h"
 #include "text/decode.h"
+#include "text/utf8.h"
 
 enum {
     LONGEST_LINE = 1 << 16,
@@ -305,7 +306,7 @@ pz_status pz_lines_preview(pz_lines *lines, const char **text, pz_error *error) 
 static size_t column_in_characters(const pz_line *line, size_t column) {
     size_t characters = column;
     for (size_t i = 0; i + 1 < column && i < line->length; i++)
-        characters -= (line->text[i] & 0xc0) == 0x80;
+        characters -= pz_utf8_continues(line->text[i]);
     return characters;
 }
 

@@ -120,12 +120,12 @@ static bool is_number(span text) {
            strspn(text.text, "0123456789-_.") >= text.length;
 }
 
-/* input0 or O.1, but not input_format. */
-static bool is_numbered_word(const name_parts *parts, const char *const *words) {
+/* The index of the word that starts input0 or O.1; NONE for input_format or in_corner. */
+static int32_t numbered_word(const name_parts *parts, const char *const *words) {
     const char *rest = parts->word.text + parts->word.length;
-    const bool bare = parts->word.length == parts->stem.length;
-    return find_word(parts->word, words) != NONE &&
-           (bare || isdigit((uint8_t)rest[strspn(rest, "-_. ")]));
+    const size_t left = parts->stem.length - parts->word.length, gap = strspn(rest, "-_. ");
+    const bool numbered = left == 0 || (gap < left && isdigit((uint8_t)rest[gap]));
+    return numbered ? find_word(parts->word, words) : NONE;
 }
 
 pz_role pz_name_role(const char *path) {
@@ -142,10 +142,11 @@ pz_role pz_name_role(const char *path) {
     if (!parts.is_text && ending.length > 0 &&
         !is_number((span){ending.text + 1, ending.length - 1}))
         return PZ_ROLE_OTHER;
-    if (is_numbered_word(&parts, answer_words) || find_folder(parts.folder, answer_words) != NONE)
+    if (numbered_word(&parts, answer_words) != NONE ||
+        find_folder(parts.folder, answer_words) != NONE)
         return PZ_ROLE_ANSWER;
     const bool test_word = find_word(parts.word, (const char *const[]){"test", NULL}) != NONE;
-    if (is_numbered_word(&parts, input_words) || is_number(parts.stem) ||
+    if (numbered_word(&parts, input_words) != NONE || is_number(parts.stem) ||
         (test_word && strpbrk(parts.stem.text, digits)))
         return PZ_ROLE_INPUT;
     return PZ_ROLE_UNCLEAR;
@@ -179,8 +180,8 @@ char *pz_name_key(const char *path) {
                           find_folder(parts.folder, answer_words) != NONE;
     put(&key, has_role ? span_of(input_words[0]) : parts.folder);
     pz_buffer_puts(&key, "/");
-    const int32_t as_input = find_word(parts.word, input_words);
-    const int32_t pair = as_input != NONE ? as_input : find_word(parts.word, answer_words);
+    const int32_t as_input = numbered_word(&parts, input_words);
+    const int32_t pair = as_input != NONE ? as_input : numbered_word(&parts, answer_words);
     put(&key, pair != NONE ? span_of(input_words[pair]) : parts.word);
     put(&key, after_word(&parts));
     return pz_buffer_detach(&key);
@@ -194,14 +195,14 @@ uint32_t pz_answer_rank(const char *path) {
 /* output/output0.txt for input/input0.txt; NULL if the name follows no such convention. */
 static char *mirrored_name(const char *input, const name_parts *parts) {
     const int32_t folder = find_folder(parts->folder, input_words);
-    const bool by_word = parts->input_ending == NONE && is_numbered_word(parts, input_words);
-    if (folder == NONE && !by_word)
+    const int32_t word = parts->input_ending == NONE ? numbered_word(parts, input_words) : NONE;
+    if (folder == NONE && word == NONE)
         return NULL;
     pz_buffer name = {0};
     put(&name, parts->above);
     put_mirrored(&name, parts->folder, folder);
     pz_buffer_puts(&name, parts->stem.text > input ? "/" : "");
-    put_mirrored(&name, parts->word, by_word ? find_word(parts->word, input_words) : NONE);
+    put_mirrored(&name, parts->word, word);
     put(&name, after_word(parts));
     const char *endings = parts->stem.text + parts->stem.length;
     pz_buffer_puts(&name, parts->input_ending == NONE ? endings : ".out");

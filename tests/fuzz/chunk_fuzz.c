@@ -1,9 +1,10 @@
 /* The chunk decoder: what it accepts holds as many boards as it says, each legal and in order.
  *
- * Random bytes are never a zlib stream, so they are also compressed and offered as a chunk's plain
- * bytes, under the label that their own head gives. */
+ * Random bytes are never a zlib stream, so they also get a CRC, are compressed and are offered as a
+ * chunk's plain bytes, under the label that their own head gives. */
 #include "fuzz/fuzz.h"
 
+#include <endian.h>
 #include <zlib.h>
 
 #include "puzzles/knights/coding.h"
@@ -33,7 +34,10 @@ static void check_boards(pz_chunk_decoder *decoder, pz_stem *stem, uint64_t prom
     uint64_t boards = 0;
     while (decoder->boards > 0 && boards < MOST_BOARDS_CHECKED) {
         pz_run run;
-        pz_chunk_next(decoder, stem, 5, &run);
+        if (!pz_chunk_next(decoder, stem, 5, &run)) {
+            REQUIRE(decoder->boards == 0);
+            return;
+        }
         REQUIRE(run.boards > 0);
         for (; run.boards > 0; boards++) {
             pz_run_pop(&run, k, knights);
@@ -45,7 +49,7 @@ static void check_boards(pz_chunk_decoder *decoder, pz_stem *stem, uint64_t prom
     REQUIRE(boards + decoder->boards == promised);
 }
 
-static void decode(const uint64_t *head, pz_bytes data) {
+static bool decode(const uint64_t *head, pz_bytes data) {
     const pz_chunk chunk = {head[3], head[4], PZ_CHUNK_ENCODING, data};
     pz_chunk_decoder decoder = {0};
     pz_stem stem;
@@ -57,6 +61,27 @@ static void decode(const uint64_t *head, pz_bytes data) {
         check_boards(&decoder, &stem, chunk.boards);
     pz_chunk_decoder_free(&decoder);
     pz_stem_free(&stem);
+    return status == PZ_OK;
+}
+
+static bool decode_plain(const uint64_t *head, pz_bytes bytes) {
+    const uint32_t crc = htole32((uint32_t)crc32_z(0, bytes.data, bytes.size));
+    pz_buffer plain = {0};
+    pz_buffer_assign(&plain, bytes);
+    pz_buffer_append(&plain, &crc, sizeof crc);
+    uLongf size = compressBound(plain.size);
+    uint8_t *packed = pz_allocate(size, 1);
+    REQUIRE(compress2(packed, &size, plain.data, plain.size, Z_NO_COMPRESSION) == Z_OK);
+    const bool accepted = decode(head, (pz_bytes){packed, size});
+    free(packed);
+    pz_buffer_free(&plain);
+    return accepted;
+}
+
+/* If the format changed and this target did not, every input would stop at the checksum. */
+__attribute__((constructor)) static void require_sound_chunk(void) {
+    static const uint8_t sound[] = {2, 2, 2, 1, 6, 0, 1, 1, 1};
+    REQUIRE(decode_plain((const uint64_t[]){2, 2, 2, 1, 6}, (pz_bytes){sound, sizeof sound}));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -65,13 +90,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < PZ_COUNT_OF(head); i++)
         if (!pz_bytes_take_varint(&rest, &head[i]))
             return 0;
-    if (head[0] > MOST_SIDE || head[1] > MOST_SIDE || head[2] > MOST_KNIGHTS)
-        return 0;
-    uLongf packed_size = compressBound(size);
-    uint8_t *packed = pz_allocate(packed_size, 1);
-    REQUIRE(compress2(packed, &packed_size, data, size, Z_NO_COMPRESSION) == Z_OK);
-    decode(head, (pz_bytes){packed, packed_size});
-    decode(head, rest);
-    free(packed);
+    if (head[0] <= MOST_SIDE && head[1] <= MOST_SIDE && head[2] <= MOST_KNIGHTS) {
+        decode_plain(head, (pz_bytes){data, size});
+        decode(head, rest);
+    }
     return 0;
 }

@@ -175,6 +175,22 @@ static void gzip_is_whole_or_refused(void **state) {
     pz_buffer_free(&packed);
 }
 
+static void the_size_limit_counts_unpacked_bytes(void **state) {
+    (void)state;
+    pz_buffer packed = {0};
+    append_gzip(&packed, "one\n");
+    for (uint64_t excess = 0; excess <= 1; excess++) {
+        pz_stream *stream = pz_stream_of_bytes("f", pz_buffer_bytes(&packed));
+        pz_bytes start;
+        assert_ok(pz_stream_unpack(&stream, &error));
+        stream->limited = true;
+        stream->supplied = PZ_MOST_FILE_BYTES - strlen("one\n") + excess;
+        assert_int_equal(pz_stream_peek(stream, &start, &error), excess ? PZ_BAD_INPUT : PZ_OK);
+        pz_stream_close(stream);
+    }
+    pz_buffer_free(&packed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(line_ends_and_padding_are_forgiven),
@@ -184,6 +200,7 @@ int main(void) {
         cmocka_unit_test(a_line_end_may_straddle_any_read),
         cmocka_unit_test(a_preview_consumes_nothing),
         cmocka_unit_test(gzip_is_whole_or_refused),
+        cmocka_unit_test(the_size_limit_counts_unpacked_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

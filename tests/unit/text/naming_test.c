@@ -45,6 +45,8 @@ static void every_convention_pairs(void **state) {
     }
     assert_false(belong_together("sample/1.in", "secret/1.ans"));
     assert_false(belong_together("1.in", "01.ans"));
+    assert_true(belong_together("input1.in", "output1.out"));
+    assert_false(belong_together("in_corner.in", "out_corner.ans"));
     assert_false(belong_together("i.in", "o.out"));
 }
 
