@@ -91,7 +91,7 @@ static pz_status run(const pz_job *job, const void *tables, pz_isa isa, pz_unit 
 }
 
 const pz_job_kind pz_tour_batch_kind = {
-    .name = "tour batch",
+    .name = "tour-batch",
     .version = 1,
     .describe = describe,
     .shape = measure,
