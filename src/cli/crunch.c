@@ -44,9 +44,10 @@ static void tell_work(const pz_call *call, const pz_crunch_outcome *outcome, boo
 
     if (stopped || saved->jobs > 0 || saved->failures > 0)
         pz_call_note(
-            call, "Finished %s and %s in %s (%s of processor time).",
+            call, "Finished %s and %s in %s (%s, %s of processor time).",
             pz_show_amount(saved->jobs, "job").text, pz_show_amount(saved->cases, "case").text,
-            pz_show_duration(outcome->seconds).text, pz_show_duration(saved->seconds).text);
+            pz_show_duration(outcome->seconds).text, pz_show_amount(saved->units, "unit").text,
+            pz_show_duration(saved->seconds).text);
     if (lost->units > 0)
         pz_warn("Not saved, since %s: %s, %s among them (%s of processor time). The next run "
                 "does them again.",

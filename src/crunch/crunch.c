@@ -77,7 +77,8 @@ static pz_status count_queue(run *self, const pz_stop *stop, pz_error *error) {
 }
 
 static bool save_is_due(const run *self, const pz_needs *needs) {
-    if (self->saver.unsaved || needs->pressed || (needs->news && needs->idle && !needs->wanted))
+    if (pz_saver_behind(&self->saver) || needs->pressed ||
+        (needs->news && needs->idle && !needs->wanted))
         return true;
     const double interval = fmin(fmax((self->last_save - self->started) / 2, SOONEST_SAVE),
                                  needs->news ? LATEST_SAVE : LATEST_BULLETIN);
@@ -96,8 +97,7 @@ static void note_refusal(run *self) {
 }
 
 static pz_status save(run *self, pz_error *error) {
-    const bool behind =
-        self->saver.unsaved && !self->outlook.settling.report && self->refused_since == 0;
+    const bool behind = self->saver.unsaved && self->refused_since == 0;
     const uint64_t jobs_before = self->saver.saved.jobs;
     bool begun;
     PZ_TRY(pz_save(&self->saver, &begun, error));
@@ -113,7 +113,7 @@ static pz_status save(run *self, pz_error *error) {
     self->last_save = pz_clock_now();
     self->refused_since = 0;
     self->said_refused = false;
-    if (self->saver.unsaved)
+    if (pz_saver_behind(&self->saver))
         pz_clock_sleep(REST_AFTER_SAVING);
     return PZ_OK;
 }
@@ -128,9 +128,10 @@ static void show_progress(run *self) {
 /* The run is over when the scheduler and the saver hold nothing, and a fresh look at the whole
  * queue finds nothing to give them. */
 static pz_status step(run *self, bool *over, pz_error *error) {
-    const pz_needs needs = pz_scheduler_wait(self->scheduler, self->saver.unsaved ? 0 : TICK);
+    const bool behind = pz_saver_behind(&self->saver);
+    const pz_needs needs = pz_scheduler_wait(self->scheduler, behind ? 0 : TICK);
     PZ_TRY(pz_stop_check(self->options->stop, error));
-    const bool drained = needs.idle && !needs.wanted && !needs.news && !self->saver.unsaved;
+    const bool drained = needs.idle && !needs.wanted && !needs.news && !behind;
     if (!drained && save_is_due(self, &needs)) {
         PZ_TRY(save(self, error));
         if (self->refused_since == 0 && self->last_save >= self->outlook.next_count)
@@ -138,7 +139,7 @@ static pz_status step(run *self, bool *over, pz_error *error) {
     }
     const uint64_t fed = self->feeder.fed;
     self->feeder.stale |= drained;
-    PZ_TRY(pz_feed(&self->feeder, needs.wanted, self->saver.unsaved, error));
+    PZ_TRY(pz_feed(&self->feeder, needs.wanted, error));
     *over = drained && self->feeder.fed == fed;
     show_progress(self);
     return PZ_OK;
@@ -170,6 +171,7 @@ static pz_status work_with_crew(run *self, pz_isa isa, pz_crunch_outcome *outcom
         .walk = {.dataset = self->options->dataset, .stop = self->options->stop},
         .store = self->store,
         .scheduler = self->scheduler,
+        .saver = &self->saver,
         .display = &self->display,
         .stale = true,
     };

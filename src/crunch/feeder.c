@@ -15,13 +15,18 @@ static bool is_out(const pz_feeder *feeder, int64_t id) {
     return feeder->out_count > 0 && bsearch(&id, feeder->out, feeder->out_count, sizeof id, by_id);
 }
 
-static void list_jobs_out(pz_feeder *feeder, const pz_report *unsaved) {
+static void add_jobs_out(pz_feeder *feeder, const pz_report *reports) {
+    for (size_t capacity = feeder->out_count; reports; reports = reports->next) {
+        feeder->out = pz_grow(feeder->out, feeder->out_count, &capacity, sizeof *feeder->out);
+        feeder->out[feeder->out_count++] = reports->job_id;
+    }
+}
+
+static void list_jobs_out(pz_feeder *feeder) {
     free(feeder->out);
     feeder->out = pz_scheduler_jobs(feeder->scheduler, &feeder->out_count);
-    for (size_t capacity = feeder->out_count; unsaved; unsaved = unsaved->next) {
-        feeder->out = pz_grow(feeder->out, feeder->out_count, &capacity, sizeof *feeder->out);
-        feeder->out[feeder->out_count++] = unsaved->job_id;
-    }
+    add_jobs_out(feeder, feeder->saver->unsaved);
+    add_jobs_out(feeder, feeder->saver->unsettled);
     if (feeder->out_count > 0)
         qsort(feeder->out, feeder->out_count, sizeof *feeder->out, by_id);
 }
@@ -85,23 +90,23 @@ static pz_status visit(pz_queue_walk *walk, const pz_queued *job, pz_error *erro
 }
 
 /* Follow-up jobs keep coming while a backlog is being saved, so they wait for its end. */
-static pz_status notice_changes(pz_feeder *feeder, const pz_report *unsaved, pz_error *error) {
+static pz_status notice_changes(pz_feeder *feeder, pz_error *error) {
     pz_queue_marks marks;
     PZ_TRY(pz_store_queue_marks(feeder->store, &marks, error));
     const bool foreign = marks.foreign_writes != feeder->marks.foreign_writes;
-    const bool followed = marks.newest_job != feeder->marks.newest_job && !unsaved;
+    const bool followed = marks.newest_job != feeder->marks.newest_job && !feeder->saver->unsaved;
     feeder->renewing = feeder->stale || foreign || followed;
     if (!feeder->renewing)
         return PZ_OK;
     feeder->stale = false;
     feeder->marks = marks;
     feeder->cursor = (pz_queue_place){0};
-    list_jobs_out(feeder, unsaved);
+    list_jobs_out(feeder);
     return foreign ? take_back_dropped(feeder, error) : PZ_OK;
 }
 
-static pz_status feed(pz_feeder *feeder, size_t wanted, const pz_report *unsaved, pz_error *error) {
-    PZ_TRY(notice_changes(feeder, unsaved, error));
+static pz_status feed(pz_feeder *feeder, size_t wanted, pz_error *error) {
+    PZ_TRY(notice_changes(feeder, error));
     feeder->room = feeder->renewing ? pz_scheduler_window(feeder->scheduler) : wanted;
     if (feeder->room == 0)
         return PZ_OK;
@@ -113,9 +118,9 @@ static pz_status feed(pz_feeder *feeder, size_t wanted, const pz_report *unsaved
     return PZ_OK;
 }
 
-pz_status pz_feed(pz_feeder *feeder, size_t wanted, const pz_report *unsaved, pz_error *error) {
+pz_status pz_feed(pz_feeder *feeder, size_t wanted, pz_error *error) {
     PZ_TRY(pz_store_begin_read(feeder->store, error));
-    return pz_store_end(feeder->store, feed(feeder, wanted, unsaved, error), error);
+    return pz_store_end(feeder->store, feed(feeder, wanted, error), error);
 }
 
 void pz_feeder_free(pz_feeder *feeder) {

@@ -6,16 +6,15 @@
 #ifndef PZ_CRUNCH_FEEDER_H
 #define PZ_CRUNCH_FEEDER_H
 
-#include "crunch/display.h"
-#include "run/scheduler.h"
-#include "store/jobs.h"
+#include "crunch/saver.h"
 #include "store/queue.h"
 
-/* Starts with `walk.dataset`, `walk.stop` and the three pointers set. */
+/* Starts with `walk.dataset`, `walk.stop` and the four pointers set. */
 typedef struct {
     pz_queue_walk walk;
     pz_store *store;
     pz_scheduler *scheduler;
+    const pz_saver *saver;
     pz_display *display;
 
     uint64_t fed; /* jobs, in all */
@@ -30,9 +29,8 @@ typedef struct {
     pz_stored_job loaded;
 } pz_feeder;
 
-/* Looks for changes, takes back dropped jobs, and adds `wanted` more. `unsaved` are the reports
- * that have left the scheduler but not reached the database. */
-pz_status pz_feed(pz_feeder *feeder, size_t wanted, const pz_report *unsaved, pz_error *error);
+/* Looks for changes, takes back dropped jobs, and adds `wanted` more. */
+pz_status pz_feed(pz_feeder *feeder, size_t wanted, pz_error *error);
 
 void pz_feeder_free(pz_feeder *feeder);
 

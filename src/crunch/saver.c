@@ -74,9 +74,9 @@ static pz_status save_units(pz_saver *saver, const pz_report *report, const pz_t
     return pz_store_save_units(saver->store, report->job_id, &report->job, tally, error);
 }
 
-/* A total that the puzzle rejects is forgotten, so that another try starts afresh. */
-static pz_status settle(pz_saver *saver, const pz_report *report, pz_error *error) {
-    pz_settlement *settlement = &saver->settlement;
+/* One step. A total that the puzzle rejects is forgotten, so that another try starts afresh. */
+static pz_status settle(pz_saver *saver, const pz_report *report, pz_settlement *settlement,
+                        pz_error *error) {
     const uint64_t cases_before = settlement->cases;
     const pz_status status = pz_store_settle(saver->store, report->job_id,
                                              pz_tally_total(&report->tally), settlement, error);
@@ -88,42 +88,22 @@ static pz_status settle(pz_saver *saver, const pz_report *report, pz_error *erro
     return PZ_OK;
 }
 
-/* A total that takes several steps to settle is saved as units too, in case the run ends first. */
-static pz_status begin_settling(pz_saver *saver, const pz_report *report, pz_error *error) {
-    saver->settlement = (pz_settlement){0};
-    PZ_TRY(save_advance(saver, report, &report->tally, error));
-    PZ_TRY(settle(saver, report, error));
-    if (saver->settlement.finished)
-        return PZ_OK;
-    pz_settling *settling = &saver->outlook->settling;
-    *settling = (pz_settling){.report = report,
-                              .since = pz_clock_now(),
-                              .first_case = saver->settlement.last_case,
-                              .at_case = saver->settlement.last_case};
-    PZ_TRY(pz_store_last_case(saver->store, report->job_id, &settling->last_case, error));
-    return save_units(saver, report, &report->tally, error);
-}
-
-static pz_status go_on_settling(pz_saver *saver, const pz_report *report, pz_error *error) {
-    PZ_TRY(settle(saver, report, error));
-    pz_settling *settling = &saver->outlook->settling;
-    settling->report = saver->settlement.finished ? NULL : report;
-    settling->at_case =
-        saver->settlement.last_case ? saver->settlement.last_case : settling->last_case;
-    return PZ_OK;
-}
-
-static pz_status save_news(pz_saver *saver, const pz_report *report, pz_error *error) {
-    if (report->job.kind) {
-        PZ_TRY(save_chunks(saver, report, error));
-        pz_outlook_learn(saver->outlook, report);
-        saver->saved.units += report->news.units;
-        saver->saved.seconds += report->news.seconds;
-        if (report->state == PZ_TASK_FINISHED)
-            return begin_settling(saver, report, error);
-        PZ_TRY(save_units(saver, report, &report->tally, error));
+/* A job with more cases than one step settles has its total saved as units, and is `unsettled`. */
+static pz_status save_news(pz_saver *saver, const pz_report *report, bool *unsettled,
+                           pz_error *error) {
+    PZ_TRY(save_chunks(saver, report, error));
+    pz_outlook_learn(saver->outlook, report);
+    saver->saved.units += report->news.units;
+    saver->saved.seconds += report->news.seconds;
+    if (report->state == PZ_TASK_FINISHED) {
+        pz_settlement settlement = {0};
+        PZ_TRY(save_advance(saver, report, &report->tally, error));
+        PZ_TRY(settle(saver, report, &settlement, error));
+        *unsettled = !settlement.finished;
+        if (settlement.finished)
+            return PZ_OK;
     }
-    return report->failure ? PZ_FAIL(error, PZ_DISAGREES, "%s", report->failure) : PZ_OK;
+    return save_units(saver, report, &report->tally, error);
 }
 
 static pz_status save_failure(pz_saver *saver, int64_t job_id, pz_error *error) {
@@ -139,36 +119,76 @@ static pz_status save_failure(pz_saver *saver, int64_t job_id, pz_error *error) 
     return status;
 }
 
-static pz_status save_report(pz_saver *saver, const pz_report *report, pz_error *error) {
-    const bool going_on = saver->outlook->settling.report == report;
-    saver->outlook->settling.report = NULL;
+static pz_status save_report(pz_saver *saver, const pz_report *report, bool *unsettled,
+                             pz_error *error) {
     bool pending;
     PZ_TRY(pz_store_job_pending(saver->store, report->job_id, &pending, error));
     if (!pending) {
         pz_scheduler_drop(saver->scheduler, report->job_id);
         return PZ_OK;
     }
-    const pz_status status =
-        going_on ? go_on_settling(saver, report, error) : save_news(saver, report, error);
+    pz_status status = report->job.kind ? save_news(saver, report, unsettled, error) : PZ_OK;
+    if (status == PZ_OK && report->failure)
+        status = PZ_FAIL(error, PZ_DISAGREES, "%s", report->failure);
     return status == PZ_DISAGREES ? save_failure(saver, report->job_id, error) : status;
 }
 
-static void discard_first(pz_saver *saver) {
-    pz_report *first = saver->unsaved;
-    saver->unsaved = first->next;
+static pz_report *take_first(pz_report **list) {
+    pz_report *first = *list;
+    *list = first->next;
     first->next = NULL;
-    pz_reports_free(first);
+    return first;
 }
 
+static pz_status save_next_report(pz_saver *saver, pz_error *error) {
+    bool unsettled = false;
+    PZ_TRY(save_report(saver, saver->unsaved, &unsettled, error));
+    pz_report *report = take_first(&saver->unsaved), **end = &saver->unsettled;
+    if (!unsettled) {
+        pz_reports_free(report);
+        return PZ_OK;
+    }
+    while (*end)
+        end = &(*end)->next;
+    *end = report;
+    return PZ_OK;
+}
+
+static pz_status note_settling(pz_saver *saver, pz_error *error) {
+    pz_settling *shown = &saver->outlook->settling;
+    const int64_t at_case = saver->settlement.last_case;
+    if (shown->report) {
+        shown->at_case = at_case ? at_case : shown->last_case;
+        return PZ_OK;
+    }
+    *shown = (pz_settling){saver->unsettled, pz_clock_now(), at_case, at_case, at_case};
+    return at_case
+               ? pz_store_last_case(saver->store, shown->report->job_id, &shown->last_case, error)
+               : PZ_OK;
+}
+
+static pz_status settle_further(pz_saver *saver, pz_error *error) {
+    const pz_report *report = saver->unsettled;
+    bool pending;
+    PZ_TRY(pz_store_job_pending(saver->store, report->job_id, &pending, error));
+    pz_status status = pending ? settle(saver, report, &saver->settlement, error) : PZ_OK;
+    if (status == PZ_OK && pending && !saver->settlement.finished)
+        return note_settling(saver, error);
+    if (status == PZ_DISAGREES)
+        status = save_failure(saver, report->job_id, error);
+    saver->settlement = (pz_settlement){0};
+    saver->outlook->settling.report = NULL;
+    pz_reports_free(take_first(&saver->unsettled));
+    return status;
+}
+
+/* Reports come first, since only they would be lost in a crash. */
 static pz_status save_batch(pz_saver *saver, pz_error *error) {
-    const double start = pz_clock_now();
+    const double end = pz_clock_now() + LONGEST_TRANSACTION;
     if (!saver->unsaved)
         saver->unsaved = pz_scheduler_collect(saver->scheduler);
-    while (saver->unsaved && pz_clock_now() - start < LONGEST_TRANSACTION) {
-        PZ_TRY(save_report(saver, saver->unsaved, error));
-        if (!saver->outlook->settling.report)
-            discard_first(saver);
-    }
+    while (pz_saver_behind(saver) && pz_clock_now() < end)
+        PZ_TRY(saver->unsaved ? save_next_report(saver, error) : settle_further(saver, error));
     pz_outlook_survey(saver->outlook, saver->scheduler);
     return pz_store_post_bulletin(saver->store, &saver->outlook->bulletin, error);
 }
@@ -178,21 +198,20 @@ pz_status pz_save(pz_saver *saver, bool *begun, pz_error *error) {
     return *begun ? pz_store_end(saver->store, save_batch(saver, error), error) : PZ_OK;
 }
 
-static void add_up(pz_saver *saver, pz_work *lost) {
-    for (; saver->unsaved; discard_first(saver)) {
-        lost->jobs += saver->unsaved->state == PZ_TASK_FINISHED;
-        lost->units += saver->unsaved->news.units;
-        lost->seconds += saver->unsaved->news.seconds;
+static void add_up(pz_report *reports, pz_work *lost) {
+    for (const pz_report *report = reports; report; report = report->next) {
+        lost->jobs += report->state == PZ_TASK_FINISHED;
+        lost->units += report->news.units;
+        lost->seconds += report->news.seconds;
     }
+    pz_reports_free(reports);
 }
 
 pz_work pz_saver_abandon(pz_saver *saver) {
     pz_work lost = {0};
-    if (saver->outlook->settling.report) /* its total is saved */
-        discard_first(saver);
-    saver->outlook->settling.report = NULL;
-    add_up(saver, &lost);
-    saver->unsaved = pz_scheduler_collect(saver->scheduler);
-    add_up(saver, &lost);
+    add_up(saver->unsaved, &lost);
+    add_up(pz_scheduler_collect(saver->scheduler), &lost);
+    pz_reports_free(saver->unsettled);
+    saver->outlook->settling.report = saver->unsaved = saver->unsettled = NULL;
     return lost;
 }

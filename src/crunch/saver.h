@@ -24,8 +24,13 @@ typedef struct {
 
     pz_work saved;
     pz_report *unsaved;       /* collected, and left for the next transaction */
-    pz_settlement settlement; /* of the first of them, while the outlook has it as settling */
+    pz_report *unsettled;     /* saved, but with cases that have yet to get their results */
+    pz_settlement settlement; /* of the first of those */
 } pz_saver;
+
+static inline bool pz_saver_behind(const pz_saver *saver) {
+    return saver->unsaved || saver->unsettled;
+}
 
 /* One short transaction, with the outlook's bulletin, if the database can be had at once. */
 pz_status pz_save(pz_saver *saver, bool *begun, pz_error *error);

@@ -1,6 +1,7 @@
 """A run of the cruncher: its order, its options, how it stops and how it goes on."""
 import os
 import pty
+import shutil
 import signal
 import time
 
@@ -32,8 +33,14 @@ class Run(Night):
 
     def test_one_job_with_more_cases_than_one_step_settles(self):
         self.pz("sweep", "knights", "m=1..100", "n=101..200", "k=1", "want=count")
-        self.assertIn("10,000 cases", self.pz("crunch").err)
+        shutil.copy(self.db, self.dir / "damaged.db")
+        self.assertIn("1 job and 10,000 cases", self.pz("crunch").err)
         self.assertEqual(self.value("SELECT sum(solutions = m * n) FROM knights"), 10000)
+        self.assertEqual(self.rows("SELECT * FROM unit"), [])
+
+        shutil.copy(self.dir / "damaged.db", self.db)
+        self.rows("UPDATE puzzle_case SET checksum = 0 WHERE m = 100 AND n = 200")
+        self.assertIn("m=100 n=200", self.pz("crunch", status=4).err)
         self.assertEqual(self.rows("SELECT * FROM unit"), [])
 
     def test_with_nothing_pending_nothing_changes(self):
