@@ -18,3 +18,17 @@ $(MPI_OBJECTS): | need-mpi
 need-mpi:
 	@test -n "$(MPI_LIBS)" || { echo "puzzledb-mpi needs Open MPI (libopenmpi-dev and" \
 	    "openmpi-bin); 'make deps mpi' installs it" >&2; exit 1; }
+
+# `make bench-mpi` measures how fast rank 0 hands out units, on this machine's loopback.
+MPIRUN ?= mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 \
+          --mca mpi_yield_when_idle 0 --mca oob_tcp_if_include lo --mca btl_tcp_if_include lo
+
+.PHONY: bench-mpi
+bench-mpi: $(BUILD)/tests/mpi-rate
+	@for transport in vader tcp; do \
+	    printf '%s: ' $$transport; $(MPIRUN) --mca btl self,$$transport -np 3 $< || exit; done
+
+$(BUILD)/tests/mpi-rate: $(call objects_of,tests/bench/mpi_rate.c) \
+                         $(filter-out %/mpi_main.o,$(MPI_OBJECTS)) $(OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(MPI_LIBS) $(LIBS)

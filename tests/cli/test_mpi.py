@@ -1,12 +1,14 @@
 """puzzledb-mpi under a real mpirun, on loopback."""
 import os
+import re
+import shlex
 import shutil
 import signal
 import subprocess
 import unittest
 from pathlib import Path
 
-from harness import BUILD, PATIENCE
+from harness import BUILD, PATIENCE, ROOT
 from night import ENDLESS, Night
 
 PROGRAM = BUILD / "puzzledb-mpi"
@@ -98,3 +100,26 @@ class Ranks(Night):
         self.assertIn("no database", self.ends(self.mpirun(), 2))
         self.pz("sweep", *ENDLESS)
         self.assertIn("Stopped at the deadline", self.ends(self.mpirun("--for", "0.3s"), 0))
+
+    def test_the_slurm_script_requeues_only_unfinished_work(self):
+        script = re.search(r"#!/bin/bash\n.*?(?=```)", (ROOT / "docs/clusters.md").read_text(),
+                           re.DOTALL)[0]
+        ranks = shlex.join(map(str, [*MPIRUN, "-np", 3, *under({})]))
+        stand_ins = (f'srun() {{ {ranks} "${{@:2}}" --for {PATIENCE}s; }}\n'
+                     'scontrol() { echo "scontrol $*" >&2; }\n')
+        env = {**self.env, "TMPDIR": self.dir, "SLURM_SUBMIT_DIR": self.dir, "SLURM_JOB_ID": "7"}
+
+        def sbatch():
+            child = subprocess.Popen(
+                ["bash", "-c", stand_ins + script], stdin=subprocess.DEVNULL,
+                stderr=subprocess.PIPE, env=env)
+            self.addCleanup(child.__exit__, None, None, None)
+            return child
+
+        self.pz("sweep", *ENDLESS)
+        child = sbatch()
+        self.until_all_work(child, 3)
+        os.kill(self.status()["cruncher"]["pid"], signal.SIGUSR1)
+        self.assertIn("scontrol requeue 7", self.ends(child, 128 + signal.SIGUSR1))
+        self.pz("drop", *ENDLESS)
+        self.assertNotIn("scontrol", self.ends(sbatch(), 0))
