@@ -87,12 +87,7 @@ __attribute__((format(printf, 2, 0))) static void say(const char *lead, const ch
     char *text;
     if (vasprintf(&text, format, arguments) < 0)
         return;
-    pz_buffer line = {0}, shown = {0};
-    pz_buffer_printf(&line, "%s%s%s", lead, text, tail);
-    pz_escape_terminal(&shown, pz_buffer_bytes(&line));
-    fprintf(stderr, "%s\n", pz_buffer_text(&shown));
-    pz_buffer_free(&shown);
-    pz_buffer_free(&line);
+    pz_print_line(stderr, "%s%s%s", lead, text, tail);
     free(text);
 }
 

@@ -40,19 +40,15 @@ static pz_status read_input(const pz_call *call, const char *path, pz_case_file 
     return status;
 }
 
-/* Writes one line that may quote a user's text. */
 static pz_status write_message(const char *path, const char *word, const char *message,
                                pz_error *error) {
-    pz_status status;
     pz_outfile file = {0};
-    pz_buffer shown = {0};
-    pz_escape_terminal(&shown, (pz_bytes){(const uint8_t *)message, strlen(message)});
-    PZ_TRY_OUT(pz_outfile_open(&file, path, error));
-    fprintf(file.out, "%s: %s\n", word, pz_buffer_text(&shown));
-    status = pz_outfile_commit(&file, error);
-out:
+    pz_status status = pz_outfile_open(&file, path, error);
+    if (status == PZ_OK) {
+        pz_print_line(file.out, "%s: %s", word, message);
+        status = pz_outfile_commit(&file, error);
+    }
     pz_outfile_close(&file);
-    pz_buffer_free(&shown);
     return status;
 }
 

@@ -1,8 +1,8 @@
-#include "query/report.h"
-
+/* puzzledb report: the results as one HTML page. */
 #include <string.h>
 
 #include "cli/command.h"
+#include "query/report.h"
 #include "text/outfile.h"
 #include "text/quantity.h"
 
@@ -21,7 +21,7 @@ static pz_status run(pz_call *call, pz_error *error) {
     const char *path = pz_call_text(call, "output");
     if (!path)
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "report needs a file to write, as in: puzzledb report -o report.html");
+                       "report needs a file to write, as in 'puzzledb report -o report.html'");
     if (pz_file_is_sqlite(path))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "'%s' is a database; -o names the page to write, and --db the database",
@@ -53,7 +53,7 @@ static const pz_option options[] = {
 const pz_command pz_report_command = {
     .name = "report",
     .usage = "-o FILE",
-    .summary = "write the results as one HTML page",
+    .summary = "Write the results as one HTML page",
     .description =
         "The page needs no network and no script. It shows mismatches and failed jobs first, then "
         "what is done and what remains, the queens counts and times, a heat map of the knights "

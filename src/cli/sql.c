@@ -134,7 +134,7 @@ static const pz_option options[] = {
 const pz_command pz_sql_command = {
     .name = "sql",
     .usage = "[QUERY]",
-    .summary = "ask the database anything, in read-only SQL",
+    .summary = "Ask the database anything, in read-only SQL",
     .description =
         "Runs one SQLite query, given in quotes or, with '-', on stdin. With no query, lists the "
         "views and their columns.\n"

@@ -5,9 +5,9 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <locale.h>
 
 #include "text/outfile.h"
+#include "text/utf8.h"
 
 typedef struct {
     struct archive *archive;
@@ -79,12 +79,9 @@ pz_status pz_bundle_zip(pz_bundle *bundle, FILE *out, const char *shown, pz_erro
         return PZ_FAIL(error, PZ_FAILED, "out of memory");
 
     /* libarchive marks names as UTF-8 only while that is the locale's encoding. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    locale_t before = uselocale(utf8);
+    const locale_t before = uselocale(pz_utf8_locale());
     const pz_status status = write_archive(&zip, bundle, error);
     archive_write_free(zip.archive);
     uselocale(before);
-    if (utf8)
-        freelocale(utf8);
     return status;
 }

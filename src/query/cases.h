@@ -8,8 +8,7 @@ typedef struct {
     pz_records records;
     char *name; /* as messages give it */
     bool is_sweep;
-    char *
-        forgiven; /* the first thing in it that a judge might not accept, with its place; or NULL */
+    char *forgiven; /* the first thing that a judge might not accept, and where; or NULL */
     char *notices; /* for the user, a line each */
 } pz_case_file;
 

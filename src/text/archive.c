@@ -10,12 +10,12 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fcntl.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "text/utf8.h"
 
 enum { BLOCK_BYTES = 1 << 16, MOST_LINK_HOPS = 8, LONGEST_NAME = 4096 };
 static const uint64_t most_unpacked_bytes = (uint64_t)4 * PZ_MOST_FILE_BYTES;
@@ -272,13 +272,10 @@ pz_status pz_archive_unpack(pz_package *package, const char *path, pz_stream *st
         return PZ_OK;
 
     /* libarchive gives names in the locale's encoding, and drops those that it cannot convert. */
-    const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    const locale_t before = uselocale(utf8);
+    const locale_t before = uselocale(pz_utf8_locale());
     const pz_status status = is_zip(start) ? unpack_zip(package, path, stream, error)
                                            : unpack_tar(package, path, stream, error);
     uselocale(before);
-    if (utf8)
-        freelocale(utf8);
     return status;
 }
 

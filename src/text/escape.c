@@ -3,8 +3,8 @@
 #include "text/escape.h"
 
 #include <inttypes.h>
-#include <locale.h>
-#include <pthread.h>
+#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -91,6 +91,21 @@ void pz_escape_terminal(pz_buffer *out, pz_bytes text) {
     escape(out, text, spell_visibly);
 }
 
+void pz_print_line(FILE *out, const char *format, ...) {
+    char *line;
+    va_list arguments;
+    va_start(arguments, format);
+    const int size = vasprintf(&line, format, arguments);
+    va_end(arguments);
+    if (size < 0)
+        return;
+    pz_buffer shown = {0};
+    pz_escape_terminal(&shown, (pz_bytes){(const uint8_t *)line, (size_t)size});
+    fprintf(out, "%s\n", pz_buffer_text(&shown));
+    pz_buffer_free(&shown);
+    free(line);
+}
+
 void pz_escape_lines(pz_buffer *out, pz_bytes text) {
     escape(out, text, spell_keeping_lines);
 }
@@ -127,17 +142,8 @@ void pz_escape_shell(pz_buffer *out, const char *word) {
     }
 }
 
-/* The C library knows the widths, but only under a UTF-8 locale, which the program does not set. */
-static locale_t utf8_locale;
-
-static void load_utf8_locale(void) {
-    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-}
-
 static size_t character_width(uint32_t code) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_utf8_locale);
-    const locale_t previous = uselocale(utf8_locale);
+    const locale_t previous = uselocale(pz_utf8_locale());
     const int width = wcwidth((wchar_t)code);
     uselocale(previous);
     return width < 0 ? 1 : (size_t)width;

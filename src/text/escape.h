@@ -2,12 +2,17 @@
 #ifndef PZ_TEXT_ESCAPE_H
 #define PZ_TEXT_ESCAPE_H
 
+#include <stdio.h>
+
 #include "base/buffer.h"
 
 /* Control characters (line ends too), direction overrides and invalid UTF-8 become visible. */
 void pz_escape_terminal(pz_buffer *out, pz_bytes text);
 
-/* The same, but tabs and line ends stay as they are. */
+/* Writes one line, escaped in that way, and its line end. */
+void pz_print_line(FILE *out, const char *format, ...) PZ_PRINTF(2);
+
+/* Like pz_escape_terminal, but tabs and line ends stay as they are. */
 void pz_escape_lines(pz_buffer *out, pz_bytes text);
 
 /* How many columns of a terminal escaped text takes. */

@@ -1,5 +1,7 @@
 #include "text/utf8.h"
 
+#include <pthread.h>
+
 static uint32_t decode(pz_bytes text, size_t length) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     if (length < 2 || length > 4 || length > text.size)
@@ -22,4 +24,16 @@ bool pz_utf8_take(pz_bytes *text, pz_character *taken) {
     taken->code = lead < 0x80 ? lead : decode(*text, leading_ones);
     const bool single = lead < 0x80 || taken->code == PZ_STRAY_BYTE;
     return pz_bytes_take(text, single ? 1 : leading_ones, &taken->bytes);
+}
+
+static locale_t utf8_locale;
+
+static void load_utf8_locale(void) {
+    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
+locale_t pz_utf8_locale(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_utf8_locale);
+    return utf8_locale;
 }
