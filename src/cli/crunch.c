@@ -59,6 +59,8 @@ static void tell_work(const pz_call *call, const pz_crunch_outcome *outcome, boo
     if (!stopped)
         pz_call_note(call, "Nothing is pending%s.",
                      pz_call_flag(call, "dataset") ? " in this dataset" : "");
+    else if (outcome->counted && outcome->seconds_left < 1)
+        pz_call_note(call, "Still pending: %s.", pz_show_amount(outcome->jobs_left, "job").text);
     else if (outcome->counted)
         pz_call_note(call, "Still pending: %s, for about %s more at this pace.",
                      pz_show_amount(outcome->jobs_left, "job").text,

@@ -42,6 +42,7 @@ static void clear_delivered(pz_post *post) {
     }
 }
 
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows of waits, but not of MPI_Test. */
 void pz_post_send(pz_post *post, int rank, pz_mpi_tag tag, pz_buffer *body) {
     pz_parcel *parcel = pz_allocate(1, sizeof *parcel);
     *parcel = (pz_parcel){.next = post->parcels, .body = *body};
@@ -57,6 +58,7 @@ void pz_post_send_number(pz_post *post, int rank, pz_mpi_tag tag, uint64_t numbe
     pz_buffer_put_varint(&body, number);
     pz_post_send(post, rank, tag, &body);
 }
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 bool pz_post_receive(pz_post *post, pz_message *message) {
     clear_delivered(post);

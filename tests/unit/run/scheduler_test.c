@@ -39,6 +39,18 @@ static pz_report *run_out(pz_scheduler *scheduler) {
     return reports;
 }
 
+/* Lets a held toy go on once every thread has its tables, so that none can come too late. */
+static void release_when_shared(toy *self) {
+    toy_await(&self->started, THREADS);
+    self->held = false;
+}
+
+/* A worker closes the tables only after it has handed in its unit. */
+static void await_end(toy *self) {
+    toy_await(&self->finished, self->units);
+    toy_await(&self->closed, self->opened);
+}
+
 static void assert_whole(const pz_report *report, uint64_t units) {
     assert_non_null(report);
     assert_int_equal(report->state, PZ_TASK_FINISHED);
@@ -51,8 +63,9 @@ static void assert_whole(const pz_report *report, uint64_t units) {
 static void runs_each_unit_once_on_one_set_of_tables(void **state) {
     (void)state;
     pz_scheduler *scheduler = start(THREADS);
-    toy wide = {.units = 20000};
+    toy wide = {.units = 20000, .held = true};
     add_last(scheduler, 1, &wide, 1);
+    release_when_shared(&wide);
     pz_report *report = run_out(scheduler);
     assert_whole(report, wide.units);
     assert_int_equal(wide.started, wide.units);
@@ -122,7 +135,7 @@ static void a_cheap_job_overtakes_an_endless_one(void **state) {
     add_last(scheduler, 1, &endless, 1e15);
     toy_await(&endless.finished, 100);
     add_last(scheduler, 2, &cheap, 1);
-    toy_await(&cheap.closed, 1);
+    await_end(&cheap);
     pz_scheduler_halt(scheduler);
     pz_report *reports = pz_scheduler_collect(scheduler);
     pz_scheduler_free(scheduler);
@@ -139,7 +152,7 @@ static void a_dear_job_waits_for_those_still_to_come(void **state) {
     add(scheduler, 1, &dear, 10);
     add(scheduler, 2, &cheap, 1);
     pz_scheduler_expect(scheduler, 2);
-    toy_await(&cheap.closed, 1);
+    await_end(&cheap);
     assert_int_equal(dear.started, 0);
     assert_true(pz_scheduler_wait(scheduler, 1).wanted > 0);
     pz_scheduler_expect(scheduler, INFINITY);
@@ -241,8 +254,9 @@ static void an_endless_job_cannot_keep_a_large_one_out(void **state) {
 static void workers_pause_until_reports_are_collected(void **state) {
     (void)state;
     pz_scheduler *scheduler = start(THREADS);
-    toy loud = {.units = 60, .output_size = MIB};
+    toy loud = {.units = 60, .output_size = MIB, .held = true};
     add_last(scheduler, 1, &loud, 1);
+    release_when_shared(&loud);
     toy_await(&loud.finished, 16);
     size_t outputs = 0;
     while (outputs < loud.units) {
