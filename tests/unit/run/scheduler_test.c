@@ -241,10 +241,12 @@ static void an_endless_job_cannot_keep_a_large_one_out(void **state) {
     (void)state;
     pz_scheduler *scheduler = start(THREADS);
     toy endless = {.units = ENDLESS, .table_memory = 100, .unit_memory = 100};
-    toy large = {.units = 3, .unit_memory = MEMORY - 50};
+    toy large = {.units = 3, .unit_memory = MEMORY - 50, .held = true};
     add_last(scheduler, 1, &endless, 1e15);
     toy_await(&endless.finished, 100);
     add_last(scheduler, 2, &large, 1);
+    toy_await(&endless.closed, 1);
+    large.held = false;
     toy_await(&large.finished, large.units);
     toy_await(&endless.opened, 2);
     pz_scheduler_free(scheduler);
