@@ -42,30 +42,22 @@ static pz_status write_figure(const overview *view, pz_figure figure, pz_table_f
 
 /* For people. */
 
-static void write_line(const overview *view, pz_buffer *line) {
-    pz_buffer shown = {0};
-    pz_escape_terminal(&shown, pz_buffer_bytes(line));
-    fprintf(view->out, "%s\n", pz_buffer_text(&shown));
-    pz_buffer_free(&shown);
-    pz_buffer_free(line);
-}
-
 static void write_cruncher(const overview *view) {
     const pz_bulletin *cruncher = &view->cruncher;
     pz_buffer line = {0};
-    pz_buffer_puts(&line, "Cruncher: ");
     pz_lock_describe(cruncher, &line);
     pz_buffer_puts(&line, ", ");
     if (cruncher->threads > 0)
         pz_describe_crew(cruncher, &line);
     else
         pz_buffer_puts(&line, "starting");
-    write_line(view, &line);
+    pz_print_line(view->out, "Cruncher: %s", pz_buffer_text(&line));
     for (size_t i = 0; i < cruncher->count && i < PZ_MOST_EXAMPLES; i++) {
-        pz_buffer_puts(&line, "  ");
+        line.size = 0;
         pz_describe_activity(&cruncher->jobs[i], &line);
-        write_line(view, &line);
+        pz_print_line(view->out, "  %s", pz_buffer_text(&line));
     }
+    pz_buffer_free(&line);
     if (cruncher->count > PZ_MOST_EXAMPLES)
         fprintf(view->out, "  and %zu more\n", cruncher->count - PZ_MOST_EXAMPLES);
     if (cruncher->threads == 0)

@@ -85,19 +85,24 @@ static void survey_settling(pz_outlook *outlook, const pz_settling *settling) {
     job->seconds_left = (pz_clock_now() - settling->since) * ahead / behind;
 }
 
+/* The units go in rounds, and the last round takes as long however few it holds. */
 static void survey_task(void *context, const pz_task *task) {
     pz_outlook *outlook = context;
     const pz_effort timed = pz_task_effort(task);
     const double share = pz_task_share(task);
-    const double running = fmax(task->running * pz_clock_now() - task->departures, 0);
-    const double unfinished = (1 - share) * whole_time(outlook, task, &timed);
-    const double left = fmin(fmax(unfinished - running, OVERRUN * running), LONGEST);
+    const double units = (double)(task->now->shape.units - pz_tally_units(&task->now->tally));
+    const double each = fmin((1 - share) * whole_time(outlook, task, &timed) / units, LONGEST);
+    const double age =
+        task->running > 0 ? fmax(pz_clock_now() - task->departures / task->running, 0) : 0;
+    const double this_round = task->running > 0 ? fmax(each - age, OVERRUN * age) : 0;
+    const double later_rounds = ceil((units - task->running) / task->holders);
+    const double under_way = age > 0 ? task->running * age / (age + this_round) : 0;
 
     pz_activity *job = add_activity(outlook, task->now, "");
     job->threads = task->holders;
-    job->progress = running > 0 ? share + (1 - share) * running / (running + left) : share;
+    job->progress = share + (1 - share) * under_way / units;
     job->rate = timed.waited > 0 ? (double)timed.units * task->holders / timed.waited : 0;
-    job->seconds_left = left / task->holders;
+    job->seconds_left = this_round + later_rounds * each;
 }
 
 static void update_time_left(pz_outlook *outlook) {

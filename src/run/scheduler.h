@@ -12,8 +12,8 @@ typedef struct pz_scheduler pz_scheduler;
 
 /* The first site is this process, whose threads start now. The seats of any others are served
  * through pz_scheduler_next and pz_scheduler_return. */
-pz_status pz_scheduler_start(const pz_site *sites, size_t count, pz_isa isa,
-                             pz_scheduler **started, pz_error *error);
+pz_status pz_scheduler_start(const pz_site *sites, size_t count, pz_isa isa, pz_scheduler **started,
+                             pz_error *error);
 
 /* Stops the running units and starts no more. What has finished can still be collected. */
 void pz_scheduler_halt(pz_scheduler *scheduler);

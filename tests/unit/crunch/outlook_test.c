@@ -1,4 +1,4 @@
-/* The scheduler here has one seat and no thread: the test runs its units, and backdates them. */
+/* The scheduler here has two seats and no thread: the test runs its units, and backdates them. */
 #include "unit/unit.h"
 
 #include <math.h>
@@ -9,12 +9,16 @@
 
 static const double DAY = 86400; /* so long that the test's own time is nothing beside it */
 
-static void run_unit(pz_scheduler *scheduler, double days) {
-    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
+static void end_unit(pz_scheduler *scheduler, double days) {
     pz_assignment *assignment = pz_scheduler_assignment(scheduler, 0);
     toy_write(&assignment->result, assignment->number, assignment->number + 1);
     assignment->setup = -days * DAY; /* what is taken off the time it was out */
     pz_scheduler_return(scheduler, 0);
+}
+
+static void run_unit(pz_scheduler *scheduler, double days) {
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
+    end_unit(scheduler, days);
 }
 
 static void assert_outlook(pz_outlook *outlook, pz_scheduler *scheduler, double progress,
@@ -29,7 +33,7 @@ static void timed_units_correct_the_model(void **state) {
     (void)state;
     pz_error error;
     pz_scheduler *scheduler;
-    const pz_site sites[] = {{.memory = 1}, {.threads = 1}};
+    const pz_site sites[] = {{.memory = 1}, {.threads = 2}};
     assert_ok(pz_scheduler_start(sites, 2, PZ_ISA_SCALAR, &scheduler, &error));
     toy ten = {.units = 10}, *pointer = &ten;
     const pz_job job = toy_job(&pointer);
@@ -48,6 +52,11 @@ static void timed_units_correct_the_model(void **state) {
 
     assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
     assert_outlook(&outlook, scheduler, 0, 300);
+
+    end_unit(scheduler, 3);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
+    assert_int_equal(pz_scheduler_next(scheduler, 1), PZ_TURN_RUN);
+    assert_outlook(&outlook, scheduler, 0.1, 15); /* nine units on two seats are five rounds */
     pz_outlook_free(&outlook);
     pz_scheduler_free(scheduler);
 }
