@@ -67,7 +67,7 @@ pz_status pz_search_settle(pz_search *search, pz_error *error) {
         if (may_complete(search)) {
             if (stem->depth == stem->length)
                 return PZ_OK;
-            pz_stem_place(stem);
+            pz_stem_place(stem, PZ_TALLIED);
         } else if (stem->depth > 0) {
             pz_stem_lift(stem);
         } else {
@@ -84,7 +84,7 @@ static inline bool settle_nearby(pz_stem *stem) {
         return false;
     if (pz_stem_choices(stem) == 0 && stem->depth > 0 && stem->top[-1].left >= 2) {
         pz_stem_lift(stem);
-        pz_stem_place(stem);
+        pz_stem_place(stem, PZ_TALLIED);
     }
     return pz_stem_choices(stem) > 0;
 }

@@ -72,7 +72,7 @@ static pz_status leap(pz_search *search, uint64_t *boards, pz_error *error) {
         pz_stem_lift(stem);
     }
     while (*boards > SHORT_WALK && stem->depth < stem->length) {
-        pz_stem_place(stem);
+        pz_stem_place(stem, PZ_TALLIED);
         PZ_TRY_OUT(skip_level(search, completions, boards, &skipped, error));
         if (skipped)
             pz_stem_lift(stem);

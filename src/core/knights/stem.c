@@ -48,7 +48,7 @@ void pz_stem_free(pz_stem *stem) {
 
 /* Passes the open cells before `cell`, and tells whether that one is open. */
 static bool pass_until(pz_stem *stem, uint32_t cell) {
-    for (; pz_stem_choices(stem) > 0; pz_stem_pass(stem)) {
+    for (; pz_stem_choices(stem) > 0; pz_stem_pass(stem, PZ_TALLIED)) {
         pz_cell_set open = stem->top->open;
         const uint32_t first = pz_cell_set_pop(&open);
         if (first >= cell)
@@ -61,11 +61,11 @@ bool pz_stem_resume(pz_stem *stem, const uint32_t *knights) {
     while (stem->depth < stem->length) {
         if (!pass_until(stem, knights[stem->depth]))
             return false;
-        pz_stem_place(stem);
+        pz_stem_place(stem, PZ_TALLIED);
     }
     if (!pass_until(stem, stem->k == 0 ? stem->graph.cells : knights[stem->length]))
         return false;
-    pz_stem_pass(stem);
+    pz_stem_pass(stem, PZ_TALLIED);
     return true;
 }
 

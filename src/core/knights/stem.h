@@ -17,8 +17,8 @@
 typedef struct {
     pz_cell_set open;
     uint32_t left;   /* how many of them there are */
-    uint32_t dark;   /* how many of those have colour 1 */
-    uint32_t tried;  /* how many have been passed or placed on */
+    uint32_t dark;   /* a tally: how many of those have colour 1 */
+    uint32_t tried;  /* a tally: how many have been passed or placed on */
     uint32_t closed; /* a bit for each `far` cell that this level's knight has closed */
 } pz_stem_level;
 
@@ -58,12 +58,17 @@ static inline uint32_t pz_stem_choices(const pz_stem *stem) {
     return stem->top->left;
 }
 
-static inline uint32_t pz_stem_pass(pz_stem *stem) {
+/* The search needs the levels' tallies, and the encoder too. Replaying steps is quicker without. */
+typedef enum { PZ_UNTALLIED, PZ_TALLIED } pz_tallying;
+
+static inline uint32_t pz_stem_pass(pz_stem *stem, pz_tallying tallying) {
     pz_stem_level *level = stem->top;
     const uint32_t cell = pz_cell_set_pop(&level->open);
     level->left--;
-    level->dark -= stem->graph.at[cell].colour;
-    level->tried++;
+    if (tallying == PZ_TALLIED) {
+        level->dark -= stem->graph.at[cell].colour;
+        level->tried++;
+    }
     return cell;
 }
 
@@ -74,8 +79,9 @@ static inline uint32_t pz_count_few_bits(uint64_t bits) {
 }
 
 /* Only while the stem is not whole. */
-static inline __attribute__((always_inline)) void pz_stem_place(pz_stem *stem) {
-    const uint32_t cell = pz_stem_pass(stem);
+static inline __attribute__((always_inline)) void pz_stem_place(pz_stem *stem,
+                                                                pz_tallying tallying) {
+    const uint32_t cell = pz_stem_pass(stem, tallying);
     const pz_knights_cell *at = &stem->graph.at[cell];
     pz_stem_level *level = stem->top++, *next = level + 1;
     uint32_t lost = pz_count_few_bits(level->open.bits & at->near), closed = 0;
@@ -90,8 +96,10 @@ static inline __attribute__((always_inline)) void pz_stem_place(pz_stem *stem) {
     next->open.bits = level->open.bits & ~at->near;
     next->open.word = level->open.word;
     next->left = level->left - lost;
-    next->dark = level->dark - lost * !at->colour;
-    next->tried = 0;
+    if (tallying == PZ_TALLIED) {
+        next->dark = level->dark - lost * !at->colour;
+        next->tried = 0;
+    }
     stem->knights[stem->depth++] = (uint16_t)cell;
 }
 
@@ -123,7 +131,7 @@ static inline void pz_stem_take(pz_stem *stem, uint64_t most, pz_run *run) {
         pz_stem_exhaust(stem);
     else
         while (most--)
-            pz_stem_pass(stem);
+            pz_stem_pass(stem, PZ_TALLIED);
 }
 
 #endif

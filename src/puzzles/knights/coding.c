@@ -156,33 +156,66 @@ static pz_status take_head(pz_bytes *plain, const pz_chunk *chunk, const pz_stem
     return PZ_OK;
 }
 
-static inline bool take_step(pz_bytes *steps, uint64_t *step) {
-    if (steps->size == 0 || steps->data[0] >= 0x80)
-        return pz_bytes_take_varint(steps, step);
-    *step = *steps->data++;
-    steps->size--;
+/* A board has fewer than 2^14 cells, so a step is one byte or two. One that is cut short is 0. */
+static inline uint32_t take_step(pz_chunk_steps *steps) {
+    const uint32_t low = steps->at < steps->end ? *steps->at++ : 0;
+    if (low < 0x80)
+        return low;
+    return steps->at < steps->end ? low - 0x80 + ((uint32_t)*steps->at++ << 7) : 0;
+}
+
+/* Takes the usual step, 1, if it comes next and the knight has a cell for it. */
+static inline bool take_usual_step(pz_chunk_steps *steps, const pz_stem_level *level) {
+    if (steps->at == steps->end || *steps->at != 1 || level->left == 0)
+        return false;
+    steps->at++;
     return true;
 }
 
-/* Places knights until the stem is whole. These two return false if the steps make no run. */
-static inline bool grow_stem(pz_bytes *steps, pz_stem *stem) {
-    for (uint64_t step; stem->depth < stem->length; pz_stem_place(stem)) {
-        if (!take_step(steps, &step) || step == 0 || step > pz_stem_choices(stem))
+/* Places knights until the stem is whole. These three return false if the steps make no run. */
+static inline __attribute__((always_inline)) bool grow_stem(pz_chunk_steps *steps, pz_stem *stem) {
+    for (; stem->depth < stem->length; pz_stem_place(stem, PZ_UNTALLIED)) {
+        if (__builtin_expect(take_usual_step(steps, stem->top), true))
+            continue;
+        uint32_t step = take_step(steps);
+        if (step == 0 || step > pz_stem_choices(stem))
             return false;
         while (--step)
-            pz_stem_pass(stem);
+            pz_stem_pass(stem, PZ_UNTALLIED);
     }
     return pz_stem_choices(stem) > 0;
 }
 
-static inline bool step_to_next_run(pz_bytes *steps, pz_stem *stem) {
-    for (;; steps->data++, steps->size--) {
-        if (stem->depth == 0 || steps->size == 0)
+/* On copies, which stay in registers because no store to a level can alias them. */
+static __attribute__((noinline)) bool step_far(pz_chunk_steps *shared_steps, pz_stem *shared_stem) {
+    pz_chunk_steps steps = *shared_steps;
+    pz_stem stem = *shared_stem;
+    for (;; steps.at++) {
+        if (steps.at == steps.end)
             return false;
-        pz_stem_lift(stem);
-        if (steps->data[0] != 0)
-            return grow_stem(steps, stem);
+        pz_stem_lift(&stem);
+        if (*steps.at != 0)
+            break;
+        if (stem.depth == 0)
+            return false;
     }
+    const bool found = grow_stem(&steps, &stem);
+    shared_steps->at = steps.at;
+    shared_stem->depth = stem.depth;
+    shared_stem->kept = stem.kept;
+    shared_stem->top = stem.top;
+    return found;
+}
+
+/* Mostly the stem's last knight just moves one cell on. */
+static inline bool step_to_next_run(pz_chunk_steps *steps, pz_stem *stem) {
+    if (stem->depth == 0)
+        return false;
+    if (!take_usual_step(steps, stem->top - 1))
+        return step_far(steps, stem);
+    pz_stem_lift(stem);
+    pz_stem_place(stem, PZ_UNTALLIED);
+    return pz_stem_choices(stem) > 0;
 }
 
 pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_stem *stem,
@@ -196,15 +229,17 @@ pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_s
                        chunk->boards, pz_chunk_capacity(stem->k));
 
     uint64_t head[HEAD_FIELDS];
+    pz_bytes rest;
     const size_t most = HEAD_BYTES + chunk->boards * stem->length * KNIGHT_BYTES;
     PZ_TRY(unpack(chunk->data, most, &decoder->plain, error));
-    PZ_TRY(take_crc(&decoder->plain, &decoder->steps, error));
-    PZ_TRY(take_head(&decoder->steps, chunk, stem, head, error));
+    PZ_TRY(take_crc(&decoder->plain, &rest, error));
+    PZ_TRY(take_head(&rest, chunk, stem, head, error));
+    decoder->steps = (pz_chunk_steps){rest.data, rest.data + rest.size};
     pz_stem_rewind(stem);
     if (!grow_stem(&decoder->steps, stem) || head[HEAD_BEFORE] >= pz_stem_choices(stem))
         return PZ_FAIL(error, PZ_FAILED, "its steps are malformed");
     for (uint64_t i = 0; i < head[HEAD_BEFORE]; i++)
-        pz_stem_pass(stem);
+        pz_stem_pass(stem, PZ_UNTALLIED);
     decoder->boards = chunk->boards;
     return PZ_OK;
 }
@@ -217,7 +252,7 @@ bool pz_chunk_next(pz_chunk_decoder *decoder, pz_stem *stem, uint64_t most, pz_r
     }
     pz_stem_take(stem, most < decoder->boards ? most : decoder->boards, run);
     decoder->boards -= run->boards;
-    return decoder->boards > 0 || decoder->steps.size == 0;
+    return decoder->boards > 0 || decoder->steps.at == decoder->steps.end;
 }
 
 void pz_chunk_decoder_free(pz_chunk_decoder *decoder) {

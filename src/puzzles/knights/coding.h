@@ -15,15 +15,19 @@ uint64_t pz_chunk_capacity(uint64_t k);
 pz_status pz_chunk_encode(pz_search *search, uint64_t first_board, uint64_t boards, pz_buffer *out,
                           uint32_t *last_board, pz_error *error);
 
+typedef struct {
+    const uint8_t *at, *end;
+} pz_chunk_steps;
+
 /* Starts as {0}. */
 typedef struct {
     pz_buffer plain;
-    pz_bytes steps;  /* those still to be taken */
-    uint64_t boards; /* still to be given */
+    pz_chunk_steps steps; /* those still to be taken */
+    uint64_t boards;      /* still to be given */
 } pz_chunk_decoder;
 
 /* Holds a chunk, whatever its bytes, against its checksums, its label and the stem's board, and
- * moves the stem to its first board. A fault is PZ_FAILED, and leaves no boards to give. */
+ * moves the stem, untallied, to its first board. A fault is PZ_FAILED, and leaves no boards. */
 pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_stem *stem,
                           pz_error *error);
 

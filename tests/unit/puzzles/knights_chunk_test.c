@@ -184,6 +184,14 @@ static void chunks_may_end_anywhere(void **state) {
     }
 }
 
+/* A chunk that starts past the 127th cell opens with a step of two bytes. */
+static void steps_may_take_two_bytes(void **state) {
+    (void)state;
+    shelf *list = stored_in_pieces(2, 100, 2, 90);
+    assert_whole(list);
+    shelf_free(list);
+}
+
 static void units_join_up(void **state) {
     (void)state;
     shelf *list = stored(8, 8, 5);
@@ -283,7 +291,14 @@ static void misplaced_and_missing_chunks_are_refused(void **state) {
     *second = sound, list->count--;
     assert_damaged(list, list->chunks[3].first_board - 1, "no chunk holds");
 
-    list->count += 2;
+    second->boards = 0;
+    pz_stem stem;
+    assert_ok(pz_stem_init(&stem, 4, 4, 4, &error));
+    assert_fails(pz_chunk_decode(&(pz_chunk_decoder){0}, second, &stem, &error), PZ_FAILED,
+                 "claims 0 boards");
+    pz_stem_free(&stem);
+
+    *second = sound, list->count += 2;
     list->chunks[4].first_board = pz_list_length(&list->record) + 1;
     assert_fails(pz_list_audit(&list->record, &list->source, NULL, &error), PZ_DISAGREES,
                  "past the count");
@@ -342,6 +357,11 @@ static void forged_steps_are_refused(void **state) {
     assert_damaged(list, 0, "malformed");
     FORGE(list, 0, 2, 2, 2, 1, 6, 0, 5, 1, 1);
     assert_damaged(list, 0, "malformed");
+    FORGE(list, 0, 2, 2, 2, 1, 6, 0, 0x81);
+    assert_damaged(list, 0, "malformed");
+    FORGE(list, 0, 2, 2, 2, 1, 6, 0, 3, 1); /* a stem with no open cell */
+    assert_fails(pz_list_audit(&list->record, &list->source, NULL, &error), PZ_DISAGREES,
+                 "malformed");
     FORGE(list, 0, 2, 2, 2, 1, 6, 0, 1, 0, 1);
     assert_damaged(list, 3, "malformed");
     FORGE(list, 0, 2, 2, 2, 1, 6, 0, 1, 1);
@@ -352,6 +372,13 @@ static void forged_steps_are_refused(void **state) {
     static const uint8_t bomb[1 << 20];
     forge(list, 0, bomb, sizeof bomb, 0);
     assert_damaged(list, 0, "too long");
+    shelf_free(list);
+
+    list = stored_in_pieces(2, 2, 1, 1);
+    list->record.result.solutions[0] = '5';
+    list->chunks[0].boards = 5;
+    FORGE(list, 0, 2, 2, 1, 1, 5, 0, 1); /* a step, with no stem to take it */
+    assert_damaged(list, 4, "malformed");
     shelf_free(list);
 
     list = stored_in_pieces(2, 2, 2, 2);
@@ -365,6 +392,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jobs_store_whole_lists),
         cmocka_unit_test(chunks_may_end_anywhere),
+        cmocka_unit_test(steps_may_take_two_bytes),
         cmocka_unit_test(units_join_up),
         cmocka_unit_test(one_cursor_seeks_to_and_fro),
         cmocka_unit_test(a_list_must_be_as_long_as_its_count),
