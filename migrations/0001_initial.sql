@@ -17,7 +17,7 @@ CREATE TABLE job (
     kernel       TEXT,
     host         TEXT,
     kind_version INTEGER,
-    checksum     INTEGER,
+    checksum     INTEGER NOT NULL,
     total        BLOB,
     subject      BLOB    NOT NULL
 ) STRICT;
@@ -96,6 +96,7 @@ CREATE TABLE input_case (
     expected_solutions TEXT,
     wrong_board        TEXT,
     right_board        TEXT,
+    checksum           INTEGER NOT NULL,
     PRIMARY KEY (input_id, position)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX input_case_by_case ON input_case (case_id);

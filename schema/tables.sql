@@ -19,9 +19,9 @@ CREATE TABLE job (
     kernel       TEXT,
     host         TEXT,
     kind_version INTEGER,          -- of `total`
-    checksum     INTEGER,          -- of `total`
+    checksum     INTEGER NOT NULL, -- of `digest`, `reach` and `total`
     total        BLOB,             -- of a finished job whose kind keeps it
-    subject      BLOB    NOT NULL  -- emptied when a job that keeps no total is done
+    subject      BLOB    NOT NULL  -- empty in a finished job that has no total
 ) STRICT;
 CREATE INDEX job_by_digest ON job (digest, reach);
 CREATE INDEX job_by_cost ON job (state, estimate);
@@ -55,7 +55,7 @@ CREATE TABLE puzzle_case (
     solutions          TEXT,             -- counts are decimal text: an INTEGER would round them
     distinct_solutions TEXT,
     stored_bytes       INTEGER,          -- NULL unless the whole list is in `chunk`
-    checksum           INTEGER NOT NULL  -- of the question and its result
+    checksum           INTEGER NOT NULL  -- of the id, the question, the wants and the result
 ) STRICT;
 CREATE UNIQUE INDEX case_by_board ON puzzle_case (board) WHERE board IS NOT NULL;
 CREATE UNIQUE INDEX case_by_size ON puzzle_case (puzzle, m, n, k) WHERE board IS NULL;
@@ -87,8 +87,8 @@ CREATE TABLE input (
     dataset       TEXT    NOT NULL,
     name          TEXT    NOT NULL,
     is_sweep      INTEGER NOT NULL,
-    cases         INTEGER NOT NULL,
-    digest        INTEGER NOT NULL, -- of its cases and wants; 0 once `drop` has taken some out
+    cases         INTEGER NOT NULL, -- that it still has: `drop` may take some out of a sweep
+    digest        INTEGER NOT NULL, -- of its cases and wants, as they were ingested
     answer_digest INTEGER NOT NULL, -- of its expected answers; 0 if it has none
     answer_name   TEXT,             -- of the answer file that came with it
     language      TEXT    NOT NULL CHECK (language IN ('en', 'az')),
@@ -106,6 +106,7 @@ CREATE TABLE input_case (
     expected_solutions TEXT,
     wrong_board        TEXT,
     right_board        TEXT,
+    checksum           INTEGER NOT NULL, -- see src/store/input_case.h
     PRIMARY KEY (input_id, position)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX input_case_by_case ON input_case (case_id);

@@ -42,7 +42,7 @@ static pz_status load_input(const pz_call *call, pz_store *store, pz_answer_form
     pz_status status;
     pz_input input = {0};
     PZ_TRY_OUT(pz_store_resolve_input(store, call->words[0], &input, error));
-    PZ_TRY_OUT(pz_store_input_records(store, input.id, records, error));
+    PZ_TRY_OUT(pz_store_input_records(store, &input, records, error));
     status = require_values(call, store, format, NULL, records, error);
     if (status != PZ_OK)
         pz_error_prefix(error, "%s/%s", input.dataset, input.name);

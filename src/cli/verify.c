@@ -37,10 +37,11 @@ static pz_status conclude(const pz_call *call, const pz_audit_summary *summary, 
         pz_call_note(call, "Left %s beyond those solvers, or beyond the time that --for allows.",
                      pz_show_count(summary->out_of_reach).text);
     if (summary->damaged)
-        return PZ_FAIL(error, PZ_DISAGREES,
-                       "found %s; to mend a result, 'puzzledb drop SELECTOR --results', sweep it "
-                       "again and crunch",
-                       pz_show_amount(summary->damaged, "fault").text);
+        return PZ_FAIL(
+            error, PZ_DISAGREES,
+            "found %s; where a line gives no remedy, 'puzzledb drop SELECTOR --results', "
+            "sweep it again and crunch",
+            pz_show_amount(summary->damaged, "fault").text);
     if (summary->mismatches)
         return PZ_FAIL(error, PZ_DISAGREES, "the database is sound, but it holds %s",
                        pz_show_amount(summary->mismatches, "wrong expected answer").text);
@@ -67,8 +68,8 @@ const pz_command pz_verify_command = {
     .description =
         "Runs SQLite's integrity check, decodes every stored list, replays every path, and checks "
         "the first queens solutions, the counts' identities and the sums of units. It prints a "
-        "line "
-        "for each damaged result and for each expected answer that disagrees, and then exits 1.",
+        "line for each damaged result and for each expected answer that disagrees, and then exits "
+        "1.",
     .examples =
         (const pz_example[]){
             {"verify", "check everything that can be checked without solving"},

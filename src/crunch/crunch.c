@@ -12,6 +12,7 @@
 #include "crunch/feeder.h"
 #include "crunch/lock.h"
 #include "store/inputs.h"
+#include "store/mend.h"
 
 static const double TICK = 0.1; /* how soon a stop or new work is noticed */
 
@@ -49,7 +50,10 @@ static pz_status choose_work(pz_store *store, const pz_crunch_options *options, 
     if (!options->retry_failed)
         return PZ_OK;
     PZ_TRY(pz_store_begin_write(store, error));
-    return pz_store_end(store, pz_store_retry_failed(store, options->dataset, error), error);
+    pz_status status = pz_store_mend(store, options->stop, error);
+    if (status == PZ_OK)
+        status = pz_store_retry_failed(store, options->dataset, error);
+    return pz_store_end(store, status, error);
 }
 
 static pz_bulletin first_bulletin(const pz_crunch_options *options, pz_isa isa) {

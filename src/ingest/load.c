@@ -7,7 +7,7 @@
 #include "store/loader.h"
 
 static bool same_cases(const pz_input *a, const pz_input *b) {
-    return a->digest == b->digest && a->cases == b->cases && a->is_sweep == b->is_sweep;
+    return a->digest == b->digest && a->is_sweep == b->is_sweep;
 }
 
 static int compare_names(const pz_input *a, const pz_input *b) {
@@ -50,17 +50,16 @@ static pz_status settle_twins(pz_intake *intake, pz_error *error) {
     return status;
 }
 
-/* Answers may join an input that had none, and stay when it comes again without them. A known input
- * whose digest is 0 has had cases dropped, and may be made whole. */
+/* Answers may join an input that had none, and stay when it comes again without them. A sweep that
+ * has had cases dropped is made whole. */
 static pz_status settle_known(pz_staged *staged, const pz_input *known, bool replace,
                               pz_error *error) {
     const pz_input *input = &staged->input;
-    const bool same = same_cases(input, known);
-    if (same &&
-        (input->answer_digest == known->answer_digest || (input->answer_digest == 0 && !replace)))
+    const bool same = same_cases(input, known), whole = known->cases == input->cases;
+    if (same && input->answer_digest == known->answer_digest)
+        staged->fate = whole ? PZ_STAGED_KNOWN : PZ_STAGED_REPLACED;
+    else if (same && whole && input->answer_digest == 0 && !replace)
         staged->fate = PZ_STAGED_KNOWN;
-    else if (known->digest == 0)
-        staged->fate = PZ_STAGED_REPLACED;
     else if (same && known->answer_digest == 0)
         staged->fate = PZ_STAGED_ANSWERED;
     else

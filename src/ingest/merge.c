@@ -17,37 +17,48 @@ typedef struct {
     pz_stored_chunks their_chunks;
 } merge;
 
-/* A digest of 0 marks what is left of a sweep after a drop. */
-static bool adds_nothing(const pz_input *theirs, const pz_input *ours) {
-    if (theirs->digest == 0 && ours->is_sweep)
-        return true;
-    return theirs->digest == ours->digest &&
-           (theirs->answer_digest == 0 || theirs->answer_digest == ours->answer_digest);
+static pz_status add_input(merge *work, const pz_input *theirs, pz_input *copy, pz_error *error) {
+    work->summary->inputs++;
+    PZ_TRY(pz_loader_begin(work->loader, copy, error));
+    return pz_adoption_copy_input(&work->adoption, theirs, work->loader, error);
 }
 
-static bool only_adds(const pz_input *theirs, const pz_input *ours) {
-    return ours->digest == 0 || (theirs->digest == ours->digest && ours->answer_digest == 0);
+static pz_status join_sweeps(merge *work, const pz_input *theirs, const pz_input *ours,
+                             pz_error *error) {
+    bool grew;
+    PZ_TRY(pz_adoption_fill_input(&work->adoption, theirs, ours, work->loader, &grew, error));
+    work->summary->inputs += grew;
+    return PZ_OK;
+}
+
+/* Expected answers may join an input that has none, and stay if theirs has none. Of two sweeps that
+ * differ in that, the one that stays must have all the cases. */
+static pz_status meet_namesake(merge *work, const pz_input *theirs, const pz_input *ours,
+                               pz_input *copy, pz_error *error) {
+    const bool same = theirs->digest == ours->digest && theirs->is_sweep == ours->is_sweep;
+    if (same && theirs->answer_digest == ours->answer_digest)
+        return ours->is_sweep ? join_sweeps(work, theirs, ours, error) : PZ_OK;
+    if (same && theirs->answer_digest == 0 && theirs->cases <= ours->cases)
+        return PZ_OK;
+    const bool only_adds = same && ours->answer_digest == 0 && theirs->cases >= ours->cases;
+    if (!only_adds && !work->options->replace)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s: its input %s/%s differs from ours; give another --dataset, or "
+                       "--replace",
+                       pz_store_path(work->adoption.from), copy->dataset, copy->name);
+    PZ_TRY(pz_loader_forget(work->loader, ours->id, error));
+    return add_input(work, theirs, copy, error);
 }
 
 static pz_status merge_input(merge *work, const pz_input *theirs, pz_error *error) {
     pz_input ours = {0}, copy = *theirs;
     if (work->options->dataset)
         copy.dataset = (char *)work->options->dataset;
-    pz_status status;
-    PZ_TRY_OUT(pz_store_find_input(work->adoption.into, copy.dataset, copy.name, &ours, error));
-    if (ours.id && adds_nothing(theirs, &ours))
-        goto out;
-    if (ours.id && !only_adds(theirs, &ours) && !work->options->replace)
-        PZ_TRY_OUT(PZ_FAIL(error, PZ_BAD_INPUT,
-                           "%s: its input %s/%s differs from ours; give another --dataset, or "
-                           "--replace",
-                           pz_store_path(work->adoption.from), copy.dataset, copy.name));
-    if (ours.id)
-        PZ_TRY_OUT(pz_loader_forget(work->loader, ours.id, error));
-    PZ_TRY_OUT(pz_loader_begin(work->loader, &copy, error));
-    PZ_TRY_OUT(pz_store_copy_input_cases(work->adoption.from, theirs->id, work->loader, error));
-    work->summary->inputs++;
-out:
+    pz_status status =
+        pz_store_find_input(work->adoption.into, copy.dataset, copy.name, &ours, error);
+    if (status == PZ_OK)
+        status = ours.id ? meet_namesake(work, theirs, &ours, &copy, error)
+                         : add_input(work, theirs, &copy, error);
     pz_input_free(&ours);
     return status;
 }
@@ -83,13 +94,10 @@ static pz_status load_question(void *context, pz_scanned *scanned, pz_error *err
 }
 
 static void tell_disagreement(merge *work, const pz_record *ours, const char *difference) {
-    pz_buffer line = {0}, shown = {0};
-    pz_record_describe(ours, &line);
-    pz_buffer_printf(&line, ": %s; ours is kept", difference);
-    pz_escape_terminal(&shown, pz_buffer_bytes(&line));
-    fprintf(work->options->log, "%s\n", pz_buffer_text(&shown));
-    pz_buffer_free(&shown);
-    pz_buffer_free(&line);
+    pz_buffer name = {0};
+    pz_record_describe(ours, &name);
+    pz_print_line(work->options->log, "%s: %s; ours is kept", pz_buffer_text(&name), difference);
+    pz_buffer_free(&name);
     work->summary->disagreements++;
 }
 
@@ -117,11 +125,13 @@ out:
     return status;
 }
 
+/* The cases of replaced inputs are let go first, since some may come back with a result. */
 static pz_status merge_all(merge *work, pz_error *error) {
     pz_store *from = work->adoption.from;
-    PZ_TRY(merge_inputs(work, error));
-    PZ_TRY(pz_store_scan_cases(from, load_question, work, error));
     uint64_t new_cases;
+    PZ_TRY(merge_inputs(work, error));
+    PZ_TRY(pz_loader_finish(work->loader, &new_cases, error));
+    PZ_TRY(pz_store_scan_cases(from, load_question, work, error));
     PZ_TRY(pz_loader_finish(work->loader, &new_cases, error));
     work->summary->new_cases += new_cases;
     PZ_TRY(pz_store_scan_cases(from, adopt_result, work, error));

@@ -90,7 +90,7 @@ static pz_status take_case(pz_case_sink *sink, const pz_case *question, uint32_t
 static pz_staged *begin(pz_stage *stage, const char *path) {
     stage->items = pz_grow(stage->items, stage->count, &stage->capacity, sizeof(pz_staged));
     stage->items[stage->count++] = (pz_staged){
-        .input.digest = 1, /* never 0, which has a meaning in the store */
+        .input.digest = 1,
         .path = pz_duplicate(path),
         .cases_at = pz_scratch_size(&stage->case_bytes),
         .claims_at = pz_scratch_size(&stage->claim_bytes),

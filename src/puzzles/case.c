@@ -29,6 +29,11 @@ pz_record *pz_records_add(pz_records *records) {
     return record;
 }
 
+void pz_records_take(pz_records *records, pz_record *record) {
+    *pz_records_add(records) = *record;
+    record->result = (pz_result){0};
+}
+
 pz_record **pz_records_pointers(const pz_records *records) {
     pz_record **pointers = pz_allocate(records->count, sizeof(pz_record *));
     for (size_t i = 0; i < records->count; i++)

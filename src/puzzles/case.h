@@ -76,6 +76,9 @@ pz_record *pz_records_add(pz_records *records);             /* a zeroed one */
 pz_record **pz_records_pointers(const pz_records *records); /* to each; the caller frees it */
 void pz_records_free(pz_records *records);
 
+/* Appends a copy, to which the result passes. */
+void pz_records_take(pz_records *records, pz_record *record);
+
 bool pz_case_equal(const pz_case *a, const pz_case *b);
 uint64_t pz_case_hash(const pz_case *question); /* the same on every machine */
 

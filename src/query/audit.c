@@ -14,35 +14,22 @@ typedef struct {
     pz_records *to_recompute; /* or NULL */
 } audit;
 
-static void write_line(audit *work, pz_buffer *line) {
-    pz_buffer shown = {0};
-    pz_escape_terminal(&shown, pz_buffer_bytes(line));
-    fprintf(work->out, "%s\n", pz_buffer_text(&shown));
-    pz_buffer_free(&shown);
-    pz_buffer_free(line);
-}
-
 static void tell_damage(pz_findings *findings, const pz_record *record, const char *fault) {
     audit *work = (audit *)findings;
     work->summary->damaged++;
-    pz_buffer line = {0};
-    pz_buffer_puts(&line, "damaged: ");
-    if (record) {
-        pz_record_describe(record, &line);
-        pz_buffer_puts(&line, ": ");
-    }
-    pz_buffer_puts(&line, fault);
-    write_line(work, &line);
+    pz_buffer name = {0};
+    if (record)
+        pz_record_describe(record, &name);
+    pz_print_line(work->out, "damaged: %s%s%s", pz_buffer_text(&name), record ? ": " : "", fault);
+    pz_buffer_free(&name);
 }
 
 static void tell_mismatch(pz_findings *findings, const char *where, const char *expected,
                           const char *actual) {
     audit *work = (audit *)findings;
     work->summary->mismatches++;
-    pz_buffer line = {0};
-    pz_buffer_printf(&line, "mismatch: %s: expected '%s', but the answer is '%s'", where, expected,
-                     actual);
-    write_line(work, &line);
+    pz_print_line(work->out, "mismatch: %s: expected '%s', but the answer is '%s'", where, expected,
+                  actual);
 }
 
 static pz_status visit(void *context, pz_scanned *scanned, pz_error *error) {
@@ -55,10 +42,8 @@ static pz_status visit(void *context, pz_scanned *scanned, pz_error *error) {
         tell_damage(&work->findings, record, error->message);
         return PZ_OK;
     }
-    if (status == PZ_OK && work->to_recompute && pz_result_extent(&record->result) > 0) {
-        *pz_records_add(work->to_recompute) = *record;
-        record->result = (pz_result){0};
-    }
+    if (status == PZ_OK && work->to_recompute && pz_result_extent(&record->result) > 0)
+        pz_records_take(work->to_recompute, record);
     return status;
 }
 
@@ -66,11 +51,13 @@ static pz_status audit_cases(pz_store *store, pz_findings *findings, pz_error *e
     return pz_store_scan_cases(store, visit, findings, error);
 }
 
+/* The order is that in which to mend: a case whose question is damaged can go only once no input
+ * holds it. */
 pz_status pz_audit(pz_store *store, double recompute_for, FILE *out, pz_audit_summary *summary,
                    pz_error *error) {
     static pz_status (*const steps[])(pz_store *, pz_findings *, pz_error *) = {
-        pz_store_audit_file,         audit_cases, pz_store_audit_jobs, pz_store_audit_boards,
-        pz_store_audit_expectations,
+        pz_store_audit_file, pz_store_audit_inputs, audit_cases,
+        pz_store_audit_jobs, pz_store_audit_boards, pz_store_audit_expectations,
     };
     pz_records results = pz_records_empty();
     audit work = {
@@ -80,6 +67,7 @@ pz_status pz_audit(pz_store *store, double recompute_for, FILE *out, pz_audit_su
     for (size_t i = 0; i < PZ_COUNT_OF(steps) && status == PZ_OK; i++) {
         status = steps[i](store, &work.findings, error);
         if (status == PZ_DISAGREES) { /* a broken page ends one step; the others may still tell */
+            pz_store_undo(store);
             tell_damage(&work.findings, NULL, error->message);
             status = PZ_OK;
         }

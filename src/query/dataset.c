@@ -30,7 +30,7 @@ pz_status pz_dataset_inputs(pz_store *store, const char *dataset, pz_inputs *inp
 
 static pz_status load_answer(pz_store *store, const pz_input *input, const char *database,
                              pz_records *records, pz_error *error) {
-    PZ_TRY(pz_store_input_records(store, input->id, records, error));
+    PZ_TRY(pz_store_input_records(store, input, records, error));
     if (records->count == 0 || records->count != input->cases)
         return PZ_FAIL(error, PZ_FAILED, "it was dropped or replaced meanwhile; try again");
     PZ_TRY(pz_want_for_format(records, PZ_FORMAT_JUDGE, error));

@@ -8,36 +8,45 @@
 #include "store/chunks.h"
 #include "store/plan.h"
 
-static pz_status copy_input_case(const pz_rows *rows, pz_loader *loader, pz_error *error) {
-    const uint32_t wants = (uint32_t)pz_rows_integer(rows, PZ_CASE_WIDTH);
-    pz_claim claim = {
-        .first = pz_rows_copy(rows, PZ_CASE_WIDTH + 1),
-        .solutions = pz_rows_copy(rows, PZ_CASE_WIDTH + 2),
-        .wrong_board = pz_rows_copy(rows, PZ_CASE_WIDTH + 3),
-        .right_board = pz_rows_copy(rows, PZ_CASE_WIDTH + 4),
-    };
-    pz_record record = {0};
-    pz_status status;
-    PZ_TRY_OUT(pz_case_row_read(rows, &record, error));
-    PZ_TRY_OUT(record.question.puzzle->admit(&record.question, wants, error));
-    status = pz_loader_add(loader, &record.question, wants, &claim, error);
-out:
-    pz_result_free(&record.result);
-    pz_claim_free(&claim);
-    return status;
+typedef struct {
+    pz_store *into;
+    pz_loader *loader;
+    int64_t ours; /* the input whose gaps are being filled; 0 for a new one */
+    uint64_t copied;
+} input_copy;
+
+static pz_status copy_input_case(void *context, const pz_input_case *row, pz_record *record,
+                                 bool sound, pz_error *error) {
+    (void)sound; /* the row vouches for the question, and results come later */
+    input_copy *copy = context;
+    int64_t present = 0;
+    if (copy->ours)
+        PZ_TRY(pz_store_integer(
+            copy->into, "SELECT 1 FROM input_case WHERE input_id = ? AND position = ?",
+            PZ_VALUES(PZ_INTEGER(copy->ours), PZ_INTEGER(row->position)), &present, error));
+    if (present)
+        return PZ_OK;
+    copy->copied++;
+    PZ_TRY(record->question.puzzle->admit(&record->question, row->wants, error));
+    return pz_loader_put(copy->loader, &record->question, row, error);
 }
 
-pz_status pz_store_copy_input_cases(pz_store *from, int64_t input_id, pz_loader *loader,
-                                    pz_error *error) {
-    pz_rows rows = pz_store_select(
-        from,
-        PZ_SELECT_CASE ", ic.wants, expected_first, expected_solutions, wrong_board, right_board "
-                       "FROM input_case AS ic JOIN puzzle_case AS c ON c.id = ic.case_id "
-                       "WHERE ic.input_id = ? ORDER BY ic.position",
-        PZ_VALUES(PZ_INTEGER(input_id)));
-    while (pz_rows_next(&rows))
-        PZ_TRY(copy_input_case(&rows, loader, error));
-    return pz_rows_end(&rows, error);
+pz_status pz_adoption_copy_input(pz_adoption *adoption, const pz_input *theirs, pz_loader *loader,
+                                 pz_error *error) {
+    input_copy copy = {.into = adoption->into, .loader = loader};
+    return pz_input_cases_walk(adoption->from, theirs, copy_input_case, &copy, error);
+}
+
+pz_status pz_adoption_fill_input(pz_adoption *adoption, const pz_input *theirs,
+                                 const pz_input *ours, pz_loader *loader, bool *grew,
+                                 pz_error *error) {
+    input_copy copy = {.into = adoption->into, .loader = loader, .ours = ours->id};
+    pz_loader_resume(loader, ours);
+    PZ_TRY(pz_input_cases_walk(adoption->from, theirs, copy_input_case, &copy, error));
+    *grew = copy.copied > 0;
+    return pz_store_execute(adoption->into,
+                            "UPDATE input SET cases = cases + ?1 WHERE id = ?2 AND ?1 > 0",
+                            PZ_VALUES(PZ_INTEGER(copy.copied), PZ_INTEGER(ours->id)), error);
 }
 
 #define JOB_COLUMNS                                                                                \
@@ -62,12 +71,10 @@ static pz_status copy_job(pz_adoption *adoption, int64_t their_id, int64_t *id, 
 }
 
 static pz_status list_their_jobs(pz_adoption *adoption, pz_error *error) {
-    pz_rows rows = pz_store_select(
-        adoption->from, "SELECT id FROM job WHERE state = 'done' ORDER BY id", PZ_NO_VALUES);
-    while (pz_rows_next(&rows))
-        pz_ids_add(&adoption->their_jobs, pz_rows_integer(&rows, 0));
+    PZ_TRY(pz_store_ids(adoption->from, "SELECT id FROM job WHERE state = 'done' ORDER BY id",
+                        PZ_NO_VALUES, &adoption->their_jobs, error));
     adoption->copies = pz_allocate(adoption->their_jobs.count, sizeof *adoption->copies);
-    return pz_rows_end(&rows, error);
+    return PZ_OK;
 }
 
 /* Our copy of one of their jobs, or 0 if theirs is not finished. */
@@ -114,8 +121,8 @@ static pz_status credit_count(pz_adoption *adoption, pz_record *ours, const pz_r
                               pz_error *error) {
     int64_t job_id;
     PZ_TRY(adopt_job(adoption, theirs->count_job_id, &job_id, error));
-    PZ_TRY(pz_case_row_credit(adoption->into, ours, job_id, error));
-    return pz_store_refresh_totals(adoption->into, &ours, 1, error);
+    pz_boards_add(&adoption->boards, &ours->question);
+    return pz_case_row_credit(adoption->into, ours, job_id, error);
 }
 
 pz_status pz_adoption_take(pz_adoption *adoption, pz_record *ours, pz_record *theirs,
@@ -132,8 +139,7 @@ pz_status pz_adoption_take(pz_adoption *adoption, pz_record *ours, pz_record *th
     if (gains_count)
         PZ_TRY(credit_count(adoption, ours, theirs, error));
     if (!pz_record_done(ours)) {
-        *pz_records_add(&adoption->unfinished) = *ours;
-        ours->result = (pz_result){0};
+        pz_records_take(&adoption->unfinished, ours);
         return PZ_OK;
     }
     int64_t job_id;
@@ -144,6 +150,7 @@ pz_status pz_adoption_take(pz_adoption *adoption, pz_record *ours, pz_record *th
 
 pz_status pz_adoption_finish(pz_adoption *adoption, pz_error *error) {
     uint64_t deleted = 0;
+    PZ_TRY(pz_store_refresh_totals(adoption->into, &adoption->boards, error));
     PZ_TRY(pz_store_plan(adoption->into, &adoption->unfinished, error));
     return pz_store_review_jobs(adoption->into, &adoption->left_jobs, &deleted, error);
 }
@@ -151,6 +158,7 @@ pz_status pz_adoption_finish(pz_adoption *adoption, pz_error *error) {
 void pz_adoption_free(pz_adoption *adoption) {
     pz_ids_free(&adoption->their_jobs);
     pz_ids_free(&adoption->left_jobs);
+    pz_ids_free(&adoption->boards);
     pz_records_free(&adoption->unfinished);
     free(adoption->copies);
 }

@@ -1,11 +1,14 @@
 #include "store/audit.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "base/memory.h"
 #include "store/board_totals.h"
 #include "store/case_row.h"
+#include "store/input_case.h"
 #include "store/jobs.h"
+#include "store/mend.h"
 #include "store/units.h"
 
 static const char *text_or_empty(const pz_rows *rows, int column) {
@@ -13,29 +16,57 @@ static const char *text_or_empty(const pz_rows *rows, int column) {
     return text ? text : "";
 }
 
+static void tell(pz_findings *findings, const char *fault, const char *advice) {
+    char *line = pz_format("%s%s", fault, advice);
+    findings->damage(findings, NULL, line);
+    free(line);
+}
+
 /* The query gives one fault a row. */
-static pz_status tell_faults(pz_store *store, const char *sql, pz_findings *findings,
-                             pz_error *error) {
+static pz_status tell_faults(pz_store *store, const char *sql, const char *advice,
+                             pz_findings *findings, pz_error *error) {
     pz_rows rows = pz_store_select(store, sql, PZ_NO_VALUES);
     while (pz_rows_next(&rows))
-        findings->damage(findings, NULL, text_or_empty(&rows, 0));
+        tell(findings, text_or_empty(&rows, 0), advice);
     return pz_rows_end(&rows, error);
 }
 
+/* An input that refers to a missing case is left to pz_store_audit_inputs, which can name it. */
 pz_status pz_store_audit_file(pz_store *store, pz_findings *findings, pz_error *error) {
-    static const char *const queries[] = {
+    static const char structure[] =
         "SELECT 'SQLite finds: ' || replace(integrity_check, char(10), ' ') "
-        "FROM pragma_integrity_check WHERE integrity_check <> 'ok'",
+        "FROM pragma_integrity_check WHERE integrity_check <> 'ok'";
+    static const char references[] =
+        "SELECT DISTINCT format('table %s refers to a missing %s', \"table\", parent) "
+        "FROM pragma_foreign_key_check WHERE (\"table\", parent) <> ('input_case', 'puzzle_case')";
+    static const char orphans[] =
+        "SELECT format('no case waits on job %d', id) FROM job WHERE state IN ('pending', "
+        "'failed') "
+        "AND NOT EXISTS (SELECT 1 FROM puzzle_case WHERE job_id = job.id AND NOT done)";
+    PZ_TRY(tell_faults(store, structure, "; " PZ_SALVAGE_ADVICE, findings, error));
+    PZ_TRY(tell_faults(store, references, PZ_MEND_ADVICE, findings, error));
+    return tell_faults(store, orphans, PZ_MEND_ADVICE, findings, error);
+}
 
-        "SELECT format('%d rows of table %s refer to a missing %s', count(*), \"table\", parent) "
-        "FROM pragma_foreign_key_check GROUP BY \"table\", parent",
-
-        "SELECT format('input %s/%s has lost cases; drop it and ingest it again', dataset, name) "
-        "FROM input WHERE cases <> (SELECT count(*) FROM input_case WHERE input_id = input.id)",
-    };
-    for (size_t i = 0; i < PZ_COUNT_OF(queries); i++)
-        PZ_TRY(tell_faults(store, queries[i], findings, error));
+static pz_status pass_over(void *context, const pz_input_case *row, pz_record *record, bool sound,
+                           pz_error *error) {
+    (void)context, (void)row, (void)record, (void)sound, (void)error;
     return PZ_OK;
+}
+
+pz_status pz_store_audit_inputs(pz_store *store, pz_findings *findings, pz_error *error) {
+    pz_inputs inputs = {0};
+    PZ_TRY(pz_store_begin_read(store, error));
+    pz_status status = pz_store_list_inputs(store, NULL, &inputs, error);
+    for (size_t i = 0; i < inputs.count && status == PZ_OK; i++) {
+        status = pz_input_cases_walk(store, &inputs.items[i], pass_over, NULL, error);
+        if (status == PZ_DISAGREES) {
+            tell(findings, error->message, "; drop the input, and ingest or sweep it again");
+            status = PZ_OK;
+        }
+    }
+    pz_inputs_free(&inputs);
+    return pz_store_end(store, status, error);
 }
 
 /* Finishes the job again, for the same cases with nothing known. */
@@ -87,7 +118,7 @@ static pz_status audit_job(pz_store *store, int64_t id, pz_findings *findings, p
     PZ_TRY_OUT(pz_case_rows_collect_sound(&rows, &served, error));
     status = pz_store_load_job(store, id, &stored, error);
     if (status == PZ_DISAGREES) {
-        findings->damage(findings, served.count ? &served.items[0] : NULL, error->message);
+        findings->damage(findings, NULL, error->message);
         status = PZ_OK;
     } else if (status == PZ_OK && stored.has_total && served.count > 0) {
         check_counts(&stored, &served, findings);
@@ -129,25 +160,24 @@ static pz_status audit_transposes(pz_store *store, pz_findings *findings, pz_err
 }
 
 static pz_status audit_totals(pz_store *store, pz_findings *findings, pz_error *error) {
-    pz_rows rows = pz_store_select(store, "SELECT m, n, solutions FROM board_total", PZ_NO_VALUES);
-    while (pz_rows_next(&rows)) {
-        const pz_record empty_board = {.question = {.puzzle = &pz_knights_puzzle,
-                                                    .m = (uint32_t)pz_rows_integer(&rows, 0),
-                                                    .n = (uint32_t)pz_rows_integer(&rows, 1)}};
-        char *sum;
-        PZ_TRY(pz_store_add_up_board(store, empty_board.question.m, empty_board.question.n, &sum,
-                                     error));
-        if (!sum || strcmp(sum, text_or_empty(&rows, 2)) != 0)
-            findings->damage(findings, &empty_board,
-                             "the board's total in knight_totals is not the sum of its counts");
-        free(sum);
+    pz_ids boards = {0};
+    const pz_status status = pz_store_find_wrong_totals(store, &boards, error);
+    for (size_t i = 0; i < boards.count; i++) {
+        const pz_case board = pz_board_case(boards.items[i]);
+        char *fault = pz_format(
+            "knight_totals does not hold the sum of the sound counts of m=%" PRIu32 " n=%" PRIu32,
+            board.m, board.n);
+        tell(findings, fault, PZ_MEND_ADVICE);
+        free(fault);
     }
-    return pz_rows_end(&rows, error);
+    pz_ids_free(&boards);
+    return status;
 }
 
 pz_status pz_store_audit_boards(pz_store *store, pz_findings *findings, pz_error *error) {
     PZ_TRY(audit_transposes(store, findings, error));
-    return audit_totals(store, findings, error);
+    PZ_TRY(pz_store_begin_read(store, error));
+    return pz_store_end(store, audit_totals(store, findings, error), error);
 }
 
 pz_status pz_store_audit_expectations(pz_store *store, pz_findings *findings, pz_error *error) {

@@ -16,8 +16,11 @@ struct pz_findings {
                      const char *actual);
 };
 
-/* SQLite's own checks of pages, indexes and references. */
+/* SQLite's own checks of pages, indexes and references, and that no job is left without a case. */
 pz_status pz_store_audit_file(pz_store *store, pz_findings *findings, pz_error *error);
+
+/* That each input has all its rows, and that they agree with their checksums. */
+pz_status pz_store_audit_inputs(pz_store *store, pz_findings *findings, pz_error *error);
 
 /* Every job's subject and saved units, and that each count is what its job's units add up to. */
 pz_status pz_store_audit_jobs(pz_store *store, pz_findings *findings, pz_error *error);

@@ -25,7 +25,9 @@ static bool has_board(const pz_case *question) {
 
 static uint64_t checksum_of(const pz_record *record) {
     const pz_result *result = &record->result;
-    uint64_t sum = pz_checksum_word(pz_case_hash(&record->question), result->listed);
+    uint64_t sum = pz_checksum_word(pz_case_hash(&record->question), (uint64_t)record->id);
+    sum = pz_checksum_word(sum, record->wants);
+    sum = pz_checksum_word(sum, result->listed ? record->stored_bytes + 1 : 0);
     sum = pz_checksum_text(sum, result->first);
     sum = pz_checksum_text(sum, result->solutions);
     return pz_checksum_text(sum, result->distinct);
@@ -65,16 +67,6 @@ pz_status pz_case_damaged(const pz_store *store, const pz_record *record, pz_err
     const pz_status status = pz_store_damaged(store, pz_buffer_text(&what), error);
     pz_buffer_free(&what);
     return status;
-}
-
-pz_status pz_case_row_read(const pz_rows *rows, pz_record *record, pz_error *error) {
-    return pz_case_row_decode(rows, record) ? PZ_OK : pz_case_damaged(rows->store, record, error);
-}
-
-pz_status pz_case_rows_collect(pz_rows *rows, pz_records *records, pz_error *error) {
-    while (pz_rows_next(rows))
-        PZ_TRY(pz_case_row_read(rows, pz_records_add(records), error));
-    return pz_rows_end(rows, error);
 }
 
 pz_status pz_case_rows_collect_sound(pz_rows *rows, pz_records *records, pz_error *error) {

@@ -17,13 +17,8 @@ int64_t pz_case_id_base(const pz_puzzle *puzzle);
 /* Fills in an empty record as far as the row allows. Returns false if the row is damaged. */
 bool pz_case_row_decode(const pz_rows *rows, pz_record *record);
 
-/* The same, where damage is an error. */
-pz_status pz_case_row_read(const pz_rows *rows, pz_record *record, pz_error *error);
-
-/* Appends all the rows' records, and ends the statement. */
-pz_status pz_case_rows_collect(pz_rows *rows, pz_records *records, pz_error *error);
-
-/* The same, leaving out damaged rows: naming them is left to `verify`. */
+/* Appends the records of the rows that are not damaged, and ends the statement. Naming the others
+ * is left to `verify`. */
 pz_status pz_case_rows_collect_sound(pz_rows *rows, pz_records *records, pz_error *error);
 
 /* Selects the row of a case, if there is one. */

@@ -15,25 +15,21 @@ out:
     return status;
 }
 
+/* Counting down, where counting again would hide a row that damage has taken. */
 static pz_status take_out_of_sweeps(pz_store *store, int64_t case_id, pz_error *error) {
     const pz_values id = PZ_VALUES(PZ_INTEGER(case_id));
-    PZ_TRY(pz_store_execute(store,
-                            "UPDATE input SET digest = 0 WHERE is_sweep AND digest <> 0 AND id IN "
-                            "(SELECT input_id FROM input_case WHERE case_id = ?)",
-                            id, error));
+    pz_rows rows = pz_store_select(store,
+                                   "SELECT input_id FROM input_case JOIN input ON id = input_id "
+                                   "WHERE case_id = ? AND is_sweep",
+                                   id);
+    while (pz_rows_next(&rows))
+        PZ_TRY(pz_store_execute(store, "UPDATE input SET cases = cases - 1 WHERE id = ?",
+                                PZ_VALUES(pz_rows_cell(&rows, 0)), error));
+    PZ_TRY(pz_rows_end(&rows, error));
     return pz_store_execute(store,
                             "DELETE FROM input_case WHERE case_id = ? "
                             "AND (SELECT is_sweep FROM input WHERE id = input_id)",
                             id, error);
-}
-
-static pz_status recount_sweeps(pz_store *store, pz_error *error) {
-    PZ_TRY(pz_store_execute(store,
-                            "UPDATE input SET cases = (SELECT count(*) FROM input_case "
-                            "WHERE input_id = input.id) WHERE digest = 0",
-                            PZ_NO_VALUES, error));
-    return pz_store_execute(store, "DELETE FROM input WHERE digest = 0 AND cases = 0", PZ_NO_VALUES,
-                            error);
 }
 
 pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool results,
@@ -44,7 +40,8 @@ pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool r
         pz_ids_add(&cases, records->items[i].id);
     for (size_t i = 0; i < cases.count; i++)
         PZ_TRY_OUT(take_out_of_sweeps(store, cases.items[i], error));
-    PZ_TRY_OUT(recount_sweeps(store, error));
+    PZ_TRY_OUT(pz_store_execute(store, "DELETE FROM input WHERE is_sweep AND cases = 0",
+                                PZ_NO_VALUES, error));
     status = pz_store_release(store, &cases, results ? PZ_DELETE_ALL_RESULTS : PZ_KEEP_RESULTS,
                               summary, error);
 out:

@@ -13,9 +13,8 @@ pz_status pz_store_damaged(const pz_store *store, const char *what, pz_error *er
 
 static pz_status explain_damage(const pz_store *store, pz_error *error) {
     return PZ_FAIL(error, store->options.mode == PZ_STORE_AUDIT ? PZ_DISAGREES : PZ_FAILED,
-                   "'%s' is damaged or truncated (%s); restore a backup, or salvage it with the "
-                   "sqlite3 shell's .recover",
-                   store->path, sqlite3_errmsg(store->connection));
+                   "'%s' is damaged or truncated (%s); " PZ_SALVAGE_ADVICE, store->path,
+                   sqlite3_errmsg(store->connection));
 }
 
 static pz_status explain_read_only(const pz_store *store, int code, pz_error *error) {

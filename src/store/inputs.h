@@ -10,8 +10,8 @@ typedef struct {
     int64_t id;
     char *dataset, *name;
     bool is_sweep;
-    uint64_t cases;
-    uint64_t digest;        /* of its cases and wants; 0 if a drop has taken cases out */
+    uint64_t cases;         /* that it still has: a drop may take some out of a sweep */
+    uint64_t digest;        /* of its cases and wants, as they were ingested */
     uint64_t answer_digest; /* of its expected answers; 0 if and only if it has none */
     char *answer_name;      /* within the dataset, of the answer file that came with it; or NULL */
     pz_language language;

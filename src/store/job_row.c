@@ -4,6 +4,7 @@
 
 #include "base/checksum.h"
 #include "puzzles/puzzle.h"
+#include "store/mend.h"
 #include "store/statement.h"
 
 #define SELECT_JOB                                                                                 \
@@ -19,30 +20,31 @@ static uint64_t checksum_of(const pz_job *job, pz_bytes total) {
     return pz_checksum_bytes(pz_checksum_word(digest_of(job), job->reach), total);
 }
 
+static pz_status damaged(const char *part, const pz_stored_job *stored, pz_error *error) {
+    return PZ_FAIL(error, PZ_DISAGREES, "the %s of job %" PRId64 " is damaged" PZ_MEND_ADVICE, part,
+                   stored->id);
+}
+
 static pz_status decode(const pz_rows *rows, pz_stored_job *stored, pz_error *error) {
     stored->id = pz_rows_integer(rows, ID);
     stored->has_total = false;
     const char *kind_name = pz_rows_text(rows, KIND);
     const pz_job_kind *kind = kind_name ? pz_job_kind_named(kind_name) : NULL;
     if (!kind)
-        return PZ_FAIL(error, PZ_DISAGREES, "job %" PRId64 " is of a kind that is not known here",
-                       stored->id);
+        return damaged("kind", stored, error);
     pz_buffer_assign(&stored->subject, pz_rows_bytes(rows, SUBJECT));
     stored->job =
         (pz_job){kind, pz_buffer_bytes(&stored->subject), (uint64_t)pz_rows_integer(rows, REACH)};
-    if (pz_rows_integer(rows, DONE) && !kind->keeps_total)
+    const bool done = pz_rows_integer(rows, DONE);
+    if (done && pz_rows_is_null(rows, TOTAL))
         return PZ_OK;
     if (digest_of(&stored->job) != (uint64_t)pz_rows_integer(rows, DIGEST))
-        return PZ_FAIL(error, PZ_DISAGREES, "the subject of job %" PRId64 " is damaged",
-                       stored->id);
-    if (pz_rows_is_null(rows, TOTAL) || pz_rows_integer(rows, KIND_VERSION) != kind->version)
-        return PZ_OK;
+        return damaged("subject", stored, error);
     const pz_bytes total = pz_rows_bytes(rows, TOTAL);
     if (checksum_of(&stored->job, total) != (uint64_t)pz_rows_integer(rows, CHECKSUM))
-        return PZ_FAIL(error, PZ_DISAGREES, "the sum of the units of job %" PRId64 " is damaged",
-                       stored->id);
+        return damaged(done ? "sum of the units" : "subject", stored, error);
+    stored->has_total = done && pz_rows_integer(rows, KIND_VERSION) == kind->version;
     pz_buffer_assign(&stored->total, total);
-    stored->has_total = true;
     return PZ_OK;
 }
 
@@ -85,11 +87,12 @@ static pz_status insert(pz_store *store, const pz_job *job, uint64_t digest, pz_
     job->kind->describe(job, &description);
     const pz_status status = pz_store_execute(
         store,
-        "INSERT INTO job (puzzle, kind, reach, digest, description, estimate, subject) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO job (puzzle, kind, reach, digest, description, estimate, checksum, subject) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         PZ_VALUES(PZ_TEXT(pz_puzzle_of_kind(job->kind)->name), PZ_TEXT(job->kind->name),
                   PZ_INTEGER(job->reach), PZ_INTEGER(digest), PZ_TEXT(pz_buffer_text(&description)),
-                  PZ_REAL(shape.seconds), PZ_BLOB(job->subject)),
+                  PZ_REAL(shape.seconds), PZ_INTEGER(checksum_of(job, (pz_bytes){0})),
+                  PZ_BLOB(job->subject)),
         error);
     pz_buffer_free(&description);
     return status;
@@ -116,14 +119,13 @@ pz_status pz_job_row_close(pz_store *store, const pz_stored_job *stored, pz_byte
     const bool keeps = job->kind->keeps_total;
     PZ_TRY(pz_store_execute(store, "DELETE FROM unit WHERE job_id = ?",
                             PZ_VALUES(PZ_INTEGER(stored->id)), error));
-    return pz_store_execute(store,
-                            "UPDATE job SET state = 'done', progress = 1, error = NULL, "
-                            "finished_at = strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), "
-                            "kind_version = ?, checksum = ?, total = ?, subject = ? WHERE id = ?",
-                            PZ_VALUES(PZ_INTEGER(job->kind->version),
-                                      keeps ? PZ_INTEGER(checksum_of(job, total)) : (pz_cell){0},
-                                      keeps ? PZ_BLOB(total) : (pz_cell){0},
-                                      PZ_BLOB(keeps ? job->subject : (pz_bytes){0}),
-                                      PZ_INTEGER(stored->id)),
-                            error);
+    return pz_store_execute(
+        store,
+        "UPDATE job SET state = 'done', progress = 1, error = NULL, "
+        "finished_at = strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), "
+        "kind_version = ?, checksum = ?, total = ?, subject = ? WHERE id = ?",
+        PZ_VALUES(PZ_INTEGER(job->kind->version), PZ_INTEGER(keeps ? checksum_of(job, total) : 0),
+                  keeps ? PZ_BLOB(total) : (pz_cell){0},
+                  PZ_BLOB(keeps ? job->subject : (pz_bytes){0}), PZ_INTEGER(stored->id)),
+        error);
 }

@@ -17,8 +17,8 @@ typedef struct {
     bool has_total;  /* it is done, and kept a total that this version can use */
 } pz_stored_job;
 
-/* The id stays 0 if there is no such job. Fails with PZ_DISAGREES if the row is damaged or its kind
- * is unknown, which is no reason to give up other jobs. Starts as {0}, and may be used again. */
+/* The id stays 0 if there is no such job. Fails with PZ_DISAGREES if the row is damaged, which is
+ * no reason to give up other jobs. Starts as {0}, and may be used again. */
 pz_status pz_store_load_job(pz_store *store, int64_t id, pz_stored_job *job, pz_error *error);
 void pz_stored_job_free(pz_stored_job *job);
 
@@ -32,8 +32,8 @@ typedef struct {
 /* Gives a pending job's total to some of the cases that wait on it, for a tenth of a second or so,
  * and plans their next jobs. Call it until `finished`: the job is then done, with progress 1 and
  * finished_at set, and its units are gone. The calls may be in different transactions. A job that
- * has been dropped is finished at once. Fails with PZ_DISAGREES, having changed nothing, if the
- * puzzle rejects the total: the caller then marks the job failed. */
+ * has been dropped is finished at once. Fails with PZ_DISAGREES if the puzzle rejects the total, or
+ * if only damaged cases are left waiting: the caller then marks the job failed, and commits. */
 pz_status pz_store_settle(pz_store *store, int64_t job_id, pz_bytes total,
                           pz_settlement *settlement, pz_error *error);
 

@@ -13,7 +13,8 @@ enum { MOST_UNPLANNED = 1 << 18 };
 struct pz_loader {
     pz_store *store;
     int64_t input_id;
-    uint64_t position, new_cases;
+    uint64_t seed, position; /* of that input */
+    uint64_t new_cases;
     int64_t last_id[PZ_PUZZLE_COUNT]; /* 0 until it is needed */
     pz_records unplanned;             /* not done, and with no job yet */
     bool wants_grew;                  /* in the row of one of those, since it was put there */
@@ -49,9 +50,15 @@ pz_status pz_loader_begin(pz_loader *loader, pz_input *input, pz_error *error) {
                   PZ_INTEGER(input->answer_digest), PZ_TEXT(input->answer_name),
                   PZ_TEXT(input->language == PZ_LANGUAGE_AZ ? "az" : "en")),
         error));
-    loader->input_id = input->id = pz_store_last_id(loader->store);
-    loader->position = 0;
+    input->id = pz_store_last_id(loader->store);
+    pz_loader_resume(loader, input);
     return PZ_OK;
+}
+
+void pz_loader_resume(pz_loader *loader, const pz_input *input) {
+    loader->input_id = input->id;
+    loader->seed = pz_input_seed(input);
+    loader->position = 0;
 }
 
 static pz_status plan_unplanned(pz_loader *loader, pz_error *error) {
@@ -76,10 +83,8 @@ static pz_status add_wants(pz_loader *loader, pz_record *record, uint32_t wants,
     record->wants |= wants;
     PZ_TRY(pz_case_row_save(loader->store, record, error));
     loader->wants_grew |= !was_done;
-    if (was_done && !pz_record_done(record)) {
-        *pz_records_add(&loader->unplanned) = *record;
-        record->result = (pz_result){0};
-    }
+    if (was_done && !pz_record_done(record))
+        pz_records_take(&loader->unplanned, record);
     return PZ_OK;
 }
 
@@ -122,27 +127,24 @@ pz_status pz_loader_add_case(pz_loader *loader, const pz_case *question, uint32_
     return PZ_OK;
 }
 
+pz_status pz_loader_put(pz_loader *loader, const pz_case *question, const pz_input_case *row,
+                        pz_error *error) {
+    pz_record record = {.question = *question};
+    PZ_TRY(pz_loader_add_case(loader, question, row->wants, &record.id, error));
+    return pz_input_case_insert(loader->store, loader->input_id, loader->seed, row, &record, error);
+}
+
 pz_status pz_loader_add(pz_loader *loader, const pz_case *question, uint32_t wants,
                         const pz_claim *claim, pz_error *error) {
-    static const pz_claim nothing;
-    if (!claim)
-        claim = &nothing;
-    int64_t id;
-    PZ_TRY(pz_loader_add_case(loader, question, wants, &id, error));
-    loader->position++;
-    return pz_store_execute(
-        loader->store,
-        "INSERT INTO input_case (input_id, position, case_id, wants, expected_first, "
-        "expected_solutions, wrong_board, right_board) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        PZ_VALUES(PZ_INTEGER(loader->input_id), PZ_INTEGER(loader->position), PZ_INTEGER(id),
-                  PZ_INTEGER(wants), PZ_TEXT(claim->first), PZ_TEXT(claim->solutions),
-                  PZ_TEXT(claim->wrong_board), PZ_TEXT(claim->right_board)),
-        error);
+    const pz_input_case row = {++loader->position, wants, claim ? *claim : (pz_claim){0}};
+    return pz_loader_put(loader, question, &row, error);
 }
 
 pz_status pz_loader_finish(pz_loader *loader, uint64_t *new_cases, pz_error *error) {
     PZ_TRY(plan_unplanned(loader, error));
     *new_cases = loader->new_cases;
     pz_release_summary released = {0};
-    return pz_store_release(loader->store, &loader->forgotten, PZ_KEEP_RESULTS, &released, error);
+    PZ_TRY(pz_store_release(loader->store, &loader->forgotten, PZ_KEEP_RESULTS, &released, error));
+    pz_ids_free(&loader->forgotten);
+    return PZ_OK;
 }

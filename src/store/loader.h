@@ -3,7 +3,7 @@
 #ifndef PZ_STORE_LOADER_H
 #define PZ_STORE_LOADER_H
 
-#include "store/inputs.h"
+#include "store/input_case.h"
 
 typedef struct pz_loader pz_loader;
 
@@ -15,15 +15,23 @@ pz_status pz_loader_forget(pz_loader *loader, int64_t input_id, pz_error *error)
 /* Adds an input under a name that is free, and sets its id. Its cases follow, in order. */
 pz_status pz_loader_begin(pz_loader *loader, pz_input *input, pz_error *error);
 
-/* `claim` may be NULL. */
+/* Turns to a stored input, to put rows where a drop has left gaps. */
+void pz_loader_resume(pz_loader *loader, const pz_input *input);
+
+/* Adds the input's next case. `claim` may be NULL. */
 pz_status pz_loader_add(pz_loader *loader, const pz_case *question, uint32_t wants,
                         const pz_claim *claim, pz_error *error);
+
+/* Adds a case at a given position. */
+pz_status pz_loader_put(pz_loader *loader, const pz_case *question, const pz_input_case *row,
+                        pz_error *error);
 
 /* Adds a case that belongs to no input, and gives its id. */
 pz_status pz_loader_add_case(pz_loader *loader, const pz_case *question, uint32_t wants,
                              int64_t *id, pz_error *error);
 
-/* Must come before the commit. Gives how many of the cases were not in the database before. */
+/* Must come before the commit, and again if more is added. Gives how many of all the cases were not
+ * in the database before. */
 pz_status pz_loader_finish(pz_loader *loader, uint64_t *new_cases, pz_error *error);
 
 /* Takes NULL too. */

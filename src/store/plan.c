@@ -35,16 +35,20 @@ static pz_status check_gains(pz_store *store, pz_record *const *records, const p
 
 static pz_status save_gains(pz_store *store, int64_t job_id, pz_record *const *records,
                             const pz_result *before, size_t count, pz_error *error) {
-    bool counted = false;
+    pz_ids boards = {0};
+    pz_status status;
     for (size_t i = 0; i < count; i++) {
         pz_record *record = records[i];
-        PZ_TRY(pz_case_row_save(store, record, error));
+        PZ_TRY_OUT(pz_case_row_save(store, record, error));
         if (before[i].solutions || !record->result.solutions)
             continue;
-        counted = true;
-        PZ_TRY(pz_case_row_credit(store, record, job_id, error));
+        pz_boards_add(&boards, &record->question);
+        PZ_TRY_OUT(pz_case_row_credit(store, record, job_id, error));
     }
-    return counted ? pz_store_refresh_totals(store, records, count, error) : PZ_OK;
+    status = pz_store_refresh_totals(store, &boards, error);
+out:
+    pz_ids_free(&boards);
+    return status;
 }
 
 pz_status pz_store_apply_total(pz_store *store, const pz_stored_job *stored, pz_bytes total,

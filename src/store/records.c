@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "store/case_row.h"
+#include "store/input_case.h"
 
 /* What was last read of a job: neighbouring records mostly share theirs. */
 typedef struct {
@@ -34,15 +35,10 @@ static pz_status add_job_facts(pz_store *store, pz_record *records, size_t count
     return PZ_OK;
 }
 
-static pz_status find_sound(pz_store *store, pz_record *record, pz_error *error) {
+pz_status pz_store_find_record(pz_store *store, pz_record *record, pz_error *error) {
     bool sound;
     PZ_TRY(pz_case_row_find(store, &record->question, record, &sound, error));
-    return sound ? PZ_OK : pz_case_damaged(store, record, error);
-}
-
-pz_status pz_store_find_record(pz_store *store, pz_record *record, pz_error *error) {
-    PZ_TRY(find_sound(store, record, error));
-    return add_job_facts(store, record, 1, error);
+    return sound ? add_job_facts(store, record, 1, error) : pz_case_damaged(store, record, error);
 }
 
 static pz_status no_such_id(const pz_puzzle *puzzle, const pz_term *ids, pz_error *error) {
@@ -126,26 +122,26 @@ pz_status pz_store_select_any_records(pz_store *store, const pz_selector *select
     return select_records(store, selector, true, records, error);
 }
 
-pz_status pz_store_input_records(pz_store *store, int64_t input_id, pz_records *records,
+typedef struct {
+    pz_store *store;
+    pz_records *records;
+} collector;
+
+static pz_status collect(void *context, const pz_input_case *row, pz_record *record, bool sound,
+                         pz_error *error) {
+    const collector *work = context;
+    if (!sound)
+        return pz_case_damaged(work->store, record, error);
+    record->wants = row->wants;
+    pz_records_take(work->records, record);
+    return PZ_OK;
+}
+
+pz_status pz_store_input_records(pz_store *store, const pz_input *input, pz_records *records,
                                  pz_error *error) {
     const size_t start = records->count;
-    pz_rows rows = pz_store_select(store,
-                                   PZ_SELECT_CASE ", ic.wants FROM input_case AS ic "
-                                                  "JOIN puzzle_case AS c ON c.id = ic.case_id "
-                                                  "WHERE ic.input_id = ? ORDER BY ic.position",
-                                   PZ_VALUES(PZ_INTEGER(input_id)));
-    while (pz_rows_next(&rows)) {
-        pz_record *record = pz_records_add(records);
-        PZ_TRY(pz_case_row_read(&rows, record, error));
-        record->wants = (uint32_t)pz_rows_integer(&rows, PZ_CASE_WIDTH);
-    }
-    PZ_TRY(pz_rows_end(&rows, error));
-    int64_t expected;
-    PZ_TRY(pz_store_integer(store, "SELECT cases FROM input WHERE id = ?",
-                            PZ_VALUES(PZ_INTEGER(input_id)), &expected, error));
+    PZ_TRY(pz_input_cases_walk(store, input, collect, &(collector){store, records}, error));
     const size_t found = records->count - start;
-    if (found != (size_t)expected)
-        return pz_store_damaged(store, "the input's list of cases", error);
     return found ? add_job_facts(store, records->items + start, found, error) : PZ_OK;
 }
 

@@ -3,8 +3,7 @@
 #ifndef PZ_STORE_RECORDS_H
 #define PZ_STORE_RECORDS_H
 
-#include "puzzles/puzzle.h"
-#include "store/store.h"
+#include "store/inputs.h"
 
 /* Fills in a record that has only its question. If the case is not stored, its id stays 0 and its
  * wants stay as they are. */
@@ -16,7 +15,7 @@ pz_status pz_store_find_record(pz_store *store, pz_record *record, pz_error *err
  */
 pz_status pz_store_select_records(pz_store *store, const pz_selector *selector, pz_records *records,
                                   pz_error *error);
-pz_status pz_store_input_records(pz_store *store, int64_t input_id, pz_records *records,
+pz_status pz_store_input_records(pz_store *store, const pz_input *input, pz_records *records,
                                  pz_error *error);
 
 /* For dropping: damaged records are given too, so only the questions and ids can be trusted. */

@@ -9,10 +9,8 @@
 
 pz_status pz_store_remove_input(pz_store *store, int64_t input_id, pz_ids *cases, pz_error *error) {
     const pz_values id = PZ_VALUES(PZ_INTEGER(input_id));
-    pz_rows rows = pz_store_select(store, "SELECT case_id FROM input_case WHERE input_id = ?", id);
-    while (pz_rows_next(&rows))
-        pz_ids_add(cases, pz_rows_integer(&rows, 0));
-    PZ_TRY(pz_rows_end(&rows, error));
+    PZ_TRY(
+        pz_store_ids(store, "SELECT case_id FROM input_case WHERE input_id = ?", id, cases, error));
     return pz_store_execute(store, "DELETE FROM input WHERE id = ?", id, error);
 }
 
@@ -50,7 +48,8 @@ typedef struct {
     pz_release_summary *summary;
     pz_ids left_jobs;  /* that a case has stopped waiting on */
     pz_ids spent_jobs; /* that gave a result which is now deleted */
-    pz_records erased; /* whose results are deleted; those with an id are still held */
+    pz_ids boards;     /* that have lost a count */
+    pz_records afresh; /* whose results are deleted, but which an input holds */
 } release;
 
 /* All that the inputs which hold a case want of it: none if there are none. */
@@ -70,16 +69,16 @@ static pz_status erase(release *work, const pz_record *record, uint32_t wants, p
         pz_ids_add(&work->spent_jobs, record->job_id);
         pz_ids_add(&work->spent_jobs, record->count_job_id);
     }
-    if (wants || record->result.solutions)
-        *pz_records_add(&work->erased) =
-            (pz_record){.question = record->question, .wants = wants, .id = wants ? record->id : 0};
+    pz_boards_add(&work->boards, &record->question);
     if (!wants)
         return pz_store_execute(work->store, "DELETE FROM puzzle_case WHERE id = ?", id, error);
     PZ_TRY(pz_store_delete_chunks(work->store, record->id, error));
     PZ_TRY(pz_store_execute(
         work->store, "UPDATE puzzle_case SET job_id = NULL, count_job_id = NULL WHERE id = ?", id,
         error));
-    return pz_case_row_save(work->store, &work->erased.items[work->erased.count - 1], error);
+    pz_record *blank = pz_records_add(&work->afresh);
+    *blank = (pz_record){.question = record->question, .wants = wants, .id = record->id};
+    return pz_case_row_save(work->store, blank, error);
 }
 
 /* A case that nothing holds wants only what it has. */
@@ -104,6 +103,8 @@ static pz_status keep(release *work, pz_record *record, uint32_t wants, pz_error
 static pz_status decide(release *work, pz_record *record, bool sound, bool waits, pz_error *error) {
     uint32_t wants;
     PZ_TRY(wanted_by_inputs(work->store, record->id, &wants, error));
+    if (sound) /* an input's row may be damaged too */
+        wants &= record->wants;
     work->summary->still_held += wants != 0;
     const bool has_result = !sound || pz_result_extent(&record->result) > 0;
     const bool may_delete = work->fate == PZ_DELETE_ALL_RESULTS ||
@@ -112,9 +113,7 @@ static pz_status decide(release *work, pz_record *record, bool sound, bool waits
         return sound ? keep(work, record, wants, error) : PZ_OK;
     const pz_case *question = &record->question;
     if (wants && question->puzzle->admit(question, wants, error) != PZ_OK)
-        return PZ_FAIL(error, PZ_FAILED,
-                       "the question of a case is damaged; drop the inputs that hold it with "
-                       "--results, and ingest them again");
+        return PZ_OK; /* it cannot be solved afresh, and goes with the last input that holds it */
     if (waits) {
         work->summary->unfinished += !wants;
         pz_ids_add(&work->left_jobs, record->job_id);
@@ -140,7 +139,9 @@ static pz_status release_case(release *work, int64_t id, pz_error *error) {
 /* Its total would bring the deleted results straight back. */
 static pz_status forget_total(pz_store *store, int64_t job_id, pz_error *error) {
     const pz_values id = PZ_VALUES(PZ_INTEGER(job_id));
-    PZ_TRY(pz_store_execute(store, "UPDATE job SET total = NULL WHERE id = ?", id, error));
+    PZ_TRY(pz_store_execute(
+        store, "UPDATE job SET total = NULL, subject = x'' WHERE id = ? AND state = 'done'", id,
+        error));
     return pz_store_execute(store,
                             "DELETE FROM job WHERE id = ?1 AND state = 'done' "
                             "AND NOT EXISTS (SELECT 1 FROM puzzle_case WHERE job_id = ?1) "
@@ -152,27 +153,24 @@ static pz_status follow_erasures(release *work, pz_error *error) {
     pz_ids_make_distinct(&work->spent_jobs);
     for (size_t i = 0; i < work->spent_jobs.count; i++)
         PZ_TRY(forget_total(work->store, work->spent_jobs.items[i], error));
-    pz_record **erased = pz_records_pointers(&work->erased);
-    const pz_status status =
-        pz_store_refresh_totals(work->store, erased, work->erased.count, error);
-    free(erased);
-    return status;
+    return pz_store_refresh_totals(work->store, &work->boards, error);
 }
 
 /* Jobs are reviewed before the erased cases are planned, so that a half-stored list whose chunks
- * are gone starts afresh. An erased case that is not held wants nothing, and so counts as done. */
+ * are gone starts afresh. */
 pz_status pz_store_release(pz_store *store, pz_ids *cases, pz_result_fate fate,
                            pz_release_summary *summary, pz_error *error) {
-    release work = {store, fate, summary, .erased = pz_records_empty()};
+    release work = {store, fate, summary, .afresh = pz_records_empty()};
     pz_status status;
     pz_ids_make_distinct(cases);
     for (size_t i = 0; i < cases->count; i++)
         PZ_TRY_OUT(release_case(&work, cases->items[i], error));
     PZ_TRY_OUT(follow_erasures(&work, error));
     PZ_TRY_OUT(pz_store_review_jobs(store, &work.left_jobs, &summary->jobs, error));
-    status = pz_store_plan(store, &work.erased, error);
+    status = pz_store_plan(store, &work.afresh, error);
 out:
-    pz_records_free(&work.erased);
+    pz_records_free(&work.afresh);
+    pz_ids_free(&work.boards);
     pz_ids_free(&work.spent_jobs);
     pz_ids_free(&work.left_jobs);
     return status;

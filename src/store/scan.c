@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "store/case_row.h"
+#include "store/mend.h"
 
 enum { PAGE = 1024 };
 
@@ -11,7 +12,8 @@ pz_status pz_scanned_audit(const pz_scanned *scanned, pz_chunk_source *chunks, p
     if (!scanned->sound)
         return PZ_FAIL(error, PZ_DISAGREES, "its row does not agree with its checksum");
     if (!scanned->planned)
-        return PZ_FAIL(error, PZ_DISAGREES, "its state does not agree with its result or its job");
+        return PZ_FAIL(error, PZ_DISAGREES,
+                       "its state does not agree with its result or its job" PZ_MEND_ADVICE);
     return pz_record_audit(&scanned->record, chunks, error);
 }
 

@@ -9,21 +9,20 @@
 
 enum { BATCH = 4096 };
 
+/* A damaged case must not cost the others their results, so it is set aside. */
 static pz_status load_waiting(pz_store *store, int64_t job_id, int64_t after, pz_records *records,
-                              pz_error *error) {
-    pz_rows rows =
-        pz_store_select(store,
-                        PZ_SELECT_CASE "FROM puzzle_case AS c WHERE job_id = ? AND id > ? "
-                                       "AND NOT done ORDER BY id LIMIT ?",
-                        PZ_VALUES(PZ_INTEGER(job_id), PZ_INTEGER(after), PZ_INTEGER(BATCH)));
-    bool sound = true;
-    while (sound && pz_rows_next(&rows))
-        sound = pz_case_row_decode(&rows, pz_records_add(records));
-    PZ_TRY(pz_rows_end(&rows, error));
-    if (sound)
-        return PZ_OK;
-    pz_case_damaged(store, &records->items[records->count - 1], error);
-    return PZ_DISAGREES;
+                              pz_record *damaged, pz_error *error) {
+    pz_rows rows = pz_store_select(
+        store,
+        PZ_SELECT_CASE "FROM puzzle_case AS c WHERE job_id = ? AND id > ? AND NOT done ORDER BY id",
+        PZ_VALUES(PZ_INTEGER(job_id), PZ_INTEGER(after)));
+    while (records->count < BATCH && pz_rows_next(&rows)) {
+        if (pz_case_row_decode(&rows, pz_records_add(records)))
+            continue;
+        *damaged = records->items[--records->count];
+        pz_result_free(&damaged->result);
+    }
+    return pz_rows_end(&rows, error);
 }
 
 static pz_status serve(pz_store *store, const pz_stored_job *stored, pz_bytes total,
@@ -43,11 +42,12 @@ pz_status pz_store_settle(pz_store *store, int64_t job_id, pz_bytes total,
                           pz_settlement *settlement, pz_error *error) {
     pz_stored_job stored = {0};
     pz_records records = pz_records_empty();
+    pz_record damaged = {0};
     const bool from_start = settlement->last_case == 0;
     pz_status status;
     PZ_TRY_OUT(pz_store_load_job(store, job_id, &stored, error));
     PZ_TRY_OUT(load_waiting(store, job_id, from_start ? INT64_MIN : settlement->last_case, &records,
-                            error));
+                            &damaged, error));
     if (stored.id && records.count > 0)
         PZ_TRY_OUT(serve(store, &stored, total, &records, settlement, error));
 
@@ -55,8 +55,12 @@ pz_status pz_store_settle(pz_store *store, int64_t job_id, pz_bytes total,
      * with a batch that began at the start and was not full. */
     settlement->last_case = records.count == BATCH ? records.items[BATCH - 1].id : 0;
     settlement->finished = !stored.id || (from_start && records.count < BATCH);
-    if (stored.id && settlement->finished)
+    if (settlement->finished && damaged.question.puzzle) {
+        pz_case_damaged(store, &damaged, error);
+        status = PZ_DISAGREES;
+    } else if (settlement->finished && stored.id) {
         status = pz_job_row_close(store, &stored, total, error);
+    }
 out:
     pz_records_free(&records);
     pz_stored_job_free(&stored);

@@ -116,6 +116,14 @@ pz_status pz_store_integer(pz_store *store, const char *sql, pz_values values, i
     return pz_rows_end(&rows, error);
 }
 
+pz_status pz_store_ids(pz_store *store, const char *sql, pz_values values, pz_ids *ids,
+                       pz_error *error) {
+    pz_rows rows = pz_store_select(store, sql, values);
+    while (pz_rows_next(&rows))
+        pz_ids_add(ids, pz_rows_integer(&rows, 0));
+    return pz_rows_end(&rows, error);
+}
+
 uint64_t pz_store_changes(pz_store *store) {
     return (uint64_t)sqlite3_changes64(store->connection);
 }

@@ -9,6 +9,7 @@
 #ifndef PZ_STORE_STATEMENT_H
 #define PZ_STORE_STATEMENT_H
 
+#include "store/ids.h"
 #include "store/store.h"
 #include "text/table.h"
 
@@ -56,9 +57,15 @@ pz_status pz_store_execute(pz_store *store, const char *sql, pz_values values, p
 pz_status pz_store_integer(pz_store *store, const char *sql, pz_values values, int64_t *integer,
                            pz_error *error);
 
+/* Appends the first column of every row. */
+pz_status pz_store_ids(pz_store *store, const char *sql, pz_values values, pz_ids *ids,
+                       pz_error *error);
+
 /* Of the last INSERT, UPDATE or DELETE. */
 uint64_t pz_store_changes(pz_store *store);
 int64_t pz_store_last_id(pz_store *store);
+
+#define PZ_SALVAGE_ADVICE "restore a backup, or salvage it with the sqlite3 shell's .recover"
 
 /* Reports damage that SQLite itself cannot see: `what` is "the result of queens n=8". */
 pz_status pz_store_damaged(const pz_store *store, const char *what, pz_error *error);

@@ -25,18 +25,18 @@ def board_words(board):
     for rank, row in enumerate(reversed(board.split("/") if board else [])):
         for file, piece in enumerate(row):
             squares[piece].append(file * 8 + rank)
-    return [sum(1 << square for square in squares["N"]), sum(1 << square for square in squares["P"]),
+    return [*(sum(1 << square for square in squares[piece]) for piece in "NP"),
             sum(squares["Q"]) << 8 | sum(squares["B"])]
 
 
 def forge(test, change, where, db=None):
     test.rows(f"UPDATE puzzle_case SET {change} WHERE {where}", db=db)
-    for case_id, puzzle, m, n, k, board, listed, *values in test.rows(
-            "SELECT id, puzzle, m, n, k, board, stored_bytes NOT NULL, first, solutions, "
-            f"distinct_solutions FROM puzzle_case WHERE {where}", db=db):
+    for case_id, puzzle, m, n, k, board, wants, stored, *values in test.rows(
+            "SELECT id, puzzle, m, n, k, board, wants, coalesce(stored_bytes + 1, 0), first, "
+            f"solutions, distinct_solutions FROM puzzle_case WHERE {where}", db=db):
         total = 0
         number = ["tour", "queens", "knights"].index(puzzle)
-        for value in number, m << 32 | n, k, *board_words(board), listed:
+        for value in number, m << 32 | n, k, *board_words(board), case_id, wants, stored:
             total = word(total, value)
         for value in values:
             total = text(total, value)

@@ -70,6 +70,12 @@ class Database(Scratch):
             for words in READERS + WRITERS + [["verify"]]:
                 self.refused(*words, saying="is not an SQLite database")
 
+    def test_a_path_that_cannot_be_a_database(self):
+        self.write("file", "")
+        self.refused("sweep", "queens", "n=4", "--db", ".", saying="is a folder")
+        for path in "file/puzzles.db", "missing/puzzles.db":
+            self.refused("sweep", "queens", "n=4", "--db", path, saying="cannot open", status=4)
+
     def test_another_programs_database_is_left_alone(self):
         self.rows("CREATE TABLE recipes (name)")
         for words in READERS + WRITERS + [["verify"]]:
@@ -104,7 +110,7 @@ class Database(Scratch):
         subprocess.run([sys.executable, "-c", "import os, sqlite3\n"
                         "db = sqlite3.connect('puzzles.db', isolation_level=None)\n"
                         "db.executescript('PRAGMA cache_size = 1; BEGIN; DELETE FROM input_case;'\n"
-                        "    'DELETE FROM puzzle_case; CREATE TABLE t AS SELECT zeroblob(999999)')\n"
+                        "  'DELETE FROM puzzle_case; CREATE TABLE t AS SELECT zeroblob(999999)')\n"
                         "os._exit(0)"], cwd=self.dir, check=True)
         self.assertTrue((self.dir / "puzzles.db-journal").exists())
         self.read_only()

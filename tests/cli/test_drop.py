@@ -1,4 +1,5 @@
 from harness import SAMPLE, SAMPLE_ANSWER, Scratch
+from night import Night
 
 
 class Drop(Scratch):
@@ -89,3 +90,44 @@ class Drop(Scratch):
         self.refused("drop", "queens", "n=4", "--dataset", "sweeps", saying="one of")
         self.refused("drop", "--dataset", "sweep", saying="did you mean 'sweeps'?")
         self.refused("drop", "queens", "n=5", saying="none of those cases")
+        self.refused("drop", "tour", "id=3..5", saying="no tour has an id from 3 to 5")
+        self.refused("drop", "tour", "id=all", saying="expected a number or a range")
+
+
+class DuringARun(Night):
+    """The list of 8x8 with 12 knights takes far longer than these tests."""
+    LONG_LIST = ["knights", "n=8", "k=12"]
+
+    def storing(self):
+        self.pz("sweep", *self.LONG_LIST, "want=boards", "--name", "long")
+        cruncher = self.start("crunch", "-j", 1)
+        self.until(lambda: self.value("SELECT count(*) FROM chunk"), cruncher)
+        return cruncher
+
+    def assert_nothing_is_left(self, cruncher):
+        self.ends(cruncher, 0)
+        for table in "chunk", "unit", "job WHERE state <> 'done'":
+            self.assertEqual(self.value(f"SELECT count(*) FROM {table}"), 0, table)
+        self.pz("verify")
+
+    def test_a_half_stored_list_goes_and_its_count_stays(self):
+        cruncher = self.storing()
+        self.pz("drop", "long")
+        self.assert_nothing_is_left(cruncher)
+        self.assertEqual(self.rows("SELECT state, solutions > 0, stored_boards FROM knights"),
+                         [("done", 1, None)])
+
+    def test_a_judge_files_case_is_counted_afresh_without_its_list(self):
+        self.pz("ingest", self.write("judge/1.in", "8 8 12\n"))
+        cruncher = self.storing()
+        counted_by = self.value("SELECT count_job_id FROM puzzle_case")
+        self.pz("drop", *self.LONG_LIST, "--results")
+        self.assert_nothing_is_left(cruncher)
+        self.assertGreater(self.value("SELECT count_job_id FROM puzzle_case"), counted_by)
+
+    def test_a_merge_that_replaces_the_sweep_ends_its_list(self):
+        self.pz("sweep", "queens", "n=6", "--name", "long", "--db", "other.db")
+        cruncher = self.storing()
+        self.pz("ingest", "other.db", "--replace")
+        self.assert_nothing_is_left(cruncher)
+        self.assertEqual(self.value("SELECT solutions FROM queens"), 4)

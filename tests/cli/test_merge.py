@@ -90,3 +90,31 @@ class Merge(Scratch):
         self.refused("ingest", self.db, saying="itself")
         self.rows("CREATE TABLE recipes (name)", db=self.other)
         self.refused("ingest", self.other, saying="another program")
+
+    def test_a_result_comes_over_although_its_input_is_replaced(self):
+        self.there("sweep", "knights", "n=4", "k=3", "--name", "mine")
+        self.there("crunch")
+        self.there("sweep", "queens", "n=5", "--name", "mine", "--replace")
+        self.pz("sweep", "knights", "n=4", "k=3", "--name", "mine")
+        self.pz("ingest", self.other, "--replace")
+        self.assertEqual(self.rows("SELECT state, stored_boards FROM knights"), [("done", 276)])
+
+    def test_a_sweep_is_still_itself_after_a_drop(self):
+        for run, dropped in (self.pz, "n=4..5"), (self.there, "n=5..6"):
+            run("sweep", "queens", "n=4..7", "--name", "mine")
+            run("drop", "queens", dropped)
+        self.refused("sweep", "queens", "n=9", "--name", "mine", saying="--replace")
+        self.pz("ingest", self.other)
+        self.assertEqual(self.rows("SELECT position, n FROM input_cases ORDER BY n"),
+                         [(1, 4), (3, 6), (4, 7)])
+        self.pz("verify")
+
+    def test_expected_answers_join_an_input_and_stay(self):
+        self.pz("ingest", self.write("judge/1.in", SAMPLE))
+        self.pz("crunch")
+        self.write("judge/1.ans", SAMPLE_ANSWER.replace("impossible", "a1"))
+        self.there("ingest", "judge")
+        self.there("ingest", self.db)
+        self.pz("ingest", self.other)
+        for db in self.db, self.other:
+            self.assertEqual(self.rows("SELECT expected FROM mismatches", db=db), [("a1",)])

@@ -20,8 +20,8 @@ INSERT INTO puzzle_case (id, puzzle, m, n, k, wants, done, solutions, checksum)
 WITH RECURSIVE s(i) AS (SELECT 10 UNION ALL SELECT i + 1 FROM s WHERE i < {SIDE} + 9)
 SELECT -1000000 + a.i * 1000 + b.i, 'knights', a.i, b.i, 1, 2, 1, a.i * b.i, 0 FROM s a, s b;
 INSERT INTO input VALUES (1000, 'big', 'all', 0, 1000000, 1, 1, NULL, 'en');
-INSERT INTO input_case (input_id, position, case_id, wants, expected_first)
-SELECT 1000, id + 1000000, id, wants, 'h8' FROM puzzle_case WHERE checksum = 0;
+INSERT INTO input_case (input_id, position, case_id, wants, expected_first, checksum)
+SELECT 1000, id + 1000000, id, wants, 'h8', 0 FROM puzzle_case WHERE checksum = 0;
 """
 
 LOOKUPS = [

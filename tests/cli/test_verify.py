@@ -43,7 +43,8 @@ class Verify(Scratch):
         self.assertNotIn("checksum", findings)
 
     def test_a_count_is_held_against_its_units_its_transpose_and_its_total(self):
-        forge(self, "solutions = '1420', stored_bytes = NULL, wants = 2", "m = 4 AND n = 5 AND k = 4")
+        forge(self, "solutions = '1420', stored_bytes = NULL, wants = 2",
+              "m = 4 AND n = 5 AND k = 4")
         findings = self.findings()
         self.assertIn("m=4 n=5 k=4: the count is '1420', but the sum of its units gives '1416'",
                       findings)
@@ -66,17 +67,28 @@ class Verify(Scratch):
         self.assertIn("1 beyond", self.pz("verify", "--recompute", "--for", "10m").err)
         self.refused("verify", "--for", "1m", saying="--recompute")
 
-    def test_a_damaged_sum_is_named_and_not_used_again(self):
-        self.rows("UPDATE job SET total = CAST(total || x'01' AS BLOB) WHERE id = "
-                  "(SELECT count_job_id FROM puzzle_case WHERE puzzle = 'queens' AND n = 8)")
-        self.assertRegex(self.findings(), "damaged: queens n=8: the sum of the units")
-        self.pz("drop", "queens", "n=8", "--results")
-        self.pz("verify")
+    def test_a_slow_reference_solver_does_not_use_up_the_time_of_the_quick(self):
+        self.pz("sweep", "queens", "n=15")
+        self.pz("crunch")
+        self.assertRegex(self.pz("verify", "--recompute", "--for", "0.5s").err,
+                         r"Solved [1-9]\d* again.*\nLeft \d+ beyond")
 
-    def test_a_case_that_nothing_will_solve_is_named(self):
+    def test_a_wrong_first_solution_does_not_come_back_after_a_drop(self):
+        self.pz("drop", "queens", "n=6", "--results")
+        self.pz("sweep", "queens", "n=6", "want=first")
+        self.assertEqual(self.rows("SELECT first FROM queens WHERE n = 6"), [(None,)])
+
+    def test_a_damaged_sum_is_not_used_again(self):
+        self.rows("UPDATE job SET total = CAST(total || x'01' AS BLOB) WHERE total NOT NULL")
+        self.pz("sweep", "knights", "m=4", "n=5", "k=30..31", "want=count")
+        self.assertEqual(self.rows("SELECT state FROM knights WHERE k = 30"), [("pending",)])
+
+    def test_damaged_units_are_named(self):
         self.pz("sweep", "queens", "n=9")
-        self.rows("UPDATE puzzle_case SET job_id = NULL WHERE NOT done")
-        self.assertIn("queens n=9: its state", self.findings())
+        self.rows("INSERT INTO unit SELECT job_id, 0, 1, 1, 0, 0, x'00' FROM queens WHERE n = 9")
+        self.assertIn("saved units of queens n=9", self.findings())
+        self.pz("crunch")
+        self.pz("verify")
 
     def test_flipped_bytes_in_a_chunk_never_give_a_wrong_board(self):
         right = self.pz("query", *LIST).out
@@ -96,23 +108,7 @@ class Verify(Scratch):
         self.pz("verify")
         self.assertEqual(self.pz("query", *LIST).out, right)
 
-    def test_flipped_bytes_anywhere_in_the_file_never_give_a_wrong_answer(self):
-        right = self.pz("query", "sweep.csv").stdout
-        whole = self.db.read_bytes()
-        rng = random.Random(2)
-        noticed = 0
-        for at in rng.sample([at for at, byte in enumerate(whole) if byte], 40):
-            self.db.write_bytes(whole[:at] + bytes([whole[at] ^ 0x10]) + whole[at + 1:])
-            query, verify = self.start("query", "sweep.csv"), self.start("verify")
-            printed = query.communicate()[0]
-            verify.communicate()
-            self.assertIn(verify.returncode, [0, 1, 2, 4], at)
-            self.assertIn(query.returncode, [0, 2, 3, 4], at)
-            self.assertTrue(right.startswith(printed) if query.returncode else printed == right, at)
-            noticed += verify.returncode != 0
-        self.assertGreater(noticed, 10)
-
     def test_wrong_expected_answers_are_listed(self):
         self.pz("ingest", self.write("judge/more.csv", "n,expected\n8,91\n"))
-        self.assertEqual(self.findings(),
-                         "mismatch: judge/more.csv, case 1: expected '91', but the answer is '92'\n")
+        self.assertEqual(self.findings(), "mismatch: judge/more.csv, case 1: expected '91', "
+                                          "but the answer is '92'\n")

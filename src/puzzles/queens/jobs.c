@@ -139,7 +139,6 @@ static pz_status finish_count(uint32_t n, pz_bytes total, pz_result *result, pz_
 static const pz_job_kind first_kind = {
     .name = "queens-first",
     .version = 1,
-    .keeps_total = true,
     .describe = describe,
     .shape = shape_first,
     .run = run_first,
