@@ -2,6 +2,7 @@
  * found first: it is the line, cut by the delimiter, that names the most of our columns. */
 #include "text/sheet.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -11,7 +12,7 @@
 #include "text/suggest.h"
 
 /* A column is a selector's key, or one of these. */
-enum { PUZZLE = PZ_KEY_COUNT, EXPECTED, IGNORED };
+enum { PUZZLE = PZ_KEY_COUNT, EXPECTED, IGNORED, UNNAMED };
 
 enum { MOST_LINES_ABOVE = 50, MOST_NAMED_IN_NOTICE = 12 };
 
@@ -29,7 +30,7 @@ struct pz_sheet {
     uint8_t *columns; /* the meaning of each cell of the header */
     size_t width;
     uint32_t present; /* a bit for each meaning */
-    bool told_of_rounding;
+    bool told_of_rounding, told_of_stray_cell;
     pz_selector selector;
     pz_buffer expected;
 };
@@ -85,41 +86,73 @@ bool pz_sheet_resembles(const char *preview) {
     return find_layout(preview).known >> PZ_KEY_N & 1;
 }
 
+/* What a heading such as "expectd" or "K (knights)" may stand for, or NULL. */
+static const char *likely_column(const char *name) {
+    static const char *const names[] = {"m",    "n",    "k",    "puzzle",
+                                        "rows", "cols", "want", "expected"};
+    enum { LETTERS = 3 }; /* any short word is near these */
+    const size_t word = strcspn(name, " (:=");
+    for (size_t i = 0; i < PZ_COUNT_OF(names); i++)
+        if (strlen(names[i]) == word && strncasecmp(name, names[i], word) == 0)
+            return names[i];
+    if (strcasecmp(name, "columns") == 0)
+        return "cols";
+    return pz_suggest(name, names + LETTERS, PZ_COUNT_OF(names) - LETTERS);
+}
+
 static void notice_ignored(const pz_sheet *sheet) {
-    static const char *const names[] = {"puzzle", "rows", "cols", "want", "expected"};
     size_t named = 0;
     for (size_t i = 0; i < sheet->width && named < MOST_NAMED_IN_NOTICE; i++) {
         const char *name = sheet->csv.cells[i];
-        if (sheet->columns[i] != IGNORED || !*name)
+        if (sheet->columns[i] != IGNORED)
             continue;
         if (named++ == 0)
             pz_buffer_printf(sheet->notices, "%s: ignored columns: ", pz_lines_name(sheet->lines));
         pz_buffer_printf(sheet->notices, "%s'%.40s'", named > 1 ? ", " : "", name);
-        const char *near = pz_suggest(name, names, PZ_COUNT_OF(names));
+        const char *near = likely_column(name);
         if (near)
             pz_buffer_printf(sheet->notices, " (did you mean '%s'?)", near);
     }
     pz_buffer_puts(sheet->notices, named > 0 ? "\n" : "");
 }
 
-static pz_status read_header(pz_sheet *sheet, size_t lines_above, pz_error *error) {
-    pz_line line;
-    for (size_t i = 0; i <= lines_above; i++)
+/* Ends with the header's cells. A title is passed over, but not a table with fewer columns. */
+static pz_status reach_header(pz_sheet *sheet, size_t lines_above, pz_error *error) {
+    const pz_csv *csv = &sheet->csv;
+    size_t n_at = SIZE_MAX; /* where the line before has a cell "n" */
+    for (size_t i = 0; i <= lines_above; i++) {
+        pz_line line;
         PZ_TRY(pz_lines_next_filled(sheet->lines, &line, error));
-    pz_csv_split(&sheet->csv, line.text, line.length);
+        pz_csv_split(&sheet->csv, line.text, line.length);
+        if (n_at < csv->count && isdigit((uint8_t)csv->cells[n_at][0]))
+            return PZ_FAIL_AT(sheet->lines, 0, error,
+                              "a second header follows this row's table; give each table its own "
+                              "file, or join them under one header with a puzzle column");
+        for (n_at = 0; n_at < csv->count && column_named(csv->cells[n_at]) != PZ_KEY_N;)
+            n_at++;
+        if (n_at == csv->count || pz_csv_is_comment(line.text))
+            n_at = SIZE_MAX;
+    }
+    return PZ_OK;
+}
+
+static pz_status read_header(pz_sheet *sheet, size_t lines_above, pz_error *error) {
+    PZ_TRY(reach_header(sheet, lines_above, error));
     sheet->width = sheet->csv.count;
     sheet->columns = pz_allocate(sheet->width, sizeof *sheet->columns);
     for (size_t i = 0; i < sheet->width; i++) {
-        const uint8_t column = sheet->columns[i] = column_named(sheet->csv.cells[i]);
-        if (column != IGNORED && (sheet->present >> column & 1))
+        const char *name = sheet->csv.cells[i];
+        const uint8_t column = sheet->columns[i] = *name ? column_named(name) : UNNAMED;
+        if (column < IGNORED && (sheet->present >> column & 1))
             return PZ_FAIL_AT(
                 sheet->lines, 0, error,
-                "the column '%s' repeats an earlier one; remove or rename one of them",
-                sheet->csv.cells[i]);
+                "the column '%s' repeats an earlier one; remove or rename one of them", name);
         sheet->present |= 1U << column;
     }
     if (!pz_sheet_has(sheet, PZ_KEY_N))
-        return PZ_FAIL_AT(sheet->lines, 0, error, "the header has no column named n or cols");
+        return PZ_FAIL_AT(
+            sheet->lines, 0, error,
+            "the header has no column named n or cols; give that name to the board's width");
     notice_ignored(sheet);
     return PZ_OK;
 }
@@ -167,21 +200,26 @@ static const char *bare_cell(char *cell) {
     return cell + (formula ? 2 : cell[0] == '\'');
 }
 
+/* Adds a notice about this row, unless one of its kind has been `told`. */
+static void notice_once(const pz_sheet *sheet, bool *told, const char *cell, const char *remark) {
+    pz_error notice;
+    if (*told)
+        return;
+    pz_lines_error(sheet->lines, 0, &notice, "'%.60s' %s", cell, remark);
+    pz_buffer_printf(sheet->notices, "%s\n", notice.message);
+    *told = true;
+}
+
 static pz_status take_expected(pz_sheet *sheet, const char *cell, pz_error *error) {
     if (pz_count_parse(&sheet->expected, cell, sheet->delimiter == ';', error) != PZ_OK)
         return PZ_FAIL_AT(sheet->lines, 0, error, "expected=%.60s: %s", cell, error->message);
     const char *count = pz_buffer_text(&sheet->expected);
     const size_t length = sheet->expected.size;
-    if (length > PZ_SPREADSHEET_DIGITS + 1 && !sheet->told_of_rounding &&
-        strspn(count + PZ_SPREADSHEET_DIGITS, "0") == length - PZ_SPREADSHEET_DIGITS) {
-        pz_error notice;
-        pz_lines_error(sheet->lines, 0, &notice,
-                       "expected=%.60s may have been rounded: a spreadsheet keeps 15 digits of a "
-                       "number, unless its column is formatted as text",
-                       cell);
-        pz_buffer_printf(sheet->notices, "%s\n", notice.message);
-        sheet->told_of_rounding = true;
-    }
+    if (length > PZ_SPREADSHEET_DIGITS + 1 &&
+        strspn(count + PZ_SPREADSHEET_DIGITS, "0") == length - PZ_SPREADSHEET_DIGITS)
+        notice_once(sheet, &sheet->told_of_rounding, cell,
+                    "may have been rounded: a spreadsheet keeps 15 digits of a number, unless its "
+                    "column is formatted as text");
     return PZ_OK;
 }
 
@@ -206,8 +244,20 @@ static bool is_comment_row(const pz_csv *csv) {
     return false;
 }
 
+/* Under "n;k", a row "5,2" that was added by hand would be read as a list of two sizes. */
+static bool has_other_delimiter(const pz_sheet *sheet) {
+    if (sheet->csv.count != 1 || sheet->width == 1 || strchr(",\t", sheet->delimiter))
+        return false;
+    return sheet->columns[0] < IGNORED && strchr(sheet->csv.cells[0], ',');
+}
+
 /* The line reader trims a header's trailing tabs, so only other delimiters show its true width. */
 static pz_status take_cells(pz_sheet *sheet, pz_sheet_row *row, pz_error *error) {
+    if (has_other_delimiter(sheet))
+        return PZ_FAIL_AT(sheet->lines, 0, error,
+                          "ambiguous: the header's cells are separated by '%c', but this row has "
+                          "only commas; use '%c' between cells, and after a list",
+                          sheet->delimiter, sheet->delimiter);
     for (size_t i = 0; i < sheet->csv.count; i++) {
         const char *cell = bare_cell(sheet->csv.cells[i]);
         if (i >= sheet->width && pz_csv_is_comment(cell))
@@ -217,8 +267,12 @@ static pz_status take_cells(pz_sheet *sheet, pz_sheet_row *row, pz_error *error)
                               "more cells than the header's %zu; put a cell that holds '%c' in "
                               "quotes, as in \"4,6,8\"",
                               sheet->width, sheet->delimiter);
-        if (i < sheet->width && *cell && sheet->columns[i] != IGNORED)
-            PZ_TRY(take_cell(sheet, sheet->columns[i], cell, row, error));
+        const uint8_t column = i < sheet->width ? sheet->columns[i] : UNNAMED;
+        if (*cell && column == UNNAMED)
+            notice_once(sheet, &sheet->told_of_stray_cell, cell,
+                        "is ignored, like any other cell under no heading");
+        else if (*cell && column != IGNORED)
+            PZ_TRY(take_cell(sheet, column, cell, row, error));
     }
     return PZ_OK;
 }

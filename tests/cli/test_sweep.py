@@ -17,6 +17,9 @@ SAVED_AS = {
                   '2,11,"two\nlines, ""quoted""",,,2\u00a0680,,queens\n,,a note alone\n'
                   "3,3,,5,3,2,boards,knights".encode("cp1252"),
     "text-guards": CLEAN.replace("4..6", '"=""4 - 6"""').replace("2680", "'2680"),
+    "legend": "n,the side\nk,how many\n" + CLEAN.replace(",2\n", ",2  # checked,# twice\n"),
+    "swiss": CLEAN.replace("2680", "2\u2019680"),
+    "utf32-be": "\ufeff".encode("utf-32-be") + CLEAN.encode("utf-32-be"),
     "from-r": CLEAN.replace(",,", ",NA,"),
 }
 
@@ -71,6 +74,8 @@ class SweepFiles(Scratch):
             ("n,cols\n4,4\n", "repeats an earlier one"),
             ("m,size\n4,4\n", "no column named n or cols"),
             ("3,3,5\n", "no header"),
+            ("n\n4\n5\n\nm,n,k\n3,3,5\n", "s.csv:2: a second header follows"),
+            ("n;k\n4;2\n5,2\n", "s.csv:3: ambiguous"),
             ("n,k\n,\n", "no rows"),
         ]
         for content, words in faults:
@@ -82,7 +87,13 @@ class SweepFiles(Scratch):
     def test_likely_slips_get_a_notice(self):
         said = self.pz("ingest", "-", stdin="n,expectd,expected\n27,,234907967154122000\n").err
         self.assertIn("'expectd' (did you mean 'expected'?)", said)
-        self.assertIn("stdin:2: expected=234907967154122000 may have been rounded", said)
+        self.assertIn("stdin:2: '234907967154122000' may have been rounded", said)
+        said = self.pz("ingest", "-", stdin="n,K (knights),columns\n4,2,4\n").err
+        self.assertIn("(did you mean 'k'?), 'columns' (did you mean 'cols'?)", said)
+        for sheet in ["n\n4\t6\t8\n", "n,,\n4,6,8\n"]:
+            said = self.pz("ingest", "-", stdin=sheet).err
+            self.assertIn("stdin:2: '6' is ignored, like any other cell under no heading", said)
+            self.assertNotIn("'8'", said)
 
     def test_the_shipped_sweeps(self):
         self.pz("ingest", ROOT / "datasets/sweeps/overnight.csv", "--dry-run")
