@@ -163,30 +163,53 @@ static pz_status survey(pz_bundle *bundle, const char *destination, bool force, 
     return status;
 }
 
-static pz_status save(pz_bundle *bundle, size_t file, const char *destination, pz_error *error) {
+/* Files that are written and wait for their names. Each holds two descriptors. */
+enum { BATCH_FILES = 100 };
+typedef struct {
+    pz_outfile files[BATCH_FILES];
+    size_t count;
+} batch;
+
+static pz_status draft(pz_bundle *bundle, size_t file, const char *destination, batch *drafts,
+                       pz_error *error) {
     pz_status status;
     place at;
-    pz_outfile saved = {0};
+    pz_outfile written = {0};
     PZ_TRY_OUT(find_place(&at, destination, bundle->names[file], true, error));
-    PZ_TRY_OUT(pz_outfile_open_in(&saved, at.folder, at.name, at.path, error));
-    PZ_TRY_OUT(bundle->write(bundle, file, saved.out, error));
-    status = pz_outfile_commit(&saved, error);
+    PZ_TRY_OUT(pz_outfile_open_in(&written, at.folder, at.name, at.path, error));
+    PZ_TRY_OUT(bundle->write(bundle, file, written.out, error));
+    PZ_TRY_OUT(pz_outfile_flush(&written, error));
+    drafts->files[drafts->count++] = written;
+    written = (pz_outfile){0};
 out:
-    pz_outfile_close(&saved);
+    pz_outfile_close(&written);
     leave_place(&at);
+    return status;
+}
+
+static pz_status publish(batch *drafts, pz_error *error) {
+    const pz_status status = pz_outfile_commit_all(drafts->files, drafts->count, error);
+    while (drafts->count > 0)
+        pz_outfile_close(&drafts->files[--drafts->count]);
     return status;
 }
 
 static pz_status deliver_to_folder(pz_bundle *bundle, const char *destination, bool force,
                                    size_t *unchanged, pz_error *error) {
     finding *found = pz_allocate(bundle->count, sizeof *found);
-    pz_status status = survey(bundle, destination, force, found, error);
-    for (size_t file = 0; file < bundle->count && status == PZ_OK; file++) {
+    batch drafts = {0};
+    pz_status status;
+    PZ_TRY_OUT(survey(bundle, destination, force, found, error));
+    for (size_t file = 0; file < bundle->count; file++) {
         if (found[file] == SAME)
             ++*unchanged;
         else
-            status = save(bundle, file, destination, error);
+            PZ_TRY_OUT(draft(bundle, file, destination, &drafts, error));
+        if (drafts.count == BATCH_FILES || file + 1 == bundle->count)
+            PZ_TRY_OUT(publish(&drafts, error));
     }
+out:
+    publish(&drafts, &(pz_error){0}); /* after a failure, those before it are whole and are kept */
     free(found);
     return status;
 }

@@ -130,16 +130,47 @@ pz_status pz_check_written(FILE *out, const char *shown, pz_error *error) {
     return ferror_unlocked(out) ? cannot_write(shown, error) : PZ_OK;
 }
 
-pz_status pz_outfile_commit(pz_outfile *file, pz_error *error) {
+pz_status pz_outfile_flush(pz_outfile *file, pz_error *error) {
     fflush(file->out);
-    PZ_TRY(pz_check_written(file->out, file->shown, error));
-    if (!file->name)
-        return PZ_OK;
-    if (fsync(fileno(file->out)) != 0 || (!file->draft && name_draft(file, link_unnamed) != 0) ||
+    return pz_check_written(file->out, file->shown, error);
+}
+
+static pz_status sync_draft(const pz_outfile *file, pz_error *error) {
+    return fsync(fileno(file->out)) == 0 ? PZ_OK : cannot_write(file->shown, error);
+}
+
+static pz_status give_name(pz_outfile *file, pz_error *error) {
+    if ((!file->draft && name_draft(file, link_unnamed) != 0) ||
         renameat(file->folder, file->draft, file->folder, file->name) != 0)
         return cannot_write(file->shown, error);
     free(file->draft);
     file->draft = NULL;
+    return PZ_OK;
+}
+
+pz_status pz_outfile_commit(pz_outfile *file, pz_error *error) {
+    PZ_TRY(pz_outfile_flush(file, error));
+    return file->name ? pz_outfile_commit_all(file, 1, error) : PZ_OK;
+}
+
+/* Syncing a small file takes milliseconds, so many are synced with their whole file system. */
+static bool sync_together(const pz_outfile *files, size_t count) {
+    enum { WORTH_A_FULL_SYNC = 32 };
+    struct stat first, other;
+    if (count < WORTH_A_FULL_SYNC || fstat(files->folder, &first) != 0)
+        return false;
+    for (size_t i = 1; i < count; i++)
+        if (fstat(files[i].folder, &other) != 0 || other.st_dev != first.st_dev)
+            return false;
+    return syncfs(fileno(files->out)) == 0;
+}
+
+pz_status pz_outfile_commit_all(pz_outfile *files, size_t count, pz_error *error) {
+    const bool synced = sync_together(files, count);
+    for (size_t i = 0; i < count && !synced; i++)
+        PZ_TRY(sync_draft(&files[i], error));
+    for (size_t i = 0; i < count; i++)
+        PZ_TRY(give_name(&files[i], error));
     return PZ_OK;
 }
 

@@ -28,6 +28,10 @@ pz_status pz_outfile_open_in(pz_outfile *file, int folder, const char *name, con
 /* Reports any earlier write error; otherwise syncs the file and gives it its name. */
 pz_status pz_outfile_commit(pz_outfile *file, pz_error *error);
 
+/* The same in two steps, which is quicker for many files from pz_outfile_open_in. */
+pz_status pz_outfile_flush(pz_outfile *file, pz_error *error);
+pz_status pz_outfile_commit_all(pz_outfile *files, size_t count, pz_error *error);
+
 /* Discards the file unless it was committed. */
 void pz_outfile_close(pz_outfile *file);
 

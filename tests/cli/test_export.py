@@ -1,5 +1,6 @@
 """`export`: names, layouts, zips, and never a file that is cut short or out of place."""
 import os
+import resource
 import zipfile
 
 from answers import QUEENS, full_disk, knights_answer
@@ -132,6 +133,30 @@ class Safety(Exporting):
             self.refused("export", "judge", destination, preexec_fn=full_disk(4096), status=4,
                          saying="File too large")
             self.assertEqual(self.files(), {"1.out": knights_answer(3, 3, 5)})
+
+    def test_more_files_than_can_be_open_at_once(self):
+        self.pz("sweep", "knights", "m=1", "n=1..160", "k=0", "--dataset", "judge")
+        self.pz("crunch")
+        self.pz("export", "judge", "out", "--layout", "infoarena",
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)))
+        files = self.files()
+        self.assertEqual(len(files), 320)
+        for n in range(1, 161):
+            self.assertEqual(files[f"grader_test{n}.ok"], knights_answer(1, n, 0))
+        self.write("out/grader_test1.ok", "")
+        self.write("out/grader_test160.ok", "")
+        self.assert_refused("judge", "out", "--layout", "infoarena",
+                            saying="grader_test1.ok and 1 more file exist and differ")
+
+    def test_a_disk_that_fills_in_the_middle_of_a_zip(self):
+        self.load({"1.in": "7 7 4\n"})
+        self.assert_refused("judge", "all.zip", preexec_fn=full_disk(4096), status=4,
+                            saying="all.zip: File too large")
+
+    def test_a_name_too_long_for_a_file(self):
+        self.pz("ingest", "-", "--name", "x" * 253, stdin="4\n")
+        self.pz("crunch")
+        self.assert_refused("stdin", "out", saying=["too long", "--layout"])
 
     def test_bad_words(self):
         self.load({"1.in": "4\n"})
