@@ -7,7 +7,7 @@
 
 #include "text/quantity.h"
 
-enum { MOST_BOARDS_ON_A_TERMINAL = 10000 };
+enum { MOST_BOARDS_ON_A_TERMINAL = 10000, LONG_WAIT_SECONDS = 60 };
 
 pz_status pz_call_max_size(const pz_call *call, uint64_t *max_size, pz_error *error) {
     *max_size = UINT64_C(10) << 30;
@@ -83,4 +83,11 @@ pz_status pz_answer_deliver(const pz_answer_request *request, const pz_records *
                 "10 to see some, or send them all to a file or a pipe",
                 pz_show_count(MOST_BOARDS_ON_A_TERMINAL).text);
     return PZ_OK;
+}
+
+void pz_foretell_long_wait(double seconds) {
+    if (seconds > LONG_WAIT_SECONDS)
+        pz_warn("This will take about %s, and is lost if it is stopped; 'puzzledb sweep' and "
+                "'puzzledb crunch' save the work as they go.",
+                pz_show_duration(seconds).text);
 }

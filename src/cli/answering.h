@@ -35,4 +35,7 @@ pz_status pz_call_selector(const pz_call *call, pz_selector *selector, pz_error 
 pz_status pz_answer_deliver(const pz_answer_request *request, const pz_records *records,
                             pz_outfile *file, pz_error *error);
 
+/* For pz_solve_options: says so if the solving will take more than a minute. */
+void pz_foretell_long_wait(double seconds);
+
 #endif

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "cli/command.h"
+#include "cli/answering.h"
 #include "puzzles/solve.h"
 #include "query/answer.h"
 #include "query/cases.h"
@@ -102,9 +102,10 @@ static pz_status judge(const pz_call *call, const paths *files, pz_verdict *verd
     pz_status status;
     pz_case_file input = {0};
     pz_records *truth = &input.records;
+    const pz_solve_options options = {.foretell = call->quiet ? NULL : pz_foretell_long_wait};
     PZ_TRY_OUT(read_input(call, files->input, &input, error));
     PZ_TRY_OUT(pz_want_for_format(truth, PZ_FORMAT_JUDGE, error));
-    PZ_TRY_OUT(pz_solve(truth->items, truth->count, &(pz_solve_options){0}, error));
+    PZ_TRY_OUT(pz_solve(truth->items, truth->count, &options, error));
     if (files->jury)
         PZ_TRY_OUT(check_jury(files->jury, truth, error));
     if (absent) {

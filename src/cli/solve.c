@@ -36,7 +36,8 @@ static pz_status run_solve(pz_call *call, pz_error *error) {
     uint64_t threads = 0;
     PZ_TRY(pz_call_answer_request(call, &request, error));
     PZ_TRY(pz_call_count(call, "threads", 1, 4096, &threads, error));
-    const pz_solve_options options = {.threads = (uint32_t)threads};
+    const pz_solve_options options = {.threads = (uint32_t)threads,
+                                      .foretell = call->quiet ? NULL : pz_foretell_long_wait};
     const char *output = pz_call_flag(call, "output") ? pz_call_text(call, "output") : "-";
     if (pz_file_is_sqlite(output))
         return PZ_FAIL(error, PZ_BAD_INPUT,

@@ -124,11 +124,20 @@ static pz_status collect(const memory_queue *queue, pz_scheduler *scheduler, pz_
     return status;
 }
 
+static double estimate(const memory_queue *queue, uint32_t threads) {
+    double seconds = 0;
+    for (size_t i = 0; i < queue->count; i++)
+        seconds += queue->entries[i].cost;
+    return seconds / fmin(threads, pz_machine_cpus());
+}
+
 static pz_status run(memory_queue *queue, const pz_solve_options *options, pz_error *error) {
     const pz_site site = {.threads = options->threads ? options->threads : pz_machine_cpus(),
                           .memory = options->memory ? options->memory : pz_machine_memory()};
     pz_scheduler *scheduler;
     pz_status status;
+    if (options->foretell)
+        options->foretell(estimate(queue, site.threads));
     PZ_TRY(pz_scheduler_start(&site, 1, queue->isa, &scheduler, error));
     for (bool more = true; more;) {
         const pz_needs needs = pz_scheduler_wait(scheduler, STOP_INTERVAL);

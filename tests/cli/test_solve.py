@@ -13,6 +13,20 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 class Targets(Scratch):
+    def test_a_long_wait_is_foretold(self):
+        child = self.start("solve", "queens", "n=26", "-j", 1)
+        self.assertRegex(child.stderr.readline().decode(), r"take about \d.*'puzzledb crunch'")
+        self.assertEqual(self.pz("solve", "queens", "n=12").err, "")
+
+    def test_a_file_may_be_named_like_a_selector(self):
+        self.write("queens final.in", "4\n")
+        self.assertEqual(self.pz("solve", "queens final.in").out, QUEENS[4])
+
+    def test_an_output_that_is_no_plain_name(self):
+        self.assertEqual(self.pz("solve", "queens", "n=4", "-o", "/dev/stderr").err, QUEENS[4])
+        (self.dir / "link").symlink_to("absent/file")
+        self.refused("solve", "queens", "n=4", "-o", "link", saying="cannot write link")
+
     def test_a_file_stdin_and_a_selector(self):
         self.assertEqual(self.pz("solve", self.write("1.in", SAMPLE)).out, SAMPLE_ANSWER)
         self.assertEqual(self.pz("solve", "-", stdin="6\n").out, QUEENS[6])
