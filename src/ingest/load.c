@@ -1,6 +1,8 @@
 /* From the stage into the database, in one transaction. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "ingest/intake.h"
@@ -142,14 +144,31 @@ static pz_status load_all(pz_intake *intake, pz_store *store, pz_error *error) {
     return forecast_sweeps(intake, store, error);
 }
 
+/* A merge can still be refused once the database has been made for it. The file is removed under
+ * the write lock, and only if nobody else has stored anything in it meanwhile. */
+static pz_status load_into_new(pz_intake *intake, pz_store *store, pz_error *error) {
+    pz_inputs inputs = {0};
+    pz_status status = pz_store_list_inputs(store, NULL, &inputs, error);
+    const bool empty = status == PZ_OK && inputs.count == 0;
+    pz_inputs_free(&inputs);
+    if (status == PZ_OK)
+        status = load_all(intake, store, error);
+    if (status == PZ_BAD_INPUT && empty)
+        unlink(intake->options.store.path);
+    return status;
+}
+
 pz_status pz_intake_load(pz_intake *intake, pz_error *error) {
+    const pz_store_options *options = &intake->options.store;
+    const bool is_new =
+        options->mode == PZ_STORE_CREATE && lstat(options->path, &(struct stat){0}) != 0;
     pz_store *store = NULL;
     pz_status status;
     PZ_TRY_OUT(settle_twins(intake, error));
-    PZ_TRY_OUT(pz_store_open(&intake->options.store, &store, error));
+    PZ_TRY_OUT(pz_store_open(options, &store, error));
     PZ_TRY_OUT(pz_store_begin_write(store, error));
-    PZ_TRY_OUT(load_all(intake, store, error));
-    if (intake->options.store.mode != PZ_STORE_REHEARSE)
+    PZ_TRY_OUT(is_new ? load_into_new(intake, store, error) : load_all(intake, store, error));
+    if (options->mode != PZ_STORE_REHEARSE)
         status = pz_store_end(store, PZ_OK, error);
 out:
     pz_store_close(store);

@@ -74,6 +74,12 @@ class Merge(Scratch):
         self.rows("UPDATE chunk SET data = substr(data, 1, 20)", db=self.other)
         self.refused("ingest", self.other, saying=["damaged", "knights m=4 n=4 k=3"])
 
+    def test_a_refused_merge_makes_no_database(self):
+        self.solved_there("knights", "n=4", "k=3")
+        self.rows("UPDATE chunk SET data = substr(data, 1, 20)", db=self.other)
+        self.refused("ingest", self.other, saying="damaged")
+        self.assertEqual(list(self.dir.iterdir()), [self.other])
+
     def test_another_input_under_a_known_name_needs_a_choice(self):
         self.there("sweep", "queens", "n=5", "--name", "mine")
         self.pz("sweep", "queens", "n=4", "--name", "mine")
