@@ -128,7 +128,7 @@ static pz_status read_options(int argc, char **argv, pz_call *call, pz_error *er
     }
 }
 
-pz_status pz_command_named(const char *name, const pz_command **command, pz_error *error) {
+static pz_status command_named(const char *name, const pz_command **command, pz_error *error) {
     const char *names[MOST_NAMES];
     size_t count = 0;
     for (; pz_commands[count]; count++) {
@@ -151,7 +151,7 @@ static pz_status find_command(int argc, char **argv, pz_call *call, pz_error *er
         call->given[call->given_count++] = (pz_given){&help, ""};
         optind++;
     }
-    return optind < argc ? pz_command_named(argv[optind], &call->command, error) : PZ_OK;
+    return optind < argc ? command_named(argv[optind], &call->command, error) : PZ_OK;
 }
 
 pz_status pz_arguments_parse(int argc, char **argv, pz_call *call, pz_error *error) {

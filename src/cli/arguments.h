@@ -9,6 +9,4 @@
 pz_status pz_arguments_parse(int argc, char **argv, pz_call *call, pz_error *error);
 void pz_arguments_free(pz_call *call);
 
-pz_status pz_command_named(const char *name, const pz_command **command, pz_error *error);
-
 #endif

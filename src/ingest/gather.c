@@ -11,13 +11,16 @@
 #include "ingest/names.h"
 #include "ingest/pairing.h"
 #include "puzzles/input.h"
+#include "text/outfile.h"
 #include "text/quantity.h"
+#include "text/sheet.h"
 
 typedef struct {
     pz_package *package;
     const char *dataset;
     const pz_member *input, *answer; /* there may be no answer */
     bool optional;                   /* its name does not say that it is a test */
+    bool among_tests;                /* other files of its package are named like tests */
     bool nameless;                   /* it came through a pipe */
 } test;
 
@@ -37,11 +40,19 @@ static void close_text(open_text *text) {
     pz_stream_close(text->stream);
 }
 
-/* A file such as VERSION or timelimit, which would pass for a queens input. */
-static bool is_stray_number(const char *name, const char *preview) {
+/* Bare numbers pass for a queens or knights input, but VERSION holds one too, and beside real tests
+ * so do lists of scores, of seeds and of a generator's arguments. */
+static bool holds_stray_numbers(const test *found, const char *preview) {
     static const char digits[] = "0123456789";
-    return strcmp(preview + strspn(preview, digits), "\n") == 0 &&
-           !strpbrk(pz_base_name(name), digits);
+    if (!found->optional || strpbrk(pz_base_name(found->input->name), digits))
+        return false;
+    preview += strspn(preview, " \t");
+    const size_t first_line = strspn(preview, "0123456789 \t");
+    if (preview[first_line] != '\n' || pz_sheet_resembles(preview))
+        return false;
+    if (strspn(preview, digits) == first_line)
+        return preview[first_line + 1] == '\0'; /* else it may announce boards */
+    return found->among_tests;
 }
 
 /* Leaves `*staged` NULL if an optional file is no input. */
@@ -54,7 +65,7 @@ static pz_status stage_input(pz_intake *intake, const test *found, pz_staged **s
     PZ_TRY_OUT(open_member(found->package, found->input, &text, error));
     pz_lines_limit(text.lines);
     PZ_TRY_OUT(pz_lines_preview(text.lines, &preview, error));
-    if (!found->optional || !is_stray_number(found->input->name, preview))
+    if (!holds_stray_numbers(found, preview))
         status = pz_stage_file(&intake->stage, text.lines, intake->options.puzzle, &intake->notices,
                                staged, error);
 out:
@@ -105,9 +116,17 @@ static pz_status stage_test(pz_intake *intake, const test *found, pz_error *erro
     return PZ_OK;
 }
 
+static bool has_named_test(const pz_package *package) {
+    for (size_t i = 0; i < package->count; i++)
+        if (package->members[i].role == PZ_ROLE_INPUT)
+            return true;
+    return false;
+}
+
 static pz_status gather_members(pz_intake *intake, pz_package *package, const char *dataset,
                                 pz_error *error) {
     const pz_member **partners = pz_pair_members(package);
+    const bool among_tests = has_named_test(package);
     pz_status status = PZ_OK;
     for (size_t i = 0; i < package->count && status == PZ_OK; i++) {
         const pz_member *member = &package->members[i], *partner = partners[i];
@@ -115,8 +134,12 @@ static pz_status gather_members(pz_intake *intake, pz_package *package, const ch
             pz_intake_skip(intake, member->excluded ? PZ_SKIP_EXCLUDED : PZ_SKIP_NOT_A_TEST,
                            member->name);
         } else if (member->role != PZ_ROLE_ANSWER) {
-            const test found = {package, dataset, member, partner,
-                                .optional = member->role == PZ_ROLE_UNCLEAR && !partner};
+            const test found = {package,
+                                dataset,
+                                member,
+                                partner,
+                                .optional = member->role == PZ_ROLE_UNCLEAR && !partner,
+                                .among_tests = among_tests};
             status = pz_intake_bear(intake, stage_test(intake, &found, error), error);
         } else if (!partner || partners[partner - package->members] != member) {
             pz_intake_skip(intake, partner ? PZ_SKIP_SECOND_ANSWER : PZ_SKIP_LONE_ANSWER,
@@ -175,8 +198,7 @@ out:
 }
 
 static pz_status gather_database(pz_intake *intake, const char *path, pz_error *error) {
-    const pz_file_id from = pz_file_id_of(path), into = pz_file_id_of(intake->options.store.path);
-    if (from.device == into.device && from.inode == into.inode)
+    if (pz_same_file(path, intake->options.store.path))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%s: this is the database itself; name the one to add it to with --db",
                        path);

@@ -103,7 +103,7 @@ bool pz_is_named_like_answer(const char *path) {
     return answer;
 }
 
-pz_file_id pz_file_id_of(const char *path) {
+static pz_file_id id_of(const char *path) {
     struct stat facts;
     return stat(path, &facts) == 0 ? (pz_file_id){facts.st_dev, facts.st_ino} : (pz_file_id){0};
 }
@@ -120,7 +120,7 @@ pz_loose_answers pz_loose_answers_find(const char *const *paths, size_t count,
                            !pz_is_excluded(excludes, paths[i]);
         char *answer = input ? pz_find_answer_beside(paths[i], excludes) : NULL;
         if (answer)
-            answers.items[answers.count++] = pz_file_id_of(answer);
+            answers.items[answers.count++] = id_of(answer);
         free(answer);
     }
     qsort(answers.items, answers.count, sizeof(pz_file_id), compare_ids);
@@ -128,6 +128,6 @@ pz_loose_answers pz_loose_answers_find(const char *const *paths, size_t count,
 }
 
 bool pz_loose_answers_hold(const pz_loose_answers *answers, const char *path) {
-    const pz_file_id id = pz_file_id_of(path);
+    const pz_file_id id = id_of(path);
     return bsearch(&id, answers->items, answers->count, sizeof id, compare_ids) != NULL;
 }

@@ -14,12 +14,10 @@ char *pz_find_answer_beside(const char *path, const char *const *excludes);
 /* Whether a loose file's own name, whatever its folder's, is that of an answer. */
 bool pz_is_named_like_answer(const char *path);
 
-/* A file, by whichever path it is reached. All zeros for one that is not there. */
+/* A file, by whichever path it is reached. */
 typedef struct {
     uint64_t device, inode;
 } pz_file_id;
-
-pz_file_id pz_file_id_of(const char *path);
 
 /* The answers beside the loose inputs of a command line, which may name them too. */
 typedef struct {

@@ -103,6 +103,8 @@ pz_status pz_stage_file(pz_stage *stage, pz_lines *lines, const pz_puzzle *puzzl
     stage_sink taker = {{take_case}, stage, {.sink = &taker.sink, .puzzle = puzzle}};
     *staged = begin(stage, pz_lines_name(lines));
     const pz_status status = pz_read_input(&taker.reading, lines, error);
+    if (stage->overflowed && !taker.reading.is_sweep) /* a sweep names its row by itself */
+        pz_lines_error(lines, 0, error, "%s", error->message);
     (*staged)->input.is_sweep = taker.reading.is_sweep;
     if (!taker.reading.is_sweep)
         (*staged)->first.puzzle = taker.reading.puzzle;

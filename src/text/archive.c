@@ -63,12 +63,16 @@ static pz_status refuse_damage(const pass *reading, const char *name, pz_error *
                    cause ? cause : "it has no proper end");
 }
 
+static pz_status refuse_size(const pass *reading, const char *verb, pz_error *error) {
+    return PZ_FAIL(error, PZ_BAD_INPUT,
+                   "%s: %s to more than the limit of 4 GiB an archive; if that is meant, unpack it "
+                   "and name the folder",
+                   reading->name, verb);
+}
+
 static pz_status count_bytes(pass *reading, uint64_t bytes, pz_error *error) {
     if (bytes > most_unpacked_bytes - reading->bytes)
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "%s: unpacks to more than the limit of 4 GiB an archive; if that is meant, "
-                       "unpack it and name the folder",
-                       reading->name);
+        return refuse_size(reading, "unpacks", error);
     reading->bytes += bytes;
     return PZ_OK;
 }
@@ -170,6 +174,8 @@ static la_ssize_t read_tar(struct archive *archive, void *context, const void **
     (void)archive;
     pass *reading = context;
     size_t got = 0;
+    if (pz_stream_is_bomb(reading->tar, most_unpacked_bytes))
+        reading->tar_status = refuse_size(reading, "is on course to unpack", &reading->tar_error);
     if (reading->tar_status == PZ_OK)
         reading->tar_status =
             pz_stream_read(reading->tar, reading->block, BLOCK_BYTES, &got, &reading->tar_error);

@@ -134,7 +134,7 @@ static pz_status watch_for_void(pz_lines *lines, const uint8_t *fresh, pz_error 
         fresh++;
     if (fresh < lines->end)
         lines->void_bytes = 0;
-    if (lines->void_bytes <= LONGEST_VOID || !lines->raw->limited)
+    if (lines->void_bytes <= LONGEST_VOID)
         return PZ_OK;
     return PZ_FAIL(error, PZ_BAD_INPUT,
                    "%s:%" PRIu64

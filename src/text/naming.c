@@ -23,12 +23,33 @@ static const char *const input_words[] = {"input", "in", "inputs", "i", NULL};
 static const char *const answer_words[] = {"output", "out", "outputs", "o", NULL};
 enum { LETTER_PAIR = 3, NONE = -1 };
 
+/* Kattis and Polygon keep files here that are named like tests, and are copies or invalid. */
 static const char *const aside_folders[] = {
-    "__MACOSX",           "statement",         "statements",
-    "statement-sections", "problem_statement", "submissions",
-    "invalid_input",      "invalid_inputs",    "invalid_output",
-    "invalid_outputs",    "input_validators",  "output_validators",
-    "validator-tests",    "checker-tests",     NULL,
+    "__MACOSX",
+    "statement",
+    "statements",
+    "statement-sections",
+    "problem_statement",
+    "attachments",
+    "submissions",
+    "generators",
+    "stresses",
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_answer",
+    "invalid_answers",
+    "invalid_output",
+    "invalid_outputs",
+    "valid_output",
+    "valid_outputs",
+    "input_validators",
+    "input_format_validators",
+    "answer_validators",
+    "output_validator",
+    "output_validators",
+    "validator-tests",
+    "checker-tests",
+    NULL,
 };
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* Streams over files and memory, and the gzip layer that may lie on any stream. */
+/* Streams over files, and the gzip layer that may lie on any stream. */
 #include "text/stream.h"
 
 #include <errno.h>
@@ -32,6 +32,11 @@ static pz_status supply(pz_stream *stream, uint8_t *into, size_t size, size_t *g
     if (stream->limited &&
         (stream->supplied > PZ_MOST_FILE_BYTES || stream->length > PZ_MOST_FILE_BYTES))
         return pz_refuse_large_file(stream->name, error);
+    if (stream->limited && pz_stream_is_bomb(stream, PZ_MOST_FILE_BYTES))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s: is on course to unpack to more than the limit of 1 GiB a file; if it "
+                       "is smaller, unpack it first",
+                       stream->name);
     return PZ_OK;
 }
 
@@ -57,33 +62,6 @@ pz_status pz_stream_peek(pz_stream *stream, pz_bytes *start, pz_error *error) {
 void pz_stream_close(pz_stream *stream) {
     if (stream)
         stream->close(stream);
-}
-
-typedef struct {
-    pz_stream stream;
-    pz_bytes rest;
-} memory_stream;
-
-static pz_status read_memory(pz_stream *stream, uint8_t *into, size_t size, size_t *got,
-                             pz_error *error) {
-    (void)error;
-    memory_stream *memory = (memory_stream *)stream;
-    pz_bytes taken;
-    *got = smaller(size, memory->rest.size);
-    if (*got > 0 && pz_bytes_take(&memory->rest, *got, &taken))
-        memcpy(into, taken.data, taken.size);
-    return PZ_OK;
-}
-
-static void close_memory(pz_stream *stream) {
-    free(stream);
-}
-
-pz_stream *pz_stream_of_bytes(const char *name, pz_bytes bytes) {
-    memory_stream *memory = pz_allocate(1, sizeof *memory);
-    memory->stream = (pz_stream){.name = name, .read = read_memory, .close = close_memory};
-    memory->rest = bytes;
-    return &memory->stream;
 }
 
 typedef struct {
@@ -201,6 +179,15 @@ static void close_gzip(pz_stream *stream) {
     inflateEnd(&gzip->zlib);
     pz_stream_close(gzip->packed);
     free(gzip);
+}
+
+bool pz_stream_is_bomb(const pz_stream *stream, uint64_t limit) {
+    enum { PADDING_RATIO = 500 };
+    if (stream->read != read_gzip || stream->supplied < limit / 16)
+        return false;
+    const pz_stream *packed = ((const gzip_stream *)stream)->packed;
+    const uint64_t ratio = stream->supplied / packed->supplied;
+    return ratio >= PADDING_RATIO && (packed->length == 0 || packed->length > limit / ratio);
 }
 
 pz_status pz_stream_unpack(pz_stream **stream, pz_error *error) {

@@ -1,4 +1,4 @@
-/* A named source of bytes: a file, stdin, an archive member or memory. */
+/* A named source of bytes: a file, stdin or an archive member. */
 #ifndef PZ_TEXT_STREAM_H
 #define PZ_TEXT_STREAM_H
 
@@ -24,9 +24,6 @@ struct pz_stream {
 /* Opens a file, or stdin for "-". Gzip is unpacked on the way. */
 pz_status pz_stream_open(const char *path, pz_stream **stream, pz_error *error);
 
-/* Borrows `name` and `bytes` until it is closed. */
-pz_stream *pz_stream_of_bytes(const char *name, pz_bytes bytes);
-
 /* If `*stream` holds gzip, replaces it with one that unpacks it and owns it. */
 pz_status pz_stream_unpack(pz_stream **stream, pz_error *error);
 
@@ -36,6 +33,10 @@ pz_status pz_stream_read(pz_stream *stream, uint8_t *into, size_t size, size_t *
 
 /* Before anything is read: the first PZ_PEEK_BYTES, or all if there are fewer. Consumes nothing. */
 pz_status pz_stream_peek(pz_stream *stream, pz_bytes *start, pz_error *error);
+
+/* Whether gzip has given a sixteenth of `limit` as only padding unpacks, at 500 to 1, and may pass
+ * it at that rate. To find out for sure would take seconds a gigabyte. */
+bool pz_stream_is_bomb(const pz_stream *stream, uint64_t limit);
 
 /* Takes NULL too. */
 void pz_stream_close(pz_stream *stream);

@@ -1,6 +1,7 @@
 """ingest: folders and archives as judges give them."""
 import gzip
 import io
+import lzma
 import os
 import struct
 import tarfile
@@ -33,6 +34,11 @@ CLUTTER = {
     "__MACOSX/._1.in": b"\0\x05\x16\x07",
     "data/.DS_Store": b"\0\0\0\x01",
     "data/invalid_input/1.in": "-1\n",
+    "data/invalid_answer/1.in": "5\n",
+    "attachments/Makefile.in": "all:\n",
+    "stresses/001": "gen 1 2\n",
+    "gen/GEN": "3 3 5\n#ST: 10\n",
+    "scores.txt": "30 30 40\n",
 }
 PACKAGE = {**dict.fromkeys(PAIRS.values(), ANSWER), **dict.fromkeys(PAIRS, "4\n"), **CLUTTER,
            "data/secret/a.out": "stale\n", "lost.ans": ANSWER}
@@ -114,6 +120,42 @@ class Packages(Scratch):
             self.refused("ingest", "d", saying=f"d/{name}:")
             path.unlink()
 
+    def test_bare_numbers_are_a_test_unless_real_tests_lie_beside_them(self):
+        self.write("d/cases.txt", "3 3 5\n")
+        self.write("d/labelled.txt", "M=3 N=3 K=4\n")
+        self.write("d/round2.txt", "3 3 2\n")
+        self.assertIn("store 3 inputs", self.pz("ingest", "d", "--dry-run").err)
+        self.write("d/test1", "3 3 1\n")
+        self.assertIn("Skipped 1 other file: cases.txt", self.pz("ingest", "d").err)
+        self.assertEqual([name for name, _ in self.inputs("d")],
+                         ["labelled.txt", "round2.txt", "test1"])
+
+    def test_loose_files_that_are_left_out_are_named(self):
+        for name, content in {"s.csv.in": "n\n4\n", "s.csv.out": ANSWER, "x.in": "?"}.items():
+            self.write(name, content)
+        said = self.pz("ingest", "s.csv.in", "x.in", "--exclude", "x.*").err
+        self.assertIn("Skipped 1 excluded file: x.in", said)
+        self.assertIn("Skipped 1 answer with no input: s.csv.out", said)
+
+    def test_folders_and_devices_in_an_archive_are_no_tests(self):
+        self.write("a.tar", tar_member("1.in", type=tarfile.DIRTYPE)
+                   + tar_member("2.in", type=tarfile.FIFOTYPE) + tarred({"3.in": "4\n"}))
+        self.assertIn("Skipped 1 other file: 2.in", self.pz("ingest", "a.tar").err)
+        self.assertEqual(self.inputs("a"), [("3.in", None)])
+
+    def test_what_cannot_be_unpacked_says_why(self):
+        locked = bytearray(zipped({"1.in": "4\n" * 50}))
+        locked[6] |= 1
+        locked[locked.index(b"PK\1\2") + 8] |= 1
+        for name, content, words in [
+                ("a.zip", bytes(locked), "a.zip/1.in: needs a password"),
+                ("a.tar", tarred({"x/" * 3000 + "1.in": "4\n"}), "too long"),
+                ("a.tar.xz", lzma.compress(tarred({"1.in": "4\n"})), "unpack it first"),
+                ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(600), "save it as CSV"),
+                ("a.db.gz", gzip.compress(b"SQLite format 3\0"), "an SQLite database")]:
+            with self.subTest(name):
+                self.refused("ingest", self.write(name, content).name, saying=words)
+
     def test_a_package_with_no_test_is_refused(self):
         self.write("d/main.c", "int main;\n")
         self.refused("ingest", "d", saying="no test or sweep")
@@ -167,6 +209,18 @@ class Limits(Scratch):
         small = zipped({f"{i}.in": "4\n" * 50 for i in range(2000)})
         self.write("c.zip", small.replace(struct.pack("<IH", 100, 7), struct.pack("<IH", 2**30, 7)))
         self.refused("ingest", "c.zip", saying="4 GiB")
+
+    def test_padding_that_would_take_seconds_to_unpack_is_refused_early(self):
+        gibibyte = gzip.compress(bytes(2**22)) * 256
+        bomb = b"".join(gzip.compress(tar_member(f"{i}.in", size=2**30)) + gibibyte
+                        for i in range(6))
+        self.write("a.tar.gz", bomb)
+        self.refused("ingest", "a.tar.gz", saying=["on course", "4 GiB"])
+        comments = gzip.compress((b"#" * 50000 + b"\n") * 100)
+        self.refused("ingest", "-", stdin=gzip.compress(b"n\n4\n") + comments * 20,
+                     saying=["on course", "1 GiB"])
+        self.write("a.csv.gz", gzip.compress(b"n\n4\n") + comments * 20)
+        self.pz("ingest", "a.csv.gz")
 
     def test_too_many_members_are_refused(self):
         self.write("a.tar.gz", gzip.compress(tar_member("x.c") * 1000) * 101)

@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "puzzles/puzzle.h"
+#include "unit/text/memory_stream.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -30,7 +31,7 @@ typedef struct {
 } fuzz_text;
 
 static inline pz_status fuzz_open(fuzz_text *text, const void *data, size_t size, pz_error *error) {
-    text->stream = pz_stream_of_bytes("fuzz", (pz_bytes){data, size});
+    text->stream = open_memory("fuzz", (pz_bytes){data, size}, SIZE_MAX);
     return pz_lines_open(text->stream, &text->lines, error);
 }
 

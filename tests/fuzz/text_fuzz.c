@@ -3,26 +3,6 @@
 
 #include "text/decode.h"
 
-typedef struct {
-    pz_stream stream;
-    pz_bytes rest;
-    size_t step;
-} trickle;
-
-static pz_status read_trickle(pz_stream *stream, uint8_t *into, size_t size, size_t *got,
-                              pz_error *error) {
-    (void)error;
-    trickle *source = (trickle *)stream;
-    *got = 0;
-    for (; *got < size && *got < source->step && source->rest.size > 0; source->rest.size--)
-        into[(*got)++] = *source->rest.data++;
-    return PZ_OK;
-}
-
-static void close_trickle(pz_stream *stream) {
-    (void)stream;
-}
-
 static void require_clean(const pz_line *line) {
     const pz_bytes bytes = {(const uint8_t *)line->text, line->length};
     pz_buffer again = {0};
@@ -34,8 +14,7 @@ static void require_clean(const pz_line *line) {
 }
 
 static pz_status read_all(pz_bytes bytes, size_t step, bool preview, pz_buffer *all) {
-    trickle source = {{.name = "fuzz", .read = read_trickle, .close = close_trickle}, bytes, step};
-    pz_stream *stream = &source.stream;
+    pz_stream *stream = open_memory("fuzz", bytes, step);
     pz_lines *lines = NULL;
     pz_error error;
     pz_status status;

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "text/lines.h"
+#include "unit/text/memory_stream.h"
 
 #define BYTES(literal) ((pz_bytes){(const uint8_t *)(literal), sizeof(literal) - 1})
 
@@ -15,7 +16,7 @@ typedef struct {
 } file;
 
 static pz_status open_file(file *in, pz_bytes bytes) {
-    *in = (file){.stream = pz_stream_of_bytes("f", bytes)};
+    *in = (file){.stream = open_memory("f", bytes, SIZE_MAX)};
     PZ_TRY(pz_stream_unpack(&in->stream, &error));
     return pz_lines_open(in->stream, &in->lines, &error);
 }
@@ -180,7 +181,7 @@ static void the_size_limit_counts_unpacked_bytes(void **state) {
     pz_buffer packed = {0};
     append_gzip(&packed, "one\n");
     for (uint64_t excess = 0; excess <= 1; excess++) {
-        pz_stream *stream = pz_stream_of_bytes("f", pz_buffer_bytes(&packed));
+        pz_stream *stream = open_memory("f", pz_buffer_bytes(&packed), SIZE_MAX);
         pz_bytes start;
         assert_ok(pz_stream_unpack(&stream, &error));
         stream->limited = true;
