@@ -61,6 +61,17 @@ class Inputs(Scratch):
                            ("M =3, N =3, K =5\n", "1 case of knights")):
             self.assertEqual(self.pz("check", "-", stdin=test).out, f"valid: {said}\n")
 
+    def test_the_last_board_needs_no_empty_line(self):
+        self.assertEqual(self.pz("check", "-", stdin=SAMPLE[:-1]).out, "valid: 2 cases of tour\n")
+        self.refused("check", "-", stdin=SAMPLE + "\n", saying="an extra empty line")
+
+    def test_a_call_of_the_wrong_shape_gives_no_verdict(self):
+        self.refused("check", "--protocol", "kattis", "1.in", "1.ans", saying="FEEDBACK_DIR")
+
+    def test_an_endless_output_of_nothing_gets_a_verdict(self):
+        said = self.pz("check", self.write("1.in", "4\n"), "/dev/zero", status=1).out
+        self.assertRegex(said, "^malformed: .*16 MiB")
+
     def test_what_ingest_forgives_is_not_valid(self):
         for test, fault in ((SAMPLE.replace("\n", "\r\n"), ":1: "), (SAMPLE.lower(), "lower-case"),
                             ("14\n", "limits"), (SAMPLE.replace("N", ".", 1), "case 1"),

@@ -95,3 +95,9 @@ class Grade(Scratch):
         self.refused("grade", "sweeps", "ann", saying="only sweeps")
         self.pz("ingest", self.write("judge/2.in", "5\n"))
         self.refused("grade", "judge", "ann", status=3, saying="puzzledb crunch")
+
+    def test_an_output_that_cannot_be_opened_is_the_students_fault(self):
+        self.load({"1.in": "4\n", "2.in": "5\n"})
+        self.put("ann", {"2.out": QUEENS[5]})
+        (self.dir / "ann/1.out").symlink_to("gone")
+        self.assertEqual(self.grade("ann", status=1), ["malformed", "accepted"])

@@ -114,9 +114,9 @@ class NotYet(Scratch):
     def test_a_first_solution_does_not_wait_for_the_count(self):
         self.pz("sweep", "queens n=6 want=first")
         self.pz("crunch")
-        self.refused("query", "queens n=6", status=3, saying=["want=first", "sweep queens n=6`"])
+        self.refused("query", "queens n=6", status=3, saying=["want=first", "sweep queens n=6'"])
         self.refused("query", "queens n=6 want=first", "--format", "count", status=3,
-                     saying="sweep queens n=6`")
+                     saying="sweep queens n=6'")
         self.pz("sweep", "queens n=6")
         self.refused("query", "queens n=6", status=3, saying="pending")
         self.assertEqual(self.pz("query", "queens n=6 want=first").out, "2 4 6 1 3 5\n")
@@ -129,3 +129,16 @@ class NotYet(Scratch):
         self.refused("query", "knights n=14 k=30", "--format", "count", status=4,
                      saying=[reason, "--retry-failed"])
         self.assertEqual(self.csv("query", "knights n=14 k=30")[0]["state"], "failed")
+
+
+class Advice(Scratch):
+    def test_an_input_is_named_with_what_it_lacks(self):
+        self.pz("sweep", "queens", "n=5", "want=first", "--name", "a")
+        self.refused("query", "sweeps/a", status=3, saying=["sweeps/a: ", "still pending"])
+        self.pz("crunch")
+        self.refused("query", "sweeps/a", "--format", "count", status=3,
+                     saying="run 'puzzledb sweep queens n=5'")
+
+    def test_a_case_that_wants_a_list_will_get_its_count(self):
+        self.pz("sweep", "knights", "n=4", "k=3", "want=boards")
+        self.refused("query", "knights", "n=4", "k=3", status=3, saying="still pending")

@@ -155,6 +155,22 @@ class Report(Scratch):
         [(impossible,)] = self.rows("SELECT count(*) FROM tours WHERE NOT possible")
         self.assertIn(f"300 boards solved: {impossible} impossible", section.text)
 
+    def test_long_lists_and_long_names_are_cut(self):
+        sheet = "n,k,expected\n" + "".join(f"{n},1,0\n" for n in range(1, 54))
+        self.pz("ingest", "-", "--name", "a" + "\u0259" * 2000, stdin=sheet)
+        self.pz("crunch")
+        section = self.report().sections["mismatches"]
+        self.assertIn("And 3 more", section.text)
+        self.assertRegex(section.rows()[1][0], "^stdin/a\u0259+\u2026$")
+
+    def test_tours_that_are_all_impossible(self):
+        walled_in = "QP......\nPP......\n" + "........\n" * 5 + "N..N...B\n"
+        self.pz("ingest", "-", stdin="1\n" + walled_in)
+        self.pz("crunch")
+        section = self.report().sections["tours"]
+        self.assertIn("1 impossible, and 0 with a tour.", section.text)
+        self.assertEqual(list(section.all("figure")), [])
+
     def test_an_emptied_database(self):
         self.pz("sweep", "queens", "n=4")
         self.pz("drop", "--dataset", "sweeps")

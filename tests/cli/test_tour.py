@@ -62,7 +62,7 @@ class Reading(Scratch):
     def test_forgiven_but_not_valid(self):
         for text, place, words in [
             (with_line(10, None), "a.in:10", "no empty line after a board"),
-            (SAMPLE[:-1], "a.in:18", "no empty line after a board"),
+            (SAMPLE[:-2], "a.in:18", "no newline at the end"),
             (with_line(10, "\n\n"), "a.in:11", "an extra empty line"),
             (with_line(1, "2\n"), "a.in:2", "an extra empty line"),
             ("\n" + SAMPLE, "a.in:2", "an empty line before the number"),

@@ -182,12 +182,13 @@ static pz_status take_row(reader *in, uint32_t rank, pz_error *error) {
     return limit_piece(in, pieces->knights, PZ_TOUR_MOST_KNIGHTS, "knight", rank, error);
 }
 
-/* Moves on to the next line that is not empty. The judge has `usual` empty lines before it. */
+/* Moves on to the next line that is not empty. The judge has `usual` empty lines before it.
+ * After the last board there may be none: setters' tools often strip it. */
 static pz_status skip_gap(reader *in, uint64_t usual, pz_error *error) {
     for (uint64_t gap = 0;; gap++) {
         PZ_TRY(pz_lines_next(in->lines, &in->line, error));
         if (!in->line.text || in->line.length > 0) {
-            if (gap < usual)
+            if (gap < usual && in->line.text)
                 pz_lines_forgive(in->lines, "no empty line after a board");
             return PZ_OK;
         }
