@@ -8,7 +8,8 @@
 #define PZ_API __attribute__((visibility("default")))
 #endif
 
-/* The values up to PZ_FAILED are also the program's exit statuses. */
+/* The library returns PZ_OK, PZ_BAD_INPUT or PZ_FAILED. The program uses them all, and the values
+ * up to PZ_FAILED are its exit statuses. */
 typedef enum {
     PZ_OK = 0,
     PZ_DISAGREES = 1, /* an answer is wrong */
@@ -18,7 +19,8 @@ typedef enum {
     PZ_STOPPED = 5,   /* the caller asked for the work to end early */
 } pz_status;
 
-/* Written only when a function does not return PZ_OK. The caller owns it. */
+/* Written only when a function does not return PZ_OK. The caller owns it, and may pass NULL for no
+ * message. The wording is for people, and may change. */
 typedef struct {
     char message[1024];
 } pz_error;

@@ -18,15 +18,15 @@
 
 #include <puzzledb/error.h>
 
-/* The most knights that fit. */
+/* The most knights that fit, on a board of any size. */
 PZ_API uint64_t pz_knights_maximum(uint32_t m, uint32_t n);
 
 /* The ways to place k knights. On failure `*solutions` is NULL. */
 PZ_API pz_status pz_knights_count(uint32_t m, uint32_t n, uint64_t k, char **solutions,
                                   pz_error *error);
 
-/* The same for `count` values of K from `first_k` on, in about the time of the last alone. Fills in
- * solutions[0] to solutions[count - 1], which are all NULL on failure. */
+/* The same for `count` values of K from `first_k` on, in about the time of the slowest alone. Fills
+ * in solutions[0] to solutions[count - 1], which are all NULL on failure. */
 PZ_API pz_status pz_knights_counts(uint32_t m, uint32_t n, uint64_t first_k, size_t count,
                                    char **solutions, pz_error *error);
 

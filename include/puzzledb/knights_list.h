@@ -18,7 +18,7 @@
 
 #include <puzzledb/error.h>
 
-#define PZ_KNIGHTS_LIST_MOST_CELLS 10000
+enum { PZ_KNIGHTS_LIST_MOST_CELLS = 10000 };
 
 /* For one thread at a time. */
 typedef struct pz_knights_list pz_knights_list;
@@ -31,12 +31,14 @@ PZ_API pz_status pz_knights_list_open(uint32_t m, uint32_t n, uint64_t k, pz_kni
 /* Takes NULL too. */
 PZ_API void pz_knights_list_close(pz_knights_list *list);
 
-/* Writes the next board's k cells, or returns false at the end. */
+/* Writes the next board's k cells, or returns false at the end. A NULL list has no boards, and a
+ * NULL `knights` passes over the board. */
 PZ_API bool pz_knights_list_next(pz_knights_list *list, uint32_t *knights);
 
-/* Makes the next board the one with this number, from 1. Any number below 2^63 will do on boards up
- * to 12x12 and on narrow ones. On others, one that would take too long to reach fails with
- * PZ_BAD_INPUT and a message that gives the limit. After a failure the list is at its start. */
+/* Makes the next board the one with this number, from 1; past the last there is none. Any number
+ * below 2^63 will do on boards up to 12x12, and on narrower ones that are not very long. On others,
+ * one that would take too long to reach fails with PZ_BAD_INPUT and a message that gives the limit.
+ * After a failure the list is at its start. */
 PZ_API pz_status pz_knights_list_seek(pz_knights_list *list, uint64_t number, pz_error *error);
 
 #endif

@@ -8,11 +8,11 @@
 #include <puzzledb/error.h>
 
 /* The largest N that each function takes. A larger one is PZ_BAD_INPUT. */
-enum { PZ_QUEENS_MAX_FIRST = 32, PZ_QUEENS_MAX_COUNT = 28 };
+enum { PZ_QUEENS_MOST_FOR_FIRST = 32, PZ_QUEENS_MOST_FOR_COUNT = 28 };
 
 typedef struct {
-    bool exists;                          /* false for N = 2 and N = 3 */
-    uint8_t columns[PZ_QUEENS_MAX_FIRST]; /* of the queen in each row, from 0 */
+    bool exists;                               /* false for N = 2 and N = 3 */
+    uint8_t columns[PZ_QUEENS_MOST_FOR_FIRST]; /* in each of the N rows, from 0 */
 } pz_queens_solution;
 
 typedef struct {

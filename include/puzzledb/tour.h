@@ -28,8 +28,8 @@ typedef struct {
 } pz_tour_path;
 
 /* Finds the shortest tour, and among those the first in the order of its squares. Fails with
- * PZ_BAD_INPUT if a piece is off the board or shares a square, or there are too many knights.
- * Any number of threads may call it at once. */
+ * PZ_BAD_INPUT if a piece is off the board or shares a square, or there are too many knights, and
+ * with PZ_FAILED if memory runs out. */
 PZ_API pz_status pz_tour_solve(const pz_tour_board *board, pz_tour_path *path, pz_error *error);
 
 #endif

@@ -13,6 +13,8 @@ static void append_cause(pz_error *error, const char *cause) {
 }
 
 void pz_error_set(pz_error *error, const char *format, ...) {
+    if (!error)
+        return;
     pz_error fresh; /* an argument may be the old message */
     va_list arguments;
     va_start(arguments, format);
@@ -22,6 +24,8 @@ void pz_error_set(pz_error *error, const char *format, ...) {
 }
 
 void pz_error_set_errno(pz_error *error, const char *format, ...) {
+    if (!error)
+        return;
     char scratch[128];
     const char *cause = strerror_r(errno, scratch, sizeof scratch);
     va_list arguments;
@@ -32,6 +36,8 @@ void pz_error_set_errno(pz_error *error, const char *format, ...) {
 }
 
 void pz_error_prefix(pz_error *error, const char *format, ...) {
+    if (!error)
+        return;
     const pz_error cause = *error;
     va_list arguments;
     va_start(arguments, format);

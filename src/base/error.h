@@ -1,4 +1,4 @@
-/* Filling in and passing on a pz_error. */
+/* Filling in and passing on a pz_error. One from the public API may be NULL, and is left alone. */
 #ifndef PZ_BASE_ERROR_H
 #define PZ_BASE_ERROR_H
 
@@ -18,6 +18,13 @@ void pz_error_prefix(pz_error *error, const char *format, ...) PZ_PRINTF(2);
 /* `return PZ_FAIL(error, PZ_BAD_INPUT, "...")`. Macros, so that analysers see the status. */
 #define PZ_FAIL(error, status, ...) (pz_error_set(error, __VA_ARGS__), (status))
 #define PZ_FAIL_ERRNO(error, status, ...) (pz_error_set_errno(error, __VA_ARGS__), (status))
+
+/* Refuses an argument of a public function that is NULL. */
+#define PZ_NEED(pointer, error)                                                                    \
+    do {                                                                                           \
+        if (!(pointer))                                                                            \
+            return PZ_FAIL(error, PZ_BAD_INPUT, "the argument '" #pointer "' is NULL");            \
+    } while (0)
 
 /* Returns the status of a call that failed. */
 #define PZ_TRY(call)                                                                               \

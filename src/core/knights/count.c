@@ -6,9 +6,9 @@
 
 #include "core/knights/formula.h"
 #include "core/knights/ledger.h"
+#include "core/knights/rules.h"
 
 enum {
-    LONGEST_SIDE = 1000000,
     K_ON_ANY_BOARD = 10,
     NARROW_SIDE = 12, /* up to PZ_STRIP_REACH knights, or PZ_MOST_CELLS cells */
     WIDE_BOARD_CELLS = 400,
@@ -20,7 +20,7 @@ enum {
 pz_status pz_count_admit(uint32_t m, uint32_t n, uint64_t k, pz_error *error) {
     const pz_shape shape = pz_shape_of(m, n);
     const uint64_t maximum = pz_knights_maximum(m, n);
-    if (shape.length > LONGEST_SIDE)
+    if (shape.length > PZ_LONGEST_SIDE)
         return PZ_FAIL(error, PZ_BAD_INPUT, PAST_THE_LIMIT "a side may be at most 1,000,000", m, n,
                        k);
     if (k <= K_ON_ANY_BOARD || k >= maximum)
@@ -96,8 +96,7 @@ pz_status pz_knights_counts(uint32_t m, uint32_t n, uint64_t first_k, size_t cou
                             char **solutions, pz_error *error) {
     if (count == 0)
         return PZ_OK;
-    if (!solutions)
-        return PZ_FAIL(error, PZ_BAD_INPUT, "there is nowhere to put the counts");
+    PZ_NEED(solutions, error);
     for (size_t i = 0; i < count; i++)
         solutions[i] = NULL;
     if (count - 1 > UINT64_MAX - first_k)

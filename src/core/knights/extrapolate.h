@@ -9,7 +9,7 @@ typedef struct {
     uint32_t reach;
     uint32_t width; /* of a strip; 0 for a plane */
     uint32_t side;  /* the longest that is kept */
-    mpz_t *logs;    /* of each kept board, `reach` terms */
+    mpz_t *logs;    /* of each kept board, for K from 0 to `reach` */
     size_t log_count;
 
     /* The board last asked about, since cases come in runs of one board. */

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "core/knights/maximum.h"
 
-/* True for up to two knights, for a single row, and at or above the maximum. */
+/* True for up to two knights, for a single row, above the maximum, and nearly always at it. */
 bool pz_formula_applies(pz_shape shape, uint64_t k);
 void pz_formula_count(pz_shape shape, uint64_t k, mpz_t count);
 

@@ -14,13 +14,11 @@ static uint8_t colour_of(const pz_knights_graph *graph, uint32_t row, uint32_t c
 }
 
 static void link_cell(pz_knights_graph *graph, uint32_t cell) {
-    static const int32_t leaps[PZ_LEAPS][2] = {{-2, -1}, {-2, 1}, {-1, -2}, {-1, 2},
-                                               {1, -2},  {1, 2},  {2, -1},  {2, 1}};
     pz_knights_cell *at = &graph->at[cell];
     at->colour = colour_of(graph, cell / graph->n, cell % graph->n);
     for (size_t i = 0; i < PZ_LEAPS; i++) {
-        const uint32_t row = cell / graph->n + (uint32_t)leaps[i][0];
-        const uint32_t col = cell % graph->n + (uint32_t)leaps[i][1];
+        const uint32_t row = cell / graph->n + (uint32_t)pz_leaps[i][0];
+        const uint32_t col = cell % graph->n + (uint32_t)pz_leaps[i][1];
         if (row >= graph->m || col >= graph->n)
             continue;
         const uint32_t target = row * graph->n + col;

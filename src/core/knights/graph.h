@@ -8,8 +8,9 @@
 #include <puzzledb/knights_list.h>
 
 #include "base/error.h"
+#include "core/knights/rules.h"
 
-enum { PZ_LONGEST_SIDE = 1000000, PZ_LEAPS = 8, PZ_LEAPS_AHEAD = 4 };
+enum { PZ_LEAPS_AHEAD = PZ_LEAPS / 2 };
 
 typedef struct {
     uint64_t near;                /* the later cells that it attacks within its word of a set */

@@ -11,6 +11,7 @@ struct pz_knights_list {
 
 pz_status pz_knights_list_open(uint32_t m, uint32_t n, uint64_t k, pz_knights_list **list,
                                pz_error *error) {
+    PZ_NEED(list, error);
     *list = malloc(sizeof **list);
     if (!*list)
         return PZ_FAIL(error, PZ_FAILED, "out of memory");
@@ -30,14 +31,15 @@ void pz_knights_list_close(pz_knights_list *list) {
 
 bool pz_knights_list_next(pz_knights_list *list, uint32_t *knights) {
     pz_run run;
-    pz_error unused; /* nothing stops this search */
-    if (pz_search_next(&list->search, 1, &run, &unused) != PZ_OK || run.boards == 0)
+    if (!list || pz_search_next(&list->search, 1, &run, NULL) != PZ_OK || run.boards == 0)
         return false;
-    pz_run_pop(&run, list->search.stem.k, knights);
+    if (knights)
+        pz_run_pop(&run, list->search.stem.k, knights);
     return true;
 }
 
 pz_status pz_knights_list_seek(pz_knights_list *list, uint64_t number, pz_error *error) {
+    PZ_NEED(list, error);
     pz_stem_rewind(&list->search.stem);
     if (number == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT, "boards are numbered from 1");

@@ -5,14 +5,11 @@
 
 #include <assert.h>
 
-#include "base/error.h"
+#include "core/knights/rules.h"
 
 #define PRIMES_START (0x80000000u - 4096) /* with room for PZ_MOST_PRIMES */
 
 enum { BIT = 1 << 20 }; /* logarithms are fixed-point numbers, rounded up */
-
-static const int32_t leaps[8][2] = {{1, -2},  {1, 2},  {2, -1},  {2, 1},
-                                    {-1, -2}, {-1, 2}, {-2, -1}, {-2, 1}};
 
 typedef struct {
     int32_t rows, columns;
@@ -24,8 +21,8 @@ static bool on(board b, int32_t row, int32_t column) {
 
 static uint32_t moves_from(board b, int32_t row, int32_t column) {
     uint32_t moves = 0;
-    for (size_t i = 0; i < PZ_COUNT_OF(leaps); i++)
-        moves += on(b, row + leaps[i][0], column + leaps[i][1]);
+    for (size_t i = 0; i < PZ_LEAPS; i++)
+        moves += on(b, row + pz_leaps[i][0], column + pz_leaps[i][1]);
     return moves;
 }
 
@@ -39,8 +36,8 @@ static uint64_t move_share(uint32_t a, uint32_t b) {
 static uint64_t cell_share(board b, int32_t row, int32_t column) {
     const uint32_t moves = moves_from(b, row, column);
     uint64_t share = moves ? 0 : BIT;
-    for (size_t i = 0; i < PZ_COUNT_OF(leaps) && moves; i++) {
-        const int32_t to_row = row + leaps[i][0], to_column = column + leaps[i][1];
+    for (size_t i = 0; i < PZ_LEAPS && moves; i++) {
+        const int32_t to_row = row + pz_leaps[i][0], to_column = column + pz_leaps[i][1];
         if (on(b, to_row, to_column))
             share += move_share(moves, moves_from(b, to_row, to_column));
     }

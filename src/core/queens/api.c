@@ -5,18 +5,20 @@
 #include "core/queens/queens.h"
 
 pz_status pz_queens_first(uint32_t n, pz_queens_solution *first, pz_error *error) {
-    if (n > PZ_QUEENS_MAX_FIRST)
+    PZ_NEED(first, error);
+    if (n > PZ_QUEENS_MOST_FOR_FIRST)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "n=%" PRIu32 " is past the limit of %d for a first queens solution", n,
-                       PZ_QUEENS_MAX_FIRST);
+                       PZ_QUEENS_MOST_FOR_FIRST);
     return pz_queens_find_first(n, NULL, first, error);
 }
 
 pz_status pz_queens_count(uint32_t n, pz_queens_counts *counts, pz_error *error) {
-    if (n > PZ_QUEENS_MAX_COUNT)
+    PZ_NEED(counts, error);
+    if (n > PZ_QUEENS_MOST_FOR_COUNT)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "n=%" PRIu32 " is past the limit of %d for a queens count", n,
-                       PZ_QUEENS_MAX_COUNT);
+                       PZ_QUEENS_MOST_FOR_COUNT);
     pz_isa isa;
     PZ_TRY(pz_isa_choose(&isa, error));
     pz_queens_tally total = {0};

@@ -7,7 +7,7 @@
 
 #include "core/queens/sets.h"
 
-enum { MOST_LINES = PZ_QUEENS_MAX_COUNT / 2 + 1 };
+enum { MOST_LINES = PZ_QUEENS_MOST_FOR_COUNT / 2 + 1 };
 
 /* A diagonal is known by its offset from the long one in its direction. Beyond this offset it lies
  * within one quadrant. */

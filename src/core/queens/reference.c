@@ -3,7 +3,7 @@
 
 #include "core/queens/queens.h"
 
-enum { MOST = PZ_QUEENS_MAX_FIRST };
+enum { MOST = PZ_QUEENS_MOST_FOR_FIRST };
 
 typedef struct {
     uint32_t n;

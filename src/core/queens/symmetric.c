@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
     uint32_t n;
-    uint64_t allowed[PZ_QUEENS_MAX_COUNT]; /* the columns to try in each row */
-    uint32_t column[PZ_QUEENS_MAX_COUNT];
+    uint64_t allowed[PZ_QUEENS_MOST_FOR_COUNT]; /* the columns to try in each row */
+    uint32_t column[PZ_QUEENS_MOST_FOR_COUNT];
     pz_queens_tally *tally;
 } search;
 

@@ -20,7 +20,7 @@ typedef struct {
 
 /* Part of what a unit's number means: a change here needs a new version of the job's kind. */
 static cutting cutting_of(uint32_t n) {
-    static const cutting cuttings[PZ_QUEENS_MAX_COUNT + 1] = {
+    static const cutting cuttings[PZ_QUEENS_MOST_FOR_COUNT + 1] = {
         [16] = {4, 0},    [17] = {4, 0},    [18] = {8, 0},    [19] = {12, 0},  [20] = {32, 0},
         [21] = {64, 0},   [22] = {231, 0},  [23] = {462, 0},  [24] = {924, 1}, [25] = {924, 3},
         [26] = {1716, 5}, [27] = {1716, 6}, [28] = {3432, 8},

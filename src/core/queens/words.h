@@ -30,8 +30,4 @@ static inline pz_status pz_words_reserve(pz_words *words, size_t extra, pz_error
     return needed <= words->capacity ? PZ_OK : pz_words_grow(words, needed + needed / 2, error);
 }
 
-static inline pz_word_span pz_words_span(const pz_words *words) {
-    return (pz_word_span){words->at, words->count};
-}
-
 #endif

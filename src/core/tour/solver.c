@@ -143,6 +143,8 @@ uint64_t pz_tour_memory(uint32_t knights) {
 }
 
 pz_status pz_tour_solve(const pz_tour_board *board, pz_tour_path *path, pz_error *error) {
+    PZ_NEED(board, error);
+    PZ_NEED(path, error);
     pz_tour_solver solver = {0};
     PZ_TRY(pz_tour_validate(board, error));
     PZ_TRY(pz_isa_choose(&solver.isa, error));

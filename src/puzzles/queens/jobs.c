@@ -16,7 +16,8 @@ enum { MOST_N_FOR_REFERENCE_COUNT = 15 };
 static const pz_job_kind first_kind, count_kind;
 
 static pz_status size_of(const pz_job *job, uint32_t *n, pz_error *error) {
-    const uint32_t most = job->kind == &first_kind ? PZ_QUEENS_MAX_FIRST : PZ_QUEENS_MAX_COUNT;
+    const uint32_t most =
+        job->kind == &first_kind ? PZ_QUEENS_MOST_FOR_FIRST : PZ_QUEENS_MOST_FOR_COUNT;
     if (job->subject.size != 1 || job->subject.data[0] > most)
         return PZ_FAIL(error, PZ_FAILED, "the subject of a queens job is damaged");
     *n = job->subject.data[0];
@@ -204,7 +205,7 @@ pz_status pz_queens_finish(const pz_job *job, pz_bytes total, pz_record *const *
 pz_status pz_queens_reference(const pz_case *question, uint32_t wants, const pz_stop *stop,
                               pz_result *result, pz_error *error) {
     const uint32_t n = question->n;
-    if ((wants & PZ_WANT_FIRST) && n <= PZ_QUEENS_MAX_FIRST) {
+    if ((wants & PZ_WANT_FIRST) && n <= PZ_QUEENS_MOST_FOR_FIRST) {
         pz_queens_solution first;
         PZ_TRY(pz_queens_reference_first(n, stop, &first, error));
         result->first = pz_queens_line(n, &first);

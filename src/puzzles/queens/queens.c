@@ -24,7 +24,7 @@ static void write_count(const pz_record *record, FILE *out) {
 /* What is written has passed the rules, even if the database is damaged. */
 static pz_status first_of(const pz_record *record, pz_queens_solution *first, pz_error *error) {
     const uint32_t n = record->question.n;
-    if (n > PZ_QUEENS_MAX_FIRST || !record->result.first ||
+    if (n > PZ_QUEENS_MOST_FOR_FIRST || !record->result.first ||
         pz_queens_solution_of(n, record->result.first, first, error) != PZ_OK)
         return PZ_FAIL(
             error, PZ_FAILED,
@@ -65,7 +65,7 @@ static pz_status draw(const pz_record *record, const pz_page *page, pz_error *er
     const uint32_t n = record->question.n;
     if (!first.exists || n == 0)
         return PZ_OK;
-    pz_mark marks[PZ_QUEENS_MAX_FIRST * PZ_QUEENS_MAX_FIRST];
+    pz_mark marks[PZ_QUEENS_MOST_FOR_FIRST * PZ_QUEENS_MOST_FOR_FIRST];
     for (uint32_t cell = 0; cell < n * n; cell++)
         marks[cell] = first.columns[cell / n] == cell % n ? (pz_mark){"Q", PZ_INK_PIECE}
                                                           : (pz_mark){".", PZ_INK_FAINT};

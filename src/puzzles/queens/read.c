@@ -21,16 +21,16 @@ static size_t column_of(const pz_line *line, const char *at) {
 }
 
 static pz_status admit_size(uint64_t n, uint32_t wants, pz_error *error) {
-    if (n > PZ_QUEENS_MAX_FIRST)
+    if (n > PZ_QUEENS_MOST_FOR_FIRST)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "queens n=%" PRIu64 " is past the limit: counts go up to n=%d, and first "
                        "solutions (want=first) up to n=%d",
-                       n, PZ_QUEENS_MAX_COUNT, PZ_QUEENS_MAX_FIRST);
-    if (n > PZ_QUEENS_MAX_COUNT && (wants & PZ_WANT_COUNT))
+                       n, PZ_QUEENS_MOST_FOR_COUNT, PZ_QUEENS_MOST_FOR_FIRST);
+    if (n > PZ_QUEENS_MOST_FOR_COUNT && (wants & PZ_WANT_COUNT))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "queens n=%" PRIu64 " is past the limit of n=%d for counts; for the first "
                        "solution alone, ask for 'queens n=%" PRIu64 " want=first'",
-                       n, PZ_QUEENS_MAX_COUNT, n);
+                       n, PZ_QUEENS_MOST_FOR_COUNT, n);
     return PZ_OK;
 }
 
@@ -68,15 +68,15 @@ static pz_status read_size(pz_lines *lines, const pz_line *line, uint64_t *n, pz
     const size_t column = column_of(line, number);
     if (*number == '-' && isdigit((unsigned char)number[1]))
         return PZ_FAIL_AT(lines, column, error, "N is negative (%.*s); expected 0 to %d", QUOTED,
-                          number, PZ_QUEENS_MAX_COUNT);
+                          number, PZ_QUEENS_MOST_FOR_COUNT);
     if (end == digits || *end)
         return PZ_FAIL_AT(lines, column, error,
                           "found '%.*s'; expected one whole number, the board's size N", QUOTED,
                           number);
     *n = strtoull(digits, NULL, 10);
-    if (*n > PZ_QUEENS_MAX_FIRST)
+    if (*n > PZ_QUEENS_MOST_FOR_FIRST)
         return PZ_FAIL_AT(lines, column, error, "N is %.*s, past the limit of %d for queens",
-                          QUOTED, digits, PZ_QUEENS_MAX_COUNT);
+                          QUOTED, digits, PZ_QUEENS_MOST_FOR_COUNT);
     if (admit_size(*n, BOTH, error) != PZ_OK) {
         const pz_error cause = *error;
         return PZ_FAIL_AT(lines, column, error, "%s", cause.message);

@@ -238,7 +238,7 @@ static void limits_are_exact(void **state) {
     char *two[2];
     assert_fails(pz_knights_counts(19, 19, 10, 2, two, &error), PZ_BAD_INPUT, "K=11");
     assert_fails(pz_knights_counts(3, 3, UINT64_MAX, 2, two, &error), PZ_BAD_INPUT, "64 bits");
-    assert_fails(pz_knights_count(3, 3, 1, NULL, &error), PZ_BAD_INPUT, "nowhere");
+    assert_fails(pz_knights_count(3, 3, 1, NULL, &error), PZ_BAD_INPUT, "NULL");
 }
 
 static void there_are_primes_for_every_census(void **state) {

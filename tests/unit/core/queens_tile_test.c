@@ -54,8 +54,8 @@ typedef struct {
     uint32_t n;
     pz_line_set left, right; /* the top half's columns */
     pz_line_set top, bottom; /* the rows with queens on the left */
-    uint32_t column[PZ_QUEENS_MAX_COUNT];
-    uint32_t cells[PZ_QUEENS_MAX_COUNT];
+    uint32_t column[PZ_QUEENS_MOST_FOR_COUNT];
+    uint32_t cells[PZ_QUEENS_MOST_FOR_COUNT];
 } sample;
 
 static pz_line_set pattern(const sample *s, pz_line_set lines) {
@@ -97,7 +97,7 @@ static uint64_t backtrack(sample *s, uint32_t rows, const uint32_t *cells) {
     uint64_t total = 0;
     for (uint32_t untried = cells[row]; untried; untried &= untried - 1) {
         const uint32_t queen = untried & -untried;
-        uint32_t left[PZ_QUEENS_MAX_COUNT] = {0};
+        uint32_t left[PZ_QUEENS_MOST_FOR_COUNT] = {0};
         for (uint32_t other = 0; other < s->n; other++) {
             const int distance = abs((int)other - (int)row);
             left[other] = cells[other] & ~(queen | queen << distance | queen >> distance);
@@ -157,7 +157,7 @@ static sample random_sample(pz_random *random, uint32_t n) {
 static void small_tiles_of_large_boards_are_as_backtracking_finds(void **state) {
     (void)state;
     pz_random random = {28};
-    for (uint32_t n = 19; n <= PZ_QUEENS_MAX_COUNT; n++) {
+    for (uint32_t n = 19; n <= PZ_QUEENS_MOST_FOR_COUNT; n++) {
         for (uint64_t expected = 0; expected == 0;) {
             sample s = random_sample(&random, n);
             const pz_line_set all = pz_set_first(n / 2);

@@ -55,7 +55,7 @@ static void damaged_subjects_have_no_shape(void **state) {
 static void larger_counts_cost_more_and_their_units_stay_short(void **state) {
     (void)state;
     double before = 0;
-    for (uint32_t n = 0; n <= PZ_QUEENS_MAX_COUNT; n++) {
+    for (uint32_t n = 0; n <= PZ_QUEENS_MOST_FOR_COUNT; n++) {
         const pz_job job = job_of("queens-count", (pz_bytes){&(uint8_t){(uint8_t)n}, 1});
         pz_job_shape shape;
         assert_ok(job.kind->shape(&job, PZ_ISA_SCALAR, &shape, &error));
