@@ -128,15 +128,24 @@ static void paint_labels(pz_buffer *svg, const pz_grid *grid) {
     pz_buffer_puts(svg, "</g>\n");
 }
 
-void pz_paint_grid(pz_buffer *svg, const pz_grid *grid, uint32_t *width, uint32_t *height) {
-    *width = corner(grid->cols) + FRAME;
-    *height = corner(grid->rows) + FRAME;
-    pz_buffer_printf(svg,
+pz_picture pz_picture_of(const pz_grid *grid) {
+    pz_picture picture = {.width = corner(grid->cols) + FRAME,
+                          .height = corner(grid->rows) + FRAME};
+    pz_buffer_printf(&picture.svg,
                      "<rect width=\"%" PRIu32 "\" height=\"%" PRIu32
                      "\" rx=\"8\" fill=\"" FRAME_COLOUR "\"/>\n",
-                     *width, *height);
-    paint_squares(svg, grid);
-    paint_labels(svg, grid);
+                     picture.width, picture.height);
+    paint_squares(&picture.svg, grid);
+    paint_labels(&picture.svg, grid);
+    return picture;
+}
+
+pz_status pz_picture_add(pz_picture *picture, pz_canvas *canvas, pz_error *error) {
+    const pz_status status = canvas->add(canvas, pz_buffer_text(&picture->caption), picture->width,
+                                         picture->height, pz_buffer_text(&picture->svg), error);
+    pz_buffer_free(&picture->caption);
+    pz_buffer_free(&picture->svg);
+    return status;
 }
 
 /* Each is drawn in a square whose top left corner is at 0, 0. */

@@ -23,8 +23,16 @@ void pz_draw_grid(const pz_grid *grid, const pz_mark *marks, const pz_page *page
 
 typedef enum { PZ_PIECE_QUEEN, PZ_PIECE_BISHOP, PZ_PIECE_KNIGHT, PZ_PIECE_PAWN } pz_piece;
 
-/* SVG elements, appended to `svg`: the empty board first, which gives the picture's size. */
-void pz_paint_grid(pz_buffer *svg, const pz_grid *grid, uint32_t *width, uint32_t *height);
+/* A picture in SVG. It starts as the empty board, and is released by being added to a canvas. */
+typedef struct {
+    pz_buffer svg, caption;
+    uint32_t width, height;
+} pz_picture;
+
+pz_picture pz_picture_of(const pz_grid *grid);
+pz_status pz_picture_add(pz_picture *picture, pz_canvas *canvas, pz_error *error);
+
+/* Elements to append to its `svg`. */
 void pz_paint_piece(pz_buffer *svg, uint32_t row, uint32_t col, pz_piece piece);
 void pz_paint_attacked(pz_buffer *svg, uint32_t row, uint32_t col);
 void pz_paint_arrow(pz_buffer *svg, uint32_t from_row, uint32_t from_col, uint32_t to_row,

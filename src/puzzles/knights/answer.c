@@ -9,15 +9,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/memory.h"
 #include "puzzles/knights/cursor.h"
 #include "puzzles/knights/fault.h"
 #include "puzzles/knights/marks.h"
 #include "puzzles/knights/output.h"
-
-static const char SPACES[] = " \t";
+#include "puzzles/scan.h"
 
 typedef struct {
     pz_lines *lines;
@@ -35,8 +33,8 @@ typedef struct {
 /* Compares but for case and spaces, and returns what is left of `text`, or NULL. */
 static const char *after_words(const char *text, const char *words) {
     for (;; text++, words++) {
-        text += strspn(text, SPACES);
-        words += strspn(words, SPACES);
+        text = pz_skip(text, PZ_BLANKS);
+        words = pz_skip(words, PZ_BLANKS);
         if (!*words)
             return text;
         if (tolower((unsigned char)*text) != tolower((unsigned char)*words))
@@ -55,7 +53,8 @@ static pz_status read_heading(pz_lines *lines, const pz_case *question, pz_error
     if (!line.text)
         status = PZ_FAIL_AT(lines, 0, error, "the file ends; expected '%s'", heading);
     else if (!rest || *rest)
-        status = PZ_FAIL_AT(lines, 0, error, "found '%.120s'; expected '%s'", line.text, heading);
+        status = PZ_FAIL_AT(lines, 0, error, "found '%s'; expected '%s'",
+                            pz_quote(line.text, "").text, heading);
     else if (strcmp(line.text, heading) != 0)
         pz_lines_forgive(lines, "a heading with other spaces or capitals");
     pz_buffer_free(&buffer);
@@ -67,14 +66,14 @@ static pz_status read_row(reader *read, const pz_line *line, uint32_t row, pz_er
     char *marks = read->marks + (size_t)row * width;
     size_t cells = 0;
     for (const char *at = line->text; *at; at++) {
-        if (*at == '\t' || *at == ' ')
+        if (pz_is_blank(*at))
             continue;
         const char mark = *at == 'k' ? PZ_MARK_KNIGHT : *at == 'a' ? PZ_MARK_ATTACKED : *at;
         if (mark != PZ_MARK_KNIGHT && mark != PZ_MARK_ATTACKED && mark != PZ_MARK_FREE)
-            return PZ_FAIL_AT(read->lines, (size_t)(at - line->text) + 1, error,
-                              "found '%.*s' in row %" PRIu32 " of board %" PRIu64
+            return PZ_FAIL_AT(read->lines, pz_column_of(line->text, at), error,
+                              "found '%s' in row %" PRIu32 " of board %" PRIu64
                               "; expected K, A or _",
-                              (int)strcspn(at, SPACES), at, row + 1, read->boards + 1);
+                              pz_quote(at, PZ_BLANKS).text, row + 1, read->boards + 1);
         if (cells++ < width)
             marks[cells - 1] = mark;
     }

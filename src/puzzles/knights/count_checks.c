@@ -1,19 +1,19 @@
 /* What can be said of a knights count without the fast solver. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "core/knights/count.h"
 #include "core/knights/count_reference.h"
 #include "core/knights/formula.h"
 #include "puzzles/knights/counts.h"
+#include "puzzles/scan.h"
 
 pz_status pz_knights_admit_count(const pz_case *question, pz_error *error) {
     return pz_count_admit(question->m, question->n, question->k, error);
 }
 
 static bool is_decimal(const char *text) {
-    return *text && !text[strspn(text, "0123456789")] && (text[0] != '0' || !text[1]);
+    return pz_is_number(text) && (text[0] != '0' || !text[1]);
 }
 
 pz_status pz_knights_check_counts(const pz_case *question, const pz_result *result,

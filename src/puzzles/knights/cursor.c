@@ -8,6 +8,7 @@
 #include "core/knights/skip.h"
 #include "puzzles/knights/coding.h"
 #include "puzzles/knights/marks.h"
+#include "puzzles/knights/name.h"
 
 struct pz_cursor {
     const pz_record *record;
@@ -61,10 +62,8 @@ void pz_cursor_close(pz_cursor *cursor) {
 }
 
 static pz_status damaged(const pz_cursor *cursor, pz_error *error) {
-    const pz_case *question = &cursor->record->question;
-    pz_error_prefix(
-        error, "the stored list of knights m=%" PRIu32 " n=%" PRIu32 " k=%" PRIu64 " is damaged",
-        question->m, question->n, question->k);
+    pz_error_prefix(error, "the stored list of %s is damaged",
+                    pz_name_knights_case(&cursor->record->question).text);
     return PZ_FAILED;
 }
 
@@ -133,12 +132,9 @@ pz_status pz_cursor_seek(pz_cursor *cursor, uint64_t number, pz_error *error) {
 static pz_status hold_to_count(const pz_cursor *cursor, const pz_run *run, pz_error *error) {
     if (cursor->length == PZ_ENDLESS || (run->boards == 0 && cursor->passed >= cursor->length))
         return PZ_OK;
-    const pz_case *question = &cursor->record->question;
-    return PZ_FAIL(error, PZ_FAILED,
-                   "the list of knights m=%" PRIu32 " n=%" PRIu32 " k=%" PRIu64
-                   " is %s than its count of %" PRIu64,
-                   question->m, question->n, question->k, run->boards ? "longer" : "shorter",
-                   cursor->length);
+    return PZ_FAIL(error, PZ_FAILED, "the list of %s is %s than its count of %" PRIu64,
+                   pz_name_knights_case(&cursor->record->question).text,
+                   run->boards ? "longer" : "shorter", cursor->length);
 }
 
 pz_status pz_cursor_next_run(pz_cursor *cursor, uint64_t most, pz_run *run, pz_error *error) {

@@ -1,13 +1,13 @@
 /* The judge's input: one case a line, as `3 3 5` or as `M =3, N =3, K =5` in any order. */
 #include "puzzles/knights/cases.h"
+#include "puzzles/scan.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { FIELDS = 3, QUOTED = 30 };
+enum { FIELDS = 3 };
 
-static const char LABELS[] = "MNK", SPACES[] = " \t", SEPARATORS[] = " \t,;";
+static const char LABELS[] = "MNK", SEPARATORS[] = PZ_BLANKS ",;";
 static const char EXPECTED[] = "expected M N K on one line, as in '3 3 5' or 'M=3, N=3, K=5'";
 
 typedef struct {
@@ -19,13 +19,15 @@ typedef struct {
 } parser;
 
 static size_t column_of(const parser *line) {
-    return (size_t)(line->at - line->text) + 1;
+    return pz_column_of(line->text, line->at);
 }
 
-/* How much of the word at `at` a message quotes. */
-static int quoted(const char *at) {
-    const size_t length = strcspn(at, SEPARATORS);
-    return length < QUOTED ? (int)length : QUOTED;
+static pz_quotation word_at(const char *at) {
+    return pz_quote(at, SEPARATORS);
+}
+
+static bool ends_word(const char *at) {
+    return !*at || strchr(SEPARATORS, *at);
 }
 
 /* The field of a label such as `m =` at `*at`, which moves past it; or FIELDS. */
@@ -33,31 +35,32 @@ static size_t take_label(const char **at) {
     const char *label = **at ? strchr(LABELS, toupper((unsigned char)**at)) : NULL;
     if (!label)
         return FIELDS;
-    const char *sign = *at + 1 + strspn(*at + 1, SPACES);
+    const char *sign = pz_skip(*at + 1, PZ_BLANKS);
     if (*sign != '=' && *sign != ':')
         return FIELDS;
-    *at = sign + 1 + strspn(sign + 1, SPACES);
+    *at = pz_skip(sign + 1, PZ_BLANKS);
     return (size_t)(label - LABELS);
 }
 
 static pz_status take_number(parser *line, size_t field, pz_error *error) {
     const char name[] = {LABELS[field], '\0'}, *start = line->at;
-    const char *end = start + strspn(start, "0123456789"), *after = end;
-    if (*start == '-' && isdigit((unsigned char)start[1]))
-        return PZ_FAIL_AT(line->lines, column_of(line), error, "%s is %.*s; it cannot be negative",
-                          name, quoted(start), start);
-    if (quoted(start) == 0)
+    uint64_t value;
+    const char *end = pz_scan_number(start, &value), *after = end;
+    if (pz_is_negative(start))
+        return PZ_FAIL_AT(line->lines, column_of(line), error, "%s is %s; it cannot be negative",
+                          name, word_at(start).text);
+    if (ends_word(start))
         return PZ_FAIL_AT(line->lines, column_of(line), error, "%s has no value; %s", name,
                           EXPECTED);
-    if (end == start || (quoted(end) > 0 && take_label(&after) == FIELDS))
-        return PZ_FAIL_AT(line->lines, column_of(line), error, "found '%.*s' for %s; %s",
-                          quoted(start), start, name, EXPECTED);
-    const uint64_t value = line->values[field] = strtoull(start, NULL, 10);
+    if (end == start || (!ends_word(end) && take_label(&after) == FIELDS))
+        return PZ_FAIL_AT(line->lines, column_of(line), error, "found '%s' for %s; %s",
+                          word_at(start).text, name, EXPECTED);
     if (value > INT64_MAX)
-        return PZ_FAIL_AT(line->lines, column_of(line), error, "%s is %.*s, which is far too large",
-                          name, quoted(start), start);
+        return PZ_FAIL_AT(line->lines, column_of(line), error, "%s is %s, which is far too large",
+                          name, word_at(start).text);
     if (LABELS[field] != 'K' && pz_knights_admit_side(name, value, error) != PZ_OK)
         return PZ_FAIL_AT(line->lines, column_of(line), error, "%s", error->message);
+    line->values[field] = value;
     line->at = end;
     return PZ_OK;
 }
@@ -66,9 +69,9 @@ static pz_status take_field(parser *line, pz_error *error) {
     const size_t column = column_of(line);
     if (line->count == FIELDS)
         return PZ_FAIL_AT(line->lines, column, error,
-                          "found '%.*s' after M, N and K; expected one case a line, with no "
+                          "found '%s' after M, N and K; expected one case a line, with no "
                           "separators within a number",
-                          quoted(line->at), line->at);
+                          word_at(line->at).text);
     size_t field = take_label(&line->at);
     const bool labelled = field < FIELDS, number = isdigit((unsigned char)*line->at);
     if (labelled ? line->labelled < line->count : line->labelled > 0 && number)
@@ -76,7 +79,7 @@ static pz_status take_field(parser *line, pz_error *error) {
                           "only some values have labels; label all of M, N and K, or none");
     if (!labelled && line->labelled > 0)
         return PZ_FAIL_AT(line->lines, column, error,
-                          "found '%.*s'; expected M=, N= or K=", quoted(line->at), line->at);
+                          "found '%s'; expected M=, N= or K=", word_at(line->at).text);
     if (!labelled)
         field = line->count;
     if (line->given[field])
@@ -98,7 +101,7 @@ static bool is_as_stated(const parser *line) {
 }
 
 static pz_status read_case(pz_lines *lines, const char *text, pz_case *question, pz_error *error) {
-    parser line = {lines, text, text + strspn(text, SPACES), .count = 0};
+    parser line = {lines, text, pz_skip(text, PZ_BLANKS), .count = 0};
     for (; *line.at; line.at += strspn(line.at, SEPARATORS))
         PZ_TRY(take_field(&line, error));
     for (size_t field = 0; field < FIELDS; field++)
@@ -134,7 +137,7 @@ int32_t pz_knights_resembles(const char *preview) {
     for (; *at && *at != '\n'; at += strspn(at, SEPARATORS)) {
         if (take_label(&at) < FIELDS) {
             labels++;
-            at += strspn(at, "-.0123456789");
+            at += strspn(at, "-." PZ_DIGITS);
             continue;
         }
         numbers += isdigit((unsigned char)at[*at == '-']) != 0;

@@ -11,6 +11,7 @@
 #include "core/knights/maximum.h"
 #include "puzzles/knights/coding.h"
 #include "puzzles/knights/cursor.h"
+#include "puzzles/knights/name.h"
 
 enum { SHORT_LIST = 1000000 };
 
@@ -120,8 +121,9 @@ static void describe(const pz_job *job, pz_buffer *text) {
     if (list_of(job, &about, &ignored) != PZ_OK)
         pz_buffer_puts(text, "knights list");
     else
-        pz_buffer_printf(text, "knights m=%" PRIu32 " n=%" PRIu32 " k=%" PRIu64 " list", about.m,
-                         about.n, about.k);
+        pz_buffer_printf(
+            text, "%s list",
+            pz_name_knights_case(&(pz_case){.m = about.m, .n = about.n, .k = about.k}).text);
 }
 
 /* Time and size follow the steps of the stem, which grow as k nears the maximum. */

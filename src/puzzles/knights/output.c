@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "core/knights/skip.h"
 #include "puzzles/knights/marks.h"
+#include "puzzles/knights/name.h"
 #include "puzzles/knights/printer.h"
 #include "puzzles/picture.h"
 #include "text/quantity.h"
@@ -123,34 +124,25 @@ static pz_status draw_board(const gallery *to, uint64_t number, const char *mark
 
 pz_status pz_knights_draw(const pz_record *record, const pz_page *page, pz_error *error) {
     PZ_TRY(admit_page(record, page, error));
-    pz_buffer title = {0};
-    record->question.puzzle->describe(&record->question, &title);
     const char *count = record->result.solutions;
-    fprintf(page->out, "%s: %s board%s\n", pz_buffer_text(&title), count,
+    fprintf(page->out, "%s: %s board%s\n", pz_name_knights_case(&record->question).text, count,
             strcmp(count, "1") == 0 ? "" : "s");
-    pz_buffer_free(&title);
     return show_boards(record, &(gallery){&record->question, page, NULL}, draw_board, error);
 }
 
 static pz_status paint_board(const gallery *to, uint64_t number, const char *marks,
                              pz_error *error) {
     const pz_grid grid = {to->question->m, to->question->n, .chess_names = false};
-    pz_buffer svg = {0}, caption = {0};
-    uint32_t width, height;
-    pz_paint_grid(&svg, &grid, &width, &height);
+    pz_picture picture = pz_picture_of(&grid);
     for (uint32_t cell = 0; cell < grid.rows * grid.cols; cell++) {
         if (marks[cell] == PZ_MARK_KNIGHT)
-            pz_paint_piece(&svg, cell / grid.cols, cell % grid.cols, PZ_PIECE_KNIGHT);
+            pz_paint_piece(&picture.svg, cell / grid.cols, cell % grid.cols, PZ_PIECE_KNIGHT);
         else if (marks[cell] == PZ_MARK_ATTACKED)
-            pz_paint_attacked(&svg, cell / grid.cols, cell % grid.cols);
+            pz_paint_attacked(&picture.svg, cell / grid.cols, cell % grid.cols);
     }
-    to->question->puzzle->describe(to->question, &caption);
-    pz_buffer_printf(&caption, ", board %s", pz_show_count(number).text);
-    const pz_status status = to->canvas->add(to->canvas, pz_buffer_text(&caption), width, height,
-                                             pz_buffer_text(&svg), error);
-    pz_buffer_free(&caption);
-    pz_buffer_free(&svg);
-    return status;
+    pz_buffer_printf(&picture.caption, "%s, board %s", pz_name_knights_case(to->question).text,
+                     pz_show_count(number).text);
+    return pz_picture_add(&picture, to->canvas, error);
 }
 
 pz_status pz_knights_paint(const pz_record *record, const pz_page *page, pz_canvas *canvas,

@@ -9,11 +9,11 @@
 #include "puzzles/knights/counts.h"
 #include "puzzles/knights/cursor.h"
 #include "puzzles/knights/list_job.h"
+#include "puzzles/knights/name.h"
 #include "puzzles/knights/output.h"
 
 static void describe(const pz_case *question, pz_buffer *text) {
-    pz_buffer_printf(text, "knights m=%" PRIu32 " n=%" PRIu32 " k=%" PRIu64, question->m,
-                     question->n, question->k);
+    pz_buffer_puts(text, pz_name_knights_case(question).text);
 }
 
 static pz_status admit(const pz_case *question, uint32_t wants, pz_error *error) {
@@ -22,10 +22,7 @@ static pz_status admit(const pz_case *question, uint32_t wants, pz_error *error)
     PZ_TRY(pz_knights_admit_count(question, error));
     if (!(wants & PZ_WANT_LIST) || pz_knights_admit_list(question, error) == PZ_OK)
         return PZ_OK;
-    pz_buffer name = {0};
-    describe(question, &name);
-    pz_error_prefix(error, "%s", pz_buffer_text(&name));
-    pz_buffer_free(&name);
+    pz_error_prefix(error, "%s", pz_name_knights_case(question).text);
     return PZ_BAD_INPUT;
 }
 

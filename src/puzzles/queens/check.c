@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "puzzles/queens/queens.h"
+#include "puzzles/scan.h"
 
 /* Up to here the symmetric solutions are counted again in a moment. */
 enum { MOST_N_TO_RECOUNT = 20 };
@@ -30,8 +31,8 @@ static pz_status check_first(uint32_t n, const char *claimed, const char *truth,
 
 /* False unless the text is a count that a board within the limits could have. */
 static bool read_count(const char *text, uint64_t *count) {
-    *count = strtoull(text, NULL, 10);
-    return *text && !text[strspn(text, "0123456789")] && *count <= INT64_MAX / 2;
+    pz_scan_number(text, count);
+    return pz_is_number(text) && *count <= INT64_MAX / 2;
 }
 
 /* The usual ways to get a count wrong. */

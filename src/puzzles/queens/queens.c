@@ -79,17 +79,11 @@ static pz_status paint(const pz_record *record, const pz_page *page, pz_canvas *
     pz_queens_solution first;
     PZ_TRY(first_of(record, &first, error));
     const uint32_t n = record->question.n;
-    pz_buffer caption = {0}, svg = {0};
-    uint32_t width, height;
-    write_caption(record, &first, &caption);
-    pz_paint_grid(&svg, &(pz_grid){.rows = n, .cols = n}, &width, &height);
+    pz_picture picture = pz_picture_of(&(pz_grid){.rows = n, .cols = n});
+    write_caption(record, &first, &picture.caption);
     for (uint32_t row = 0; first.exists && row < n; row++)
-        pz_paint_piece(&svg, row, first.columns[row], PZ_PIECE_QUEEN);
-    const pz_status status =
-        canvas->add(canvas, pz_buffer_text(&caption), width, height, pz_buffer_text(&svg), error);
-    pz_buffer_free(&caption);
-    pz_buffer_free(&svg);
-    return status;
+        pz_paint_piece(&picture.svg, row, first.columns[row], PZ_PIECE_QUEEN);
+    return pz_picture_add(&picture, canvas, error);
 }
 
 static const char *const columns[] = {

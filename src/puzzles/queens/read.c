@@ -1,24 +1,13 @@
 /* Reading the judge's input and output, and selectors. */
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "puzzles/queens/queens.h"
+#include "puzzles/scan.h"
 #include "text/suggest.h"
 
-#define BLANKS " \t"
-#define DIGITS "0123456789"
-
-enum { BOTH = PZ_WANT_FIRST | PZ_WANT_COUNT, QUOTED = 40 /* bytes of a line, in a message */ };
-
-static const char *skip(const char *text, const char *characters) {
-    return text + strspn(text, characters);
-}
-
-static size_t column_of(const pz_line *line, const char *at) {
-    return (size_t)(at - line->text) + 1;
-}
+enum { BOTH = PZ_WANT_FIRST | PZ_WANT_COUNT };
 
 static pz_status admit_size(uint64_t n, uint32_t wants, pz_error *error) {
     if (n > PZ_QUEENS_MOST_FOR_FIRST)
@@ -49,38 +38,35 @@ static pz_status give(pz_case_sink *sink, uint64_t n, uint32_t wants, pz_error *
 
 /* Passes over blanks, and an "N =" if there is one. */
 static const char *skip_label(const char *text) {
-    text = skip(text, BLANKS);
+    text = pz_skip(text, PZ_BLANKS);
     if (tolower((unsigned char)*text) != 'n')
         return text;
-    const char *equals = skip(text + 1, BLANKS);
-    return *equals == '=' ? skip(equals + 1, BLANKS) : text;
+    const char *equals = pz_skip(text + 1, PZ_BLANKS);
+    return *equals == '=' ? pz_skip(equals + 1, PZ_BLANKS) : text;
 }
 
 int32_t pz_queens_resembles(const char *preview) {
-    const char *number = skip(skip_label(skip(preview, "\n")), "+-");
-    const char *end = skip(number, DIGITS ".");
+    const char *number = pz_skip(skip_label(pz_skip(preview, "\n")), "+-");
+    const char *end = pz_skip(number, PZ_DIGITS ".");
     return isdigit((unsigned char)*number) && (*end == '\n' || *end == '\0');
 }
 
 static pz_status read_size(pz_lines *lines, const pz_line *line, uint64_t *n, pz_error *error) {
     const char *number = skip_label(line->text), *digits = number + (*number == '+');
-    const char *end = skip(digits, DIGITS);
-    const size_t column = column_of(line, number);
-    if (*number == '-' && isdigit((unsigned char)number[1]))
-        return PZ_FAIL_AT(lines, column, error, "N is negative (%.*s); expected 0 to %d", QUOTED,
-                          number, PZ_QUEENS_MOST_FOR_COUNT);
+    const char *end = pz_scan_number(digits, n);
+    const size_t column = pz_column_of(line->text, number);
+    if (pz_is_negative(number))
+        return PZ_FAIL_AT(lines, column, error, "N is negative (%s); expected 0 to %d",
+                          pz_quote(number, "").text, PZ_QUEENS_MOST_FOR_COUNT);
     if (end == digits || *end)
         return PZ_FAIL_AT(lines, column, error,
-                          "found '%.*s'; expected one whole number, the board's size N", QUOTED,
-                          number);
-    *n = strtoull(digits, NULL, 10);
+                          "found '%s'; expected one whole number, the board's size N",
+                          pz_quote(number, "").text);
     if (*n > PZ_QUEENS_MOST_FOR_FIRST)
-        return PZ_FAIL_AT(lines, column, error, "N is %.*s, past the limit of %d for queens",
-                          QUOTED, digits, PZ_QUEENS_MOST_FOR_COUNT);
-    if (admit_size(*n, BOTH, error) != PZ_OK) {
-        const pz_error cause = *error;
-        return PZ_FAIL_AT(lines, column, error, "%s", cause.message);
-    }
+        return PZ_FAIL_AT(lines, column, error, "N is %s, past the limit of %d for queens",
+                          pz_quote(digits, "").text, PZ_QUEENS_MOST_FOR_COUNT);
+    if (admit_size(*n, BOTH, error) != PZ_OK)
+        return PZ_FAIL_AT(lines, column, error, "%s", error->message);
     if (line->number > 1)
         pz_lines_forgive(lines, "an empty line before N");
     if (digits != line->text)
@@ -97,10 +83,10 @@ static pz_status read_to_end(pz_lines *lines, pz_error *error) {
         if (!line.text)
             return PZ_OK;
         if (line.length > 0)
-            return PZ_FAIL_AT(lines, column_of(&line, skip(line.text, BLANKS)), error,
-                              "found '%.*s' after N; a queens input is one number (for several "
+            return PZ_FAIL_AT(lines, pz_column_of(line.text, pz_skip(line.text, PZ_BLANKS)), error,
+                              "found '%s' after N; a queens input is one number (for several "
                               "sizes, use a sweep such as 'queens n=4..13')",
-                              QUOTED, skip(line.text, BLANKS));
+                              pz_quote(pz_skip(line.text, PZ_BLANKS), "").text);
         pz_lines_forgive(lines, "an empty line after N");
     }
 }
@@ -126,8 +112,8 @@ static pz_status read_wants(const pz_value *value, uint32_t *wants, pz_error *er
         } else if (strcmp(word, "first") != 0) {
             pz_buffer typed = {0};
             pz_value_write(value, &typed);
-            pz_error_set(error, "queens has no want=%.*s; expected want=first or want=count",
-                         QUOTED, pz_buffer_text(&typed));
+            pz_error_set(error, "queens has no want=%s; expected want=first or want=count",
+                         pz_quote(pz_buffer_text(&typed), "").text);
             pz_error_suggest(error, word, words, PZ_COUNT_OF(words));
             pz_buffer_free(&typed);
             return PZ_BAD_INPUT;
@@ -164,18 +150,18 @@ static pz_status read_numbers(pz_lines *lines, const char *expected, pz_buffer *
     PZ_TRY(pz_lines_next_filled(lines, &line, error));
     if (!line.text)
         return PZ_FAIL_AT(lines, 0, error, "the answer ends early; expected %s", expected);
-    const char *at = skip(line.text, BLANKS);
+    const char *at = pz_skip(line.text, PZ_BLANKS);
     if (at != line.text)
         pz_lines_forgive(lines, "white space at the start of a line");
     for (*count = 0; *at; ++*count) {
-        const size_t length = strcspn(at, BLANKS);
+        const size_t length = strcspn(at, PZ_BLANKS);
         const char *digits = at + (*at == '-');
         const bool padded = *digits == '0' && length > 1;
-        if (skip(digits, DIGITS) != at + length || digits == at + length || padded)
-            return PZ_FAIL_AT(lines, column_of(&line, at), error, "found '%.*s'; expected %s",
-                              length < QUOTED ? (int)length : QUOTED, at, expected);
+        if (pz_skip(digits, PZ_DIGITS) != at + length || digits == at + length || padded)
+            return PZ_FAIL_AT(lines, pz_column_of(line.text, at), error, "found '%s'; expected %s",
+                              pz_quote(at, PZ_BLANKS).text, expected);
         pz_buffer_printf(numbers, "%s%.*s", *count ? " " : "", (int)length, at);
-        at = skip(at + length, BLANKS);
+        at = pz_skip(at + length, PZ_BLANKS);
     }
     return PZ_OK;
 }

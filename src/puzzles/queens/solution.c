@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "puzzles/queens/queens.h"
+#include "puzzles/scan.h"
 #include "text/quantity.h"
 
 char *pz_queens_line(uint32_t n, const pz_queens_solution *solution) {
@@ -23,12 +24,12 @@ static uint64_t count_words(const char *line) {
 static pz_status read_columns(uint32_t n, const char *line, uint8_t *columns, pz_error *error) {
     for (uint32_t row = 0; row < n; row++) {
         const size_t length = strcspn(line, " ");
-        const uint64_t column = strspn(line, "0123456789") == length ? strtoull(line, NULL, 10) : 0;
-        if (column < 1 || column > n)
+        uint64_t column;
+        if (pz_scan_number(line, &column) != line + length || column < 1 || column > n)
             return PZ_FAIL(error, PZ_DISAGREES,
-                           "the queen of row %" PRIu32 " is off the board, in column %.*s; columns "
+                           "the queen of row %" PRIu32 " is off the board, in column %s; columns "
                            "are numbered from 1 to %" PRIu32,
-                           row + 1, length < 24 ? (int)length : 24, line, n);
+                           row + 1, pz_quote(line, " ").text, n);
         columns[row] = (uint8_t)(column - 1);
         line += length + (line[length] == ' ');
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "puzzles/scan.h"
 #include "puzzles/tour/parts.h"
 #include "puzzles/tour/path_text.h"
 
@@ -50,8 +51,8 @@ static pz_status read_heading(pz_lines *lines, uint64_t position, pz_language *l
     size_t same = 0;
     while (line.text[same] == expected.text[same])
         same++;
-    return PZ_FAIL_AT(lines, same + 1, error, "found '%.40s'; expected '%s' on a line of its own",
-                      line.text, expected.text);
+    return PZ_FAIL_AT(lines, same + 1, error, "found '%s'; expected '%s' on a line of its own",
+                      pz_quote(line.text, "").text, expected.text);
 }
 
 /* Whatever stands under the heading is the claim: `check` says what is wrong with it. */

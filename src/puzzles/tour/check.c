@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "core/tour/board.h"
+#include "puzzles/scan.h"
 #include "puzzles/tour/parts.h"
 #include "puzzles/tour/path_text.h"
 #include "text/quantity.h"
@@ -42,11 +43,12 @@ static pz_status check_spelling(const char *path, pz_error *error) {
     if (at > path && !*at)
         return PZ_OK;
     if (strncasecmp(path, PZ_TOUR_IMPOSSIBLE, 3) == 0)
-        return WRONG(error, "found '%.40s'; expected 'impossible', spelt just so", path);
+        return WRONG(error, "found '%s'; expected 'impossible', spelt just so",
+                     pz_quote(path, "").text);
     return WRONG(error,
-                 "found '%.20s' at character %td; expected 'impossible', or squares from a1 to h8 "
+                 "found '%s' at character %td; expected 'impossible', or squares from a1 to h8 "
                  "in lower case with nothing between them",
-                 at, at - path + 1);
+                 pz_quote(at, "").text, at - path + 1);
 }
 
 static int sign(int value) {

@@ -105,18 +105,12 @@ pz_status pz_tour_paint(const pz_record *record, const pz_page *page, pz_canvas 
     const pz_tour_board *board = &record->question.board;
     pz_tour_path path;
     PZ_TRY(pz_tour_known_path(record, &path, error));
-    pz_buffer svg = {0}, caption = {0};
-    uint32_t width, height;
-    pz_paint_grid(&svg, &CHESSBOARD, &width, &height);
-    paint_pieces(&svg, board->pawns, PZ_PIECE_PAWN);
-    paint_pieces(&svg, board->knights, PZ_PIECE_KNIGHT);
-    paint_pieces(&svg, pz_square_set(board->bishop), PZ_PIECE_BISHOP);
-    paint_pieces(&svg, pz_square_set(board->queen), PZ_PIECE_QUEEN);
-    paint_path(&svg, &path);
-    write_caption(record, page, &path, &caption);
-    const pz_status status =
-        canvas->add(canvas, pz_buffer_text(&caption), width, height, pz_buffer_text(&svg), error);
-    pz_buffer_free(&svg);
-    pz_buffer_free(&caption);
-    return status;
+    pz_picture picture = pz_picture_of(&CHESSBOARD);
+    paint_pieces(&picture.svg, board->pawns, PZ_PIECE_PAWN);
+    paint_pieces(&picture.svg, board->knights, PZ_PIECE_KNIGHT);
+    paint_pieces(&picture.svg, pz_square_set(board->bishop), PZ_PIECE_BISHOP);
+    paint_pieces(&picture.svg, pz_square_set(board->queen), PZ_PIECE_QUEEN);
+    paint_path(&picture.svg, &path);
+    write_caption(record, page, &path, &picture.caption);
+    return pz_picture_add(&picture, canvas, error);
 }

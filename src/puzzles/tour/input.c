@@ -4,17 +4,16 @@
  * which is also where a fault finds its column. */
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/tour/board.h"
+#include "puzzles/scan.h"
 #include "puzzles/tour/board_text.h"
 #include "puzzles/tour/parts.h"
 #include "puzzles/tour/path_text.h"
 #include "text/quantity.h"
 
 #define SQUARE_LETTERS "QBNP.qbnp"
-#define DIGITS "0123456789"
 #define ELLIPSIS "\u2026"
 
 typedef struct {
@@ -26,33 +25,21 @@ typedef struct {
     pz_tour_pieces pieces;
 } reader;
 
-/* The bytes of the UTF-8 character that `text` starts with. */
-static int character_size(const char *text) {
-    int size = 1;
-    while ((text[size] & 0xc0) == 0x80)
-        size++;
-    return size;
-}
-
-static bool is_space(const char *text) {
-    return *text == ' ' || *text == '\t';
-}
-
 /* Whether a line is nearly a row: about eight characters besides spaces, most of them squares. */
 static bool resembles_row(const char *line) {
     size_t squares = 0, others = 0;
-    for (; *line && *line != '\n'; line += character_size(line)) {
+    for (; *line && *line != '\n'; line = pz_skip_character(line)) {
         if (strchr(SQUARE_LETTERS, *line))
             squares++;
-        else if (!is_space(line))
+        else if (!pz_is_blank(*line))
             others++;
     }
     return squares >= 5 && squares <= 12 && others <= 2;
 }
 
-static bool is_number(const char *line) {
+static bool opens_with_number(const char *line) {
     line += strspn(line, " \t+-");
-    const size_t digits = strspn(line, DIGITS);
+    const size_t digits = strspn(line, PZ_DIGITS);
     return digits > 0 && (line[digits] == '\n' || line[digits] == '\0');
 }
 
@@ -64,7 +51,7 @@ static const char *next_line(const char *text) {
 /* A number alone is left to the queens, and a statement that quotes a board opens with prose. */
 int32_t pz_tour_resembles(const char *preview) {
     preview += strspn(preview, "\n");
-    const bool headed = is_number(preview);
+    const bool headed = opens_with_number(preview);
     if (!headed && !resembles_row(preview))
         return 0;
     preview = next_line(preview);
@@ -86,17 +73,18 @@ static pz_status read_heading(reader *in, pz_error *error) {
         return PZ_FAIL_AT(
             in->lines, 1, error,
             "found a row of a board; expected the number of boards on a line above it");
-    const size_t indent = strspn(text, " \t"), digits = strspn(text + indent, DIGITS);
-    if (digits == 0 || text[indent + digits])
-        return PZ_FAIL_AT(in->lines, indent + digits + 1, error,
-                          "found '%.40s'; expected the number of boards, in digits alone", text);
-    in->announced = strtoull(text, NULL, 10);
+    const char *digits = pz_skip(text, PZ_BLANKS), *end = pz_scan_number(digits, &in->announced);
+    if (end == digits || *end)
+        return PZ_FAIL_AT(in->lines, pz_column_of(text, end), error,
+                          "found '%s'; expected the number of boards, in digits alone",
+                          pz_quote(text, "").text);
     if (in->announced == 0)
-        return PZ_FAIL_AT(in->lines, indent + 1, error, "announces 0 boards; expected at least 1");
+        return PZ_FAIL_AT(in->lines, pz_column_of(text, digits), error,
+                          "announces 0 boards; expected at least 1");
     if (in->announced > PZ_MOST_CASES)
-        return PZ_FAIL_AT(in->lines, indent + 1, error,
-                          "announces %.40s boards; the limit is %s cases, so split the file",
-                          text + indent, pz_show_count(PZ_MOST_CASES).text);
+        return PZ_FAIL_AT(in->lines, pz_column_of(text, digits), error,
+                          "announces %s boards; the limit is %s cases, so split the file",
+                          pz_quote(digits, "").text, pz_show_count(PZ_MOST_CASES).text);
     if (in->line.number > 1)
         pz_lines_forgive(in->lines, "an empty line before the number of boards");
     if (text[0] < '1')
@@ -113,14 +101,14 @@ static pz_status refuse_character(const reader *in, const char *at, size_t colum
         hint = " (a knight is N)";
     return PZ_FAIL_AT(in->lines, column, error,
                       "found '%.*s' in board %" PRIu64 "; expected Q, B, N, P or '.'%s",
-                      character_size(at), at, in->position, hint);
+                      (int)(pz_skip_character(at) - at), at, in->position, hint);
 }
 
 /* The line's eight squares as the judge would write them, and the column of each. */
 static pz_status tidy_row(const reader *in, char row[8], size_t columns[8], pz_error *error) {
     size_t squares = 0, column = 1;
-    for (const char *at = in->line.text; *at; at += character_size(at), column++) {
-        if (is_space(at)) {
+    for (const char *at = in->line.text; *at; at = pz_skip_character(at), column++) {
+        if (pz_is_blank(*at)) {
             pz_lines_forgive(in->lines, "a space within a row");
             continue;
         }
@@ -243,8 +231,8 @@ static pz_status refuse_excess(const reader *in, pz_error *error) {
                           "that number, or remove them",
                           announced.text);
     return PZ_FAIL_AT(in->lines, 1, error,
-                      "found '%.40s' after the last board; expected the end of the file",
-                      in->line.text);
+                      "found '%s' after the last board; expected the end of the file",
+                      pz_quote(in->line.text, "").text);
 }
 
 pz_status pz_tour_read(pz_lines *lines, pz_case_sink *sink, pz_error *error) {

@@ -1,0 +1,21 @@
+/* A knights case in messages and captions, as a selector names it. */
+#ifndef PZ_PUZZLES_KNIGHTS_NAME_H
+#define PZ_PUZZLES_KNIGHTS_NAME_H
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "puzzles/case.h"
+
+typedef struct {
+    char text[64];
+} pz_knights_name;
+
+static inline pz_knights_name pz_name_knights_case(const pz_case *question) {
+    pz_knights_name name;
+    snprintf(name.text, sizeof name.text, "knights m=%" PRIu32 " n=%" PRIu32 " k=%" PRIu64,
+             question->m, question->n, question->k);
+    return name;
+}
+
+#endif
