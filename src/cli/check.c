@@ -181,16 +181,16 @@ static pz_status check_for_testlib(pz_call *call, pz_error *error) {
 
 static pz_status run_check(pz_call *call, pz_error *error) {
     const protocol spoken = pz_call_choice(call, "protocol", NO_PROTOCOL);
-    pz_status status;
     if (call->word_count == 1 || (call->word_count == 0 && spoken != NO_PROTOCOL))
-        status = validate(call, spoken, error);
-    else if (spoken == NO_PROTOCOL)
-        status = check_plainly(call, error);
-    else
-        status = spoken == KATTIS ? check_for_kattis(call, error) : check_for_testlib(call, error);
-    if (spoken == TESTLIB && status != PZ_OK)
-        call->exit_status = TESTLIB_FAILED;
-    return status;
+        return validate(call, spoken, error);
+    if (spoken == NO_PROTOCOL)
+        return check_plainly(call, error);
+    return spoken == KATTIS ? check_for_kattis(call, error) : check_for_testlib(call, error);
+}
+
+/* To testlib, our usual 2 would mean that the contestant's output is malformed. */
+static int32_t failure_status(const pz_call *call) {
+    return pz_call_choice(call, "protocol", NO_PROTOCOL) == TESTLIB ? TESTLIB_FAILED : 0;
 }
 
 const pz_command pz_check_command = {
@@ -219,4 +219,5 @@ const pz_command pz_check_command = {
         },
     .most_words = PZ_ANY_NUMBER,
     .run = run_check,
+    .failure_status = failure_status,
 };

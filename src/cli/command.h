@@ -35,6 +35,9 @@ typedef struct {
 
     /* The status becomes the exit status, and the message, unless empty, is printed after it. */
     pz_status (*run)(pz_call *call, pz_error *error);
+
+    /* The exit status of any failure, a bad option too, or 0 for the usual one. May be NULL. */
+    int32_t (*failure_status)(const pz_call *call);
 } pz_command;
 
 /* What is typed before a command's name, or before the line of one of its examples. */

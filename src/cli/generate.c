@@ -1,4 +1,4 @@
-/* `generate`: a judge input of random boards. */
+/* puzzledb generate: a judge input of random boards. */
 #include <inttypes.h>
 
 #include "cli/command.h"
@@ -93,9 +93,9 @@ const pz_command pz_generate_command = {
                    "The same options give the same bytes on every machine.",
     .examples =
         (const pz_example[]){
-            {"generate tour --count 100 --seed 7 > 7.in", "A test within the judge's limits"},
+            {"generate tour --count 100 --seed 7 > 7.in", "a test within the judge's limits"},
             {"generate tour --knights 14 --pawns 0..4",
-             "Open boards with the judge's most knights"},
+             "open boards with the judge's most knights"},
             {0},
         },
     .options =

@@ -1,4 +1,4 @@
-/* puzzledb ingest PATH... */
+/* puzzledb ingest: files, folders, archives and databases become cases. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -24,7 +24,7 @@ static pz_status check_word_count(const pz_call *call, pz_error *error) {
                        call->words[command->most_words], pz_command_prefix(command), command->name,
                        gap, command->usage);
     if (call->word_count < command->fewest_words)
-        return PZ_FAIL(error, PZ_BAD_INPUT, "usage: puzzledb %s %s; for example: puzzledb %s",
+        return PZ_FAIL(error, PZ_BAD_INPUT, "usage: puzzledb %s %s; for example, 'puzzledb %s'",
                        command->name, command->usage, command->examples[0].line);
     return PZ_OK;
 }
@@ -72,6 +72,8 @@ int pz_main(int argc, char **argv, const pz_command *only) {
     }
     if (status != PZ_OK && *error.message)
         pz_warn("puzzledb: %s", error.message);
+    if (status != PZ_OK && !call.exit_status && call.command && call.command->failure_status)
+        call.exit_status = call.command->failure_status(&call);
     pz_arguments_free(&call);
     if (call.exit_status)
         return call.exit_status;

@@ -1,9 +1,9 @@
-#include "query/sql.h"
-
+/* puzzledb sql: one read-only query, and where its fault is. */
 #include <string.h>
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "query/sql.h"
 #include "text/escape.h"
 #include "text/lines.h"
 #include "text/utf8.h"
@@ -98,9 +98,10 @@ static pz_status run(pz_call *call, pz_error *error) {
     if (call->word_count == 0)
         return list_views(call, error);
     if (call->word_count > 1)
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "the shell split the query into words; put it in quotes, as in: puzzledb %s",
-                       examples[0].line);
+        return PZ_FAIL(
+            error, PZ_BAD_INPUT,
+            "the shell split the query into words; put it in quotes, as in 'puzzledb %s'",
+            examples[0].line);
     const bool from_stdin = strcmp(call->words[0], "-") == 0;
     pz_sql_query query = {.text = call->words[0],
                           .format = pz_call_choice(call, "format", PZ_TABLE_ALIGNED),
@@ -115,7 +116,7 @@ static pz_status run(pz_call *call, pz_error *error) {
     PZ_TRY_OUT(pz_call_open(call, PZ_STORE_READ, &store, error));
     status = pz_sql_run(store, &query, stdout, error);
     if (status == PZ_BAD_INPUT && !from_stdin && access(query.text, R_OK) == 0)
-        pz_error_set(error, "'%s' is a file, not a query; run it with: puzzledb sql - < FILE",
+        pz_error_set(error, "'%s' is a file, not a query; run it with 'puzzledb sql - < FILE'",
                      query.text);
     else if (status != PZ_OK && query.fault)
         show_fault(from_stdin ? "stdin" : "query", &query, error);
@@ -126,7 +127,7 @@ out:
 }
 
 static const pz_option options[] = {
-    {"format", 0, "FORMAT", "how to write the rows (default: table)", pz_table_format_names},
+    {"format", 0, "FORMAT", "how to write the rows (default table)", pz_table_format_names},
     {"no-header", 0, NULL, "leave out the names of the columns", NULL},
     {0},
 };

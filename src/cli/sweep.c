@@ -1,4 +1,4 @@
-/* puzzledb sweep SELECTOR */
+/* puzzledb sweep: a selector's cases join the queue. */
 #include "cli/intake.h"
 
 static pz_status run_sweep(pz_call *call, pz_error *error) {

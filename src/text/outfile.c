@@ -46,9 +46,10 @@ static int create_named(const pz_outfile *file, const char *draft) {
 
 /* Calls `claim` with hidden names until one is free, and returns what it returned. */
 static int name_draft(pz_outfile *file, int (*claim)(const pz_outfile *, const char *)) {
-    for (uint32_t attempt = 0;; attempt++) {
+    static _Atomic uint32_t drafts; /* many may wait in one folder */
+    for (;;) {
         char draft[48];
-        snprintf(draft, sizeof draft, ".puzzledb-%d-%u.part", getpid(), attempt);
+        snprintf(draft, sizeof draft, ".puzzledb-%d-%u.part", getpid(), drafts++);
         const int result = claim(file, draft);
         if (result >= 0)
             file->draft = pz_duplicate(draft);

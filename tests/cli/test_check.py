@@ -67,6 +67,8 @@ class Inputs(Scratch):
 
     def test_a_call_of_the_wrong_shape_gives_no_verdict(self):
         self.refused("check", "--protocol", "kattis", "1.in", "1.ans", saying="FEEDBACK_DIR")
+        self.refused("check", "--protocol", "testlib", "1.in", "1.out", "1.ans", "-appes",
+                     status=3, saying="unknown option")
 
     def test_an_endless_output_of_nothing_gets_a_verdict(self):
         said = self.pz("check", self.write("1.in", "4\n"), "/dev/zero", status=1).out

@@ -1,6 +1,7 @@
 #include "unit/unit.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -8,6 +9,13 @@
 
 static pz_error error;
 static char scratch[] = "/tmp/puzzledb-outfile-XXXXXX";
+
+/* Stands in for the C library's, to play a system that has no nameless files, as NFS has none. */
+static bool without_proc;
+int access(const char *name, int type) {
+    return without_proc && strcmp(name, "/proc/self/fd") == 0 ? -1
+                                                              : faccessat(AT_FDCWD, name, type, 0);
+}
 
 static size_t files_here(void) {
     struct dirent **entries;
@@ -62,6 +70,28 @@ static void a_link_and_a_mode_survive(void **state) {
     assert_int_equal(unlink("answer") | unlink("link"), 0);
 }
 
+static void named_drafts_are_renamed_or_removed(void **state) {
+    (void)state;
+    const char *const names[] = {"a", "b", "c"};
+    pz_outfile files[PZ_COUNT_OF(names)];
+    without_proc = true;
+    for (size_t i = 0; i < PZ_COUNT_OF(names); i++) {
+        assert_ok(pz_outfile_open(&files[i], names[i], &error));
+        fputs(names[i], files[i].out);
+        assert_ok(pz_outfile_flush(&files[i], &error));
+    }
+    without_proc = false;
+    assert_int_equal(files_here(), 3);
+    assert_int_equal(access("a", F_OK), -1);
+    assert_int_equal(mkdir("b", 0700), 0);
+    assert_fails(pz_outfile_commit_all(files, 3, &error), PZ_FAILED, "cannot write b");
+    for (size_t i = 0; i < PZ_COUNT_OF(names); i++)
+        pz_outfile_close(&files[i]);
+    assert_holds("a", "a");
+    assert_int_equal(unlink("a") | rmdir("b"), 0);
+    assert_int_equal(files_here(), 0);
+}
+
 static void devices_are_written_plainly(void **state) {
     (void)state;
     save("/dev/null", "text");
@@ -74,7 +104,7 @@ static void devices_are_written_plainly(void **state) {
 
 static void a_path_that_cannot_be_right_is_bad_input(void **state) {
     (void)state;
-    const char *const paths[] = {"missing/answer", "missing/", "."};
+    const char *const paths[] = {"missing/answer", "missing/", ".", ""};
     for (size_t i = 0; i < PZ_COUNT_OF(paths); i++) {
         pz_outfile file;
         assert_fails(pz_outfile_open(&file, paths[i], &error), PZ_BAD_INPUT, paths[i]);
@@ -97,6 +127,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_abandoned_file_leaves_the_old_one),
         cmocka_unit_test(a_link_and_a_mode_survive),
+        cmocka_unit_test(named_drafts_are_renamed_or_removed),
         cmocka_unit_test(devices_are_written_plainly),
         cmocka_unit_test(a_path_that_cannot_be_right_is_bad_input),
     };
