@@ -39,7 +39,8 @@ CREATE TABLE unit (
 ) STRICT;
 
 -- One question and what is known of it. Each puzzle counts its ids up from -(its number << 48), so
--- that tours, whose ids people see, are 1, 2, 3.
+-- that tours, whose ids people see, are 1, 2, 3. The references are deferred for speed: see
+-- src/store/case_row.c.
 CREATE TABLE puzzle_case (
     id                 INTEGER PRIMARY KEY,
     puzzle             TEXT    NOT NULL,
@@ -49,8 +50,8 @@ CREATE TABLE puzzle_case (
     board              TEXT,
     wants              INTEGER NOT NULL, -- bits: 1 first answer, 2 count, 4 list if short, 8 list
     done               INTEGER NOT NULL, -- if not, it waits on job_id
-    job_id             INTEGER REFERENCES job ON DELETE SET NULL,
-    count_job_id       INTEGER REFERENCES job ON DELETE SET NULL,
+    job_id             INTEGER REFERENCES job ON DELETE SET NULL DEFERRABLE INITIALLY DEFERRED,
+    count_job_id       INTEGER REFERENCES job ON DELETE SET NULL DEFERRABLE INITIALLY DEFERRED,
     first              TEXT,
     solutions          TEXT,             -- counts are decimal text: an INTEGER would round them
     distinct_solutions TEXT,

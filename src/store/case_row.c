@@ -130,9 +130,12 @@ pz_status pz_case_row_save(pz_store *store, const pz_record *record, pz_error *e
         error);
 }
 
+/* A failure undoes the whole transaction, so no statement need be undone alone. OR FAIL and
+ * deferred references tell SQLite so; otherwise each of these updates would first copy the pages it
+ * changes. */
 pz_status pz_case_row_credit(pz_store *store, pz_record *record, int64_t job_id, pz_error *error) {
     record->count_job_id = job_id;
-    return pz_store_execute(store, "UPDATE puzzle_case SET count_job_id = ? WHERE id = ?",
+    return pz_store_execute(store, "UPDATE OR FAIL puzzle_case SET count_job_id = ? WHERE id = ?",
                             PZ_VALUES(pz_id_cell(job_id), PZ_INTEGER(record->id)), error);
 }
 
@@ -144,10 +147,11 @@ pz_status pz_case_rows_assign(pz_store *store, int64_t job_id, pz_record *const 
         records[i]->job_id = job_id;
         if (i + 1 < count && records[i + 1]->id == records[i]->id + 1)
             continue;
-        PZ_TRY(pz_store_execute(store, "UPDATE puzzle_case SET job_id = ? WHERE id BETWEEN ? AND ?",
-                                PZ_VALUES(pz_id_cell(job_id), PZ_INTEGER(records[start]->id),
-                                          PZ_INTEGER(records[i]->id)),
-                                error));
+        PZ_TRY(pz_store_execute(
+            store, "UPDATE OR FAIL puzzle_case SET job_id = ? WHERE id BETWEEN ? AND ?",
+            PZ_VALUES(pz_id_cell(job_id), PZ_INTEGER(records[start]->id),
+                      PZ_INTEGER(records[i]->id)),
+            error));
         start = i + 1;
     }
     return PZ_OK;

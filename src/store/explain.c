@@ -23,6 +23,9 @@ static pz_status explain_read_only(const pz_store *store, int code, pz_error *er
                        "'%s' has the journal of an interrupted write, which cannot be undone "
                        "without leave to write; copy it and '%s-journal' to a writable folder",
                        store->path, store->path);
+    if (code == SQLITE_READONLY_DBMOVED)
+        return PZ_FAIL(error, PZ_FAILED, "'%s' was deleted or moved while it was in use",
+                       store->path);
     return PZ_FAIL(error, PZ_FAILED, "cannot write to '%s': the file or its folder is read-only",
                    store->path);
 }

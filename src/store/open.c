@@ -24,6 +24,9 @@ static const char reader_settings[] = "PRAGMA cache_size = -8192; PRAGMA query_o
 
 void pz_store_tune_process(void) {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* the statistics cost a mutex a malloc */
+
+    /* Or after one large statement, each small one would copy its pages to a temporary file. */
+    sqlite3_config(SQLITE_CONFIG_STMTJRNL_SPILL, -1);
 }
 
 bool pz_file_is_sqlite(const char *path) {
@@ -88,6 +91,9 @@ static pz_status connect_to_file(pz_store *store, pz_error *error) {
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DQS_DDL, 0, NULL);
+
+    /* Or a statement whose values might suit a partial index is compiled anew at every use. */
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_QPSG, 1, NULL);
     return PZ_OK;
 }
 

@@ -116,6 +116,18 @@ class Damage(Scratch):
         self.follow(self.pz("verify", status=1).out)
         self.assert_mended()
 
+    def test_a_list_that_has_lost_a_chunk_is_not_finished(self):
+        self.pz("sweep", "knights", "n=8", "k=6", "want=boards")
+        self.rows("CREATE TRIGGER lose AFTER INSERT ON chunk WHEN new.first_board = 1048577 "
+                  "BEGIN DELETE FROM chunk WHERE rowid = new.rowid; END")
+        self.assertIn("the stored chunks hold", self.pz("crunch", status=4).err)
+        self.assertEqual(self.rows("SELECT state, stored_boards FROM knights WHERE n = 8"),
+                         [("failed", None)])
+        self.rows("DROP TRIGGER lose")
+        self.pz("crunch", "--retry-failed")
+        self.assertEqual(self.rows("SELECT stored_boards FROM knights WHERE n = 8"), [(20202298,)])
+        self.pz("verify")
+
     def test_a_case_that_waits_on_the_wrong_job_is_planned_again(self):
         for job in ["queens WHERE n = 7", "knights WHERE m = 4 AND k = 5"]:
             for case in ["id = 3", "n = 8", "m = 4 AND k = 1"]:

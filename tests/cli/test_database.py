@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import closing
 
-from harness import ROOT, Scratch
+from harness import PATIENCE, ROOT, Scratch
 
 READERS = [["query", "queens", "n=4"], ["status"], ["sql", "SELECT * FROM queens"]]
 WRITERS = [["crunch"], ["sweep", "queens", "n=5"], ["drop", "queens", "n=4"]]
@@ -104,6 +104,15 @@ class Database(Scratch):
             self.pz(*words)
         for words in WRITERS:
             self.refused(*words, saying="cannot write to 'puzzles.db'", status=4)
+
+    def test_a_lasting_wait_is_mentioned_and_then_ends(self):
+        self.solved()
+        with closing(sqlite3.connect(self.db, isolation_level=None)) as client:
+            client.executescript("BEGIN; SELECT * FROM queens")
+            writer = self.start("sweep", "queens", "n=5")
+            self.assertIn(b"Waiting for another program", writer.stderr.readline())
+            self.pz("query", "queens", "n=4")
+        self.assertEqual(writer.wait(PATIENCE), 0)
 
     def test_a_killed_writers_journal_is_undone_or_explained(self):
         self.solved()

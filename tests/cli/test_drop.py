@@ -125,6 +125,11 @@ class DuringARun(Night):
         self.assert_nothing_is_left(cruncher)
         self.assertGreater(self.value("SELECT count_job_id FROM puzzle_case"), counted_by)
 
+    def test_the_whole_database_is_deleted(self):
+        cruncher = self.storing()
+        self.db.unlink()
+        self.assertIn("deleted or moved", self.ends(cruncher, 4))
+
     def test_a_merge_that_replaces_the_sweep_ends_its_list(self):
         self.pz("sweep", "queens", "n=6", "--name", "long", "--db", "other.db")
         cruncher = self.storing()
