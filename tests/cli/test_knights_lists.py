@@ -256,8 +256,11 @@ class Judging(Scratch):
             (self.RIGHT.replace("_\t", "", 1), "has 3 cells; expected 4"),
             (self.RIGHT.replace("_\t", "_\t_\t", 1), "has 5 cells; expected 4"),
             (self.RIGHT[:-9], "ends after 2 of its 3 rows"),
+            (self.RIGHT.replace("_", "?" * 2000, 1), "?...' in row 1 of board 1; expected K"),
         ]:
             self.assertIn(words, self.verdict(output))
+        self.assertIn("the file ends; expected 'The ways in which 1 knights",
+                      self.verdict(self.RIGHT, cases="3 4 2\n1 1 1\n"))
 
     def test_a_wrong_answer_file_is_a_mismatch(self):
         self.write("set/a.in", "3 4 2\n")

@@ -126,7 +126,7 @@ class Verdicts(Scratch):
         return done.out + done.err
 
     def test_right_answers_as_people_write_them(self):
-        for n, output in ((4, "2 4 1 3 \n2"), (4, "2  4\t1 3\r\n\r\n2\r\n\r\n"), (2, "0\n"),
+        for n, output in ((4, "2 4 1 3 \n2"), (4, " 2  4\t1 3\r\n\r\n2\r\n\r\n"), (2, "0\n"),
                           (3, " \n0\n"), (0, "\n1\n"), (1, "1\n1\n")):
             with self.subTest(output):
                 self.verdict(n, output, 0)

@@ -120,6 +120,19 @@ static void a_case_has_only_an_n(void **state) {
     assert_fails(queens->admit(&question, PZ_WANT_FIRST, &error), PZ_BAD_INPUT, "only");
 }
 
+static void a_damaged_first_solution_is_neither_written_nor_trusted(void **state) {
+    (void)state;
+    const pz_record record = {
+        .question = board(4), .result.first = "1 2 3 4", .wants = PZ_WANT_FIRST};
+    assert_fails(queens->write_answer(&record, &(pz_page){.out = stdout}, &error), PZ_FAILED,
+                 "damaged");
+    char *const impostors[] = {"1 2 3 4", "3 1 4 2"};
+    for (size_t i = 0; i < PZ_COUNT_OF(impostors); i++)
+        assert_fails(queens->check(&record.question, &(pz_claim){.first = "2 4 1 3"},
+                                   &(pz_result){.first = impostors[i]}, &error),
+                     PZ_DISAGREES, "cannot be the first");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damaged_totals_give_no_result),
@@ -129,6 +142,7 @@ int main(void) {
         cmocka_unit_test(counts_must_agree_with_the_symmetries),
         cmocka_unit_test(an_overflowed_count_is_recognised),
         cmocka_unit_test(a_case_has_only_an_n),
+        cmocka_unit_test(a_damaged_first_solution_is_neither_written_nor_trusted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -202,6 +202,30 @@ static void a_damaged_path_is_not_written(void **state) {
     assert_fails(TOUR->draw(&record, &page, &error), PZ_FAILED, "damaged");
 }
 
+static void assert_drawn(char *path, const char *words) {
+    pz_error error;
+    char drawn[2000] = {0};
+    const pz_record record = {.question = case_of(SAMPLE), .result.first = path};
+    const pz_page page = {.out = fmemopen(drawn, sizeof drawn, "w"), .position = 1};
+    assert_ok(TOUR->draw(&record, &page, &error));
+    assert_int_equal(fclose(page.out), 0);
+    assert_non_null(strstr(drawn, words));
+}
+
+static void a_pending_tour_is_drawn_but_has_no_answer(void **state) {
+    (void)state;
+    pz_error error;
+    assert_drawn(NULL, "Scenario #1: not solved yet\n");
+    const pz_record record = {.question = case_of(SAMPLE)};
+    assert_fails(TOUR->write_answer(&record, &(pz_page){.out = stdout}, &error), PZ_NOT_READY,
+                 "crunch");
+}
+
+static void a_square_with_many_stops_names_the_first(void **state) {
+    (void)state;
+    assert_drawn("h8h7h8h7h8h7h8h7h8h7h8h7", " 1,3,5,7+\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(board_text_goes_both_ways),
@@ -213,6 +237,8 @@ int main(void) {
         cmocka_unit_test(check_needs_no_known_answer),
         cmocka_unit_test(check_blames_a_known_answer_that_is_worse),
         cmocka_unit_test(a_damaged_path_is_not_written),
+        cmocka_unit_test(a_pending_tour_is_drawn_but_has_no_answer),
+        cmocka_unit_test(a_square_with_many_stops_names_the_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
