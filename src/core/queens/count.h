@@ -21,6 +21,9 @@ typedef struct {
     pz_queens_slice slices[2]; /* top, bottom */
 } pz_queens_tile;
 
+/* The units of a count (units.c) have each of its tiles once. */
+pz_queens_tile pz_queens_tile_of(uint32_t n, uint64_t unit);
+
 /* Sets `*solutions` to the tile's solutions, each weighted by the images that it stands for. */
 pz_status pz_queens_count_tile(const pz_queens_tile *tile, pz_isa isa, const pz_stop *stop,
                                uint64_t *solutions, pz_error *error);

@@ -58,7 +58,8 @@ static uint64_t scatter(uint64_t unit, uint64_t units) {
     return (uint64_t)((unsigned __int128)unit * stride % units);
 }
 
-static pz_queens_tile tile_of(uint32_t n, uint64_t number) {
+pz_queens_tile pz_queens_tile_of(uint32_t n, uint64_t unit) {
+    const uint64_t number = scatter(unit, pz_queens_units(n));
     const cutting cut = cutting_of(n);
     const pz_line_set rows = pz_set_first(cut.sliced_rows);
     const uint64_t hands = number >> 2 * cut.sliced_rows;
@@ -81,6 +82,6 @@ pz_status pz_queens_count_unit(uint32_t n, uint64_t unit, pz_isa isa, const pz_s
         tally->solutions = tally->half_turn;
         return PZ_OK;
     }
-    const pz_queens_tile tile = tile_of(n, scatter(unit, units));
+    const pz_queens_tile tile = pz_queens_tile_of(n, unit);
     return pz_queens_count_tile(&tile, isa, stop, &tally->solutions, error);
 }

@@ -304,6 +304,15 @@ static void a_stop_ends_the_work(void **state) {
                      PZ_STOPPED);
 }
 
+/* Three knights on n by n have (n - 2)(n + 5)(n^4 - 3n^3 - 8n^2 + 66n - 108) / 6 placements. */
+static void the_largest_board_is_extrapolated_exactly(void **state) {
+    (void)state;
+    char *ways;
+    assert_ok(pz_knights_count(1000000, 1000000, 3, &ways, &error));
+    assert_string_equal(ways, "166666666662166678666694999836000180");
+    free(ways);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(published_counts),
@@ -320,6 +329,7 @@ int main(void) {
         cmocka_unit_test(frontiers_are_as_large_as_promised),
         cmocka_unit_test(wrong_residues_are_refused),
         cmocka_unit_test(a_stop_ends_the_work),
+        cmocka_unit_test(the_largest_board_is_extrapolated_exactly),
     };
     mpz_init(number);
     for (size_t i = 0; i < MOST_TERMS; i++)

@@ -2,9 +2,11 @@
 #include "unit/unit.h"
 
 #include "base/random.h"
+#include "core/knights/completions.h"
 #include "core/knights/list_reference.h"
 #include "core/knights/maximum.h"
 #include "core/knights/skip.h"
+#include "core/knights/stem.h"
 
 static pz_error error;
 static uint32_t mine[PZ_KNIGHTS_LIST_MOST_CELLS], theirs[PZ_KNIGHTS_LIST_MOST_CELLS];
@@ -227,6 +229,22 @@ static void limits_are_named(void **state) {
     pz_knights_list_close(list);
 }
 
+/* One row has no attacks: 67 choose 33 is below 2^64, and 68 choose 34 is not. */
+static void completions_saturate(void **state) {
+    (void)state;
+    for (uint32_t n = 67; n <= 68; n++) {
+        pz_stem stem;
+        pz_completions *completions;
+        uint64_t ways;
+        assert_ok(pz_stem_init(&stem, 1, n, n / 2, &error));
+        assert_ok(pz_completions_open(&stem.graph, &completions, &error));
+        assert_ok(pz_completions_count(completions, &stem.top->open, n / 2, &ways, &error));
+        assert_int_equal(ways, n == 67 ? UINT64_C(14226520737620288370) : UINT64_MAX);
+        pz_completions_close(completions);
+        pz_stem_free(&stem);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_boards_match_the_reference_for_every_k),
@@ -239,6 +257,7 @@ int main(void) {
         cmocka_unit_test(seeking_works_in_lists_too_long_for_64_bits),
         cmocka_unit_test(the_search_resumes_after_any_board),
         cmocka_unit_test(limits_are_named),
+        cmocka_unit_test(completions_saturate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

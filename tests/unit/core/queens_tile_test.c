@@ -2,6 +2,8 @@
  * to count whole. There, one small tile is held against backtracking over just its cells. */
 #include "unit/unit.h"
 
+#include <gmp.h>
+
 #include "base/random.h"
 #include "core/queens/count.h"
 #include "core/queens/queens.h"
@@ -172,11 +174,41 @@ static void small_tiles_of_large_boards_are_as_backtracking_finds(void **state) 
     }
 }
 
+/* Numbers the tiles of a board from 0, and makes sure that it has `units` of them. */
+static uint64_t number_of(pz_queens_tile tile, uint64_t units) {
+    const uint64_t hands = tile.hands, slices = tile.slices[0].rows + 1;
+    assert_int_equal(tile.slices[1].rows, tile.slices[0].rows);
+    assert_int_equal(hands * hands * slices * slices, units);
+    assert_true(tile.left_hand < hands && tile.right_hand < hands);
+    assert_true(tile.slices[0].left < slices && tile.slices[1].left < slices);
+    return ((tile.left_hand * hands + tile.right_hand) * slices + tile.slices[1].left) * slices +
+           tile.slices[0].left;
+}
+
+/* The largest boards cannot be counted here, so this is all that shows that their units miss no
+ * tile: they stride through the tiles, by a step that has no factor in common with their number. */
+static void units_have_each_tile_once(void **state) {
+    (void)state;
+    pz_random random = {3};
+    for (uint32_t n = 2; n <= PZ_QUEENS_MOST_FOR_COUNT; n++) {
+        const uint64_t units = pz_queens_units(n);
+        const uint64_t stride = number_of(pz_queens_tile_of(n, 1), units);
+        const mp_limb_t limb = units;
+        assert_int_equal(mpn_gcd_1(&limb, 1, stride), 1);
+        for (int trial = 0; trial < 200; trial++) {
+            const uint64_t unit = pz_random_next(&random) % units;
+            assert_int_equal(number_of(pz_queens_tile_of(n, unit), units),
+                             (uint64_t)((unsigned __int128)unit * stride % units));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tiles_add_up_however_they_are_cut),
         cmocka_unit_test(a_hand_may_have_more_sides_than_are_kept),
         cmocka_unit_test(small_tiles_of_large_boards_are_as_backtracking_finds),
+        cmocka_unit_test(units_have_each_tile_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -374,6 +374,11 @@ static void forged_steps_are_refused(void **state) {
     assert_damaged(list, 0, "too long");
     shelf_free(list);
 
+    list = stored_in_pieces(2, 2, 3, 1);
+    FORGE(list, 0, 2, 2, 3, 1, 4, 0, 4, 1); /* a step off the end of the board */
+    assert_damaged(list, 0, "malformed");
+    shelf_free(list);
+
     list = stored_in_pieces(2, 2, 1, 1);
     list->record.result.solutions[0] = '5';
     list->chunks[0].boards = 5;
