@@ -4,6 +4,7 @@
 GOALS       := $(filter-out deps,$(MAKECMDGOALS))
 DEPS_GROUPS := build $(if $(GOALS),,test) $(if $(filter test%,$(GOALS)),test) \
                $(filter bench mpi fuzz,$(GOALS))
+AFTER_DEPS  := $(filter deps,$(MAKECMDGOALS))
 deps_script  = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' .make/deps
 
 .PHONY: deps
@@ -12,9 +13,10 @@ deps:
 
 # The solvers alone need only GMP, so that they can be built for another machine.
 $(filter-out $(CORE_OBJECTS),$(call objects_of,$(ALL_SOURCES))): | $(BUILD)/libraries-found
-$(CORE_OBJECTS): | $(if $(filter test-core,$(GOALS)),$(filter deps,$(MAKECMDGOALS)),$(BUILD)/libraries-found)
-$(call objects_of,$(wildcard tests/*/*.c tests/*/*/*.c)): | $(filter deps,$(MAKECMDGOALS))
+$(CORE_OBJECTS): | $(if $(filter test-core,$(GOALS)),$(AFTER_DEPS),$(BUILD)/libraries-found)
+$(call objects_of,$(wildcard tests/*/*.c tests/*/*/*.c)): | $(AFTER_DEPS)
+need-mpi fuzz-build: | $(AFTER_DEPS)
 
-$(BUILD)/libraries-found: | $(filter deps,$(MAKECMDGOALS))
+$(BUILD)/libraries-found: | $(AFTER_DEPS)
 	@$(deps_script) check build
 	@mkdir -p $(@D) && touch $@
