@@ -5,7 +5,7 @@ GOALS       := $(filter-out deps,$(MAKECMDGOALS))
 DEPS_GROUPS := build $(if $(GOALS),,test) $(if $(filter test%,$(GOALS)),test) \
                $(filter bench mpi fuzz,$(GOALS))
 AFTER_DEPS  := $(filter deps,$(MAKECMDGOALS))
-deps_script  = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' .make/deps
+deps_script  = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' .make/deps
 
 .PHONY: deps
 deps:
