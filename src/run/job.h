@@ -68,4 +68,7 @@ struct pz_job_kind {
     pz_status (*fold)(const pz_job *job, pz_buffer *total, pz_bytes next, pz_error *error);
 };
 
+/* The processor time that it should take on this machine's kernel. */
+pz_status pz_job_estimate(const pz_job *job, double *seconds, pz_error *error);
+
 #endif

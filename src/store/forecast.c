@@ -34,11 +34,9 @@ typedef struct {
 static pz_status add_estimate(pz_planner *planner, const pz_job *job, pz_record *const *records,
                               size_t count, pz_error *error) {
     (void)records, (void)count;
-    pz_isa isa;
-    pz_job_shape shape = {0};
-    PZ_TRY(pz_isa_choose(&isa, error));
-    PZ_TRY(job->kind->shape(job, isa, &shape, error));
-    ((estimator *)planner)->seconds += shape.seconds;
+    double seconds;
+    PZ_TRY(pz_job_estimate(job, &seconds, error));
+    ((estimator *)planner)->seconds += seconds;
     return PZ_OK;
 }
 

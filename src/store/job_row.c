@@ -79,10 +79,8 @@ pz_status pz_job_row_find_finished(pz_store *store, const pz_job *job, pz_stored
 }
 
 static pz_status insert(pz_store *store, const pz_job *job, uint64_t digest, pz_error *error) {
-    pz_isa isa;
-    pz_job_shape shape = {0};
-    PZ_TRY(pz_isa_choose(&isa, error));
-    PZ_TRY(job->kind->shape(job, isa, &shape, error));
+    double seconds;
+    PZ_TRY(pz_job_estimate(job, &seconds, error));
     pz_buffer description = {0};
     job->kind->describe(job, &description);
     const pz_status status = pz_store_execute(
@@ -91,7 +89,7 @@ static pz_status insert(pz_store *store, const pz_job *job, uint64_t digest, pz_
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         PZ_VALUES(PZ_TEXT(pz_puzzle_of_kind(job->kind)->name), PZ_TEXT(job->kind->name),
                   PZ_INTEGER(job->reach), PZ_INTEGER(digest), PZ_TEXT(pz_buffer_text(&description)),
-                  PZ_REAL(shape.seconds), PZ_INTEGER(checksum_of(job, (pz_bytes){0})),
+                  PZ_REAL(seconds), PZ_INTEGER(checksum_of(job, (pz_bytes){0})),
                   PZ_BLOB(job->subject)),
         error);
     pz_buffer_free(&description);

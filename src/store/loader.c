@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "store/case_row.h"
+#include "store/hasten.h"
 #include "store/plan.h"
 #include "store/release.h"
 
@@ -18,6 +19,7 @@ struct pz_loader {
     int64_t last_id[PZ_PUZZLE_COUNT]; /* 0 until it is needed */
     pz_records unplanned;             /* not done, and with no job yet */
     bool wants_grew;                  /* in the row of one of those, since it was put there */
+    pz_ids waiting;                   /* cases that were asked for again before they were done */
     pz_ids forgotten;                 /* the cases of replaced inputs */
 };
 
@@ -32,6 +34,7 @@ void pz_loader_free(pz_loader *loader) {
     if (!loader)
         return;
     pz_records_free(&loader->unplanned);
+    pz_ids_free(&loader->waiting);
     pz_ids_free(&loader->forgotten);
     free(loader);
 }
@@ -72,14 +75,18 @@ static pz_status plan_unplanned(pz_loader *loader, pz_error *error) {
     loader->wants_grew = false;
     PZ_TRY(pz_store_plan(loader->store, records, error));
     pz_records_free(records);
+    PZ_TRY(pz_store_hasten(loader->store, &loader->waiting, error));
+    pz_ids_free(&loader->waiting);
     return PZ_OK;
 }
 
-/* A case that waits on a job goes on waiting: its next plan will see the new wants. */
+/* A case that waits on a job needs no plan for the new wants: its next one will see them. */
 static pz_status add_wants(pz_loader *loader, pz_record *record, uint32_t wants, pz_error *error) {
+    const bool was_done = pz_record_done(record);
+    if (!was_done)
+        pz_ids_add(&loader->waiting, record->id);
     if ((record->wants | wants) == record->wants)
         return PZ_OK;
-    const bool was_done = pz_record_done(record);
     record->wants |= wants;
     PZ_TRY(pz_case_row_save(loader->store, record, error));
     loader->wants_grew |= !was_done;
@@ -111,7 +118,7 @@ static pz_status find_last_id(pz_store *store, const pz_puzzle *puzzle, int64_t 
 
 pz_status pz_loader_add_case(pz_loader *loader, const pz_case *question, uint32_t wants,
                              int64_t *id, pz_error *error) {
-    if (loader->unplanned.count >= MOST_UNPLANNED)
+    if (loader->unplanned.count + loader->waiting.count >= MOST_UNPLANNED)
         PZ_TRY(plan_unplanned(loader, error));
     int64_t *last_id = &loader->last_id[question->puzzle->number];
     if (*last_id == 0)

@@ -32,6 +32,24 @@ class Plans(Scratch):
         self.assertEqual(self.rows("SELECT count(*), count(DISTINCT solutions) FROM knight_totals"),
                          [(2, 1)])
 
+    def test_a_cheap_case_does_not_wait_for_a_dear_job_that_has_it_too(self):
+        self.pz("sweep", "knights", "n=18", "want=count")
+        self.pz("ingest", self.write("judge/1.in", "18 18 3\n"))
+        self.assertEqual(len(self.pending()), 3)
+        self.pz("crunch", "--memory", "64M", status=4)
+        self.assertEqual(self.pz("query", "1.in", "--format", "count").out, "5272704\n")
+        self.pz("sweep", "knights", "n=18", "k=4", "want=count")
+        self.pz("crunch", "--memory", "64M")
+        self.assertEqual(self.rows("SELECT k, state FROM knights WHERE k BETWEEN 3 AND 5"),
+                         [(3, "done"), (4, "done"), (5, "failed")])
+        self.pz("verify")
+
+    def test_a_dear_case_is_not_counted_twice(self):
+        self.pz("sweep", "knights", "n=18", "want=count")
+        before = self.pending()
+        self.pz("sweep", "knights", "n=18", "k=60", "want=count")
+        self.assertEqual(self.pending(), before)
+
     def test_one_job_may_serve_more_cases_than_a_batch_holds(self):
         self.pz("sweep", "knights", "m=1..100", "n=1..100", "k=1", "want=count")
         self.pz("crunch")
