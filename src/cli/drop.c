@@ -4,7 +4,7 @@
 #include "text/quantity.h"
 
 typedef struct {
-    uint64_t inputs, cases; /* that were named */
+    uint64_t inputs, cases, wants; /* that were named: only one is not 0 */
     pz_release_summary released;
 } outcome;
 
@@ -31,6 +31,25 @@ static pz_status drop_input(pz_store *store, const char *path, bool results, out
     return status;
 }
 
+static pz_status drop_cases(pz_store *store, const pz_records *records, bool results,
+                            outcome *dropped, pz_error *error) {
+    for (size_t i = 0; i < records->count; i++)
+        dropped->cases += records->items[i].id != 0;
+    if (dropped->cases == 0)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "the database holds none of those cases");
+    return pz_store_drop_cases(store, records, results, &dropped->released, error);
+}
+
+static pz_status drop_wants(pz_store *store, const pz_records *records, bool results,
+                            outcome *dropped, pz_error *error) {
+    PZ_TRY(
+        pz_store_drop_wants(store, records, results, &dropped->wants, &dropped->released, error));
+    if (dropped->wants == 0)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "no sweep has those cases with that want; leave it out to drop them whole");
+    return PZ_OK;
+}
+
 static pz_status drop_selected(pz_store *store, const pz_call *call, bool results, outcome *dropped,
                                pz_error *error) {
     pz_selector selector = {0};
@@ -38,12 +57,9 @@ static pz_status drop_selected(pz_store *store, const pz_call *call, bool result
     pz_status status;
     PZ_TRY_OUT(pz_selector_parse(&selector, call->words, call->word_count, error));
     PZ_TRY_OUT(pz_store_select_any_records(store, &selector, &records, error));
-    for (size_t i = 0; i < records.count; i++)
-        dropped->cases += records.items[i].id != 0;
-    if (dropped->cases == 0)
-        status = PZ_FAIL(error, PZ_BAD_INPUT, "the database holds none of those cases");
-    else
-        status = pz_store_drop_cases(store, &records, results, &dropped->released, error);
+    status = selector.values[PZ_KEY_WANT].count > 0
+                 ? drop_wants(store, &records, results, dropped, error)
+                 : drop_cases(store, &records, results, dropped, error);
 out:
     pz_records_free(&records);
     pz_selector_free(&selector);
@@ -64,20 +80,21 @@ static pz_status drop_target(pz_store *store, const pz_call *call, outcome *drop
 static void tell(const pz_call *call, const outcome *dropped) {
     const pz_release_summary *released = &dropped->released;
     const bool results = pz_call_flag(call, "results");
-    const pz_shown named = dropped->inputs
-                               ? pz_show_amount(dropped->inputs, "input")
+    const pz_shown named = dropped->inputs ? pz_show_amount(dropped->inputs, "input")
+                           : dropped->wants
+                               ? pz_show_amount(dropped->wants, "want")
                                : pz_show_amount(dropped->cases - released->still_held, "case");
     pz_call_note(call, "Dropped %s, with %s.", named.text,
                  pz_show_amount(released->jobs, "unfinished job").text);
     if (released->results_deleted)
         pz_call_note(call, "Deleted %s.", pz_show_amount(released->results_deleted, "result").text);
     if (released->results_kept && !results)
-        pz_call_note(call, "Kept %s; --results deletes them too.",
+        pz_call_note(call, "Kept %s, which 'drop SELECTOR --results' would delete.",
                      pz_show_amount(released->results_kept, "result").text);
     if (!released->still_held)
         return;
     pz_call_note(call, "Kept %s that %s.", pz_show_amount(released->still_held, "case").text,
-                 dropped->inputs ? "other inputs hold" : "judge files hold");
+                 dropped->cases ? "judge files hold" : "other inputs hold");
     if (results && dropped->cases)
         pz_call_next(call, "crunch");
 }
@@ -108,7 +125,8 @@ const pz_command pz_drop_command = {
         "else needs. It works during a run too. Finished results stay, and can still be queried, "
         "unless --results is given.\n"
         "A selector takes its cases out of every sweep. A judge file keeps its own; with --results "
-        "they lose their results and are pending again.",
+        "they lose their results and are pending again. With want=, it takes them only out of the "
+        "sweeps that gave that want.",
     .examples =
         (const pz_example[]){
             {"drop queens n=24..28", "undo part of a mistaken sweep"},

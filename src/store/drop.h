@@ -14,4 +14,9 @@ pz_status pz_store_drop_inputs(pz_store *store, const pz_input *inputs, size_t c
 pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool results,
                               pz_release_summary *summary, pz_error *error);
 
+/* The same, but only where a sweep wants of a case just what its record does. With `results`, also
+ * deletes the results that no input wants any more. Gives how many cases that found. */
+pz_status pz_store_drop_wants(pz_store *store, const pz_records *records, bool results,
+                              uint64_t *found, pz_release_summary *summary, pz_error *error);
+
 #endif

@@ -81,6 +81,15 @@ static pz_status erase(release *work, const pz_record *record, uint32_t wants, p
     return pz_case_row_save(work->store, blank, error);
 }
 
+static pz_status shed_list(release *work, pz_record *record, pz_error *error) {
+    work->summary->results_deleted++;
+    pz_ids_add(&work->spent_jobs, record->job_id);
+    record->result.listed = false;
+    PZ_TRY(pz_case_rows_assign(work->store, record->count_job_id, &record, 1, error));
+    PZ_TRY(pz_store_delete_chunks(work->store, record->id, error));
+    return pz_case_row_save(work->store, record, error);
+}
+
 /* A case that nothing holds wants only what it has. */
 static pz_status keep(release *work, pz_record *record, uint32_t wants, pz_error *error) {
     const pz_result *result = &record->result;
@@ -109,9 +118,15 @@ static pz_status decide(release *work, pz_record *record, bool sound, bool waits
     const bool has_result = !sound || pz_result_extent(&record->result) > 0;
     const bool may_delete = work->fate == PZ_DELETE_ALL_RESULTS ||
                             (work->fate == PZ_DELETE_UNUSED_RESULTS && (!wants || !sound));
-    if (has_result ? !may_delete : wants != 0)
-        return sound ? keep(work, record, wants, error) : PZ_OK;
     const pz_case *question = &record->question;
+    if (has_result ? !may_delete : wants != 0) {
+        if (!sound)
+            return PZ_OK;
+        PZ_TRY(keep(work, record, wants, error));
+        const bool unused_list = record->result.listed && !question->puzzle->lists->wanted(record);
+        return unused_list && work->fate != PZ_KEEP_RESULTS ? shed_list(work, record, error)
+                                                            : PZ_OK;
+    }
     if (wants && question->puzzle->admit(question, wants, error) != PZ_OK)
         return PZ_OK; /* it cannot be solved afresh, and goes with the last input that holds it */
     if (waits) {

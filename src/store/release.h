@@ -10,7 +10,7 @@ pz_status pz_store_remove_input(pz_store *store, int64_t input_id, pz_ids *cases
 
 typedef enum {
     PZ_KEEP_RESULTS,
-    PZ_DELETE_UNUSED_RESULTS, /* of the cases that no input holds, and any that are damaged */
+    PZ_DELETE_UNUSED_RESULTS, /* of cases that no input holds, unwanted lists, and damaged ones */
     PZ_DELETE_ALL_RESULTS,    /* a case that an input holds is then solved afresh */
 } pz_result_fate;
 

@@ -52,6 +52,23 @@ class Drop(Scratch):
         self.pz("drop", "years")
         self.assertEqual((self.queens(), self.unfinished()), ([(26, "done")], 0))
 
+    def test_a_selector_with_a_want_undoes_only_that_want(self):
+        case = "knights", "n=4", "k=4"
+        view = "SELECT state, solutions, stored_boards FROM knights"
+        self.pz("sweep", *case, "want=count")
+        self.refused("drop", *case, "want=boards", saying="no sweep has those cases with that want")
+        for results, left in ([], 412), (["--results"], None):
+            self.pz("sweep", *case, "want=boards")
+            self.pz("crunch")
+            self.assertIn("Dropped 1 want", self.pz("drop", *case, "want=boards", *results).err)
+            self.assertEqual(self.rows("SELECT name FROM input_cases"),
+                             [("knights_n=4_k=4_want=count",)])
+            self.assertEqual(self.rows(view), [("done", 412, left)])
+        self.assertEqual(self.rows("SELECT count(*) FROM chunk"), [(0,)])
+        self.pz("sweep", *case, "want=boards")
+        self.pz("crunch")
+        self.assertEqual(self.rows(view), [("done", 412, 412)])
+
     def test_a_job_that_has_not_begun_shrinks_to_what_is_left(self):
         self.pz("sweep", "knights", "n=18", "want=count")
         self.pz("drop", "knights", "n=18", "k=4..162")

@@ -15,6 +15,7 @@ from harness import Scratch
 FIRST, COUNT, SHORT_LIST, LIST = 1, 2, 4, 8
 WANTS = {"queens": {"": FIRST | COUNT, "want=first": FIRST},
          "knights": {"": COUNT | SHORT_LIST, "want=count": COUNT, "want=boards": COUNT | LIST}}
+SOLUTIONS, STORED_LIST = 1, 3  # among a case's values
 STEPS = 25
 
 # Each finds the rows that break a rule.
@@ -161,6 +162,12 @@ class Model(Scratch):
         if results:
             self.gone = cases - db.held()
             db.forget(self.gone)
+            db.known -= {(case, STORED_LIST) for case in cases if not self.list_is_wanted(db, case)}
+
+    def list_is_wanted(self, db, case):
+        short = int(self.seen.get((case, SOLUTIONS), 0)) <= 1_000_000
+        return any(wants & (LIST | SHORT_LIST * short) for held in db.inputs.values()
+                   for other, wants in held.rows().values() if other == case)
 
     def drop_cases(self, db, _):
         words, cases = self.selector()
@@ -212,7 +219,7 @@ class Model(Scratch):
         db.known, self.gone = set(values), set()
         for fact, value in values.items():
             self.assertEqual(value, self.seen.setdefault(fact, value), fact)
-        counts = {(m, n): [values.get((("knights", m, n, k, None), 1))
+        counts = {(m, n): [values.get((("knights", m, n, k, None), SOLUTIONS))
                            for k in range(most_knights(m, n) + 1)]
                   for puzzle, m, n, _, _ in db.ids if puzzle == "knights"}
         self.assertCountEqual(totals, [(*board, sum(map(int, row)))
