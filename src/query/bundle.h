@@ -22,6 +22,10 @@ pz_status pz_bundle_check_names(const pz_bundle *bundle, pz_error *error);
 /* The same files always make the same bytes. `shown` names `out` in messages. */
 pz_status pz_bundle_zip(pz_bundle *bundle, FILE *out, const char *shown, pz_error *error);
 
+/* Fails with PZ_BAD_INPUT if the zip at `path` holds a kind of file that the bundle has none of,
+ * such as a package's statement or its inputs: replacing the zip would lose that. */
+pz_status pz_bundle_may_replace_zip(const pz_bundle *bundle, const char *path, pz_error *error);
+
 /* Writes a bundle, whose names have been checked, to a folder or a .zip file. Files that are there
  * already are counted in `unchanged`; one that differs is refused, before anything is written,
  * unless `force` is set. */

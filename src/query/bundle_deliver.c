@@ -218,6 +218,8 @@ static pz_status deliver_as_zip(pz_bundle *bundle, const char *path, bool force,
                                 pz_error *error) {
     finding found;
     PZ_TRY(inspect(bundle, ZIPPED, AT_FDCWD, path, path, &found, error));
+    if (found == DIFFERENT)
+        PZ_TRY(pz_bundle_may_replace_zip(bundle, path, error));
     if (found == DIFFERENT && !force)
         return refuse_to_replace(path, 0, error);
     if (found == SAME) {

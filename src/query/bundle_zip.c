@@ -6,6 +6,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include "text/naming.h"
 #include "text/outfile.h"
 #include "text/utf8.h"
 
@@ -82,6 +83,37 @@ pz_status pz_bundle_zip(pz_bundle *bundle, FILE *out, const char *shown, pz_erro
     const locale_t before = uselocale(pz_utf8_locale());
     const pz_status status = write_archive(&zip, bundle, error);
     archive_write_free(zip.archive);
+    uselocale(before);
+    return status;
+}
+
+static pz_status find_foreign_member(struct archive *old, const bool *has_role, const char *path,
+                                     pz_error *error) {
+    struct archive_entry *entry;
+    for (int code;
+         (code = archive_read_next_header(old, &entry)) == ARCHIVE_OK || code == ARCHIVE_WARN;) {
+        const char *name = archive_entry_pathname(entry);
+        if (name && archive_entry_filetype(entry) != AE_IFDIR && !has_role[pz_name_role(name)])
+            return PZ_FAIL(error, PZ_BAD_INPUT,
+                           "%s also holds files such as %s, and a zip is replaced whole; give "
+                           "another name, or unpack it and export onto the folder",
+                           path, name);
+    }
+    return PZ_OK;
+}
+
+pz_status pz_bundle_may_replace_zip(const pz_bundle *bundle, const char *path, pz_error *error) {
+    bool has_role[PZ_ROLE_ANSWER + 1] = {false};
+    for (size_t file = 0; file < bundle->count; file++)
+        has_role[pz_name_role(bundle->names[file])] = true;
+    struct archive *old = archive_read_new();
+    if (!old)
+        return PZ_FAIL(error, PZ_FAILED, "out of memory");
+    const locale_t before = uselocale(pz_utf8_locale());
+    archive_read_support_format_zip(old);
+    const bool opened = archive_read_open_filename(old, path, 1 << 16) == ARCHIVE_OK;
+    const pz_status status = opened ? find_foreign_member(old, has_role, path, error) : PZ_OK;
+    archive_read_free(old);
     uselocale(before);
     return status;
 }

@@ -44,8 +44,10 @@ void pz_exam_free(pz_exam *exam) {
 
 static void explain_absence(const pz_match *match, pz_error *reason) {
     if (match->output)
-        pz_error_set(reason, "both %s and %s could be its output; keep one", match->output->path,
-                     match->rival->path);
+        pz_error_set(reason, "both %s and %s could be its output; %s", match->output->path,
+                     match->rival->path,
+                     match->apart ? "keep one, or grade each folder apart, as in 'class/*'"
+                                  : "keep one");
     else if (match->unclear)
         pz_error_set(reason, "%s could be the output of several tests; put it in its test's folder",
                      match->unclear->path);

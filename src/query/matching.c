@@ -65,15 +65,16 @@ static pz_bytes take_folder(const char *key, size_t *length) {
     return (pz_bytes){(const uint8_t *)key + *length, end - *length};
 }
 
-/* What counts most is the folders shared, then that the test has no others, then the same stem. */
+enum { SAME_STEM = 1, NO_OTHER_FOLDER = 2, SHARED_FOLDER = 4 };
+
 static uint32_t closeness(const char *test, const char *output) {
     const char *test_stem = pz_base_name(test), *output_stem = pz_base_name(output);
     size_t test_rest = (size_t)(test_stem - test), output_rest = (size_t)(output_stem - output);
-    uint32_t score = 1 + (strcmp(test_stem, output_stem) == 0);
-    for (;; score += 4) {
+    uint32_t score = strcmp(test_stem, output_stem) == 0 ? SAME_STEM : 0;
+    for (;; score += SHARED_FOLDER) {
         const pz_bytes folder = take_folder(test, &test_rest);
         if (folder.size == 0)
-            return score + 2;
+            return score + NO_OTHER_FOLDER;
         if (!pz_bytes_equal(folder, take_folder(output, &output_rest)))
             return score;
     }
@@ -91,11 +92,23 @@ static uint32_t preference(const pz_member *member, const char *test) {
            tolower((uint8_t)base[0]) != 'i' && strcmp(base, pz_base_name(test)) != 0;
 }
 
-static void offer(pz_match *match, const pz_member *member, uint32_t fit) {
-    if (fit == match->fit)
-        match->rival = member;
-    else if (fit > match->fit)
-        *match = (pz_match){.output = member, .fit = fit};
+static bool lie_together(const pz_member *a, const pz_member *b) {
+    const ptrdiff_t folder = pz_base_name(a->name) - a->name;
+    return folder == pz_base_name(b->name) - b->name && !memcmp(a->name, b->name, (size_t)folder);
+}
+
+/* Files in different folders may be different people's, so their names alone never decide. */
+static void offer(pz_match *match, const pz_member *member, uint32_t score, uint32_t liking) {
+    const uint32_t place = score / NO_OTHER_FOLDER, fit = score * PREFERENCES + liking;
+    if (!match->output || place > match->place) {
+        *match = (pz_match){.output = member, .place = place, .fit = fit};
+    } else if (place == match->place && !match->apart) {
+        match->apart = !lie_together(member, match->output);
+        if (match->apart || fit == match->fit)
+            match->rival = member;
+        else if (fit > match->fit)
+            *match = (pz_match){.output = member, .place = place, .fit = fit};
+    }
 }
 
 static int compare_gists(const void *a, const void *b) {
@@ -120,17 +133,17 @@ static void place(const test_index *tests, const known_name *output, const pz_me
     uint32_t best = 0, ties = 0;
     for (; end < tests->sorted + tests->count && compare_gists(end, output) == 0; end++) {
         const uint32_t score = closeness(end->key, output->key);
-        ties = score > best ? 0 : ties + (score == best);
+        ties = score > best ? 1 : ties + (score == best);
         best = score > best ? score : best;
     }
     for (const known_name *test = first; test < end; test++) {
         const uint32_t liking = preference(member, tests->names[test->index]);
         if (liking == 0 || closeness(test->key, output->key) < best)
             continue;
-        if (ties > 0)
+        if (ties > 1)
             matches[test->index].unclear = member;
         else
-            offer(&matches[test->index], member, best * PREFERENCES + liking);
+            offer(&matches[test->index], member, best, liking);
     }
 }
 

@@ -9,7 +9,8 @@ typedef struct {
     const pz_member *output;  /* or NULL */
     const pz_member *rival;   /* another that fits just as well, so that neither is taken */
     const pz_member *unclear; /* one that fits this test and another equally */
-    uint32_t fit;
+    bool apart;               /* the rival lies in another folder */
+    uint32_t place, fit;      /* how well the output's folder suits the test, and its whole name */
 } pz_match;
 
 /* Fills in a match for each of the `count` tests, which are the names of inputs. */

@@ -183,6 +183,15 @@ class Zip(Exporting):
         with zipfile.ZipFile(self.dir / "out.zip") as archive:
             self.assertEqual(archive.read("1.out").decode(), AZERBAIJANI)
 
+    def test_a_package_is_never_replaced_by_less(self):
+        self.load({"1.in": SAMPLE})
+        for layout, members in ([], ["1.in", "1.out"]), (["--layout", "kattis"], ["problem.yaml"]):
+            with zipfile.ZipFile(self.dir / "judge.zip", "w") as archive:
+                for name in members:
+                    archive.writestr(name, "")
+            self.assert_refused("judge", "judge.zip", "--force", *layout,
+                                saying=f"such as {members[0]}")
+
     def test_every_layout_comes_back_in_with_no_mismatch(self):
         self.load({"t/1.in": SAMPLE, "q/1.in": "6\n", "k/1.in": "2 3 1\n3 2 2\n"})
         for layout in ("kattis", "infoarena", "polygon"):

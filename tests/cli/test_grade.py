@@ -69,6 +69,13 @@ class Grade(Scratch):
         self.assertEqual(self.grade("class", status=1)[0], "missing")
         self.assertRegex(self.graded[0]["reason"], "both .*ann.* and .*bob")
 
+    def test_a_whole_class_is_not_taken_for_one_student(self):
+        self.load({"1.in": "4\n", "2.in": "5\n"})
+        self.put("class/ann", {"1.out": QUEENS[4], "output2.txt": "wrong\n"})
+        self.put("class/bob", {"01.ans": "wrong\n", "2.ans": QUEENS[5], "2.out": QUEENS[5]})
+        self.assertEqual(self.grade("class", status=1), ["missing", "missing"])
+        self.assertRegex(self.graded[1]["reason"], "both .*ann.* and .*bob.*each folder apart")
+
     def test_a_cut_zip_costs_only_its_owner(self):
         self.load({"1.in": "4\n"})
         with zipfile.ZipFile(self.dir / "ann.zip", "w") as archive:
