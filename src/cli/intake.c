@@ -36,9 +36,9 @@ static void suggest_query(const pz_call *call, const pz_input *input) {
 static void suggest_next(const pz_call *call, const pz_intake *intake) {
     if (intake->options.store.mode == PZ_STORE_REHEARSE)
         pz_call_note(call, "This was a dry run; leave out --dry-run to store it.");
-    else if (!intake->has_forecast || intake->forecast.cases > 0)
+    else if (intake->work_is_pending && (!intake->has_forecast || intake->forecast.cases > 0))
         pz_call_next(call, "crunch");
-    else if (intake->stage.count == 1)
+    else if (intake->stage.count == 1 && intake->mismatches == 0 && intake->forecast.cases == 0)
         suggest_query(call, &intake->stage.items[0].input);
     else
         pz_call_next(call, "status");

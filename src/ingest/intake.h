@@ -48,6 +48,8 @@ typedef struct {
     uint64_t refused; /* files, under keep_going */
 
     uint64_t new_cases;
+    uint64_t mismatches; /* between these inputs' answers and results that were known already */
+    bool work_is_pending;
     pz_merge_summary merged;
     bool has_forecast; /* only sweeps get one: it reads every pending case */
     pz_forecast forecast;

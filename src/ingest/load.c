@@ -6,7 +6,9 @@
 
 #include "base/memory.h"
 #include "ingest/intake.h"
+#include "store/figures.h"
 #include "store/loader.h"
+#include "store/queue.h"
 
 static bool same_cases(const pz_input *a, const pz_input *b) {
     return a->digest == b->digest && a->is_sweep == b->is_sweep;
@@ -137,10 +139,23 @@ static pz_status forecast_sweeps(pz_intake *intake, pz_store *store, pz_error *e
     return pz_store_forecast(store, input_id, &intake->forecast, error);
 }
 
+static pz_status count_mismatches(pz_intake *intake, pz_store *store, pz_error *error) {
+    for (size_t i = 0; i < intake->stage.count; i++) {
+        const pz_staged *staged = &intake->stage.items[i];
+        uint64_t count = 0;
+        if (staged->claims > 0 && staged->fate != PZ_STAGED_DROPPED)
+            PZ_TRY(pz_store_count_input_mismatches(store, &staged->input, &count, error));
+        intake->mismatches += count;
+    }
+    return PZ_OK;
+}
+
 static pz_status load_all(pz_intake *intake, pz_store *store, pz_error *error) {
     PZ_TRY(load_inputs(intake, store, error));
     for (size_t i = 0; i < intake->database_count; i++)
         PZ_TRY(merge_database(intake, store, intake->databases[i], error));
+    PZ_TRY(count_mismatches(intake, store, error));
+    PZ_TRY(pz_store_any_pending(store, &intake->work_is_pending, error));
     return forecast_sweeps(intake, store, error);
 }
 

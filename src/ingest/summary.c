@@ -271,4 +271,7 @@ void pz_intake_conclude(const pz_intake *intake) {
                       pz_show_amount(merged->new_results, "new result").text);
     if (intake->has_forecast)
         conclude_forecast(intake);
+    if (intake->mismatches > 0)
+        pz_intake_say(intake, PZ_SAY_WARNING, "Results that are known already disagree with %s.",
+                      pz_show_amount(intake->mismatches, "expected answer").text);
 }

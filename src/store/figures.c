@@ -99,6 +99,13 @@ pz_status pz_store_count_mismatches(pz_store *store, const char *dataset, uint64
                             PZ_VALUES(PZ_TEXT(dataset)), (int64_t *)count, error);
 }
 
+pz_status pz_store_count_input_mismatches(pz_store *store, const pz_input *input, uint64_t *count,
+                                          pz_error *error) {
+    return pz_store_integer(store, "SELECT count(*) FROM mismatches WHERE dataset = ? AND name = ?",
+                            PZ_VALUES(PZ_TEXT(input->dataset), PZ_TEXT(input->name)),
+                            (int64_t *)count, error);
+}
+
 pz_status pz_store_count_inputs(pz_store *store, uint64_t *count, pz_error *error) {
     return pz_store_integer(store, "SELECT count(*) FROM input", PZ_NO_VALUES, (int64_t *)count,
                             error);

@@ -2,7 +2,7 @@
 #ifndef PZ_STORE_FIGURES_H
 #define PZ_STORE_FIGURES_H
 
-#include "store/store.h"
+#include "store/inputs.h"
 #include "text/table.h"
 
 /* Each is a small table. */
@@ -22,6 +22,9 @@ pz_status pz_store_write_figure(pz_store *store, pz_figure figure, bool current,
 /* In one dataset, or in all for NULL. */
 pz_status pz_store_count_mismatches(pz_store *store, const char *dataset, uint64_t *count,
                                     pz_error *error);
+
+pz_status pz_store_count_input_mismatches(pz_store *store, const pz_input *input, uint64_t *count,
+                                          pz_error *error);
 
 pz_status pz_store_count_inputs(pz_store *store, uint64_t *count, pz_error *error);
 

@@ -61,6 +61,14 @@ pz_status pz_store_job_pending(pz_store *store, int64_t job_id, bool *pending, p
     return PZ_OK;
 }
 
+pz_status pz_store_any_pending(pz_store *store, bool *pending, pz_error *error) {
+    int64_t found;
+    PZ_TRY(pz_store_integer(store, "SELECT 1 FROM job WHERE state = 'pending'", PZ_NO_VALUES,
+                            &found, error));
+    *pending = found != 0;
+    return PZ_OK;
+}
+
 pz_status pz_store_job_description(pz_store *store, int64_t job_id, char **description,
                                    pz_error *error) {
     pz_rows rows = pz_store_select(store, "SELECT description FROM job WHERE id = ?",

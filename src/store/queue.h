@@ -37,6 +37,7 @@ typedef struct {
 pz_status pz_store_queue_marks(pz_store *store, pz_queue_marks *marks, pz_error *error);
 
 pz_status pz_store_job_pending(pz_store *store, int64_t job_id, bool *pending, pz_error *error);
+pz_status pz_store_any_pending(pz_store *store, bool *pending, pz_error *error);
 
 /* The caller frees it. */
 pz_status pz_store_job_description(pz_store *store, int64_t job_id, char **description,

@@ -59,6 +59,17 @@ class Reading(Scratch):
         self.assertEqual(self.rows("SELECT dataset, name, position FROM mismatches"),
                          [("d", "1.in", 1)])
 
+    def test_a_wrong_answer_to_a_solved_case_shows_at_once(self):
+        self.pz("sweep", "queens", "n=4")
+        self.pz("crunch")
+        self.write("d/1.ans", "2 4 1 3\n3\n")
+        said = self.pz("ingest", self.write("d/1.in", "4\n")).err
+        self.assertIn("disagree with 1 expected answer", said)
+        self.assertIn("Next: puzzledb status", said)
+        said = self.pz("ingest", self.write("d/2.in", "4\n")).err
+        self.assertNotIn("disagree", said)
+        self.assertIn("Next: puzzledb query d/2.in", said)
+
     def test_faulty_files_are_refused_with_their_place(self):
         faults = [
             ("", "bad.in: the file is empty"),
