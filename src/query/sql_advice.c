@@ -140,6 +140,10 @@ pz_status pz_sql_explain(pz_store *store, int code, const char **place, pz_error
         return PZ_FAILED;
     case SQLITE_FULL: /* the database is only read */
         return PZ_FAIL(error, PZ_FAILED, "no room to sort the rows; set TMPDIR to a larger disk");
+    case SQLITE_IOERR_WRITE:
+        return PZ_FAIL(
+            error, PZ_FAILED,
+            "cannot write a temporary file to sort the rows; set TMPDIR to another folder");
     case SQLITE_MISMATCH:
     case SQLITE_TOOBIG:
         return PZ_BAD_INPUT;

@@ -31,7 +31,9 @@ static pz_status explain_read_only(const pz_store *store, int code, pz_error *er
 }
 
 static const char *system_cause(const pz_store *store, int code) {
-    const int cause = sqlite3_system_errno(store->connection);
+    int cause = sqlite3_system_errno(store->connection);
+    if (!cause) /* as after a COMMIT */
+        sqlite3_file_control(store->connection, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
     return cause ? strerror(cause) : sqlite3_errstr(code);
 }
 

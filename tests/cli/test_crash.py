@@ -134,7 +134,7 @@ class Failures(Crash):
         size = self.db.stat().st_size
         done = self.pz("crunch", status=4,
                        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))
-        self.assertIn("cannot write to 'puzzles.db'", done.err)
+        self.assertIn("cannot write to 'puzzles.db': File too large", done.err)
         self.pz("crunch")
         self.assert_results(self.expected)
 

@@ -8,6 +8,7 @@ import re
 import sqlite3
 from contextlib import closing
 
+from answers import full_disk
 from harness import ROOT, Scratch
 
 VIEWS = ["queens", "knights", "knight_totals", "knight_triangle", "tours", "input_cases",
@@ -153,6 +154,10 @@ class Reading(WithQueens):
         for form in "table", "csv":
             self.refused("sql", counting(300000) + "SELECT i FROM s", "--format", form, status=4,
                          env={"TMPDIR": os.devnull}, saying="TMPDIR")
+
+    def test_no_room_to_sort(self):
+        query = counting(300) + "SELECT i FROM s ORDER BY randomblob(100000)"
+        self.refused("sql", query, status=4, preexec_fn=full_disk(1000), saying="TMPDIR")
 
 
 class Advice(WithQueens):
