@@ -110,11 +110,18 @@ static pz_status take_option(const grammar *known, int code, const char *typed, 
     return PZ_OK;
 }
 
+static bool starts_with_sql_comment(const char *typed) {
+    return strncmp(typed, "--", 2) == 0 && strchr(typed, '\n');
+}
+
 /* Reads from argv[1] to the end or, with no command yet, to the first word. Leaves optind there. */
 static pz_status read_options(int argc, char **argv, pz_call *call, pz_error *error) {
     grammar known = {.letters = {call->command ? '-' : '+', ':'}};
     add_options(&known, pz_common_options);
-    add_options(&known, call->command ? call->command->options : program_options);
+    if (call->command)
+        add_options(&known, call->command->options);
+    if (!call->command || call->command->is_program)
+        add_options(&known, program_options);
     opterr = optind = 0;
     for (;;) {
         const char *typed = argv[optind ? optind : 1];
@@ -123,9 +130,24 @@ static pz_status read_options(int argc, char **argv, pz_call *call, pz_error *er
             return PZ_OK;
         if (code == A_WORD)
             call->words[call->word_count++] = optarg;
+        else if (code == '?' && call->command && starts_with_sql_comment(typed))
+            call->words[call->word_count++] = typed;
         else
             PZ_TRY(take_option(&known, code, typed, call, error));
     }
+}
+
+/* What other programs call our commands. */
+static const char *command_meant_by(const char *name) {
+    static const char *const synonyms[][2] = {
+        {"import", "ingest"}, {"load", "ingest"},   {"add", "ingest"},  {"merge", "ingest"},
+        {"run", "crunch"},    {"resume", "crunch"}, {"show", "query"},  {"select", "sql"},
+        {"list", "status"},   {"delete", "drop"},   {"remove", "drop"}, {"rm", "drop"},
+    };
+    for (size_t i = 0; i < PZ_COUNT_OF(synonyms); i++)
+        if (strcasecmp(synonyms[i][0], name) == 0)
+            return synonyms[i][1];
+    return name;
 }
 
 static pz_status command_named(const char *name, const pz_command **command, pz_error *error) {
@@ -139,7 +161,7 @@ static pz_status command_named(const char *name, const pz_command **command, pz_
         }
     }
     pz_error_set(error, "unknown command '%s' ('puzzledb --help' lists them)", name);
-    pz_error_suggest(error, name, names, count);
+    pz_error_suggest(error, command_meant_by(name), names, count);
     return PZ_BAD_INPUT;
 }
 

@@ -5,6 +5,7 @@
 #include "puzzles/input.h"
 #include "puzzles/solve.h"
 #include "query/cases.h"
+#include "text/naming.h"
 
 static pz_status select_cases(const pz_call *call, pz_records *records, pz_error *error) {
     pz_selector selector = {0};
@@ -31,6 +32,14 @@ static pz_status read_cases(const pz_call *call, const char *output, pz_case_fil
     return PZ_OK;
 }
 
+static pz_answer_format format_implied_by(const char *output) {
+    if (pz_name_ends_with(output, ".svg"))
+        return PZ_FORMAT_SVG;
+    if (pz_name_ends_with(output, ".csv"))
+        return PZ_FORMAT_CSV;
+    return pz_name_ends_with(output, ".json") ? PZ_FORMAT_JSON : PZ_FORMAT_JUDGE;
+}
+
 static pz_status run_solve(pz_call *call, pz_error *error) {
     pz_answer_request request;
     uint64_t threads = 0;
@@ -39,6 +48,7 @@ static pz_status run_solve(pz_call *call, pz_error *error) {
     const pz_solve_options options = {.threads = (uint32_t)threads,
                                       .foretell = call->quiet ? NULL : pz_foretell_long_wait};
     const char *output = pz_call_flag(call, "output") ? pz_call_text(call, "output") : "-";
+    request.answer.format = pz_call_choice(call, "format", format_implied_by(output));
     if (pz_file_is_sqlite(output))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%s is a database, which the answer would replace; give -o another name",
@@ -72,14 +82,15 @@ const pz_command pz_solve_command = {
             {"solve damesah.in -o damesah.out", "as a judge submission would"},
             {"solve - < boards.in", "the same, from stdin to stdout"},
             {"solve queens n=4..16 --format count", "one number a case"},
-            {"solve knights n=5 k=max --format svg -o knights.svg", "a picture for a slide"},
+            {"solve knights n=5 k=max -o knights.svg", "a picture for a slide"},
             {0},
         },
     .options =
         (const pz_option[]){
             PZ_ANSWER_OPTIONS,
             {"threads", 'j', "N", "threads to run (default: the CPUs that it may use)", NULL},
-            {"output", 'o', "FILE", "write to FILE, which appears whole or not at all", NULL},
+            {"output", 'o', "FILE",
+             "write to FILE, whole or not at all; .svg, .csv and .json imply the format", NULL},
             {0},
         },
     .fewest_words = 1,

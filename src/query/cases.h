@@ -9,7 +9,7 @@ typedef struct {
     char *name; /* as messages give it */
     bool is_sweep;
     char *forgiven; /* the first thing that a judge might not accept, and where; or NULL */
-    char *notices; /* for the user, a line each */
+    char *notices;  /* for the user, a line each */
 } pz_case_file;
 
 /* `puzzle` is NULL to find it from the content. The caller frees `file` even if this fails. */

@@ -97,6 +97,7 @@ class Ranks(Night):
 
     def test_a_deadline_and_a_mistake_end_every_rank(self):
         self.assertIn("see 'puzzledb-mpi --help'", self.ends(self.mpirun("--bad"), 2))
+        self.assertRegex(self.mpirun("--version").communicate()[0], rb"^puzzledb \d[^\n]*\n$")
         self.assertIn("no database", self.ends(self.mpirun(), 2))
         self.pz("sweep", *ENDLESS)
         self.assertIn("Stopped at the deadline", self.ends(self.mpirun("--for", "0.3s"), 0))

@@ -176,6 +176,14 @@ class OutputFile(Scratch):
         self.assertEqual(self.pz("solve", self.write("damesah.in", "4\n"), "-o", path).out, "")
         self.assertEqual(path.read_text(), QUEENS[4])
 
+    def test_its_ending_may_imply_the_format(self):
+        for name in "svg", "csv", "json":
+            self.pz("solve", "queens n=4 want=first", "-o", f"q.{name}")
+            self.assertEqual((self.dir / f"q.{name}").read_text(),
+                             self.pz("solve", "queens n=4 want=first", "--format", name).out)
+        self.pz("solve", "queens n=4", "-o", "q.csv", "--format", "count")
+        self.assertEqual((self.dir / "q.csv").read_text(), "2\n")
+
     def test_a_failure_leaves_the_old_one(self):
         path = self.write("out", "old")
         self.refused("solve", "knights n=6 k=4", "-o", "out", preexec_fn=full_disk(5000), status=4,

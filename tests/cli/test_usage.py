@@ -33,6 +33,7 @@ class Usage(Scratch):
 
     def test_slips_get_a_suggestion(self):
         self.refused("crnch", saying="did you mean 'crunch'?")
+        self.refused("import", "judge", saying="did you mean 'ingest'?")
         self.refused("crunch", "--untill", "07:00", saying="did you mean '--until'?")
         self.refused("solve", "queens", "n=4", "--format", "cuont", saying="did you mean 'count'?")
         self.refused("solve", "quens", "n=4", saying="did you mean 'queens'?")
@@ -56,6 +57,11 @@ class Usage(Scratch):
     def test_two_dashes_end_the_options(self):
         self.write("--odd.in", "4\n")
         self.assertEqual(self.pz("solve", "--", "--odd.in").out, "2 4 1 3\n2\n")
+
+    def test_a_query_may_start_with_a_comment(self):
+        self.pz("sweep", "queens", "n=4")
+        for comment in "-- the sizes", "--n = size":
+            self.assertEqual(self.csv("sql", f"{comment}\nSELECT n FROM queens"), [{"n": "4"}])
 
     def test_the_version_names_the_kernel(self):
         self.assertRegex(self.pz("--version").out, r"^puzzledb \d+\.\d+\.\d+ \(kernel \w+,")
