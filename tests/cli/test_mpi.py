@@ -25,14 +25,14 @@ def under(fault):
 
 @unittest.skipUnless(PROGRAM.exists() and shutil.which("mpirun"), "'make mpi' has not been run")
 class Ranks(Night):
-    def mpirun(self, *words, faults=({}, {})):
+    def mpirun(self, *words, faults=({}, {}), stdout=None):
         """Three ranks, of which only rank 0, with the first fault, is beside the database."""
         (self.dir / "elsewhere").mkdir(exist_ok=True)
         child = subprocess.Popen(
             [*MPIRUN, "-np", "1", *under(faults[0]), *map(str, words), ":",
              "-np", "2", "--wdir", self.dir / "elsewhere", *under(faults[1])],
             cwd=self.dir, env={**self.env, "TMPDIR": str(self.dir)},
-            stdin=subprocess.DEVNULL, stderr=subprocess.PIPE)
+            stdin=subprocess.DEVNULL, stdout=stdout, stderr=subprocess.PIPE)
         self.addCleanup(child.__exit__, None, None, None)
         self.addCleanup(child.terminate)
         return child
@@ -97,10 +97,13 @@ class Ranks(Night):
 
     def test_a_deadline_and_a_mistake_end_every_rank(self):
         self.assertIn("see 'puzzledb-mpi --help'", self.ends(self.mpirun("--bad"), 2))
-        self.assertRegex(self.mpirun("--version").communicate()[0], rb"^puzzledb \d[^\n]*\n$")
         self.assertIn("no database", self.ends(self.mpirun(), 2))
         self.pz("sweep", *ENDLESS)
         self.assertIn("Stopped at the deadline", self.ends(self.mpirun("--for", "0.3s"), 0))
+
+    def test_only_one_rank_tells_the_version(self):
+        self.assertEqual(self.mpirun("--version", stdout=subprocess.PIPE).communicate()[0],
+                         self.pz("--version").stdout)
 
     def test_the_slurm_script_requeues_only_unfinished_work(self):
         script = re.search(r"#!/bin/bash\n.*?(?=```)", (ROOT / "docs/clusters.md").read_text(),
