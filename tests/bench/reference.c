@@ -4,6 +4,7 @@
  *     reference tour FILE      the judge's answer
  *     reference counts M N     the count for every K
  *     reference lists M N K    the judge's answer */
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,6 +83,7 @@ static bool print_board(void *context, const uint32_t *knights) {
         for (uint32_t col = 0; col < list->n; col++)
             end = mempcpy(end, "_\t", 2);
     for (uint32_t i = 0; i < list->k; i++) {
+        assert(list->n > 0); /* or no knight would fit */
         const int64_t row = knights[i] / list->n, col = knights[i] % list->n;
         mark(list, row, col, 'K');
         for (int64_t sign = 0; sign < 4; sign++) {

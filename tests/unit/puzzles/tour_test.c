@@ -202,10 +202,10 @@ static void a_damaged_path_is_not_written(void **state) {
     assert_fails(TOUR->draw(&record, &page, &error), PZ_FAILED, "damaged");
 }
 
-static void assert_drawn(char *path, const char *words) {
+static void assert_drawn(const char *path, const char *words) {
     pz_error error;
     char drawn[2000] = {0};
-    const pz_record record = {.question = case_of(SAMPLE), .result.first = path};
+    const pz_record record = {.question = case_of(SAMPLE), .result.first = (char *)path};
     const pz_page page = {.out = fmemopen(drawn, sizeof drawn, "w"), .position = 1};
     assert_ok(TOUR->draw(&record, &page, &error));
     assert_int_equal(fclose(page.out), 0);
