@@ -13,7 +13,7 @@
 #include "store/queue.h"
 #include "text/escape.h"
 
-/* A cruncher posts a bulletin every few seconds, unless something keeps it from the database. */
+/* A cruncher posts a bulletin every second, unless something keeps it from the database. */
 static const double OLD_NEWS = 30;
 
 typedef struct {

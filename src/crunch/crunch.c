@@ -18,7 +18,7 @@ static const double TICK = 0.1; /* how soon a stop or new work is noticed */
 
 /* Saves come at half the run's age, within these bounds, so even a short run keeps most of its
  * work. With no news, a save only renews the bulletin. */
-static const double SOONEST_SAVE = 0.05, LATEST_SAVE = 1, LATEST_BULLETIN = 5;
+static const double SOONEST_SAVE = 0.05, LATEST_SAVE = 1;
 
 /* Other programs get their turn at the file between our transactions, and between our tries. */
 static const double REST_AFTER_SAVING = 0.005, REST_AFTER_REFUSAL = 0.08;
@@ -84,8 +84,8 @@ static bool save_is_due(const run *self, const pz_needs *needs) {
     if (pz_saver_behind(&self->saver) || needs->pressed ||
         (needs->news && needs->idle && !needs->wanted))
         return true;
-    const double interval = fmin(fmax((self->last_save - self->started) / 2, SOONEST_SAVE),
-                                 needs->news ? LATEST_SAVE : LATEST_BULLETIN);
+    const double interval =
+        fmin(fmax((self->last_save - self->started) / 2, SOONEST_SAVE), LATEST_SAVE);
     return self->last_save == 0 || pz_clock_now() >= self->last_save + interval;
 }
 

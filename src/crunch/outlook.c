@@ -15,6 +15,10 @@ enum { MANY_JOBS = 1000 };
 /* The model counts for this many seconds of timed work, so a few tiny jobs cannot overturn it. */
 static const double TRUST_IN_MODEL = 0.2;
 
+/* Beside the gauges of the running units, as parts of one unit: the units before them, and the
+ * model alone. */
+static const double TRUST_IN_PAST = 0.3, TRUST_IN_GUESS = 0.1;
+
 /* Counting the queue takes no more than this part of the time. */
 static const double COUNTING_SHARE = 0.02, LEAST_COUNT_INTERVAL = 0.2;
 
@@ -85,24 +89,53 @@ static void survey_settling(pz_outlook *outlook, const pz_settling *settling) {
     job->seconds_left = (pz_clock_now() - settling->since) * ahead / behind;
 }
 
-/* The units go in rounds, and the last round takes as long however few it holds. */
+/* The units that are out. */
+typedef struct {
+    double each;            /* seconds that a whole one takes */
+    double done;            /* of each on average, from 0 to 1 */
+    double soonest, latest; /* seconds until they end */
+} round_state;
+
+static round_state round_by_age(const pz_task *task, double each) {
+    if (task->running == 0)
+        return (round_state){.each = each};
+    const double age = fmax(pz_clock_now() - task->departures / task->running, 0);
+    const double to_come = fmax(each - age, OVERRUN * age);
+    return (round_state){each, age > 0 ? age / (age + to_come) : 0, to_come, to_come};
+}
+
+/* `trust` is the number of units' worth that the earlier figure for `each` counts for. */
+static round_state round_by_gauges(const pz_readings *gauged, double each, double trust) {
+    const double done = gauged->done / gauged->units, seconds = gauged->seconds / gauged->units;
+    each = (trust * each + seconds) / (trust + done);
+    return (round_state){each, done, (1 - gauged->most_done) * each,
+                         (1 - gauged->least_done) * each};
+}
+
+/* The units go in rounds. The last takes as long however few it holds, but those few go to the
+ * workers that are furthest ahead. */
+static double seconds_to_end(const round_state *now, double waiting_units, double workers) {
+    const double rounds = ceil(waiting_units / workers);
+    const double idle_at_end = (rounds * workers - waiting_units) / fmax(workers - 1, 1);
+    return now->latest - idle_at_end * (now->latest - now->soonest) + rounds * now->each;
+}
+
 static void survey_task(void *context, const pz_task *task) {
     pz_outlook *outlook = context;
     const pz_effort timed = pz_task_effort(task);
     const double share = pz_task_share(task);
     const double units = (double)(task->now->shape.units - pz_tally_units(&task->now->tally));
     const double each = fmin((1 - share) * whole_time(outlook, task, &timed) / units, LONGEST);
-    const double age =
-        task->running > 0 ? fmax(pz_clock_now() - task->departures / task->running, 0) : 0;
-    const double this_round = task->running > 0 ? fmax(each - age, OVERRUN * age) : 0;
-    const double later_rounds = ceil((units - task->running) / task->holders);
-    const double under_way = age > 0 ? task->running * age / (age + this_round) : 0;
+    const round_state now =
+        task->gauged.done > 0
+            ? round_by_gauges(&task->gauged, each, timed.units > 0 ? TRUST_IN_PAST : TRUST_IN_GUESS)
+            : round_by_age(task, each);
 
     pz_activity *job = add_activity(outlook, task->now, "");
     job->threads = task->holders;
-    job->progress = share + (1 - share) * under_way / units;
+    job->progress = share + (1 - share) * task->running * now.done / units;
     job->rate = timed.waited > 0 ? (double)timed.units * task->holders / timed.waited : 0;
-    job->seconds_left = this_round + later_rounds * each;
+    job->seconds_left = seconds_to_end(&now, units - task->running, task->holders);
 }
 
 static void update_time_left(pz_outlook *outlook) {

@@ -3,7 +3,8 @@
  * The model gives each job's cost, and the share of it that any run of units stands for. Once some
  * units of a job are timed, only the shares are trusted. A job with none timed is taken to miss the
  * model by as much as other jobs of its kind have. The times are those that a unit is out, not its
- * processor time, so a busy machine and slow messages count too. */
+ * processor time, so a busy machine and slow messages count too. A job of a few long units could
+ * be over before one is timed, so such units show how far they are, and are timed as they go. */
 #ifndef PZ_CRUNCH_OUTLOOK_H
 #define PZ_CRUNCH_OUTLOOK_H
 

@@ -8,6 +8,7 @@
 #define PZ_RUN_JOB_H
 
 #include "base/buffer.h"
+#include "base/gauge.h"
 #include "base/isa.h"
 #include "base/stop.h"
 
@@ -35,6 +36,7 @@ typedef struct {
     uint64_t number; /* from 0 */
     pz_bytes before; /* in a serial job, the total of units 0 to number - 1 */
     const pz_stop *stop;
+    pz_gauge *gauge;  /* for a unit that is a large part of its job to set as it goes */
     pz_buffer result; /* folded into the total */
     pz_buffer output; /* stored as it is, if not empty: a chunk of a board list */
 } pz_unit;

@@ -352,8 +352,14 @@ pz_report *pz_scheduler_collect(pz_scheduler *scheduler) {
 void pz_scheduler_survey(pz_scheduler *scheduler, void (*visit)(void *context, const pz_task *task),
                          void *context) {
     pthread_mutex_lock(&scheduler->lock);
-    for (const pz_task *task = scheduler->cheapest; task; task = task->next)
+    const pz_roster *roster = &scheduler->roster;
+    for (const pz_seat *seat = roster->seats; seat < roster->seats + roster->count; seat++)
+        if (seat->task)
+            pz_task_read_gauge(seat->task, seat->assignment);
+    for (pz_task *task = scheduler->cheapest; task; task = task->next) {
         if (task->holders > 0)
             visit(context, task);
+        task->gauged = (pz_readings){0};
+    }
     pthread_mutex_unlock(&scheduler->lock);
 }

@@ -80,8 +80,10 @@ void pz_task_assign(pz_task *task, pz_assignment *assignment) {
     task->departures += assignment->departure = pz_clock_now();
 }
 
-void pz_task_release(pz_task *task, const pz_assignment *assignment) {
+void pz_task_release(pz_task *task, pz_assignment *assignment) {
     task->running--;
+    pz_gauge_set(&assignment->gauge, 0);
+    atomic_store(&assignment->began, 0);
     task->departures -= assignment->departure;
 }
 
@@ -112,6 +114,17 @@ void pz_task_accept(pz_task *task, pz_assignment *assignment) {
 void pz_task_fail(pz_task *task, const char *reason) {
     task->now->state = PZ_TASK_FAILED;
     task->now->failure = pz_duplicate(reason);
+}
+
+void pz_task_read_gauge(pz_task *task, const pz_assignment *assignment) {
+    const double began = atomic_load(&assignment->began), done = pz_gauge_read(&assignment->gauge);
+    if (began == 0)
+        return;
+    pz_readings *gauged = &task->gauged;
+    gauged->least_done = gauged->units++ > 0 ? fmin(gauged->least_done, done) : done;
+    gauged->most_done = fmax(gauged->most_done, done);
+    gauged->done += done;
+    gauged->seconds += pz_clock_now() - began;
 }
 
 double pz_task_share(const pz_task *task) {

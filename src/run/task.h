@@ -51,6 +51,13 @@ pz_report *pz_report_refusal(int64_t job_id, const char *reason);
 /* Frees a whole list. */
 void pz_reports_free(pz_report *reports);
 
+/* The gauges of those of a job's units that are running in this process. */
+typedef struct {
+    uint32_t units;
+    double done, seconds; /* added up */
+    double least_done, most_done;
+} pz_readings;
+
 typedef struct pz_task {
     struct pz_task *previous, *next; /* in order of cost */
     double cost;
@@ -58,6 +65,7 @@ typedef struct pz_task {
     uint32_t holders;   /* workers that are on it, or were last */
     uint32_t running;   /* units that are out */
     double departures;  /* the times at which they went out, added up */
+    pz_readings gauged; /* only during a survey */
     pz_effort reported; /* since it was added */
     pz_report *now;     /* whose shares are as at the last report */
 } pz_task;
@@ -71,9 +79,12 @@ bool pz_task_ready(const pz_task *task);
 void pz_task_assign(pz_task *task, pz_assignment *assignment);
 
 /* A unit that comes back is released, and then accepted if it is still of use. */
-void pz_task_release(pz_task *task, const pz_assignment *assignment);
+void pz_task_release(pz_task *task, pz_assignment *assignment);
 void pz_task_accept(pz_task *task, pz_assignment *assignment);
 void pz_task_fail(pz_task *task, const char *reason);
+
+/* Adds what an assignment's gauge shows to `gauged`. */
+void pz_task_read_gauge(pz_task *task, const pz_assignment *assignment);
 
 /* The part of the job that is finished, and the work that has gone into it since it was added. */
 double pz_task_share(const pz_task *task);

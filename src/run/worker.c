@@ -117,9 +117,11 @@ static pz_status run_unit(pz_worker *worker, pz_assignment *assignment) {
         assignment->setup = pz_clock_now() - start;
     }
 
+    atomic_store(&assignment->began, pz_clock_now());
     pz_unit unit = {.number = assignment->number,
                     .before = pz_buffer_bytes(&assignment->before),
                     .stop = &assignment->stop,
+                    .gauge = &assignment->gauge,
                     .result = assignment->result,
                     .output = assignment->output};
     const pz_status status = job->kind->run(job, worker->tables ? worker->tables->contents : NULL,

@@ -18,6 +18,8 @@ typedef struct {
     pz_buffer before;
     pz_stop stop;
     double departure; /* when it was handed out */
+    pz_gauge gauge;
+    _Atomic double began; /* when it had its tables, if it is running in this process; or 0 */
 
     pz_status status;
     double seconds; /* of processor time, opening the tables included */

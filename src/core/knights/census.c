@@ -96,11 +96,13 @@ void pz_census_close(pz_census_tables *tables) {
 }
 
 pz_status pz_census_run(const pz_census_tables *tables, uint32_t prime_number, pz_isa isa,
-                        const pz_stop *stop, uint32_t *residues, pz_error *error) {
+                        const pz_stop *stop, pz_gauge *gauge, uint32_t *residues, pz_error *error) {
     const uint32_t prime = pz_prime(prime_number);
+    if (tables->count > 1) /* it would start again with each pass */
+        gauge = NULL;
     for (uint32_t i = 0; i < tables->count; i++) {
         const pz_pass *pass = &tables->passes[i];
-        PZ_TRY(pz_pass_run(pass, &tables->frontiers[i], prime, isa, stop, residues, error));
+        PZ_TRY(pz_pass_run(pass, &tables->frontiers[i], prime, isa, stop, gauge, residues, error));
         residues += pz_pass_counts(pass);
     }
     return PZ_OK;

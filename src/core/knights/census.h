@@ -68,6 +68,6 @@ void pz_census_close(pz_census_tables *tables);
 
 /* Writes the residues of each pass in turn, modulo the prime of that number. Thread-safe. */
 pz_status pz_census_run(const pz_census_tables *tables, uint32_t prime_number, pz_isa isa,
-                        const pz_stop *stop, uint32_t *residues, pz_error *error);
+                        const pz_stop *stop, pz_gauge *gauge, uint32_t *residues, pz_error *error);
 
 #endif

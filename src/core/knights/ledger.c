@@ -107,7 +107,7 @@ pz_status pz_ledger_compute(pz_ledger **ledger, const pz_census *census, pz_isa 
     uint32_t *residues = calloc(cost.primes, cost.residues * sizeof *residues);
     pz_status status = residues ? PZ_OK : PZ_FAIL(error, PZ_FAILED, "out of memory");
     for (uint32_t i = 0; i < cost.primes && status == PZ_OK; i++)
-        status = pz_census_run(&tables, i, isa, NULL, residues + i * cost.residues, error);
+        status = pz_census_run(&tables, i, isa, NULL, NULL, residues + i * cost.residues, error);
     pz_census_close(&tables);
     if (status == PZ_OK)
         status = pz_ledger_open(ledger, census, residues, error);

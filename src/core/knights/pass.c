@@ -44,16 +44,29 @@ static double mean_lines(const pz_pass *pass) {
     return fmax(1, terms * (1 - terms / uncut / 2) / PZ_LINE_TERMS + 0.5);
 }
 
-/* Fitted to timings. Each line costs more as the table outgrows the caches, and past the last of
- * them each step also waits for memory. The top two rows together cost a third of any other. */
-double pz_pass_seconds(const pz_pass *pass, pz_isa isa) {
-    const double megabytes = (double)pz_pass_bytes(pass) / (1 << 20);
+static double megabytes_of(const pz_pass *pass) {
+    return (double)pz_pass_bytes(pass) / (1 << 20);
+}
+
+/* This and the next are fitted to timings. */
+static double start_seconds(const pz_pass *pass) {
+    return 2e-5 + 2e-4 * megabytes_of(pass);
+}
+
+/* Each line costs more as the table outgrows the caches, and past the last of them each step also
+ * waits for memory. */
+static double step_seconds(const pz_pass *pass, pz_isa isa, double lines) {
+    const double megabytes = megabytes_of(pass);
     const double line =
         (isa == PZ_ISA_SCALAR || isa == PZ_ISA_NEON ? 3 : 1.9) + 0.28 * log2(1 + megabytes);
-    const double step = 2.5 + 2.5 * log2(fmax(1, megabytes / 16)) + line * mean_lines(pass);
+    return 1e-9 * (2.5 + 2.5 * log2(fmax(1, megabytes / 16)) + line * lines);
+}
+
+/* The top two rows together cost a third of any other. */
+double pz_pass_seconds(const pz_pass *pass, pz_isa isa) {
     const double steps =
         0.75 * pz_frontier_measure(pass->width).steps * fmax(1, pass->longest - 1.7);
-    return 2e-5 + 2e-4 * megabytes + 1e-9 * step * steps;
+    return start_seconds(pass) + step_seconds(pass, isa, mean_lines(pass)) * steps;
 }
 
 static pz_steps_kernel *kernel_for(pz_isa isa) {
@@ -75,6 +88,13 @@ static pz_steps_kernel *kernel_for(pz_isa isa) {
 static const pz_row_program *program_for(const pz_frontier *frontier, uint32_t rows_above) {
     const uint32_t last = PZ_FRONTIER_PROGRAMS - 1;
     return &frontier->rows[rows_above < last ? rows_above : last];
+}
+
+static double row_seconds(const pz_pass *pass, const pz_frontier *frontier, pz_isa isa,
+                          uint32_t length) {
+    const double lines = ceil((double)pz_pass_terms(pass, length) / PZ_LINE_TERMS);
+    return step_seconds(pass, isa, lines) *
+           (double)program_for(frontier, pass->longest - length)->step_count;
 }
 
 /* With no row left there is one placement, of no knights, whatever the state. */
@@ -107,7 +127,7 @@ static pz_status add_row(const pz_slots *slots, const pz_row_program *row, pz_is
 }
 
 pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier, uint32_t prime, pz_isa isa,
-                      const pz_stop *stop, uint32_t *residues, pz_error *error) {
+                      const pz_stop *stop, pz_gauge *gauge, uint32_t *residues, pz_error *error) {
     uint32_t *pages = pz_pages_allocate(pz_pass_bytes(pass), error);
     if (!pages)
         return PZ_FAILED;
@@ -118,6 +138,10 @@ pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier, uint32_t
     for (uint32_t slot = 0; slot < count; slot++)
         slots.place[slot] = slot;
 
+    double modelled = start_seconds(pass), whole = modelled;
+    for (uint32_t length = 1; length <= pass->longest; length++)
+        whole += row_seconds(pass, frontier, isa, length);
+
     pz_status status;
     PZ_TRY_OUT(start(&slots, program_for(frontier, pass->longest - 1)->inputs, stop, error));
     for (uint32_t length = 1; length <= pass->longest; length++) {
@@ -125,6 +149,8 @@ pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier, uint32_t
         slots.terms = pz_pass_terms(pass, length);
         rename_slots(&slots, &spare, row->renamed, count);
         PZ_TRY_OUT(add_row(&slots, row, isa, stop, error));
+        modelled += row_seconds(pass, frontier, isa, length);
+        pz_gauge_set(gauge, modelled / whole);
         if (length >= pass->shortest) {
             memcpy(residues, pz_slot(&slots, 0), slots.terms * sizeof *residues);
             residues += slots.terms;

@@ -107,8 +107,8 @@ static pz_status run_prime(const pz_job *job, const void *tables, pz_isa isa, pz
     if (unit->number >= cost.primes)
         return PZ_FAIL(error, PZ_FAILED, "a knights count has no unit %" PRIu64, unit->number);
     uint32_t *residues = pz_allocate(cost.residues, sizeof *residues);
-    const pz_status status =
-        pz_census_run(tables, (uint32_t)unit->number, isa, unit->stop, residues, error);
+    const pz_status status = pz_census_run(tables, (uint32_t)unit->number, isa, unit->stop,
+                                           unit->gauge, residues, error);
     for (size_t i = 0; i < cost.residues; i++)
         residues[i] = htole32(residues[i]);
     if (status == PZ_OK)

@@ -273,8 +273,12 @@ static void wrong_residues_are_refused(void **state) {
     uint32_t residues[PRIMES * TERMS];
     pz_census_tables tables;
     assert_ok(pz_census_open(&tables, &census, NULL, &error));
-    for (uint32_t i = 0; i < PRIMES; i++)
-        assert_ok(pz_census_run(&tables, i, PZ_ISA_SCALAR, NULL, residues + i * TERMS, &error));
+    for (uint32_t i = 0; i < PRIMES; i++) {
+        pz_gauge gauge = {0};
+        assert_ok(
+            pz_census_run(&tables, i, PZ_ISA_SCALAR, NULL, &gauge, residues + i * TERMS, &error));
+        assert_true(pz_gauge_read(&gauge) == 1);
+    }
     pz_census_close(&tables);
 
     pz_ledger *ledger = NULL;
@@ -296,8 +300,8 @@ static void a_stop_ends_the_work(void **state) {
     uint32_t residues[4];
     assert_fails(pz_census_open(&tables, &census, &stop, &error), PZ_STOPPED, "stopped");
     assert_ok(pz_census_open(&tables, &census, NULL, &error));
-    assert_fails(pz_census_run(&tables, 0, PZ_ISA_SCALAR, &stop, residues, &error), PZ_STOPPED,
-                 "stopped");
+    assert_fails(pz_census_run(&tables, 0, PZ_ISA_SCALAR, &stop, NULL, residues, &error),
+                 PZ_STOPPED, "stopped");
     pz_census_close(&tables);
     assert_int_equal(pz_reference_counts((pz_shape){6, 6}, 3, &stop, expected, &error), PZ_STOPPED);
     assert_int_equal(pz_reference_counts((pz_shape){20, 20}, 3, &stop, expected, &error),

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "base/clock.h"
 #include "crunch/display.h"
 #include "crunch/outlook.h"
 #include "unit/run/toy.h"
@@ -61,6 +62,39 @@ static void timed_units_correct_the_model(void **state) {
     pz_scheduler_free(scheduler);
 }
 
+static void a_gauge_corrects_the_model_before_any_unit_ends(void **state) {
+    (void)state;
+    pz_error error;
+    pz_scheduler *scheduler;
+    const pz_site sites[] = {{.memory = 1}, {.threads = 2}};
+    assert_ok(pz_scheduler_start(sites, 2, PZ_ISA_SCALAR, &scheduler, &error));
+    toy four = {.units = 4}, *pointer = &four;
+    const pz_job job = toy_job(&pointer);
+    pz_scheduler_add(scheduler, 1, &job, 32 * DAY, &(pz_tally){0});
+    pz_scheduler_expect(scheduler, INFINITY);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
+    assert_int_equal(pz_scheduler_next(scheduler, 1), PZ_TURN_RUN);
+
+    pz_outlook outlook = {0};
+    assert_outlook(&outlook, scheduler, 0, 16);
+    pz_assignment *seen = pz_scheduler_assignment(scheduler, 0); /* and the other goes by it */
+    seen->began = pz_clock_now() - 5 * DAY;
+    pz_gauge_set(&seen->gauge, 0.5);
+    assert_outlook(&outlook, scheduler, 0.25, 14.5); /* a round and a half, of nearly ten days */
+
+    end_unit(scheduler, 10);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
+    assert_outlook(&outlook, scheduler, 0.25, 20);
+
+    pz_assignment *ahead = pz_scheduler_assignment(scheduler, 1);
+    seen->began = pz_clock_now();
+    ahead->began = pz_clock_now() - 9 * DAY;
+    pz_gauge_set(&ahead->gauge, 0.9);
+    assert_outlook(&outlook, scheduler, 0.475, 11); /* it takes the last unit too */
+    pz_outlook_free(&outlook);
+    pz_scheduler_free(scheduler);
+}
+
 static void assert_line(double progress, double rate, const char *start) {
     pz_buffer line = {0};
     const pz_activity job = {.description = "job", .progress = progress, .rate = rate};
@@ -79,6 +113,7 @@ static void the_line_suits_seconds_and_years(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(timed_units_correct_the_model),
+        cmocka_unit_test(a_gauge_corrects_the_model_before_any_unit_ends),
         cmocka_unit_test(the_line_suits_seconds_and_years),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
