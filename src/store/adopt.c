@@ -7,6 +7,7 @@
 #include "store/case_row.h"
 #include "store/chunks.h"
 #include "store/plan.h"
+#include "store/review.h"
 
 typedef struct {
     pz_store *into;

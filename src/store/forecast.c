@@ -1,6 +1,7 @@
 #include "store/forecast.h"
 
 #include "store/case_row.h"
+#include "store/plan.h"
 
 /* Saving one case's result, which is most of the time when one job answers a million. */
 static const double SECONDS_TO_SETTLE = 1e-5;
@@ -26,20 +27,6 @@ static pz_status add_waiting_jobs(pz_store *store, int64_t input_id, pz_forecast
     return pz_rows_end(&rows, error);
 }
 
-typedef struct {
-    pz_planner planner;
-    double seconds;
-} estimator;
-
-static pz_status add_estimate(pz_planner *planner, const pz_job *job, pz_record *const *records,
-                              size_t count, pz_error *error) {
-    (void)records, (void)count;
-    double seconds;
-    PZ_TRY(pz_job_estimate(job, &seconds, error));
-    ((estimator *)planner)->seconds += seconds;
-    return PZ_OK;
-}
-
 /* A case that wants both waits for its first answer, and has no job for its count yet. */
 static pz_status add_following_counts(pz_store *store, int64_t input_id, pz_forecast *forecast,
                                       pz_error *error) {
@@ -50,13 +37,12 @@ static pz_status add_following_counts(pz_store *store, int64_t input_id, pz_fore
                                                         "AND c.solutions IS NULL",
                         PZ_VALUES(PZ_INTEGER(input_id), PZ_INTEGER(PZ_WANT_FIRST | PZ_WANT_COUNT)));
     pz_status status = pz_case_rows_collect_sound(&rows, &records, error);
-    estimator counts = {{add_estimate}, 0};
-    for (size_t i = 0; i < records.count && status == PZ_OK; i++) {
-        pz_record *record = &records.items[i];
-        record->wants = PZ_WANT_COUNT;
-        status = record->question.puzzle->plan(&record, 1, &counts.planner, error);
-    }
-    forecast->seconds += counts.seconds;
+    for (size_t i = 0; i < records.count; i++)
+        records.items[i].wants = PZ_WANT_COUNT;
+    double seconds = 0;
+    if (status == PZ_OK)
+        status = pz_store_price_plan(store, &records, &seconds, error);
+    forecast->seconds += seconds;
     pz_records_free(&records);
     return status;
 }

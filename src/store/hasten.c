@@ -1,11 +1,10 @@
 #include "store/hasten.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "store/case_row.h"
 #include "store/plan.h"
-#include "store/release.h"
+#include "store/review.h"
 
 /* The old job mostly still has to be done, so the new one may add only this part of its time. */
 static const double MOST_EXTRA_WORK = 0.05;
@@ -18,25 +17,30 @@ typedef struct {
     pz_ids left_jobs;
 } trial;
 
-static pz_status seconds_to_wait(pz_store *store, int64_t job_id, double *seconds,
-                                 pz_error *error) {
+/* The most that a job may cost for a case to leave this one for it. A failed job is left for any
+ * other, unless its saved units make it the quicker to finish. */
+static pz_status find_limit(pz_store *store, int64_t job_id, double *seconds, pz_error *error) {
     pz_rows rows = pz_store_select(
-        store, "SELECT state = 'failed', estimate * (1 - progress) FROM job WHERE id = ?",
+        store,
+        "SELECT state = 'failed', progress > 0, estimate * (1 - progress) FROM job WHERE id = ?",
         PZ_VALUES(PZ_INTEGER(job_id)));
     *seconds = 0;
-    if (pz_rows_next(&rows))
-        *seconds = pz_rows_integer(&rows, 0) ? INFINITY : pz_rows_real(&rows, 1);
+    if (pz_rows_next(&rows)) {
+        const bool failed = pz_rows_integer(&rows, 0), begun = pz_rows_integer(&rows, 1);
+        const double left = pz_rows_real(&rows, 2);
+        *seconds = !failed ? MOST_EXTRA_WORK * left : begun ? left : INFINITY;
+    }
     return pz_rows_end(&rows, error);
 }
 
 static pz_status weigh_offer(pz_planner *planner, const pz_job *job, pz_record *const *records,
                              size_t count, pz_error *error) {
     trial *offers = (trial *)planner;
-    double cost, wait;
+    double cost, limit;
     PZ_TRY(pz_job_estimate(job, &cost, error));
     for (size_t i = 0; i < count; i++) {
-        PZ_TRY(seconds_to_wait(offers->store, records[i]->job_id, &wait, error));
-        if (cost > MOST_EXTRA_WORK * wait)
+        PZ_TRY(find_limit(offers->store, records[i]->job_id, &limit, error));
+        if (cost > limit)
             continue;
         pz_ids_add(&offers->left_jobs, records[i]->job_id);
         pz_records_take(&offers->movers, records[i]);
@@ -54,27 +58,14 @@ static pz_status load_if_far_off(pz_store *store, int64_t id, pz_records *record
     return pz_case_rows_collect_sound(&rows, records, error);
 }
 
-static pz_status find_movers(trial *offers, const pz_records *waiting, pz_error *error) {
-    pz_record **records = pz_records_pointers(waiting);
-    pz_status status = PZ_OK;
-    for (size_t first = 0, end = 0; first < waiting->count && status == PZ_OK; first = end) {
-        const pz_puzzle *puzzle = records[first]->question.puzzle;
-        while (end < waiting->count && records[end]->question.puzzle == puzzle)
-            end++;
-        status = puzzle->plan(records + first, end - first, &offers->planner, error);
-    }
-    free(records);
-    return status;
-}
-
 pz_status pz_store_hasten(pz_store *store, pz_ids *cases, pz_error *error) {
     pz_records waiting = pz_records_empty();
     trial offers = {{weigh_offer}, store, .movers = pz_records_empty()};
     pz_status status;
-    pz_ids_make_distinct(cases); /* which also brings each puzzle's together */
+    pz_ids_make_distinct(cases);
     for (size_t i = 0; i < cases->count; i++)
         PZ_TRY_OUT(load_if_far_off(store, cases->items[i], &waiting, error));
-    PZ_TRY_OUT(find_movers(&offers, &waiting, error));
+    PZ_TRY_OUT(pz_offer_plan(&waiting, &offers.planner, error));
     PZ_TRY_OUT(pz_store_plan(store, &offers.movers, error));
     status = pz_store_review_jobs(store, &offers.left_jobs, &(uint64_t){0}, error);
 out:

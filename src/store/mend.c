@@ -3,7 +3,7 @@
 #include "store/board_totals.h"
 #include "store/case_row.h"
 #include "store/plan.h"
-#include "store/release.h"
+#include "store/review.h"
 #include "store/scan.h"
 
 static pz_status cut_loose_ends(pz_store *store, pz_error *error) {

@@ -78,7 +78,7 @@ static pz_status locate(const pz_store *store, char **name, pz_error *error) {
 /* Readers ask to write too, since only then can they recover the journal of a killed writer.
  * SQLite settles for reading where it must. */
 static pz_status connect_to_file(pz_store *store, pz_error *error) {
-    char *name;
+    char *name = NULL;
     PZ_TRY(locate(store, &name, error));
     const int flags =
         SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (may_create(store) ? SQLITE_OPEN_CREATE : 0);

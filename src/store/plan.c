@@ -96,6 +96,10 @@ static pz_status assign(pz_planner *planner, const pz_job *job, pz_record *const
     return pz_case_rows_assign(round->store, id, records, count, error);
 }
 
+static bool is_open(const pz_record *record, const pz_puzzle *puzzle) {
+    return record->question.puzzle == puzzle && !pz_record_done(record);
+}
+
 /* Each round adds a value to every record that it passes on, so there are only a few. */
 static pz_status plan_puzzle(pz_store *store, const pz_puzzle *puzzle, pz_record *const *records,
                              size_t count, pz_error *error) {
@@ -105,7 +109,7 @@ static pz_status plan_puzzle(pz_store *store, const pz_puzzle *puzzle, pz_record
     while (status == PZ_OK && count > 0) {
         size_t open_count = 0;
         for (size_t i = 0; i < count; i++)
-            if (records[i]->question.puzzle == puzzle && !pz_record_done(records[i]))
+            if (is_open(records[i], puzzle))
                 open[open_count++] = records[i];
         round.answered_count = 0;
         if (open_count > 0)
@@ -125,5 +129,48 @@ pz_status pz_store_plan(pz_store *store, pz_records *records, pz_error *error) {
     for (size_t i = 0; i < PZ_PUZZLE_COUNT && status == PZ_OK; i++)
         status = plan_puzzle(store, pz_puzzles[i], pointers, records->count, error);
     free(pointers);
+    return status;
+}
+
+pz_status pz_offer_plan(const pz_records *records, pz_planner *planner, pz_error *error) {
+    pz_record **open = pz_allocate(records->count, sizeof(pz_record *));
+    pz_status status = PZ_OK;
+    for (size_t i = 0; i < PZ_PUZZLE_COUNT && status == PZ_OK; i++) {
+        size_t count = 0;
+        for (size_t at = 0; at < records->count; at++)
+            if (is_open(&records->items[at], pz_puzzles[i]))
+                open[count++] = &records->items[at];
+        if (count > 0)
+            status = pz_puzzles[i]->plan(open, count, planner, error);
+    }
+    free(open);
+    return status;
+}
+
+typedef struct {
+    pz_planner planner;
+    pz_store *store;
+    pz_stored_job finished;
+    double seconds;
+} pricing;
+
+static pz_status add_price(pz_planner *planner, const pz_job *job, pz_record *const *records,
+                           size_t count, pz_error *error) {
+    (void)records, (void)count;
+    pricing *sum = (pricing *)planner;
+    double seconds = 0;
+    PZ_TRY(pz_job_row_find_finished(sum->store, job, &sum->finished, error));
+    if (!sum->finished.id)
+        PZ_TRY(pz_job_estimate(job, &seconds, error));
+    sum->seconds += seconds;
+    return PZ_OK;
+}
+
+pz_status pz_store_price_plan(pz_store *store, const pz_records *records, double *seconds,
+                              pz_error *error) {
+    pricing sum = {{add_price}, store, .seconds = 0};
+    const pz_status status = pz_offer_plan(records, &sum.planner, error);
+    pz_stored_job_free(&sum.finished);
+    *seconds = sum.seconds;
     return status;
 }

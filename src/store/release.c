@@ -6,40 +6,13 @@
 #include "store/case_row.h"
 #include "store/chunks.h"
 #include "store/plan.h"
+#include "store/review.h"
 
 pz_status pz_store_remove_input(pz_store *store, int64_t input_id, pz_ids *cases, pz_error *error) {
     const pz_values id = PZ_VALUES(PZ_INTEGER(input_id));
     PZ_TRY(
         pz_store_ids(store, "SELECT case_id FROM input_case WHERE input_id = ?", id, cases, error));
     return pz_store_execute(store, "DELETE FROM input WHERE id = ?", id, error);
-}
-
-static pz_status review_job(pz_store *store, int64_t job_id, uint64_t *deleted, pz_error *error) {
-    const pz_values id = PZ_VALUES(PZ_INTEGER(job_id));
-    pz_records waiting = pz_records_empty();
-    pz_rows rows = pz_store_select(
-        store,
-        PZ_SELECT_CASE "FROM puzzle_case AS c WHERE job_id = ?1 AND NOT done "
-                       "AND NOT EXISTS (SELECT 1 FROM unit WHERE job_id = ?1) ORDER BY id",
-        id);
-    pz_status status = pz_case_rows_collect_sound(&rows, &waiting, error);
-    if (status == PZ_OK)
-        status = pz_store_plan(store, &waiting, error);
-    pz_records_free(&waiting);
-    PZ_TRY(status);
-    PZ_TRY(pz_store_execute(store,
-                            "DELETE FROM job WHERE id = ?1 AND state <> 'done' AND NOT EXISTS "
-                            "(SELECT 1 FROM puzzle_case WHERE job_id = ?1 AND NOT done)",
-                            id, error));
-    *deleted += pz_store_changes(store);
-    return PZ_OK;
-}
-
-pz_status pz_store_review_jobs(pz_store *store, pz_ids *jobs, uint64_t *deleted, pz_error *error) {
-    pz_ids_make_distinct(jobs);
-    for (size_t i = 0; i < jobs->count; i++)
-        PZ_TRY(review_job(store, jobs->items[i], deleted, error));
-    return PZ_OK;
 }
 
 typedef struct {

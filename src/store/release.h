@@ -25,8 +25,4 @@ typedef struct {
 pz_status pz_store_release(pz_store *store, pz_ids *cases, pz_result_fate fate,
                            pz_release_summary *summary, pz_error *error);
 
-/* After cases have stopped waiting on these jobs: deletes those that nothing waits on, and plans
- * again those that have not begun, since less work may now do. Adds to `deleted`. */
-pz_status pz_store_review_jobs(pz_store *store, pz_ids *jobs, uint64_t *deleted, pz_error *error);
-
 #endif

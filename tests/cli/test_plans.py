@@ -1,5 +1,6 @@
 """How cases, wants and jobs fit together: nothing known is computed again."""
 from harness import SAMPLE, Scratch
+from night import Night
 
 
 class Plans(Scratch):
@@ -90,3 +91,65 @@ class Plans(Scratch):
         self.refused("query", "1.in", saying=["any of 3 inputs", "b/1.in"])
         self.refused("query", "a/12.in", saying="did you mean")
         self.refused("query", "a", saying="is a dataset")
+
+
+class BegunJobs(Night):
+    """When cases leave a job, its work is kept unless a fresh start is much quicker."""
+
+    def pending(self):
+        return self.rows("SELECT id, description FROM jobs WHERE state <> 'done' ORDER BY id")
+
+    def stall(self, units):
+        """Starts a cruncher that saves this many units of the only job, and hangs in the next."""
+        (_, description), = self.pending()
+        child = self.start("crunch", "-j", 1, "--memory", "64G", env=self.fault("stall", units + 1))
+        self.until_running(description, child)
+        self.until_saved(units, child)
+        return child
+
+    def interrupt(self, *selector):
+        self.pz("sweep", *selector, "want=count")
+        child = self.stall(2)
+        child.kill()
+        child.wait()
+        return self.pending()
+
+    def test_a_running_unit_outlasts_an_ingest_a_merge_and_a_drop(self):
+        self.write("sweep.csv", "m,n,k,want\n16,16..18,3,count\n16,19,60,count\n")
+        self.pz("ingest", "sweep.csv")
+        self.pz("sweep", "knights", "m=16", "n=17", "k=3", "want=count", "--db", "other.db")
+        self.pz("crunch", "--db", "other.db")
+        (job, _), = self.pending()
+        self.stall(0)
+        for words in ("sweep knights n=16 k=3", "ingest other.db", "drop knights m=16 n=18 k=3"):
+            self.pz(*words.split())
+            self.assertEqual(self.value("SELECT job_id FROM knights WHERE k = 60"), job, words)
+
+    def test_a_few_cheap_cases_do_not_keep_a_dropped_sweep_going(self):
+        before = self.interrupt("knights", "n=12", "k=3..70")
+        self.pz("drop", "knights", "n=12", "k=61..70")
+        self.assertEqual((self.pending(), self.value("SELECT units FROM unit")), (before, 2))
+        self.assertIn("1 unfinished job", self.pz("drop", "knights", "n=12", "k=4..60").err)
+        self.assertEqual([text for _, text in self.pending()], ["knights on any board k=0..3"])
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT k, solutions FROM knights"), [(3, 427380)])
+        self.pz("verify")
+
+    def test_a_merged_total_ends_a_job_that_has_begun(self):
+        self.interrupt("knights", "n=12", "k=3..70")
+        self.pz("sweep", "knights", "n=12", "k=70", "want=count", "--db", "other.db")
+        self.pz("crunch", "--db", "other.db")
+        self.pz("ingest", "other.db")
+        self.assertEqual(self.pending(), [])
+        self.assertEqual(self.value("SELECT solutions FROM knights WHERE k = 3"), 427380)
+        self.pz("verify")
+
+    def test_a_failed_job_keeps_its_units_when_its_cases_are_asked_for_again(self):
+        before = self.interrupt("knights", "n=12", "k=3..70")
+        self.pz("drop", "knights", "n=12", "k=61..70")
+        self.pz("crunch", "--memory", "1K", status=4)
+        self.pz("sweep", "knights", "n=12", "k=3..60", "want=count")
+        self.assertEqual((self.pending(), self.value("SELECT units FROM unit")), (before, 2))
+        self.pz("sweep", "knights", "n=12", "k=3", "want=count")
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT k FROM knights WHERE state = 'done'"), [(3,)])
