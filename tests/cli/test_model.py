@@ -76,6 +76,13 @@ class Database:
         return {case for name in (self.inputs if names is None else names)
                 for case, _ in self.inputs[name].rows().values()}
 
+    def take_out(self, cases, sweeps):
+        for name in sweeps:
+            old = self.inputs.pop(name)
+            new = Input(True, old.ingested, old.dropped | cases)
+            if new.rows():
+                self.inputs[name] = new
+
     def forget(self, cases):
         self.known = {fact for fact in self.known if fact[0] not in cases}
 
@@ -160,9 +167,12 @@ class Model(Scratch):
         for name in names:
             del db.inputs[name]
         if results:
-            self.gone = cases - db.held()
-            db.forget(self.gone)
-            db.known -= {(case, STORED_LIST) for case in cases if not self.list_is_wanted(db, case)}
+            self.forget_unwanted(db, cases)
+
+    def forget_unwanted(self, db, cases):
+        self.gone = cases - db.held()
+        db.forget(self.gone)
+        db.known -= {(case, STORED_LIST) for case in cases if not self.list_is_wanted(db, case)}
 
     def list_is_wanted(self, db, case):
         short = int(self.seen.get((case, SOLUTIONS), 0)) <= 1_000_000
@@ -177,14 +187,26 @@ class Model(Scratch):
                             "knights": f"knights m={m} n={n} k={k}"}[puzzle].split(), [case]
         results = ["--results"] * (self.rng.random() < 0.5)
         self.run_on(db, "drop", *words, *results, status=0 if db.ids.keys() & cases else 2)
-        for name, old in list(db.inputs.items()):
-            if old.is_sweep:
-                db.inputs[name] = Input(True, old.ingested, old.dropped | set(cases))
-                if not db.inputs[name].rows():
-                    del db.inputs[name]
+        db.take_out(set(cases), [name for name, held in db.inputs.items() if held.is_sweep])
         if results:
             self.gone = set(cases) - db.held()
             db.forget(cases)
+
+    def drop_want(self, db, _):
+        named = {(puzzle, wants): want for puzzle in WANTS for want, wants in WANTS[puzzle].items()}
+        rows = {name: set(held.rows().values())
+                for name, held in db.inputs.items() if held.is_sweep}
+        choices = {row for held in rows.values() for row in held if named[row[0][0], row[1]]}
+        if not choices:
+            return
+        row = case, wants = self.rng.choice(sorted(choices, key=str))
+        puzzle, m, n, k, _ = case
+        words = [f"m={m}", f"k={k}"] * (puzzle == "knights") + [f"n={n}", named[puzzle, wants]]
+        results = ["--results"] * (self.rng.random() < 0.5)
+        self.run_on(db, "drop", puzzle, *words, *results)
+        db.take_out({case}, [name for name in rows if row in rows[name]])
+        if results:
+            self.forget_unwanted(db, {case})
 
     def merge(self, db, other):
         replace = ["--replace"] * (self.rng.random() < 0.7)
@@ -227,8 +249,8 @@ class Model(Scratch):
 
     def step(self, db, other):
         action, = self.rng.choices(
-            [self.sweep, self.ingest, self.crunch, self.drop_inputs, self.drop_cases, self.merge],
-            [5, 2, 4, 1, 3, 2])
+            [self.sweep, self.ingest, self.crunch, self.drop_inputs, self.drop_cases,
+             self.drop_want, self.merge], [5, 2, 4, 1, 3, 2, 2])
         if action == self.crunch or self.rng.random() < 0.8:
             action(db, other)
         else:
