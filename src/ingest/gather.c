@@ -230,11 +230,24 @@ static pz_status gather_path(pz_intake *intake, const pz_loose_answers *answers,
     return PZ_OK;
 }
 
+/* Whether --puzzle or --exclude was given, and met nothing but databases, which are taken whole. */
+static bool filters_are_idle(const pz_intake *intake) {
+    const size_t files =
+        intake->stage.count + intake->refused + intake->skipped[PZ_SKIP_EXCLUDED].count;
+    const char *const *excludes = intake->options.excludes;
+    return intake->database_count > 0 && files == 0 &&
+           (intake->options.puzzle || (excludes && *excludes));
+}
+
 static pz_status check_gathered(const pz_intake *intake, pz_error *error) {
     const pz_skipped *answers = &intake->skipped[PZ_SKIP_LONE_ANSWER];
     if (intake->options.name && (intake->stage.count > 1 || intake->database_count > 0))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "--name is for a single input; use --dataset to name a group of them");
+    if (filters_are_idle(intake))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "--puzzle and --exclude are for files, and a database is taken whole; leave "
+                       "them out, and 'puzzledb drop' what is not wanted");
     if (intake->stage.count + intake->database_count > 0)
         return PZ_OK;
     if (intake->refused == 0 && answers->count > 0)

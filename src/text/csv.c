@@ -2,6 +2,7 @@
  * on a cell whose quote never closes. It is strict, as a stray quote would swallow rows unseen. */
 #include "text/csv.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,22 +65,33 @@ bool pz_csv_split(pz_csv *csv, const char *line, size_t length) {
     return csv->whole;
 }
 
+/* #REF!, #NAME? and #N/A, which each language spells in its own way: #WERT!, #N/D, #NV. */
+static bool is_error_value(const char *text) {
+    const char *end = text + 1;
+    while (isupper((uint8_t)*end) || (uint8_t)*end >= 0x80 || *end == '/' ||
+           (*end == '0' && end[-1] == '/'))
+        end++;
+    const size_t length = (size_t)(end - text);
+    const bool marked = *end == '!' || *end == '?';
+    if (length < strlen("#NV") || !strchr(",;|\t", end[marked]))
+        return false;
+    return marked || memchr(text, '/', length) || strncmp(text, "#NV", length) == 0;
+}
+
 bool pz_csv_is_comment(const char *text) {
-    static const char *const values[] = {"#N/A",   "#REF!", "#VALUE!", "#DIV/0!",
-                                         "#NAME?", "#NUM!", "#NULL!"};
     text += strspn(text, " ");
-    for (size_t i = 0; i < PZ_COUNT_OF(values); i++)
-        if (strncmp(text, values[i], strlen(values[i])) == 0)
-            return false;
-    return text[0] == '#';
+    return text[0] == '#' && !is_error_value(text);
 }
 
 pz_status pz_csv_next(pz_csv *csv, pz_lines *lines, pz_error *error) {
     pz_line line;
-    begin_row(csv);
-    do
+    PZ_TRY(pz_lines_next_filled(lines, &line, error));
+    while (line.text && pz_csv_is_comment(line.text)) {
+        if (pz_csv_split(csv, line.text, line.length))
+            return PZ_OK;
         PZ_TRY(pz_lines_next_filled(lines, &line, error));
-    while (line.text && pz_csv_is_comment(line.text));
+    }
+    begin_row(csv);
     if (!line.text)
         return PZ_OK;
 

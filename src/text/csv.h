@@ -20,7 +20,8 @@ void pz_csv_close(pz_csv *csv);
 /* Cuts one line into cells. False if it is not a whole, well-quoted row. */
 bool pz_csv_split(pz_csv *csv, const char *line, size_t length);
 
-/* Reads the next row that is neither an empty line nor a comment. `count` is 0 at the end. */
+/* Reads the next row that is not an empty line. A comment never goes on in the next line, and is
+ * passed over if its quotes are faulty. `count` is 0 at the end. */
 pz_status pz_csv_next(pz_csv *csv, pz_lines *lines, pz_error *error);
 
 /* Whether a line or a cell starts with a # that is not a spreadsheet's error value. */

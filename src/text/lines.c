@@ -202,6 +202,11 @@ static pz_status inspect(const pz_lines *lines, uint8_t *start, const uint8_t *s
     for (uint8_t *at = skip_plain(start); at < stop; at = skip_plain(at + 1)) {
         if (*at >= 0x80)
             *ascii = false;
+        else if (*at == '\x1b' && at + 1 < stop && at[1] == '[')
+            return PZ_FAIL(error, PZ_BAD_INPUT,
+                           "%s:%" PRIu64 ":%td: found a terminal's colour or cursor code; expected "
+                           "plain text, so write the file with colours off",
+                           lines->stream->name, lines->lines_cut + 1, at - start + 1);
         else if (!is_blank(*at))
             return PZ_FAIL(error, PZ_BAD_INPUT,
                            "%s:%" PRIu64 ":%td: found the byte 0x%02x; expected text, but this is "

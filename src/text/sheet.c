@@ -30,7 +30,7 @@ struct pz_sheet {
     uint8_t *columns; /* the meaning of each cell of the header */
     size_t width;
     uint32_t present; /* a bit for each meaning */
-    bool told_of_rounding, told_of_stray_cell;
+    bool told_of_rounding, told_of_stray_cell, told_of_comment;
     pz_selector selector;
     pz_buffer expected;
 };
@@ -210,8 +210,13 @@ static void notice_once(const pz_sheet *sheet, bool *told, const char *cell, con
     *told = true;
 }
 
+/* Spreadsheets save with semicolons where the comma is the decimal mark. A tab tells nothing. */
+static const char *decimal_marks(const pz_sheet *sheet) {
+    return sheet->delimiter == ',' ? "." : sheet->delimiter == ';' ? "," : ".,";
+}
+
 static pz_status take_expected(pz_sheet *sheet, const char *cell, pz_error *error) {
-    if (pz_count_parse(&sheet->expected, cell, sheet->delimiter == ';', error) != PZ_OK)
+    if (pz_count_parse(&sheet->expected, cell, decimal_marks(sheet), error) != PZ_OK)
         return PZ_FAIL_AT(sheet->lines, 0, error, "expected=%.60s: %s", cell, error->message);
     const char *count = pz_buffer_text(&sheet->expected);
     const size_t length = sheet->expected.size;
@@ -225,6 +230,9 @@ static pz_status take_expected(pz_sheet *sheet, const char *cell, pz_error *erro
 
 static pz_status take_cell(pz_sheet *sheet, uint8_t column, const char *cell, pz_sheet_row *row,
                            pz_error *error) {
+    if (column_named(cell) == column)
+        return PZ_FAIL_AT(sheet->lines, 0, error,
+                          "a second header; remove it, or give each table its own file");
     row->selector = &sheet->selector;
     if (column == PUZZLE) {
         row->puzzle = cell;
@@ -242,6 +250,19 @@ static bool is_comment_row(const pz_csv *csv) {
         if (*csv->cells[i])
             return pz_csv_is_comment(csv->cells[i]);
     return false;
+}
+
+/* A row that is labelled "#1" looks just like one that was commented out. */
+static void notice_comment(pz_sheet *sheet) {
+    const pz_csv *csv = &sheet->csv;
+    const char *comment = NULL;
+    for (size_t i = 0; i < csv->count && i < sheet->width; i++) {
+        if (comment && sheet->columns[i] < IGNORED && isdigit((uint8_t)csv->cells[i][0]))
+            notice_once(sheet, &sheet->told_of_comment, comment,
+                        "starts with #, so this row and any other such are skipped as comments");
+        if (!comment && *csv->cells[i])
+            comment = csv->cells[i];
+    }
 }
 
 /* Under "n;k", a row "5,2" that was added by hand would be read as a list of two sizes. */
@@ -282,7 +303,9 @@ pz_status pz_sheet_next(pz_sheet *sheet, pz_sheet_row *row, pz_error *error) {
     pz_selector_free(&sheet->selector);
     do {
         PZ_TRY(pz_csv_next(&sheet->csv, sheet->lines, error));
-        if (!is_comment_row(&sheet->csv))
+        if (is_comment_row(&sheet->csv))
+            notice_comment(sheet);
+        else
             PZ_TRY(take_cells(sheet, row, error));
     } while (!row->selector && sheet->csv.count > 0);
     return PZ_OK;

@@ -38,11 +38,25 @@ static bool names_month(const char *text) {
     return false;
 }
 
-/* 13-Apr, Apr-13, 4/13, 2024-04-13 or 13.04.2024. */
+/* What follows the day in another language's date, such as 13-avr. The words of k are no months. */
+static bool is_foreign_month(const char *text) {
+    if (*text != '-' && *text != '.')
+        return false;
+    const char *word = skip_spaces(text + 1);
+    size_t length = 0;
+    while (isalpha((uint8_t)word[length]) || (uint8_t)word[length] >= 0x80)
+        length++;
+    return length >= 3 && (word[length] == '\0' || strcmp(word + length, ".") == 0) &&
+           strcasecmp(word, "all") != 0 && strcasecmp(word, "max") != 0;
+}
+
+/* 13-Apr, Apr-13, 4/13, 2024-04-13, 13.04.2024, or 4 and 13 with the Chinese sign for a month. */
 static bool is_date(const char *text) {
     const size_t first = strspn(text, digits);
     const char mark = text[first];
-    if (strpbrk(text, digits) && names_month(text))
+    if (strpbrk(text, digits) && (names_month(text) || strstr(text, "\u6708")))
+        return true;
+    if (first > 0 && first <= 2 && is_foreign_month(text + first))
         return true;
     if (first == 0 || mark == '\0' || !strchr("/-.", mark))
         return false;
@@ -173,6 +187,12 @@ static pz_status take_terms(const char *text, pz_origin origin, pz_value *value,
         const bool lone_cell = origin == PZ_FROM_CELL && value->count == 1;
         if (*text == '\0' || (lone_cell && is_zero_fraction(text)))
             return PZ_OK;
+        const char *word = value->terms[value->count - 1].word;
+        if (isdigit((uint8_t)*text) && *word)
+            return PZ_FAIL(
+                error, PZ_BAD_INPUT,
+                "found '%s' before a number; expected the number alone, or a comma between them",
+                word);
         if (isdigit((uint8_t)*text))
             return PZ_FAIL(error, PZ_BAD_INPUT,
                            "a space before a number; write a number with no separator (1000), or "
@@ -257,7 +277,8 @@ static const char *take_groups(pz_buffer *count, const char *text) {
     return text;
 }
 
-pz_status pz_count_parse(pz_buffer *count, const char *text, bool decimal_comma, pz_error *error) {
+pz_status pz_count_parse(pz_buffer *count, const char *text, const char *decimal_marks,
+                         pz_error *error) {
     plain_number plain;
     text = written_out(text, &plain);
     if (!text)
@@ -267,10 +288,12 @@ pz_status pz_count_parse(pz_buffer *count, const char *text, bool decimal_comma,
     text += *text == '+';
     const size_t first = strspn(text, digits);
     const bool may_group = first <= 3 && *text != '0';
-    if (first > 0 && may_group && !decimal_comma && strcmp(text + first, ".000") == 0)
+    if (first > 0 && may_group && strspn(text + first, decimal_marks) == 1 &&
+        strcmp(text + first + 1, "000") == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "ambiguous: the point may separate thousands or decimals; write the count "
-                       "with no separator");
+                       "ambiguous: the %s may separate thousands or decimals; write the count "
+                       "with no separator",
+                       text[first] == '.' ? "point" : "comma");
     const char *rest = text + first;
     while (*text == '0' && text + 1 < rest)
         text++;

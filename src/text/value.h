@@ -28,7 +28,9 @@ void pz_value_write(const pz_value *value, pz_buffer *text);
 void pz_value_free(pz_value *value);
 
 /* Reads a count of any length as a spreadsheet shows it (14,772,512 or 92.0), and replaces `count`
- * with its plain digits. `decimal_comma` says that 1.000 is a thousand. */
-pz_status pz_count_parse(pz_buffer *count, const char *text, bool decimal_comma, pz_error *error);
+ * with its plain digits. 1.000 and 1,000 are a thousand, but refused if their mark is one of the
+ * `decimal_marks` that the file may use. */
+pz_status pz_count_parse(pz_buffer *count, const char *text, const char *decimal_marks,
+                         pz_error *error);
 
 #endif

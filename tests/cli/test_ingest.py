@@ -228,3 +228,12 @@ class AllOrNothing(Scratch):
     def test_a_database_is_not_ingested_into_itself(self):
         self.pz("ingest", "d")
         self.refused("ingest", "./puzzles.db", saying="the database itself")
+
+
+class Databases(Scratch):
+    def test_options_that_choose_files_are_not_ignored_in_silence(self):
+        self.pz("sweep", "queens", "n=4", "--db", "other.db")
+        for option in [("--exclude", "sweeps"), ("--puzzle", "tour")]:
+            self.refused("ingest", "other.db", *option, saying="a database is taken whole")
+        self.pz("ingest", "other.db", self.write("1.in", "5\n"), "--puzzle", "queens")
+        self.assertEqual(self.rows("SELECT n FROM queens ORDER BY n"), [(4,), (5,)])

@@ -117,6 +117,8 @@ class Cases(Scratch):
             ("3 3 5 7", "2:7: found '7' after"),
             ("3 -3 5", "2:3: N is -3"),
             ("3 3 2.5", "2:5: found '2.5' for K"),
+            ("1,000 3", "2:1: found '1,000' for M"),
+            ("3 1,500", "2:3: found '1,500' for N"),
             ("3 x 5", "2:3: found 'x' for N"),
             ("m=3 3 5", "2:5: only some values have labels"),
             ("3 3 k=5", "2:5: only some values have labels"),
@@ -128,6 +130,9 @@ class Cases(Scratch):
             ("50 50 20", "a.in:2: 50x50"),
         ]:
             self.refused("solve", self.write("a.in", f"3 3 5\n{line}\n"), saying=words)
+
+    def test_commas_alone_separate_values(self):
+        self.assertEqual(self.pz("solve", "-", "--format", "count", stdin="3,100,1\n").out, "300\n")
 
     def test_selectors(self):
         self.assertEqual(self.cases("knights", "n=1..2"),

@@ -77,6 +77,15 @@ class SweepFiles(Scratch):
             ("n\n4\n5\n\nm,n,k\n3,3,5\n", "s.csv:2: a second header follows"),
             ("n;k\n4;2\n5,2\n", "s.csv:3: ambiguous"),
             ("n,k\n,\n", "no rows"),
+            ("n;k\n#WERT!;2\n5;2\n", "s.csv:2: n=#WERT!"),
+            ("n,k\n#DIV/0!,2\n5,2\n", "s.csv:2: n=#DIV/0!"),
+            *((f"n\n{value}\n5\n", f"s.csv:2: n={value}")
+              for value in ["#N/A", "#N/D", "#NV", "#SPILL!", "#NAME?", "#\u041d/\u0414"]),
+            ("n;expected\n8;92,000\n", "s.csv:2: expected=92,000: ambiguous: the comma"),
+            ("n\texpected\n8\t92,000\n", "ambiguous: the comma"),
+            ("n\texpected\n8\t92.000\n", "ambiguous: the point"),
+            ("m,n,k\n3,3,5\nm,n,k\n4,4,2\n", "s.csv:3: a second header"),
+            ("n\n\x1b[1m4\x1b[0m\n", "s.csv:2:1: found a terminal's colour"),
         ]
         for content, words in faults:
             with self.subTest(words):
@@ -94,6 +103,22 @@ class SweepFiles(Scratch):
             said = self.pz("ingest", "-", stdin=sheet).err
             self.assertIn("stdin:2: '6' is ignored, like any other cell under no heading", said)
             self.assertNotIn("'8'", said)
+
+    def test_a_comment_that_may_be_a_row_gets_a_notice(self):
+        said = self.pz("ingest", "-", "--name", "a", stdin="run,n\n#1,8\n#2,9\nlast,5\n").err
+        self.assertIn("stdin:2: '#1' starts with #, so this row", said)
+        self.assertNotIn("#2", said)
+        sheet = 'n,k\n# small, then large\n#TODO\n#NB! 5" wide\n#####\n5,2\n'
+        self.assertNotIn("starts with #", self.pz("ingest", "-", "--name", "b", stdin=sheet).err)
+        self.assertEqual([case[2] for case in self.cases("a") + self.cases("b")], [5, 5])
+
+    def test_the_delimiter_tells_thousands_from_decimals(self):
+        self.write("d/a.csv", 'n,expected\n8,"92,000"\n')
+        self.write("d/b.csv", "n;expected\n8;92.000\n")
+        self.write("d/c.csv", "n\texpected\n8\t92,001\n")
+        self.pz("ingest", "d")
+        self.assertEqual([self.cases(f"{name}.csv")[0][5] for name in "abc"],
+                         ["92000", "92000", "92001"])
 
     def test_the_shipped_sweeps(self):
         self.pz("ingest", ROOT / "datasets/sweeps/overnight.csv", "--dry-run")

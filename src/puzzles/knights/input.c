@@ -42,6 +42,13 @@ static size_t take_label(const char **at) {
     return (size_t)(label - LABELS);
 }
 
+/* Whether the number from `start` to `end` may go on after a comma, as in "1,000 3". In "3,100,2"
+ * commas are all that separates the values. */
+static bool may_be_grouped(const parser *line, const char *start, const char *end) {
+    return end - start <= 3 && *end == ',' && strspn(end + 1, PZ_DIGITS) == 3 &&
+           strpbrk(pz_skip(line->text, PZ_BLANKS), PZ_BLANKS ";");
+}
+
 static pz_status take_number(parser *line, size_t field, pz_error *error) {
     const char name[] = {LABELS[field], '\0'}, *start = line->at;
     uint64_t value;
@@ -55,6 +62,11 @@ static pz_status take_number(parser *line, size_t field, pz_error *error) {
     if (end == start || (!ends_word(end) && take_label(&after) == FIELDS))
         return PZ_FAIL_AT(line->lines, column_of(line), error, "found '%s' for %s; %s",
                           word_at(start).text, name, EXPECTED);
+    if (may_be_grouped(line, start, end))
+        return PZ_FAIL_AT(line->lines, column_of(line), error,
+                          "found '%.*s' for %s; expected no separators within a number, and a "
+                          "space after a comma between two",
+                          (int)(end + strlen(",000") - start), start, name);
     if (value > INT64_MAX)
         return PZ_FAIL_AT(line->lines, column_of(line), error, "%s is %s, which is far too large",
                           name, word_at(start).text);

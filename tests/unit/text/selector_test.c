@@ -76,11 +76,24 @@ static void cells_are_read_through_a_spreadsheet(void **state) {
         {"max", " n=max"},
     };
     static const char *const refused[][2] = {
-        {"13-Apr", "a date"},       {"Apr-13", "a date"},       {"4/13/2024", "a date"},
-        {"2024-04-13", "a date"},   {"13.04.2024", "a date"},   {"04. Okt", "a date"},
-        {"1,000", "ambiguous"},     {"1,500", "ambiguous"},     {"1.000", "ambiguous"},
-        {"2..1,500", "ambiguous"},  {"1.000.000", "ambiguous"}, {"1E+06", "rounded"},
+        {"13-Apr", "a date"},
+        {"Apr-13", "a date"},
+        {"4/13/2024", "a date"},
+        {"2024-04-13", "a date"},
+        {"13.04.2024", "a date"},
+        {"04. Okt", "a date"},
+        {"1,000", "ambiguous"},
+        {"1,500", "ambiguous"},
+        {"1.000", "ambiguous"},
+        {"2..1,500", "ambiguous"},
+        {"1.000.000", "ambiguous"},
+        {"1E+06", "rounded"},
         {"1.25E+01", "scientific"},
+        {"13-avr.", "a date"},
+        {"13.\u0430\u043f\u0440", "a date"},
+        {"4\u670813\u65e5", "a date"},
+        {"4-max", "a number at each end"},
+        {"about 4", "'about' before a number"},
     };
     pz_selector selector = {0};
     for (size_t i = 0; i < PZ_COUNT_OF(read); i++) {
@@ -106,15 +119,15 @@ static void counts_keep_every_digit(void **state) {
     };
     pz_buffer count = {0};
     for (size_t i = 0; i < PZ_COUNT_OF(same); i++) {
-        assert_ok(pz_count_parse(&count, same[i], false, &error));
+        assert_ok(pz_count_parse(&count, same[i], ".", &error));
         assert_string_equal(pz_buffer_text(&count), "14772512");
     }
     for (size_t i = 0; i < PZ_COUNT_OF(refused); i++)
-        assert_fails(pz_count_parse(&count, refused[i][0], false, &error), PZ_BAD_INPUT,
+        assert_fails(pz_count_parse(&count, refused[i][0], ".", &error), PZ_BAD_INPUT,
                      refused[i][1]);
-    assert_ok(pz_count_parse(&count, "92.000", true, &error));
+    assert_ok(pz_count_parse(&count, "92.000", ",", &error));
     assert_string_equal(pz_buffer_text(&count), "92000");
-    assert_ok(pz_count_parse(&count, "0,00", true, &error));
+    assert_ok(pz_count_parse(&count, "0,00", ",", &error));
     assert_string_equal(pz_buffer_text(&count), "0");
     pz_buffer_free(&count);
 }
