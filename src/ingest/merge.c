@@ -7,7 +7,6 @@
 #include "store/records.h"
 #include "store/scan.h"
 #include "text/escape.h"
-#include "text/outfile.h"
 
 typedef struct {
     const pz_merge_options *options;
@@ -140,9 +139,6 @@ static pz_status merge_all(merge *work, pz_error *error) {
 
 pz_status pz_merge(pz_store *into, pz_store *from, const pz_merge_options *options,
                    pz_merge_summary *summary, pz_error *error) {
-    if (pz_same_file(pz_store_path(into), pz_store_path(from)))
-        return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is this database itself; --db names another",
-                       pz_store_path(from));
     PZ_TRY(pz_store_begin_read(from, error));
     merge work = {options, summary, pz_loader_new(into),
                   (pz_adoption){into, from, .unfinished = pz_records_empty()},

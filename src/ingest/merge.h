@@ -16,8 +16,8 @@ typedef struct {
     uint64_t inputs, new_cases, new_results, disagreements;
 } pz_merge_summary;
 
-/* `into` is in a write transaction, and `from` is open for reading and in none. A result that
- * disagrees is told, counted and left as it was; the status is still PZ_OK. */
+/* `into` is in a write transaction, and `from` is another file, open for reading and in none. A
+ * result that disagrees is told, counted and left as it was; the status is still PZ_OK. */
 pz_status pz_merge(pz_store *into, pz_store *from, const pz_merge_options *options,
                    pz_merge_summary *summary, pz_error *error);
 

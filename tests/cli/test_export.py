@@ -200,3 +200,15 @@ class Zip(Exporting):
         self.assertEqual(self.rows("SELECT count(*), count(answer_name), count(DISTINCT digest) "
                                    "FROM input"), [(12, 9, 3)])
         self.assertEqual(self.rows("SELECT * FROM mismatches"), [])
+
+    def test_a_disk_that_fills_within_a_zip_leaves_the_old_one(self):
+        self.load({"1.in": "6 6 4\n"})
+        (self.dir / "out").mkdir()
+        self.pz("export", "judge", "out/a.zip")
+        self.write("judge/2.in", "6 6 3\n")
+        self.load({})
+        before = (self.dir / "out/a.zip").read_bytes()
+        self.refused("export", "judge", "out/a.zip", "--force", status=4,
+                     preexec_fn=full_disk(4096), saying="out/a.zip: File too large")
+        self.assertEqual(os.listdir(self.dir / "out"), ["a.zip"])
+        self.assertEqual((self.dir / "out/a.zip").read_bytes(), before)

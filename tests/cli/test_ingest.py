@@ -229,11 +229,14 @@ class AllOrNothing(Scratch):
         self.pz("ingest", "d")
         self.refused("ingest", "./puzzles.db", saying="the database itself")
 
-
-class Databases(Scratch):
     def test_options_that_choose_files_are_not_ignored_in_silence(self):
         self.pz("sweep", "queens", "n=4", "--db", "other.db")
         for option in [("--exclude", "sweeps"), ("--puzzle", "tour")]:
             self.refused("ingest", "other.db", *option, saying="a database is taken whole")
         self.pz("ingest", "other.db", self.write("1.in", "5\n"), "--puzzle", "queens")
         self.assertEqual(self.rows("SELECT n FROM queens ORDER BY n"), [(4,), (5,)])
+
+    def test_an_answer_to_a_board_too_large_to_list_is_refused(self):
+        self.write("1.in", "101 100 0\n")
+        self.write("1.ans", "The ways in which 0 knights can be placed in 101x100 chessboard are :")
+        self.refused("ingest", "1.in", saying=["1.ans:1:", "limit of 10,000 cells"])

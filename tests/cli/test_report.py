@@ -140,6 +140,15 @@ class Report(Scratch):
         for phrase in "Only the 15 boards", "K above 169 is left out", "K=1: 1,200":
             self.assertIn(phrase, text)
 
+    def test_the_heat_map_keeps_the_smallest_k_of_all_its_boards(self):
+        for n, k in (1200, "100..199"), (1201, "0..99"), (1202, "300"):
+            self.pz("sweep", "knights", "m=1", f"n={n}", f"k={k}", "want=count")
+        self.pz("crunch")
+        section = self.report().sections["knights"]
+        self.assertIn("K above 169 is left out", section.text)
+        shown = [int(k) for cell in section.all("rect") for k in re.findall(r"K=(\d+)", cell.text)]
+        self.assertEqual(sorted(shown), list(range(170)))
+
     def test_the_tours_lengths_and_the_hardest_boards(self):
         tours = self.pz("generate", "tour", "--count", 300, "--knights", "2..8", "--pawns", "0..20")
         self.pz("ingest", self.write("a/tours.in", tours.out))

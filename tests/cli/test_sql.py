@@ -39,6 +39,13 @@ class Formats(WithQueens):
                                           "şah                       7      20\n"
                                           "                             1e+300\n")
 
+    def test_long_blobs_and_infinities(self):
+        query = "SELECT zeroblob(1000), 1e999, -1e999"
+        self.assertEqual(self.sql(query, "table", "--no-header").split(),
+                         ["(1,000", "bytes)", "Inf", "-Inf"])
+        self.assertEqual(self.sql(query, "csv", "--no-header"), "00" * 1000 + ",Inf,-Inf\n")
+        self.refused("sql", "SELECT 1, x'31'", "--format", "bfile", saying="not an integer")
+
     def test_a_long_table_is_aligned_to_its_last_row(self):
         lines = self.sql(counting(100000) + "SELECT i * i, i FROM s").splitlines()
         self.assertEqual(len(lines), 100002)

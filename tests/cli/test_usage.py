@@ -40,6 +40,7 @@ class Usage(Scratch):
 
     def test_options_must_be_whole_and_have_their_values(self):
         self.refused("solve", "queens", "n=4", "--form", "count", saying="unknown option '--form'")
+        self.refused("--zzz", "status", saying="unknown option '--zzz' before the command")
         self.refused("solve", "queens", "n=4", "-x", saying="unknown option '-x'")
         self.refused("solve", "queens", "n=4", "--format", saying="--format needs a value")
         self.refused("solve", "queens", "n=4", "--quiet=yes", saying="--quiet takes no value")
