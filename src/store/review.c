@@ -12,7 +12,7 @@ static pz_status find_progress(pz_store *store, int64_t job_id, bool *begun, dou
     pz_rows rows = pz_store_select(
         store,
         "SELECT estimate * (1 - max(job.progress, coalesce(r.progress, 0))) FROM job "
-        "LEFT JOIN running_job AS r ON r.job_id = id AND state = 'pending' "
+        "LEFT JOIN running_job AS r ON r.job_id = id "
         "WHERE id = ?1 AND (r.job_id NOT NULL OR EXISTS (SELECT 1 FROM unit WHERE job_id = ?1))",
         PZ_VALUES(PZ_INTEGER(job_id)));
     *begun = pz_rows_next(&rows);
