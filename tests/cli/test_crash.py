@@ -4,7 +4,9 @@ import resource
 import shutil
 import signal
 import time
+import unittest
 
+from harness import SANITIZED
 from night import Night
 
 KILLED = -signal.SIGKILL
@@ -155,6 +157,13 @@ class Failures(Crash):
         self.assertEqual(self.value("SELECT state FROM queens"), "done")
         self.pz("crunch", "--retry-failed")
         self.assertEqual(self.value("SELECT solutions FROM knights WHERE k = 61"), 1)
+
+    @unittest.skipIf(SANITIZED, "such builds cannot take RLIMIT_AS")
+    def test_threads_that_cannot_be_started(self):
+        self.pz("sweep", "queens", "n=8")
+        self.refused("crunch", "-j", 4096, status=4, saying="try a smaller -j",
+                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (256 << 20,) * 2))
+        self.pz("crunch")
 
     def test_a_list_too_large_for_the_disk_is_not_begun(self):
         self.pz("sweep", "knights", "n=10", "k=12", "want=boards")

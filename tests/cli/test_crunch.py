@@ -124,6 +124,18 @@ class Stopping(Night):
         self.ends(child, 0)
         self.assertEqual(self.rows("SELECT DISTINCT state FROM queens"), [("done",)])
 
+    def test_a_signal_saves_what_has_finished(self):
+        self.pz("sweep", "queens", "n=4..6", "want=first")
+        with self.holding("BEGIN"):
+            child = self.start("crunch")
+            self.line_with("saving results", child)
+            child.send_signal(signal.SIGSTOP)
+            os.waitid(os.P_PID, child.pid, os.WSTOPPED)
+            child.terminate()
+        child.send_signal(signal.SIGCONT)
+        self.assertNotIn("Not saved", self.ends(child, 128 + signal.SIGTERM))
+        self.assertEqual(self.rows("SELECT DISTINCT state FROM queens"), [("done",)])
+
 
 class Resuming(Night):
     def interrupt(self, *selector):
@@ -169,6 +181,15 @@ class Resuming(Night):
         self.pz("crunch")
         self.assertEqual(self.value("SELECT sum(boards) FROM knight_chunks"),
                          self.value("SELECT solutions FROM knights"))
+        self.pz("verify")
+
+    def test_chunks_that_another_version_cut_are_replaced(self):
+        self.pz("sweep", "knights", "n=8", "k=6", "want=count")
+        self.pz("crunch")
+        self.interrupt("knights", "n=8", "k=6", "want=boards")
+        self.rows("UPDATE unit SET kind_version = kind_version + 1")
+        self.rows("UPDATE chunk SET first_board = first_board + 1 WHERE first_board > 1")
+        self.pz("crunch")
         self.pz("verify")
 
 

@@ -65,9 +65,19 @@ class Drop(Scratch):
                              [("knights_n=4_k=4_want=count",)])
             self.assertEqual(self.rows(view), [("done", 412, left)])
         self.assertEqual(self.rows("SELECT count(*) FROM chunk"), [(0,)])
+        self.assertEqual(self.rows("SELECT id FROM jobs"), self.rows("SELECT job_id FROM knights"))
         self.pz("sweep", *case, "want=boards")
         self.pz("crunch")
         self.assertEqual(self.rows(view), [("done", 412, 412)])
+
+    def test_a_damaged_input_adds_no_want(self):
+        for name in "damaged", "other":
+            self.pz("sweep", "knights", "n=4", "k=4", "want=count", "--name", name)
+        self.pz("crunch")
+        self.rows("UPDATE input_case SET wants = 10 WHERE input_id = 1")
+        self.pz("drop", "other")
+        self.assertEqual(self.rows("SELECT state FROM knights"), [("done",)])
+        self.pz("drop", "damaged")
 
     def test_a_job_that_has_not_begun_shrinks_to_what_is_left(self):
         self.pz("sweep", "knights", "n=18", "want=count")

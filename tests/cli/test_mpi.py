@@ -80,6 +80,10 @@ class Ranks(Night):
         self.assertRegex(reason, r"cannot allocate .*\(in rank [12]\)")
         os.kill(self.pid_of(child, 0), signal.SIGKILL)
 
+    def test_the_memory_option_binds_every_rank(self):
+        self.pz("sweep", "knights", "n=8", "k=16", "want=count")
+        self.assertIn("only 1.0 KiB may be used", self.ends(self.mpirun("--memory", "1K"), 4))
+
     def test_a_signal_to_any_rank_stops_them_all(self):
         self.pz("sweep", *ENDLESS)
         child = self.mpirun()

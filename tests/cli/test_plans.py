@@ -33,6 +33,13 @@ class Plans(Scratch):
         self.assertEqual(self.rows("SELECT count(*), count(DISTINCT solutions) FROM knight_totals"),
                          [(2, 1)])
 
+    def test_wants_add_up_within_a_file_that_a_finished_job_answers(self):
+        self.pz("sweep", "knights", "m=4", "n=5", "k=4", "want=count")
+        self.pz("crunch")
+        self.pz("ingest", self.write("both.csv", "m,n,k,want\n5,4,4,count\n5,4,4,boards\n"))
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT stored_boards FROM knights WHERE m = 5"), [(1416,)])
+
     def test_a_cheap_case_does_not_wait_for_a_dear_job_that_has_it_too(self):
         self.pz("sweep", "knights", "n=18", "want=count")
         self.pz("ingest", self.write("judge/1.in", "18 18 3\n"))
@@ -44,6 +51,28 @@ class Plans(Scratch):
         self.assertEqual(self.rows("SELECT k, state FROM knights WHERE k BETWEEN 3 AND 5"),
                          [(3, "done"), (4, "done"), (5, "failed")])
         self.pz("verify")
+
+    def test_a_failed_job_is_planned_again_when_its_dear_case_leaves(self):
+        self.pz("ingest", self.write("both.csv", "m,n,k,want\n16,16,3,count\n16,19,60,count\n"))
+        self.pz("crunch", "--memory", "64M", status=4)
+        self.pz("sweep", "knights", "m=16", "n=19", "k=60", "want=count")
+        self.assertCountEqual(self.pending(),
+                              ["knights m=16 n=19 k=0..60", "knights on any board k=0..3"])
+
+    def test_a_finished_job_of_another_version_answers_nothing(self):
+        self.pz("sweep", "knights", "m=4", "n=5", "k=6", "want=count")
+        self.pz("crunch")
+        self.rows("UPDATE job SET kind_version = kind_version + 1")
+        self.pz("sweep", "knights", "m=5", "n=4", "k=6", "want=count")
+        self.assertEqual(self.rows("SELECT state FROM knights WHERE m = 5"), [("pending",)])
+
+    def test_more_cases_than_are_planned_at_once(self):
+        self.pz("ingest", self.write("many.csv", "m,n,k,want\n1..2,1,1,count\n"
+                                     "1..520,1..520,1,count\n1,1,1,boards\n"))
+        self.pz("crunch")
+        self.assertEqual(
+            self.rows("SELECT sum(solutions = m * n), sum(stored_boards) FROM knights"),
+            [(520 * 520, 1)])
 
     def test_a_dear_case_is_not_counted_twice(self):
         self.pz("sweep", "knights", "n=18", "want=count")

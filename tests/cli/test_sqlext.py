@@ -71,6 +71,11 @@ class Boards(Asking):
         self.assertEqual(self.ask("SELECT * FROM knight_boards(4, '5', 3.0)"),
                          list(enumerate(boards, 1)))
 
+    def test_the_hidden_columns(self):
+        self.solve("m=3", "n=4", "k=2")
+        self.assertEqual(self.ask("SELECT list_m, list_n, list_k, rowid "
+                                  "FROM knight_boards(3, 4, 2) WHERE number = 7"), [(3, 4, 2, 7)])
+
     def test_conditions_on_number_act_as_on_a_table(self):
         self.solve("n=4", "k=2")
         copy = "WITH b AS MATERIALIZED (SELECT * FROM knight_boards(4, 4, 2) LIMIT -1) "

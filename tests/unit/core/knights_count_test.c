@@ -251,6 +251,29 @@ static void there_are_primes_for_every_census(void **state) {
     }
 }
 
+static void the_primes_hold_their_bits_without_the_spare(void **state) {
+    (void)state;
+    mpz_set_ui(number, 1);
+    for (uint32_t bits = 1, primes = 0; pz_primes_needed(bits) <= PZ_MOST_PRIMES; bits++) {
+        while (primes + 1 < pz_primes_needed(bits))
+            mpz_mul_ui(number, number, pz_prime(primes++));
+        assert_true(mpz_sizeinbase(number, 2) > bits);
+    }
+}
+
+static void a_census_of_several_passes_leaves_the_gauge_alone(void **state) {
+    (void)state;
+    const pz_census census = {PZ_CENSUS_PLANE, .reach = 3};
+    uint32_t residues[MOST_TERMS];
+    assert_in_range(pz_census_measure(&census, PZ_ISA_SCALAR).residues, 1, MOST_TERMS);
+    pz_census_tables tables;
+    pz_gauge gauge = {0};
+    assert_ok(pz_census_open(&tables, &census, NULL, &error));
+    assert_ok(pz_census_run(&tables, 0, PZ_ISA_SCALAR, NULL, &gauge, residues, &error));
+    pz_census_close(&tables);
+    assert_true(pz_gauge_read(&gauge) == 0);
+}
+
 static void frontiers_are_as_large_as_promised(void **state) {
     (void)state;
     for (uint32_t width = 1; width <= 14; width++) {
@@ -330,6 +353,8 @@ int main(void) {
         cmocka_unit_test(the_maximum_is_known_everywhere),
         cmocka_unit_test(limits_are_exact),
         cmocka_unit_test(there_are_primes_for_every_census),
+        cmocka_unit_test(the_primes_hold_their_bits_without_the_spare),
+        cmocka_unit_test(a_census_of_several_passes_leaves_the_gauge_alone),
         cmocka_unit_test(frontiers_are_as_large_as_promised),
         cmocka_unit_test(wrong_residues_are_refused),
         cmocka_unit_test(a_stop_ends_the_work),

@@ -82,15 +82,34 @@ static void a_gauge_corrects_the_model_before_any_unit_ends(void **state) {
     pz_gauge_set(&seen->gauge, 0.5);
     assert_outlook(&outlook, scheduler, 0.25, 14.5); /* a round and a half, of nearly ten days */
 
+    pz_assignment *other = pz_scheduler_assignment(scheduler, 1);
+    other->began = pz_clock_now() - DAY;
+    pz_gauge_set(&other->gauge, 0.1);
+    assert_outlook(&outlook, scheduler, 0.15, 18.05); /* a full last round waits for the slower */
+    other->began = 0;
+
     end_unit(scheduler, 10);
     assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
     assert_outlook(&outlook, scheduler, 0.25, 20);
 
-    pz_assignment *ahead = pz_scheduler_assignment(scheduler, 1);
     seen->began = pz_clock_now();
-    ahead->began = pz_clock_now() - 9 * DAY;
-    pz_gauge_set(&ahead->gauge, 0.9);
+    other->began = pz_clock_now() - 9 * DAY;
+    pz_gauge_set(&other->gauge, 0.9);
     assert_outlook(&outlook, scheduler, 0.475, 11); /* it takes the last unit too */
+    pz_outlook_free(&outlook);
+    pz_scheduler_free(scheduler);
+}
+
+static void settling_a_job_has_its_own_progress(void **state) {
+    (void)state;
+    pz_error error;
+    pz_scheduler *scheduler;
+    assert_ok(pz_scheduler_start(&(pz_site){.memory = 1}, 1, PZ_ISA_SCALAR, &scheduler, &error));
+    toy one = {.units = 1}, *pointer = &one;
+    const pz_report report = {.job = toy_job(&pointer)};
+    pz_outlook outlook = {.settling = {&report, pz_clock_now() - DAY, -900, -800, -500}};
+    assert_outlook(&outlook, scheduler, 0.25, 3);
+    assert_string_equal(outlook.bulletin.jobs[0].description, "toy of 1, saving");
     pz_outlook_free(&outlook);
     pz_scheduler_free(scheduler);
 }
@@ -114,6 +133,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(timed_units_correct_the_model),
         cmocka_unit_test(a_gauge_corrects_the_model_before_any_unit_ends),
+        cmocka_unit_test(settling_a_job_has_its_own_progress),
         cmocka_unit_test(the_line_suits_seconds_and_years),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -272,6 +272,43 @@ static void workers_pause_until_reports_are_collected(void **state) {
     assert_int_equal(loud.opened, 1);
 }
 
+static void a_collection_calls_paused_seats_back(void **state) {
+    (void)state;
+    const pz_site sites[] = {{.memory = MEMORY}, {.threads = 1}};
+    pz_scheduler *scheduler = start_sites(sites, PZ_COUNT_OF(sites));
+    toy loud = {.units = 2};
+    add_last(scheduler, 1, &loud, 1);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
+    pz_assignment *assignment = pz_scheduler_assignment(scheduler, 0);
+    toy_write(&assignment->result, 0, 1);
+    memset(pz_buffer_reserve(&assignment->output, 16 * MIB), 0, 16 * MIB);
+    assignment->output.size = 16 * MIB;
+    pz_scheduler_return(scheduler, 0);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_PAUSE);
+
+    const uint64_t epoch = pz_scheduler_epoch(scheduler);
+    pz_reports_free(pz_scheduler_collect(scheduler));
+    assert_int_not_equal(pz_scheduler_epoch(scheduler), epoch);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
+    pz_scheduler_free(scheduler);
+}
+
+static void dropping_one_job_leaves_the_others(void **state) {
+    (void)state;
+    pz_scheduler *scheduler = start(THREADS);
+    toy kept = {.units = 5}, dropped = {.units = 5};
+    add(scheduler, 1, &kept, 1);
+    add(scheduler, 2, &dropped, 2);
+    pz_scheduler_drop(scheduler, 3);
+    pz_scheduler_drop(scheduler, 2);
+    pz_scheduler_expect(scheduler, INFINITY);
+    pz_report *report = run_out(scheduler);
+    assert_whole(report, kept.units);
+    assert_null(report->next);
+    assert_int_equal(dropped.started, 0);
+    pz_reports_free(report);
+}
+
 static void sites_share_their_host_but_not_their_tables(void **state) {
     (void)state;
     const pz_site sites[] = {{.threads = 0, .memory = MEMORY},
@@ -311,6 +348,8 @@ int main(void) {
         cmocka_unit_test(spare_threads_take_what_fits),
         cmocka_unit_test(an_endless_job_cannot_keep_a_large_one_out),
         cmocka_unit_test(workers_pause_until_reports_are_collected),
+        cmocka_unit_test(a_collection_calls_paused_seats_back),
+        cmocka_unit_test(dropping_one_job_leaves_the_others),
         cmocka_unit_test(sites_share_their_host_but_not_their_tables),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

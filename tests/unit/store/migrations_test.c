@@ -1,45 +1,6 @@
-#include <stdio.h>
-#include <unistd.h>
-
-#include "store/loader.h"
 #include "store/migrations.h"
-#include "store/statement.h"
+#include "unit/store/database.h"
 #include "unit/unit.h"
-
-static char path[32];
-
-/* A database of the current format with one input of one case. */
-static int open_database(void **state) {
-    snprintf(path, sizeof path, "/tmp/puzzledb-test-XXXXXX");
-    close(mkstemp(path));
-    pz_error error;
-    pz_store *store;
-    assert_ok(
-        pz_store_open(&(pz_store_options){path, PZ_STORE_CREATE, NULL, true}, &store, &error));
-    pz_loader *loader = pz_loader_new(store);
-    uint64_t added;
-    assert_ok(pz_store_begin_write(store, &error));
-    assert_ok(
-        pz_loader_begin(loader, &(pz_input){.dataset = "d", .name = "n", .cases = 1}, &error));
-    assert_ok(pz_loader_add(loader, &(pz_case){.puzzle = &pz_queens_puzzle, .n = 8}, PZ_WANT_COUNT,
-                            NULL, &error));
-    assert_ok(pz_store_end(store, pz_loader_finish(loader, &added, &error), &error));
-    pz_loader_free(loader);
-    *state = store;
-    return 0;
-}
-
-static int close_database(void **state) {
-    pz_store_close(*state);
-    return unlink(path);
-}
-
-static int64_t ask(pz_store *store, const char *sql) {
-    pz_error error;
-    int64_t answer;
-    assert_ok(pz_store_integer(store, sql, PZ_NO_VALUES, &answer, &error));
-    return answer;
-}
 
 /* The real migrations, and then these two. */
 static pz_status migrate_further(pz_store *store, const char *next, const char *last,
@@ -66,8 +27,9 @@ static void a_new_migration_is_applied_once_and_keeps_the_data(void **state) {
     assert_int_equal(ask(*state, "PRAGMA foreign_keys"), 1);
 
     pz_store *older_program;
-    assert_fails(pz_store_open(&(pz_store_options){.path = path}, &older_program, &error),
-                 PZ_BAD_INPUT, "from a newer puzzledb");
+    assert_fails(
+        pz_store_open(&(pz_store_options){.path = pz_store_path(*state)}, &older_program, &error),
+        PZ_BAD_INPUT, "from a newer puzzledb");
 }
 
 static void a_migration_that_fails_halfway_changes_nothing(void **state) {
@@ -97,8 +59,6 @@ static void rebuilding_a_table_does_not_cascade(void **state) {
                               NULL, &error));
     assert_int_equal(ask(*state, "SELECT count(*) FROM input_cases"), 1);
 }
-
-#define WITH_DATABASE(test) cmocka_unit_test_setup_teardown(test, open_database, close_database)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
