@@ -14,13 +14,13 @@ pz_status pz_exam_load(pz_exam *exam, pz_store *store, const char *dataset, cons
                        pz_error *error) {
     *exam = (pz_exam){0};
     PZ_TRY(pz_dataset_inputs(store, dataset, &exam->inputs, error));
-    exam->names = pz_allocate(exam->inputs.count, sizeof *exam->names);
+    exam->tests = pz_allocate(exam->inputs.count, sizeof(const pz_input *));
     exam->truths = pz_allocate(exam->inputs.count, sizeof *exam->truths);
     for (size_t i = 0; i < exam->inputs.count; i++) {
         const pz_input *input = &exam->inputs.items[i];
         if (input->is_sweep)
             continue;
-        exam->names[exam->count] = input->name;
+        exam->tests[exam->count] = input;
         pz_records *truth = &exam->truths[exam->count++];
         *truth = pz_records_empty();
         PZ_TRY(pz_dataset_answer(store, input, database, truth, error));
@@ -37,7 +37,7 @@ void pz_exam_free(pz_exam *exam) {
     for (size_t i = 0; i < exam->count; i++)
         pz_records_free(&exam->truths[i]);
     free(exam->truths);
-    free(exam->names);
+    free(exam->tests);
     pz_inputs_free(&exam->inputs);
     *exam = (pz_exam){0};
 }
@@ -67,6 +67,8 @@ static pz_status judge_match(pz_package *outputs, const pz_match *match, const p
         *verdict = (pz_verdict){.kind = PZ_VERDICT_MALFORMED, .reason = *error};
         status = PZ_OK;
     }
+    if (verdict->kind == PZ_VERDICT_ACCEPTED)
+        pz_error_set(&verdict->reason, "%s", match->output->path);
     pz_stream_close(stream);
     return status;
 }
@@ -92,7 +94,7 @@ pz_status pz_exam_grade(const pz_exam *exam, const char *folder, pz_table *table
     pz_verdict missing = {.kind = PZ_VERDICT_MISSING};
     pz_status status = pz_package_open(&outputs, folder, error);
     if (status == PZ_OK) {
-        pz_match_outputs(exam->names, exam->count, &outputs, matches);
+        pz_match_outputs(exam->tests, exam->count, &outputs, matches);
     } else if (status == PZ_BAD_INPUT) { /* such as a zip that was cut short */
         missing.reason = *error;
         status = PZ_OK;
@@ -102,7 +104,7 @@ pz_status pz_exam_grade(const pz_exam *exam, const char *folder, pz_table *table
         pz_verdict verdict = missing;
         PZ_TRY_OUT(judge_match(&outputs, &matches[i], &exam->truths[i], &verdict, error));
         *accepted += verdict.kind == PZ_VERDICT_ACCEPTED;
-        status = add_row(table, folder, exam->names[i], &verdict, error);
+        status = add_row(table, folder, exam->tests[i]->name, &verdict, error);
     }
 out:
     free(matches);

@@ -7,7 +7,7 @@
 /* A dataset's judge files with their true answers, held in memory. */
 typedef struct {
     pz_inputs inputs;
-    const char **names; /* of the tests; borrowed from `inputs`, whose sweeps are no tests */
+    const pz_input **tests; /* borrowed from `inputs`, whose sweeps are no tests */
     pz_records *truths;
     size_t count;
 } pz_exam;

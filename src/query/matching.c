@@ -82,14 +82,21 @@ static uint32_t closeness(const char *test, const char *output) {
 
 enum { PREFERENCES = 16 };
 
-/* 0 for a file that is no output. Beside a .out, a .ans is likely to be a copy of the jury's, so
- * the order is the reverse of ingest's. A bare 3.txt will do, unless it is the test itself. */
-static uint32_t preference(const pz_member *member, const char *test) {
+/* 0 for a file that is no output. The order is the reverse of ingest's, with .out before .ans. A
+ * bare 3.txt will do, unless it is the test itself. */
+static uint32_t preference(const pz_member *member, const pz_input *test) {
     if (member->role == PZ_ROLE_ANSWER)
         return 2 + pz_answer_rank(member->name);
     const char *base = pz_base_name(member->name);
     return pz_name_ends_with(base, ".txt") && !pz_name_ends_with(base, ".in.txt") &&
-           tolower((uint8_t)base[0]) != 'i' && strcmp(base, pz_base_name(test)) != 0;
+           tolower((uint8_t)base[0]) != 'i' && strcmp(base, pz_base_name(test->name)) != 0;
+}
+
+/* Students often hand back the package that they were given, with its answers. */
+static bool may_be_the_jurys(const pz_member *member, const pz_input *test) {
+    return pz_answer_rank(member->name) < pz_answer_rank("1.out") ||
+           (test->answer_name &&
+            !strcmp(pz_base_name(member->name), pz_base_name(test->answer_name)));
 }
 
 static bool lie_together(const pz_member *a, const pz_member *b) {
@@ -98,16 +105,21 @@ static bool lie_together(const pz_member *a, const pz_member *b) {
 }
 
 /* Files in different folders may be different people's, so their names alone never decide. */
-static void offer(pz_match *match, const pz_member *member, uint32_t score, uint32_t liking) {
-    const uint32_t place = score / NO_OTHER_FOLDER, fit = score * PREFERENCES + liking;
-    if (!match->output || place > match->place) {
-        *match = (pz_match){.output = member, .place = place, .fit = fit};
-    } else if (place == match->place && !match->apart) {
-        match->apart = !lie_together(member, match->output);
-        if (match->apart || fit == match->fit)
-            match->rival = member;
-        else if (fit > match->fit)
-            *match = (pz_match){.output = member, .place = place, .fit = fit};
+static void offer(pz_match *match, const pz_member *member, const pz_input *test, uint32_t score) {
+    const bool own = !may_be_the_jurys(member, test);
+    const uint32_t place = score / NO_OTHER_FOLDER;
+    const uint32_t fit =
+        (2 * own + score % NO_OTHER_FOLDER) * PREFERENCES + preference(member, test);
+    const bool level = match->output && place == match->place;
+    if (own)
+        match->own = member;
+    if (level && (match->apart || !lie_together(member, match->output))) {
+        match->rival = match->apart ? match->rival : member;
+        match->apart = true;
+    } else if (level && fit == match->fit) {
+        match->rival = member;
+    } else if (!match->output || place > match->place || (level && fit > match->fit)) {
+        *match = (pz_match){.output = member, .own = match->own, .place = place, .fit = fit};
     }
 }
 
@@ -116,7 +128,7 @@ static int compare_gists(const void *a, const void *b) {
 }
 
 typedef struct {
-    const char *const *names;
+    const pz_input *const *inputs;
     known_name *sorted; /* by gist */
     size_t count;
 } test_index;
@@ -137,21 +149,21 @@ static void place(const test_index *tests, const known_name *output, const pz_me
         best = score > best ? score : best;
     }
     for (const known_name *test = first; test < end; test++) {
-        const uint32_t liking = preference(member, tests->names[test->index]);
-        if (liking == 0 || closeness(test->key, output->key) < best)
+        const pz_input *input = tests->inputs[test->index];
+        if (preference(member, input) == 0 || closeness(test->key, output->key) < best)
             continue;
         if (ties > 1)
             matches[test->index].unclear = member;
         else
-            offer(&matches[test->index], member, best, liking);
+            offer(&matches[test->index], member, input, best);
     }
 }
 
-void pz_match_outputs(const char *const *tests, size_t count, const pz_package *outputs,
+void pz_match_outputs(const pz_input *const *tests, size_t count, const pz_package *outputs,
                       pz_match *matches) {
     const test_index index = {tests, pz_allocate(count, sizeof(known_name)), count};
     for (size_t i = 0; i < count; i++) {
-        index.sorted[i] = know(tests[i], i);
+        index.sorted[i] = know(tests[i]->name, i);
         matches[i] = (pz_match){0};
     }
     qsort(index.sorted, count, sizeof(known_name), compare_gists);
@@ -163,7 +175,11 @@ void pz_match_outputs(const char *const *tests, size_t count, const pz_package *
         place(&index, &output, member, matches);
         forget(&output);
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        pz_match *match = &matches[i];
+        if (match->own && !match->rival && may_be_the_jurys(match->output, tests[i]))
+            match->rival = match->own; /* in a folder that suits the test less */
         forget(&index.sorted[i]);
+    }
     free(index.sorted);
 }

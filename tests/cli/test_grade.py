@@ -36,7 +36,7 @@ class Grade(Scratch):
         self.assertIn("ann: 2 of 2 accepted", self.pz("grade", "judge", "ann").err)
         done = self.pz("grade", "judge", "ann", "--format", "json", "--quiet")
         self.assertEqual((json.loads(done.out)[0], done.err), (
-            {"folder": "ann", "test": "2.in", "verdict": "accepted", "reason": None}, ""))
+            {"folder": "ann", "test": "2.in", "verdict": "accepted", "reason": "ann/2.out"}, ""))
 
     def test_outputs_in_any_convention(self):
         self.load({"data/secret/03.in": "4\n", "data/secret/30.in": "5\n"})
@@ -57,6 +57,16 @@ class Grade(Scratch):
         self.put("ann", {"1.in": "4\n", "1.ans": QUEENS[4], "1.out": QUEENS[5],
                          "input2.txt": "5\n"})
         self.assertEqual(self.grade("ann", status=1), ["wrong", "missing"])
+
+    def test_the_jurys_answer_never_stands_in_for_an_output(self):
+        self.load({"t/1.in": "4\n", "t/1.out": QUEENS[4]})
+        for i, own in enumerate(["output1.txt", "out1.txt", "1.txt", "01.out", "test1.out"]):
+            for jurys in "1.ans", "1.out":
+                self.put(f"{jurys}{i}", {jurys: QUEENS[4], own: QUEENS[5]})
+                self.assertEqual(self.grade(f"{jurys}{i}", status=1), ["wrong"], own)
+        self.put("eve", {"t/1.ans": QUEENS[4], "mine/output1.txt": QUEENS[5]})
+        self.assertEqual(self.grade("eve", status=1), ["missing"])
+        self.assertRegex(self.graded[0]["reason"], "both .*1.ans and .*output1.txt")
 
     def test_folders_tell_tests_apart_and_a_tie_is_not_guessed(self):
         self.load({"sample/1.in": "4\n", "secret/1.in": "5\n"})
