@@ -82,6 +82,16 @@ static pz_status add_case(void *loader, const pz_case *question, uint32_t wants,
     return pz_loader_add(loader, question, wants, claim, error);
 }
 
+static pz_status find_double(pz_store *store, pz_staged *staged, pz_error *error) {
+    pz_input other = {0};
+    char *name = pz_format("%s/%s", staged->input.dataset, staged->input.name);
+    const pz_status status = pz_store_find_input(store, staged->input.dataset, name, &other, error);
+    staged->has_double = other.id != 0;
+    pz_input_free(&other);
+    free(name);
+    return status;
+}
+
 static pz_status load_input(pz_intake *intake, pz_store *store, pz_loader *loader,
                             pz_staged *staged, pz_error *error) {
     pz_input known = {0};
@@ -96,6 +106,7 @@ static pz_status load_input(pz_intake *intake, pz_store *store, pz_loader *loade
             goto out;
         PZ_TRY_OUT(pz_loader_forget(loader, known.id, error));
     }
+    PZ_TRY_OUT(find_double(store, staged, error));
     PZ_TRY_OUT(pz_loader_begin(loader, &staged->input, error));
     status = pz_stage_replay(&intake->stage, staged, add_case, loader, error);
 out:

@@ -19,6 +19,8 @@ typedef struct {
     pz_input input;
     char *path; /* for messages */
     pz_staged_fate fate;
+    bool has_double; /* it is stored under the dataset's name too, as from an archive of its folder
+                      */
     pz_case first;   /* its puzzle is that of a judge file */
     uint64_t claims; /* cases with an expected answer */
 

@@ -212,12 +212,26 @@ static void warn_of_odd_puzzles(const roll *tests) {
     say_the_rest(tests->intake, PZ_SAY_WARNING, remarks);
 }
 
+static void warn_of_doubles(const roll *tests) {
+    for (size_t i = 0; i < tests->count; i++) {
+        const pz_input *input = &tests->items[i]->input;
+        if (!tests->items[i]->has_double)
+            continue;
+        pz_intake_say(tests->intake, PZ_SAY_WARNING,
+                      "warning: %s/%s does not replace %s/%s/%s, whose name has an archive's top "
+                      "folder; to keep only these tests, drop the dataset and ingest again",
+                      input->dataset, input->name, input->dataset, input->dataset, input->name);
+        return;
+    }
+}
+
 void pz_intake_describe(const pz_intake *intake) {
     const roll tests = roll_of(intake, true);
     describe_inputs(intake);
     describe_notices(intake);
     describe_skipped(intake);
     describe_beyond_judge(&tests);
+    warn_of_doubles(&tests);
     describe_repeats(&tests);
     warn_of_odd_puzzles(&tests);
     free(tests.items);

@@ -11,6 +11,8 @@
 #include "query/dataset.h"
 #include "store/chunks.h"
 #include "text/naming.h"
+#include "text/outfile.h"
+#include "text/stream.h"
 
 const char *const pz_layout_names[] = {"kattis", "infoarena", "polygon", NULL};
 
@@ -101,6 +103,28 @@ static pz_status name_files(exporter *job, pz_error *error) {
     return status;
 }
 
+/* The names from an archive often start with a folder. Given that very folder, the export would
+ * make another inside it and leave the old answers as they are. */
+static pz_status check_depth(const exporter *job, pz_error *error) {
+    const char *destination = job->options->destination, *name = job->inputs.items[0].name;
+    const char *inner = strchr(name, '/');
+    if (has_layout(job) || !inner)
+        return PZ_OK;
+    char *whole = pz_format("%s/%s", destination, name),
+         *shallow = pz_format("%s%s", destination, inner);
+    char *above = pz_format("%s/../%s", destination, name);
+    const bool too_deep = !pz_is_plain_file(whole) && pz_same_file(shallow, above);
+    free(above);
+    free(shallow);
+    free(whole);
+    if (too_deep)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "the tests have names such as %s, so their answers belong one folder above "
+                       "%s; export to that",
+                       name, destination);
+    return PZ_OK;
+}
+
 /* Filling them. */
 
 static pz_status find_answer(exporter *job, const test *asked, pz_answer *answer, pz_error *error) {
@@ -189,6 +213,7 @@ pz_status pz_export(pz_store *store, const pz_export_options *options, pz_export
     PZ_TRY_OUT(pz_dataset_inputs(store, options->dataset, &job.inputs, error));
     list_tests(&job);
     PZ_TRY_OUT(name_files(&job, error));
+    PZ_TRY_OUT(check_depth(&job, error));
     PZ_TRY_OUT(check_answers(&job, error));
     summary->files = job.bundle.count;
     status = pz_bundle_deliver(&job.bundle, options->destination, options->force,

@@ -192,6 +192,18 @@ class Zip(Exporting):
             self.assert_refused("judge", "judge.zip", "--force", *layout,
                                 saying=f"such as {members[0]}")
 
+    def test_mending_one_that_has_a_top_folder(self):
+        with zipfile.ZipFile(self.dir / "c.zip", "w") as archive:
+            archive.writestr("c/1.in", "4\n")
+            archive.writestr("c/1.ans", QUEENS[5])
+            archive.extractall(self.dir)
+        self.pz("ingest", "c.zip")
+        self.pz("crunch")
+        self.assert_refused("c", "c", "--force", saying="one folder above c")
+        self.pz("export", "c", ".", "--force")
+        self.assertEqual(self.files("c"), {"1.in": "4\n", "1.ans": QUEENS[4]})
+        self.assertIn("c/1.in does not replace c/c/1.in", self.pz("ingest", "c", "--replace").err)
+
     def test_every_layout_comes_back_in_with_no_mismatch(self):
         self.load({"t/1.in": SAMPLE, "q/1.in": "6\n", "k/1.in": "2 3 1\n3 2 2\n"})
         for layout in ("kattis", "infoarena", "polygon"):
