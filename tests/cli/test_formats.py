@@ -38,6 +38,13 @@ class Formats(Scratch):
         for number in range(1, len(list(ROOT.glob("migrations/*.sql"))) + 1):
             self.open_fixture(number)
 
+    def test_a_migrated_file_has_the_schema_of_a_new_one(self):
+        """Which fails if a released migration is edited."""
+        self.open_fixture(1)
+        self.pz("sweep", "queens", "n=4", "--db", "new.db")
+        schema = "SELECT name, sql FROM sqlite_schema"
+        self.assertCountEqual(self.rows(schema), self.rows(schema, db=self.dir / "new.db"))
+
     def test_the_work_of_format_1_is_finished(self):
         self.open_fixture(1)
         self.assertEqual(self.rows("SELECT count(*) FROM jobs WHERE progress > 0 AND progress < 1"),
