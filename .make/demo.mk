@@ -1,3 +1,3 @@
 .PHONY: demo
-demo: $(BUILD)/puzzledb
+demo: all
 	@.make/demo $(BUILD)

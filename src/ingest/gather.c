@@ -86,7 +86,9 @@ static pz_status stage_answers(pz_intake *intake, const test *found, pz_error *e
     close_text(&text);
     if (status == PZ_BAD_INPUT) {
         const pz_staged *staged = &intake->stage.items[intake->stage.count - 1];
-        pz_error_set(error, "%s (this is the answer to %s, read as %s; --exclude leaves it out)",
+        pz_error_set(error,
+                     "%s (this is the answer to %s, read as %s; --exclude leaves it out, and "
+                     "'solve INPUT -o ANSWER' writes it anew)",
                      error->message, found->input->name, staged->first.puzzle->name);
     }
     if (status != PZ_OK)

@@ -14,13 +14,16 @@
 static const char digits[] = "0123456789";
 
 static const char *const input_endings[] = {".in", ".dat", ".inp", NULL};
-static const char *const answer_endings[] = {".ans", ".ok", ".a", ".sol", ".out", NULL};
+static const char *const answer_endings[] = {".ans",      ".ok",  ".a", ".sol",
+                                             ".expected", ".out", NULL};
 static const char *const text_endings[] = {".txt", NULL};
 static const char *const table_endings[] = {".csv", ".tsv", NULL};
 
-/* Pairs, by index. The last pair is only for names such as I.1. */
-static const char *const input_words[] = {"input", "in", "inputs", "i", NULL};
-static const char *const answer_words[] = {"output", "out", "outputs", "o", NULL};
+/* Pairs, by index. The single letters are only for names such as I.1. */
+static const char *const input_words[] = {"input", "in",    "inputs", "i",
+                                          "in",    "input", "input",  NULL};
+static const char *const answer_words[] = {"output", "out",    "outputs",  "o",
+                                           "ans",    "answer", "expected", NULL};
 enum { LETTER_PAIR = 3, NONE = -1 };
 
 /* Kattis and Polygon keep files here that are named like tests, and are copies or invalid. */

@@ -29,7 +29,9 @@ struct pz_sheet {
     pz_csv csv;
     uint8_t *columns; /* the meaning of each cell of the header */
     size_t width;
-    uint32_t present; /* a bit for each meaning */
+    uint32_t present;          /* a bit for each meaning */
+    uint64_t rows, short_rows; /* that name cases; those with fewer cells than our columns need */
+    bool last_is_short;
     bool told_of_rounding, told_of_stray_cell, told_of_comment;
     pz_selector selector;
     pz_buffer expected;
@@ -298,6 +300,23 @@ static pz_status take_cells(pz_sheet *sheet, pz_sheet_row *row, pz_error *error)
     return PZ_OK;
 }
 
+/* The line reader trims trailing tabs, so only other delimiters show that cells are missing. */
+static void note_length(pz_sheet *sheet) {
+    sheet->last_is_short = false;
+    for (size_t i = sheet->csv.count; i < sheet->width && sheet->delimiter != '\t'; i++)
+        sheet->last_is_short |= sheet->columns[i] < IGNORED;
+    sheet->short_rows += sheet->last_is_short;
+    sheet->rows++;
+}
+
+static void notice_cut(const pz_sheet *sheet) {
+    if (sheet->last_is_short && sheet->short_rows == 1 && sheet->rows > 1)
+        pz_buffer_printf(sheet->notices,
+                         "%s: only the last row lacks cells, which are read as empty; is the file "
+                         "cut short?\n",
+                         pz_lines_name(sheet->lines));
+}
+
 pz_status pz_sheet_next(pz_sheet *sheet, pz_sheet_row *row, pz_error *error) {
     *row = (pz_sheet_row){.puzzle = sheet->present >> PUZZLE & 1 ? "" : NULL};
     pz_selector_free(&sheet->selector);
@@ -308,5 +327,9 @@ pz_status pz_sheet_next(pz_sheet *sheet, pz_sheet_row *row, pz_error *error) {
         else
             PZ_TRY(take_cells(sheet, row, error));
     } while (!row->selector && sheet->csv.count > 0);
+    if (row->selector)
+        note_length(sheet);
+    else
+        notice_cut(sheet);
     return PZ_OK;
 }

@@ -104,6 +104,11 @@ class SweepFiles(Scratch):
             self.assertIn("stdin:2: '6' is ignored, like any other cell under no heading", said)
             self.assertNotIn("'8'", said)
 
+    def test_a_last_row_that_may_be_cut_gets_a_notice(self):
+        for sheet, cut in [("m,n,k\n3,3,2\n3,4", True), ("m,n,k\n3,3,2\n3,4,", False),
+                           ("m,n,k\n3,3\n3,4", False), ("n,note\n4,small\n5", False)]:
+            self.assertEqual("cut short?" in self.pz("ingest", "-", stdin=sheet).err, cut, sheet)
+
     def test_a_comment_that_may_be_a_row_gets_a_notice(self):
         said = self.pz("ingest", "-", "--name", "a", stdin="run,n\n#1,8\n#2,9\nlast,5\n").err
         self.assertIn("stdin:2: '#1' starts with #, so this row", said)
