@@ -124,13 +124,22 @@ class Stopping(Night):
         self.ends(child, 0)
         self.assertEqual(self.rows("SELECT DISTINCT state FROM queens"), [("done",)])
 
+    def frozen_between_tries(self, child):
+        """Stops the child, unless that finds it trying for the write lock."""
+        child.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, child.pid, os.WSTOPPED)
+        with open("/proc/locks") as locks:
+            trying = any({"POSIX", "WRITE", str(child.pid)} <= set(line.split()) for line in locks)
+        if trying:
+            child.send_signal(signal.SIGCONT)
+        return not trying
+
     def test_a_signal_saves_what_has_finished(self):
         self.pz("sweep", "queens", "n=4..6", "want=first")
         with self.holding("BEGIN"):
             child = self.start("crunch")
             self.line_with("saving results", child)
-            child.send_signal(signal.SIGSTOP)
-            os.waitid(os.P_PID, child.pid, os.WSTOPPED)
+            self.until(lambda: self.frozen_between_tries(child), child)
             child.terminate()
         child.send_signal(signal.SIGCONT)
         self.assertNotIn("Not saved", self.ends(child, 128 + signal.SIGTERM))
