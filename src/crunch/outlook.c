@@ -99,7 +99,8 @@ typedef struct {
 static round_state round_by_age(const pz_task *task, double each) {
     if (task->running == 0)
         return (round_state){.each = each};
-    const double age = fmax(pz_clock_now() - task->departures / task->running, 0);
+    const double began = (task->departures + task->gauged.setup) / task->running;
+    const double age = fmax(pz_clock_now() - began, 0);
     const double to_come = fmax(each - age, OVERRUN * age);
     return (round_state){each, age > 0 ? age / (age + to_come) : 0, to_come, to_come};
 }

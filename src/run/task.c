@@ -124,7 +124,9 @@ void pz_task_read_gauge(pz_task *task, const pz_assignment *assignment) {
     gauged->least_done = gauged->units++ > 0 ? fmin(gauged->least_done, done) : done;
     gauged->most_done = fmax(gauged->most_done, done);
     gauged->done += done;
-    gauged->seconds += pz_clock_now() - began;
+    const double now = pz_clock_now(), start = fmin(began, now);
+    gauged->seconds += now - start;
+    gauged->setup += fmax(start - assignment->departure, 0);
 }
 
 double pz_task_share(const pz_task *task) {

@@ -1,6 +1,7 @@
 #include "run/worker.h"
 
 #include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>
@@ -112,6 +113,7 @@ static pz_status run_unit(pz_worker *worker, pz_assignment *assignment) {
         pz_worker_leave(worker);
     if (!worker->tables && job->kind->open) {
         const double start = pz_clock_now();
+        atomic_store(&assignment->began, INFINITY);
         if (join(worker, assignment))
             PZ_TRY(open_tables(worker, assignment));
         assignment->setup = pz_clock_now() - start;

@@ -19,7 +19,9 @@ typedef struct {
     pz_stop stop;
     double departure; /* when it was handed out */
     pz_gauge gauge;
-    _Atomic double began; /* when it had its tables, if it is running in this process; or 0 */
+
+    /* When it had its tables: INFINITY until then, and 0 unless it is running in this process. */
+    _Atomic double began;
 
     pz_status status;
     double seconds; /* of processor time, opening the tables included */

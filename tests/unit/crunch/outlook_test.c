@@ -100,6 +100,34 @@ static void a_gauge_corrects_the_model_before_any_unit_ends(void **state) {
     pz_scheduler_free(scheduler);
 }
 
+static void backdate(void *assignment, const pz_task *task) {
+    ((pz_assignment *)assignment)->departure -= 4 * DAY;
+    ((pz_task *)task)->departures -= 4 * DAY;
+}
+
+static void building_the_tables_is_no_progress(void **state) {
+    (void)state;
+    pz_error error;
+    pz_scheduler *scheduler;
+    const pz_site sites[] = {{.memory = 1}, {.threads = 1}};
+    assert_ok(pz_scheduler_start(sites, 2, PZ_ISA_SCALAR, &scheduler, &error));
+    toy one = {.units = 1}, *pointer = &one;
+    const pz_job job = toy_job(&pointer);
+    pz_scheduler_add(scheduler, 1, &job, 10 * DAY, &(pz_tally){0});
+    pz_scheduler_expect(scheduler, INFINITY);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
+    pz_assignment *assignment = pz_scheduler_assignment(scheduler, 0);
+    pz_scheduler_survey(scheduler, backdate, assignment);
+
+    pz_outlook outlook = {0};
+    assignment->began = INFINITY;
+    assert_outlook(&outlook, scheduler, 0, 10);
+    assignment->began = pz_clock_now() - DAY;
+    assert_outlook(&outlook, scheduler, 0.1, 9);
+    pz_outlook_free(&outlook);
+    pz_scheduler_free(scheduler);
+}
+
 static void settling_a_job_has_its_own_progress(void **state) {
     (void)state;
     pz_error error;
@@ -133,6 +161,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(timed_units_correct_the_model),
         cmocka_unit_test(a_gauge_corrects_the_model_before_any_unit_ends),
+        cmocka_unit_test(building_the_tables_is_no_progress),
         cmocka_unit_test(settling_a_job_has_its_own_progress),
         cmocka_unit_test(the_line_suits_seconds_and_years),
     };
