@@ -1,11 +1,13 @@
 #include "store/drop.h"
 #include "cli/command.h"
+#include "store/queue.h"
 #include "store/records.h"
 #include "text/quantity.h"
 
 typedef struct {
     uint64_t inputs, cases, wants; /* that were named: only one is not 0 */
     pz_release_summary released;
+    double seconds; /* of saved work that went with the jobs */
 } outcome;
 
 static pz_status drop_dataset(pz_store *store, const char *dataset, bool results, outcome *dropped,
@@ -77,25 +79,42 @@ static pz_status drop_target(pz_store *store, const pz_call *call, outcome *drop
     return drop_input(store, call->words[0], results, dropped, error);
 }
 
+static pz_status drop_and_weigh(pz_store *store, const pz_call *call, outcome *dropped,
+                                pz_error *error) {
+    double before, after;
+    PZ_TRY(pz_store_invested_seconds(store, &before, error));
+    PZ_TRY(drop_target(store, call, dropped, error));
+    PZ_TRY(pz_store_invested_seconds(store, &after, error));
+    dropped->seconds = before - after;
+    return PZ_OK;
+}
+
 static void tell(const pz_call *call, const outcome *dropped) {
     const pz_release_summary *released = &dropped->released;
-    const bool results = pz_call_flag(call, "results");
+    const bool results = pz_call_flag(call, "results"), dry = pz_call_flag(call, "dry-run");
+    const char *keep = dry ? "Would keep" : "Kept", *erase = dry ? "Would delete" : "Deleted";
     const pz_shown named = dropped->inputs ? pz_show_amount(dropped->inputs, "input")
                            : dropped->wants
                                ? pz_show_amount(dropped->wants, "want")
                                : pz_show_amount(dropped->cases - released->still_held, "case");
-    pz_call_note(call, "Dropped %s, with %s.", named.text,
+    pz_call_note(call, "%s %s, with %s.", dry ? "Would drop" : "Dropped", named.text,
                  pz_show_amount(released->jobs, "unfinished job").text);
+    if (dropped->seconds > 0)
+        pz_call_note(call, "%s saved units that took %s of processor time.", erase,
+                     pz_show_duration(dropped->seconds).text);
     if (released->results_deleted)
-        pz_call_note(call, "Deleted %s.", pz_show_amount(released->results_deleted, "result").text);
+        pz_call_note(call, "%s %s.", erase,
+                     pz_show_amount(released->results_deleted, "result").text);
     if (released->results_kept && !results)
-        pz_call_note(call, "Kept %s, which 'drop SELECTOR --results' would delete.",
+        pz_call_note(call, "%s %s, which 'drop SELECTOR --results' deletes.", keep,
                      pz_show_amount(released->results_kept, "result").text);
-    if (!released->still_held)
-        return;
-    pz_call_note(call, "Kept %s that %s.", pz_show_amount(released->still_held, "case").text,
-                 dropped->cases ? "judge files hold" : "other inputs hold");
-    if (results && dropped->cases)
+    if (released->still_held)
+        pz_call_note(call, "%s %s that %s.", keep,
+                     pz_show_amount(released->still_held, "case").text,
+                     dropped->cases ? "judge files hold" : "other inputs hold");
+    if (dry)
+        pz_call_note(call, "This was a dry run; leave out --dry-run to do it.");
+    else if (released->still_held && results && dropped->cases)
         pz_call_next(call, "crunch");
 }
 
@@ -109,7 +128,9 @@ static pz_status run(pz_call *call, pz_error *error) {
     outcome dropped = {0};
     pz_status status = pz_store_begin_write(store, error);
     if (status == PZ_OK)
-        status = pz_store_end(store, drop_target(store, call, &dropped, error), error);
+        status = drop_and_weigh(store, call, &dropped, error);
+    if (status == PZ_OK && !pz_call_flag(call, "dry-run"))
+        status = pz_store_end(store, status, error);
     pz_store_close(store);
     if (status == PZ_OK)
         tell(call, &dropped);
@@ -138,6 +159,7 @@ const pz_command pz_drop_command = {
         (const pz_option[]){
             {"dataset", 0, "NAME", "drop every input of this dataset", NULL},
             {"results", 0, NULL, "delete finished results too", NULL},
+            {"dry-run", 0, NULL, "say what would be lost, and change nothing", NULL},
             {0},
         },
     .most_words = PZ_ANY_NUMBER,

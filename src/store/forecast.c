@@ -1,5 +1,7 @@
 #include "store/forecast.h"
 
+#include <puzzledb/knights_list.h>
+
 #include "store/case_row.h"
 #include "store/plan.h"
 
@@ -17,8 +19,10 @@ static pz_status add_waiting_jobs(pz_store *store, int64_t input_id, pz_forecast
     pz_rows rows = pz_store_select(
         store,
         "SELECT count(*), iif(j.state = 'pending', j.estimate * (1 - j.progress), 0), "
-        "max(c.wants & ?2 AND c.solutions IS NULL) " UNFINISHED_CASES "GROUP BY j.id",
-        PZ_VALUES(PZ_INTEGER(input_id), PZ_INTEGER(PZ_WANT_SHORT_LIST | PZ_WANT_LIST)));
+        "max(c.wants & ?2 AND c.solutions IS NULL AND c.m * c.n <= ?3) " UNFINISHED_CASES
+        "GROUP BY j.id",
+        PZ_VALUES(PZ_INTEGER(input_id), PZ_INTEGER(PZ_WANT_SHORT_LIST | PZ_WANT_LIST),
+                  PZ_INTEGER(PZ_KNIGHTS_LIST_MOST_CELLS)));
     while (pz_rows_next(&rows)) {
         forecast->cases += (uint64_t)pz_rows_integer(&rows, 0);
         forecast->seconds += pz_rows_real(&rows, 1);

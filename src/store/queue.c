@@ -112,6 +112,12 @@ pz_status pz_store_count_failed(pz_store *store, const char *dataset, uint64_t *
                             PZ_VALUES(PZ_TEXT(dataset)), (int64_t *)count, error);
 }
 
+pz_status pz_store_invested_seconds(pz_store *store, double *seconds, pz_error *error) {
+    pz_rows rows = pz_store_select(store, "SELECT total(seconds) FROM unit", PZ_NO_VALUES);
+    *seconds = pz_rows_next(&rows) ? pz_rows_real(&rows, 0) : 0;
+    return pz_rows_end(&rows, error);
+}
+
 pz_status pz_store_room(pz_store *store, double *bytes, pz_error *error) {
     int64_t inside;
     PZ_TRY(pz_store_integer(

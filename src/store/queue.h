@@ -62,6 +62,9 @@ pz_status pz_store_retry_failed(pz_store *store, const char *dataset, pz_error *
 pz_status pz_store_count_failed(pz_store *store, const char *dataset, uint64_t *count,
                                 pz_error *error);
 
+/* The processor time that has gone into the saved units of unfinished jobs. */
+pz_status pz_store_invested_seconds(pz_store *store, double *seconds, pz_error *error);
+
 /* The bytes that the database could still take: free on its disk, and free inside it. */
 pz_status pz_store_room(pz_store *store, double *bytes, pz_error *error);
 

@@ -1,3 +1,5 @@
+import re
+
 from harness import SAMPLE, SAMPLE_ANSWER, Scratch
 from night import Night
 
@@ -143,6 +145,15 @@ class DuringARun(Night):
         self.assert_nothing_is_left(cruncher)
         self.assertEqual(self.rows("SELECT state, solutions > 0, stored_boards FROM knights"),
                          [("done", 1, None)])
+
+    def test_a_dry_run_says_what_would_be_lost(self):
+        cruncher = self.storing()
+        cruncher.terminate()
+        self.ends(cruncher, 143)
+        said = self.refused("drop", "long", "--results", "--dry-run", status=0,
+                            saying=["Would drop 1 input", "Would delete 1 result"]).err
+        took, = re.findall("Would delete (saved units that took .*)", said)
+        self.assertIn(f"Deleted {took}", self.pz("drop", "long").err)
 
     def test_a_judge_files_case_is_counted_afresh_without_its_list(self):
         self.pz("ingest", self.write("judge/1.in", "8 8 12\n"))

@@ -148,6 +148,10 @@ class SweepCommand(Scratch):
         self.assertIn("Nothing is new", said)
         self.assertIn("Next: puzzledb query", said)
 
+    def test_lists_are_foretold_only_where_there_can_be_one(self):
+        self.assertIn("their lists", self.pz("sweep", "knights n=100 k=3").err)
+        self.assertNotIn("their lists", self.pz("sweep", "knights n=101 k=3").err)
+
     def test_a_dry_run_gives_the_estimate_alone(self):
         self.assertRegex(self.pz("sweep", "queens", "n=28", "--dry-run").err, r"in about \d")
         self.assertFalse(self.db.exists())
