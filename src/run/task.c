@@ -82,8 +82,8 @@ void pz_task_assign(pz_task *task, pz_assignment *assignment) {
 
 void pz_task_release(pz_task *task, pz_assignment *assignment) {
     task->running--;
-    pz_gauge_set(&assignment->gauge, 0);
-    atomic_store(&assignment->began, 0);
+    atomic_store(&assignment->gauge.began, 0);
+    atomic_store(&assignment->gauge.done, 0);
     task->departures -= assignment->departure;
 }
 
@@ -117,7 +117,8 @@ void pz_task_fail(pz_task *task, const char *reason) {
 }
 
 void pz_task_read_gauge(pz_task *task, const pz_assignment *assignment) {
-    const double began = atomic_load(&assignment->began), done = pz_gauge_read(&assignment->gauge);
+    const double began = atomic_load(&assignment->gauge.began);
+    const double done = atomic_load(&assignment->gauge.done);
     if (began == 0)
         return;
     pz_readings *gauged = &task->gauged;

@@ -54,7 +54,7 @@ void pz_reports_free(pz_report *reports);
 /* The gauges of those of a job's units that are running in this process. */
 typedef struct {
     uint32_t units;
-    double done, seconds, setup; /* added up; the seconds are those since the tables were open */
+    double done, seconds, setup; /* added up; the seconds are those since the setup */
     double least_done, most_done;
 } pz_readings;
 

@@ -1,7 +1,6 @@
 #include "run/worker.h"
 
 #include <errno.h>
-#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>
@@ -111,15 +110,12 @@ static pz_status run_unit(pz_worker *worker, pz_assignment *assignment) {
     const pz_job *job = &assignment->job;
     if (worker->tables && worker->tables->job_id != assignment->job_id)
         pz_worker_leave(worker);
-    if (!worker->tables && job->kind->open) {
-        const double start = pz_clock_now();
-        atomic_store(&assignment->began, INFINITY);
-        if (join(worker, assignment))
-            PZ_TRY(open_tables(worker, assignment));
-        assignment->setup = pz_clock_now() - start;
-    }
+    const double start = pz_clock_now();
+    pz_gauge_hold(&assignment->gauge);
+    if (!worker->tables && job->kind->open && join(worker, assignment))
+        PZ_TRY(open_tables(worker, assignment));
 
-    atomic_store(&assignment->began, pz_clock_now());
+    pz_gauge_begin(&assignment->gauge);
     pz_unit unit = {.number = assignment->number,
                     .before = pz_buffer_bytes(&assignment->before),
                     .stop = &assignment->stop,
@@ -128,6 +124,8 @@ static pz_status run_unit(pz_worker *worker, pz_assignment *assignment) {
                     .output = assignment->output};
     const pz_status status = job->kind->run(job, worker->tables ? worker->tables->contents : NULL,
                                             worker->workshop->isa, &unit, &assignment->error);
+    if (status == PZ_OK)
+        assignment->setup = atomic_load(&assignment->gauge.began) - start;
     assignment->result = unit.result;
     assignment->output = unit.output;
     return status;

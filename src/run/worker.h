@@ -18,14 +18,11 @@ typedef struct {
     pz_buffer before;
     pz_stop stop;
     double departure; /* when it was handed out */
-    pz_gauge gauge;
-
-    /* When it had its tables: INFINITY until then, and 0 unless it is running in this process. */
-    _Atomic double began;
+    pz_gauge gauge;   /* all 0 unless it is running in this process */
 
     pz_status status;
     double seconds; /* of processor time, opening the tables included */
-    double setup;   /* seconds by the clock until it had the tables */
+    double setup;   /* seconds by the clock until its gauge began */
     pz_buffer result, output;
     pz_error error;
 } pz_assignment;

@@ -44,29 +44,16 @@ static double mean_lines(const pz_pass *pass) {
     return fmax(1, terms * (1 - terms / uncut / 2) / PZ_LINE_TERMS + 0.5);
 }
 
-static double megabytes_of(const pz_pass *pass) {
-    return (double)pz_pass_bytes(pass) / (1 << 20);
-}
-
-/* This and the next are fitted to timings. */
-static double start_seconds(const pz_pass *pass) {
-    return 2e-5 + 2e-4 * megabytes_of(pass);
-}
-
-/* Each line costs more as the table outgrows the caches, and past the last of them each step also
- * waits for memory. */
-static double step_seconds(const pz_pass *pass, pz_isa isa, double lines) {
-    const double megabytes = megabytes_of(pass);
+/* Fitted to timings. Each line costs more as the table outgrows the caches, and past the last of
+ * them each step also waits for memory. The top two rows together cost a third of any other. */
+double pz_pass_seconds(const pz_pass *pass, pz_isa isa) {
+    const double megabytes = (double)pz_pass_bytes(pass) / (1 << 20);
     const double line =
         (isa == PZ_ISA_SCALAR || isa == PZ_ISA_NEON ? 3 : 1.9) + 0.28 * log2(1 + megabytes);
-    return 1e-9 * (2.5 + 2.5 * log2(fmax(1, megabytes / 16)) + line * lines);
-}
-
-/* The top two rows together cost a third of any other. */
-double pz_pass_seconds(const pz_pass *pass, pz_isa isa) {
+    const double step = 2.5 + 2.5 * log2(fmax(1, megabytes / 16)) + line * mean_lines(pass);
     const double steps =
         0.75 * pz_frontier_measure(pass->width).steps * fmax(1, pass->longest - 1.7);
-    return start_seconds(pass) + step_seconds(pass, isa, mean_lines(pass)) * steps;
+    return 2e-5 + 2e-4 * megabytes + 1e-9 * step * steps;
 }
 
 static pz_steps_kernel *kernel_for(pz_isa isa) {
@@ -90,19 +77,26 @@ static const pz_row_program *program_for(const pz_frontier *frontier, uint32_t r
     return &frontier->rows[rows_above < last ? rows_above : last];
 }
 
-static double row_seconds(const pz_pass *pass, const pz_frontier *frontier, pz_isa isa,
-                          uint32_t length) {
-    const double lines = ceil((double)pz_pass_terms(pass, length) / PZ_LINE_TERMS);
-    return step_seconds(pass, isa, lines) *
-           (double)program_for(frontier, pass->longest - length)->step_count;
+/* A step's time goes by its lines, and is about half a line's besides. */
+static double step_work(uint32_t terms) {
+    return ceil((double)terms / PZ_LINE_TERMS) + 0.5;
 }
 
-/* With no row left there is one placement, of no knights, whatever the state. */
-static pz_status start(const pz_slots *slots, uint32_t states, const pz_stop *stop,
+static double pass_work(const pz_pass *pass, const pz_frontier *frontier) {
+    double work = 0;
+    for (uint32_t length = 1; length <= pass->longest; length++)
+        work += step_work(pz_pass_terms(pass, length)) *
+                (double)program_for(frontier, pass->longest - length)->step_count;
+    return work;
+}
+
+/* With no row left there is one placement, of no knights, whatever the state. The other slots are
+ * written too, so that waiting for new pages does not pass for the pace of the first rows. */
+static pz_status start(const pz_slots *slots, uint32_t states, uint32_t count, const pz_stop *stop,
                        pz_error *error) {
-    for (size_t state = 0; state < states; state++) {
+    for (size_t slot = 0; slot < count; slot++) {
         PZ_TRY(pz_stop_check(stop, error));
-        slots->table[state * slots->stride] = 1;
+        slots->table[slot * slots->stride] = slot < states;
     }
     return PZ_OK;
 }
@@ -116,18 +110,20 @@ static void rename_slots(pz_slots *slots, uint32_t **spare, const uint32_t *rena
 }
 
 static pz_status add_row(const pz_slots *slots, const pz_row_program *row, pz_isa isa,
-                         const pz_stop *stop, pz_error *error) {
+                         const pz_stop *stop, pz_gauge *gauge, double whole_work, pz_error *error) {
     const size_t batch = TERMS_BETWEEN_STOPS / slots->stride;
     for (size_t done = 0; done < row->step_count; done += batch) {
         PZ_TRY(pz_stop_check(stop, error));
-        const size_t left = row->step_count - done;
-        kernel_for(isa)(slots, row->steps + done, left < batch ? left : batch);
+        const size_t left = row->step_count - done, steps = left < batch ? left : batch;
+        kernel_for(isa)(slots, row->steps + done, steps);
+        pz_gauge_advance(gauge, (double)steps * step_work(slots->terms) / whole_work);
     }
     return PZ_OK;
 }
 
 pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier, uint32_t prime, pz_isa isa,
                       const pz_stop *stop, pz_gauge *gauge, uint32_t *residues, pz_error *error) {
+    pz_gauge_hold(gauge);
     uint32_t *pages = pz_pages_allocate(pz_pass_bytes(pass), error);
     if (!pages)
         return PZ_FAILED;
@@ -138,19 +134,15 @@ pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier, uint32_t
     for (uint32_t slot = 0; slot < count; slot++)
         slots.place[slot] = slot;
 
-    double modelled = start_seconds(pass), whole = modelled;
-    for (uint32_t length = 1; length <= pass->longest; length++)
-        whole += row_seconds(pass, frontier, isa, length);
-
+    const double work = pass_work(pass, frontier);
     pz_status status;
-    PZ_TRY_OUT(start(&slots, program_for(frontier, pass->longest - 1)->inputs, stop, error));
+    PZ_TRY_OUT(start(&slots, program_for(frontier, pass->longest - 1)->inputs, count, stop, error));
+    pz_gauge_begin(gauge);
     for (uint32_t length = 1; length <= pass->longest; length++) {
         const pz_row_program *row = program_for(frontier, pass->longest - length);
         slots.terms = pz_pass_terms(pass, length);
         rename_slots(&slots, &spare, row->renamed, count);
-        PZ_TRY_OUT(add_row(&slots, row, isa, stop, error));
-        modelled += row_seconds(pass, frontier, isa, length);
-        pz_gauge_set(gauge, modelled / whole);
+        PZ_TRY_OUT(add_row(&slots, row, isa, stop, gauge, work, error));
         if (length >= pass->shortest) {
             memcpy(residues, pz_slot(&slots, 0), slots.terms * sizeof *residues);
             residues += slots.terms;

@@ -271,7 +271,7 @@ static void a_census_of_several_passes_leaves_the_gauge_alone(void **state) {
     assert_ok(pz_census_open(&tables, &census, NULL, &error));
     assert_ok(pz_census_run(&tables, 0, PZ_ISA_SCALAR, NULL, &gauge, residues, &error));
     pz_census_close(&tables);
-    assert_true(pz_gauge_read(&gauge) == 0);
+    assert_true(gauge.done == 0);
 }
 
 static void frontiers_are_as_large_as_promised(void **state) {
@@ -300,7 +300,7 @@ static void wrong_residues_are_refused(void **state) {
         pz_gauge gauge = {0};
         assert_ok(
             pz_census_run(&tables, i, PZ_ISA_SCALAR, NULL, &gauge, residues + i * TERMS, &error));
-        assert_true(pz_gauge_read(&gauge) == 1);
+        assert_true(gauge.done > 0.999 && gauge.began <= pz_clock_now());
     }
     pz_census_close(&tables);
 

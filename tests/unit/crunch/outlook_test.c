@@ -78,23 +78,23 @@ static void a_gauge_corrects_the_model_before_any_unit_ends(void **state) {
     pz_outlook outlook = {0};
     assert_outlook(&outlook, scheduler, 0, 16);
     pz_assignment *seen = pz_scheduler_assignment(scheduler, 0); /* and the other goes by it */
-    seen->began = pz_clock_now() - 5 * DAY;
-    pz_gauge_set(&seen->gauge, 0.5);
+    seen->gauge.began = pz_clock_now() - 5 * DAY;
+    pz_gauge_advance(&seen->gauge, 0.5);
     assert_outlook(&outlook, scheduler, 0.25, 14.5); /* a round and a half, of nearly ten days */
 
     pz_assignment *other = pz_scheduler_assignment(scheduler, 1);
-    other->began = pz_clock_now() - DAY;
-    pz_gauge_set(&other->gauge, 0.1);
+    other->gauge.began = pz_clock_now() - DAY;
+    pz_gauge_advance(&other->gauge, 0.1);
     assert_outlook(&outlook, scheduler, 0.15, 18.05); /* a full last round waits for the slower */
-    other->began = 0;
+    other->gauge.began = 0;
 
     end_unit(scheduler, 10);
     assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
     assert_outlook(&outlook, scheduler, 0.25, 20);
 
-    seen->began = pz_clock_now();
-    other->began = pz_clock_now() - 9 * DAY;
-    pz_gauge_set(&other->gauge, 0.9);
+    seen->gauge.began = pz_clock_now();
+    other->gauge.began = pz_clock_now() - 9 * DAY;
+    pz_gauge_advance(&other->gauge, 0.9);
     assert_outlook(&outlook, scheduler, 0.475, 11); /* it takes the last unit too */
     pz_outlook_free(&outlook);
     pz_scheduler_free(scheduler);
@@ -120,9 +120,9 @@ static void building_the_tables_is_no_progress(void **state) {
     pz_scheduler_survey(scheduler, backdate, assignment);
 
     pz_outlook outlook = {0};
-    assignment->began = INFINITY;
+    assignment->gauge.began = INFINITY;
     assert_outlook(&outlook, scheduler, 0, 10);
-    assignment->began = pz_clock_now() - DAY;
+    assignment->gauge.began = pz_clock_now() - DAY;
     assert_outlook(&outlook, scheduler, 0.1, 9);
     pz_outlook_free(&outlook);
     pz_scheduler_free(scheduler);
