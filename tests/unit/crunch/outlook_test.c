@@ -86,7 +86,7 @@ static void a_gauge_corrects_the_model_before_any_unit_ends(void **state) {
     other->gauge.began = pz_clock_now() - DAY;
     pz_gauge_advance(&other->gauge, 0.1);
     assert_outlook(&outlook, scheduler, 0.15, 18.05); /* a full last round waits for the slower */
-    other->gauge.began = 0;
+    other->gauge = (pz_gauge){0};
 
     end_unit(scheduler, 10);
     assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
