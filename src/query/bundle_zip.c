@@ -29,9 +29,18 @@ static ssize_t count_bytes(void *total, const char *data, size_t size) {
     return (ssize_t)size;
 }
 
-static ssize_t pack_bytes(void *archive, const char *data, size_t size) {
-    const ssize_t packed = archive_write_data(archive, data, size);
-    return packed < 0 ? 0 : packed;
+static ssize_t pack_bytes(void *writer, const char *data, size_t size) {
+    const zip_writer *zip = writer;
+    const ssize_t packed = archive_write_data(zip->archive, data, size);
+    return packed < 0 || ferror(zip->out) ? 0 : packed;
+}
+
+/* libarchive leaks its compressor if a write fails, so only the stream remembers that. */
+static la_ssize_t pass_on(struct archive *archive, void *out, const void *data, size_t size) {
+    (void)archive;
+    if (!ferror(out))
+        fwrite(data, 1, size, out);
+    return (la_ssize_t)size;
 }
 
 static pz_status write_through(const zip_writer *zip, pz_bundle *bundle, size_t file,
@@ -61,17 +70,19 @@ static pz_status add_member(const zip_writer *zip, pz_bundle *bundle, size_t fil
     archive_entry_free(entry);
     if (code < ARCHIVE_WARN)
         return explain(zip, error);
-    return write_through(zip, bundle, file, pack_bytes, zip->archive, error);
+    return write_through(zip, bundle, file, pack_bytes, (void *)zip, error);
 }
 
 static pz_status write_archive(const zip_writer *zip, pz_bundle *bundle, pz_error *error) {
     if (archive_write_set_format_zip(zip->archive) != ARCHIVE_OK ||
         archive_write_set_bytes_in_last_block(zip->archive, 1) != ARCHIVE_OK ||
-        archive_write_open_FILE(zip->archive, zip->out) != ARCHIVE_OK)
+        archive_write_open(zip->archive, zip->out, NULL, pass_on, NULL) != ARCHIVE_OK)
         return explain(zip, error);
     for (size_t file = 0; file < bundle->count; file++)
         PZ_TRY(add_member(zip, bundle, file, error));
-    return archive_write_close(zip->archive) == ARCHIVE_OK ? PZ_OK : explain(zip, error);
+    return archive_write_close(zip->archive) == ARCHIVE_OK && !ferror(zip->out)
+               ? PZ_OK
+               : explain(zip, error);
 }
 
 pz_status pz_bundle_zip(pz_bundle *bundle, FILE *out, const char *shown, pz_error *error) {
