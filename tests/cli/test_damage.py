@@ -12,9 +12,9 @@ ROUNDS = int(os.environ.get("DAMAGE_ROUNDS", 1))
 FILES = {
     "done/1.in": SAMPLE,
     "done/sweep.csv": "puzzle,m,n,k,expected\nqueens,,5,,10\nqueens,,6,,\nknights,3,3..4,all,\n",
-    "todo/2.in": "2\n" + "".join(f"{row}\n" + "........\n" * 6 + "..B.....\n\n"
+    "open/2.in": "2\n" + "".join(f"{row}\n" + "........\n" * 6 + "..B.....\n\n"
                                  for row in ["Q..N....", "Q....N.."]),
-    "todo/sweep.csv": "puzzle,m,n,k\nqueens,,7..8,\nknights,4,4,all\n",
+    "open/sweep.csv": "puzzle,m,n,k\nqueens,,7..8,\nknights,4,4,all\n",
 }
 KEYS = {"job": "id", "puzzle_case": "id", "chunk": "rowid", "board_total": "m, n", "input": "id",
         "input_case": "input_id, position"}
@@ -42,7 +42,7 @@ class Damage(Scratch):
             self.write(name, text)
         self.pz("ingest", "done")
         self.pz("crunch")
-        self.pz("ingest", "todo")
+        self.pz("ingest", "open")
         self.whole = self.db.read_bytes()
         self.right = {name: self.pz("solve", name).stdout for name in FILES}
 
@@ -67,7 +67,7 @@ class Damage(Scratch):
                 selector = re.match(r"damaged: ((tour|queens|knights)[^:]*): ", line)
                 self.assertTrue(selector, line)
                 self.attempt("drop", selector[1], "--results")
-        self.pz("ingest", "done", "todo", "--replace")
+        self.pz("ingest", "done", "open", "--replace")
         self.pz("crunch", *["--retry-failed"] * (MEND in findings))
 
     def assert_mended(self):
