@@ -63,6 +63,14 @@ pz_status pz_call_duration(const pz_call *call, const char *option, double *seco
     return text ? blame_option(option, pz_parse_duration(text, seconds, error), error) : PZ_OK;
 }
 
+pz_status pz_call_threads(const pz_call *call, uint32_t *threads, pz_error *error) {
+    enum { MOST_THREADS = 4096 };
+    uint64_t count = *threads;
+    PZ_TRY(pz_call_count(call, "threads", 1, MOST_THREADS, &count, error));
+    *threads = (uint32_t)count;
+    return PZ_OK;
+}
+
 bool pz_call_has_selector(const pz_call *call) {
     if (call->word_count != 1)
         return call->word_count > 1;

@@ -87,6 +87,9 @@ pz_status pz_call_size(const pz_call *call, const char *option, uint64_t *bytes,
 pz_status pz_call_duration(const pz_call *call, const char *option, double *seconds,
                            pz_error *error);
 
+/* The same for -j, which every command bounds alike. */
+pz_status pz_call_threads(const pz_call *call, uint32_t *threads, pz_error *error);
+
 /* Whether the words are a selector, which starts with a puzzle's name, rather than one path. */
 bool pz_call_has_selector(const pz_call *call);
 

@@ -12,12 +12,10 @@
 #include "store/figures.h"
 #include "store/queue.h"
 
-enum { MOST_THREADS = 4096, SIGNAL_EXIT = 128 };
+enum { SIGNAL_EXIT = 128 };
 
 pz_status pz_call_site(const pz_call *call, pz_site *site, pz_error *error) {
-    uint64_t threads = site->threads;
-    PZ_TRY(pz_call_count(call, "threads", 1, MOST_THREADS, &threads, error));
-    site->threads = (uint32_t)threads;
+    PZ_TRY(pz_call_threads(call, &site->threads, error));
     return pz_call_size(call, "memory", &site->memory, error);
 }
 

@@ -42,11 +42,9 @@ static pz_answer_format format_implied_by(const char *output) {
 
 static pz_status run_solve(pz_call *call, pz_error *error) {
     pz_answer_request request;
-    uint64_t threads = 0;
+    pz_solve_options options = {.foretell = call->quiet ? NULL : pz_foretell_long_wait};
     PZ_TRY(pz_call_answer_request(call, &request, error));
-    PZ_TRY(pz_call_count(call, "threads", 1, 4096, &threads, error));
-    const pz_solve_options options = {.threads = (uint32_t)threads,
-                                      .foretell = call->quiet ? NULL : pz_foretell_long_wait};
+    PZ_TRY(pz_call_threads(call, &options.threads, error));
     const char *output = pz_call_flag(call, "output") ? pz_call_text(call, "output") : "-";
     request.answer.format = pz_call_choice(call, "format", format_implied_by(output));
     if (pz_file_is_sqlite(output))

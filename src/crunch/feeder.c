@@ -1,42 +1,30 @@
 #include "crunch/feeder.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "base/memory.h"
 #include "store/units.h"
 
-static int by_id(const void *left, const void *right) {
-    const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-    return (a > b) - (a < b);
-}
-
-static bool is_out(const pz_feeder *feeder, int64_t id) {
-    return feeder->out_count > 0 && bsearch(&id, feeder->out, feeder->out_count, sizeof id, by_id);
-}
-
 static void add_jobs_out(pz_feeder *feeder, const pz_report *reports) {
-    for (size_t capacity = feeder->out_count; reports; reports = reports->next) {
-        feeder->out = pz_grow(feeder->out, feeder->out_count, &capacity, sizeof *feeder->out);
-        feeder->out[feeder->out_count++] = reports->job_id;
-    }
+    for (; reports; reports = reports->next)
+        pz_ids_add(&feeder->out, reports->job_id);
 }
 
 static void list_jobs_out(pz_feeder *feeder) {
-    free(feeder->out);
-    feeder->out = pz_scheduler_jobs(feeder->scheduler, &feeder->out_count);
+    pz_ids *out = &feeder->out;
+    pz_ids_free(out);
+    out->items = pz_scheduler_jobs(feeder->scheduler, &out->count);
+    out->capacity = out->count;
     add_jobs_out(feeder, feeder->saver->unsaved);
     add_jobs_out(feeder, feeder->saver->unsettled);
-    if (feeder->out_count > 0)
-        qsort(feeder->out, feeder->out_count, sizeof *feeder->out, by_id);
+    pz_ids_make_distinct(out);
 }
 
 static pz_status take_back_dropped(pz_feeder *feeder, pz_error *error) {
-    for (size_t i = 0; i < feeder->out_count; i++) {
+    for (size_t i = 0; i < feeder->out.count; i++) {
         bool pending;
-        PZ_TRY(pz_store_job_pending(feeder->store, feeder->out[i], &pending, error));
+        PZ_TRY(pz_store_job_pending(feeder->store, feeder->out.items[i], &pending, error));
         if (!pending)
-            pz_scheduler_drop(feeder->scheduler, feeder->out[i]);
+            pz_scheduler_drop(feeder->scheduler, feeder->out.items[i]);
     }
     return PZ_OK;
 }
@@ -80,7 +68,7 @@ static pz_status visit(pz_queue_walk *walk, const pz_queued *job, pz_error *erro
         return PZ_OK;
     }
     feeder->cursor = job->place;
-    if (is_out(feeder, job->place.id)) {
+    if (pz_ids_find(&feeder->out, job->place.id)) {
         feeder->room -= feeder->renewing;
         return PZ_OK;
     }
@@ -124,6 +112,6 @@ pz_status pz_feed(pz_feeder *feeder, size_t wanted, pz_error *error) {
 }
 
 void pz_feeder_free(pz_feeder *feeder) {
-    free(feeder->out);
+    pz_ids_free(&feeder->out);
     pz_stored_job_free(&feeder->loaded);
 }

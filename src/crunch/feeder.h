@@ -7,6 +7,7 @@
 #define PZ_CRUNCH_FEEDER_H
 
 #include "crunch/saver.h"
+#include "store/ids.h"
 #include "store/queue.h"
 
 /* Starts with `walk.dataset`, `walk.stop` and the four pointers set. */
@@ -21,8 +22,7 @@ typedef struct {
     bool stale;   /* set it to make the feeder start again */
     pz_queue_marks marks;
     pz_queue_place cursor;
-    int64_t *out; /* the jobs that were out when it last started again, in order */
-    size_t out_count;
+    pz_ids out;       /* the jobs that were out when it last started again, in order */
     size_t room;      /* for jobs, in this walk */
     bool renewing;    /* this walk fills the window anew, so jobs that are out take room too */
     double next_cost; /* of the job at which it ended */

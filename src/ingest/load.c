@@ -10,10 +10,6 @@
 #include "store/loader.h"
 #include "store/queue.h"
 
-static bool same_cases(const pz_input *a, const pz_input *b) {
-    return a->digest == b->digest && a->is_sweep == b->is_sweep;
-}
-
 static int compare_names(const pz_input *a, const pz_input *b) {
     const int order = strcmp(a->dataset, b->dataset);
     return order != 0 ? order : strcmp(a->name, b->name);
@@ -27,7 +23,7 @@ static int compare_staged(const void *a, const void *b) {
 
 static pz_status settle_twin(const pz_staged *first, pz_staged *twin, pz_error *error) {
     twin->fate = PZ_STAGED_DROPPED;
-    if (same_cases(&first->input, &twin->input) &&
+    if (pz_inputs_alike(&first->input, &twin->input) &&
         first->input.answer_digest == twin->input.answer_digest)
         return PZ_OK;
     return PZ_FAIL(
@@ -59,7 +55,7 @@ static pz_status settle_twins(pz_intake *intake, pz_error *error) {
 static pz_status settle_known(pz_staged *staged, const pz_input *known, bool replace,
                               pz_error *error) {
     const pz_input *input = &staged->input;
-    const bool same = same_cases(input, known), whole = known->cases == input->cases;
+    const bool same = pz_inputs_alike(input, known), whole = known->cases == input->cases;
     if (same && input->answer_digest == known->answer_digest)
         staged->fate = whole ? PZ_STAGED_KNOWN : PZ_STAGED_REPLACED;
     else if (same && whole && input->answer_digest == 0 && !replace)
@@ -173,13 +169,10 @@ static pz_status load_all(pz_intake *intake, pz_store *store, pz_error *error) {
 /* A merge can still be refused once the database has been made for it. The file is removed under
  * the write lock, and only if nobody else has stored anything in it meanwhile. */
 static pz_status load_into_new(pz_intake *intake, pz_store *store, pz_error *error) {
-    pz_inputs inputs = {0};
-    pz_status status = pz_store_list_inputs(store, NULL, &inputs, error);
-    const bool empty = status == PZ_OK && inputs.count == 0;
-    pz_inputs_free(&inputs);
-    if (status == PZ_OK)
-        status = load_all(intake, store, error);
-    if (status == PZ_BAD_INPUT && empty)
+    uint64_t inputs;
+    PZ_TRY(pz_store_count_inputs(store, &inputs, error));
+    const pz_status status = load_all(intake, store, error);
+    if (status == PZ_BAD_INPUT && inputs == 0)
         unlink(intake->options.store.path);
     return status;
 }

@@ -34,7 +34,7 @@ static pz_status join_sweeps(merge *work, const pz_input *theirs, const pz_input
  * differ in that, the one that stays must have all the cases. */
 static pz_status meet_namesake(merge *work, const pz_input *theirs, const pz_input *ours,
                                pz_input *copy, pz_error *error) {
-    const bool same = theirs->digest == ours->digest && theirs->is_sweep == ours->is_sweep;
+    const bool same = pz_inputs_alike(theirs, ours);
     if (same && theirs->answer_digest == ours->answer_digest)
         return ours->is_sweep ? join_sweeps(work, theirs, ours, error) : PZ_OK;
     if (same && theirs->answer_digest == 0 && theirs->cases <= ours->cases)

@@ -36,10 +36,11 @@ static pz_status find_limit(pz_store *store, int64_t job_id, double *seconds, pz
 static pz_status weigh_offer(pz_planner *planner, const pz_job *job, pz_record *const *records,
                              size_t count, pz_error *error) {
     trial *offers = (trial *)planner;
-    double cost, limit;
+    double cost, limit = 0;
     PZ_TRY(pz_job_estimate(job, &cost, error));
     for (size_t i = 0; i < count; i++) {
-        PZ_TRY(find_limit(offers->store, records[i]->job_id, &limit, error));
+        if (i == 0 || records[i]->job_id != records[i - 1]->job_id)
+            PZ_TRY(find_limit(offers->store, records[i]->job_id, &limit, error));
         if (cost > limit)
             continue;
         pz_ids_add(&offers->left_jobs, records[i]->job_id);

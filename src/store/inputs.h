@@ -22,6 +22,11 @@ typedef struct {
     size_t count, capacity;
 } pz_inputs;
 
+/* Whether two were ingested with the same cases and wants, whatever their expected answers. */
+static inline bool pz_inputs_alike(const pz_input *a, const pz_input *b) {
+    return a->digest == b->digest && a->is_sweep == b->is_sweep;
+}
+
 /* The id stays 0 if there is no such input. */
 pz_status pz_store_find_input(pz_store *store, const char *dataset, const char *name,
                               pz_input *input, pz_error *error);
