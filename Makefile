@@ -25,16 +25,16 @@ isa_flags     = $(if $(filter %_avx2.c,$1),$(AVX2_FLAGS))$(if $(filter %_avx512.
 FOREIGN      := $(if $(filter x86_64,$(ARCH)),,%_avx2.c %_avx512.c) \
                 $(if $(filter aarch64,$(ARCH)),,%_neon.c)
 
-sources_in = $(filter-out $(FOREIGN),$(sort $(wildcard $(addsuffix /*.c,$1) $(addsuffix /*/*.c,$1))))
+sources_in = $(filter-out $(FOREIGN),$(sort $(shell find $1 -name '*.c')))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
-# puzzledb leaves out what belongs to another product: *mpi*.c, the extension's entry point, and
-# the program that writes the man page.
-ALL_SOURCES  := $(call sources_in,src/*)
-MPI_SOURCES  := $(foreach file,$(ALL_SOURCES),$(if $(findstring mpi,$(notdir $(file))),$(file)))
-ENTRY_POINTS := src/cli/main.c src/cli/describe/% src/sqlext/extension.c
+# puzzledb leaves out what belongs to another product: the mpi folders, the extension's entry
+# point, and the program that writes the man page.
+ALL_SOURCES  := $(call sources_in,src)
+MPI_SOURCES  := $(call sources_in,src/cli/mpi src/sched/mpi)
+ENTRY_POINTS := src/cli/main.c src/cli/docgen/% src/sqlext/extension.c
 SOURCES      := $(filter-out $(MPI_SOURCES) $(ENTRY_POINTS),$(ALL_SOURCES))
-CORE_OBJECTS := $(call objects_of,$(call sources_in,src/base src/core))
+CORE_OBJECTS := $(call objects_of,$(call sources_in,src/base src/solvers))
 OBJECTS      := $(call objects_of,$(SOURCES))
 
 .PHONY: all clean

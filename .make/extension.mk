@@ -9,7 +9,7 @@ $(BUILD)/puzzledb.so: $(LOADABLE_OBJECTS) $(BUILD)/obj/loadable/below.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,--exclude-libs,ALL -Wl,--as-needed -o $@ $^ \
 	    $(filter-out -lsqlite3,$(LIBS))
 
-$(BUILD)/obj/loadable/below.a: $(filter $(addprefix $(BUILD)/obj/src/,puzzles/% run/% text/%),$(OBJECTS)) \
+$(BUILD)/obj/loadable/below.a: $(filter $(addprefix $(BUILD)/obj/src/,puzzles/% sched/% table/% io/%),$(OBJECTS)) \
                                $(CORE_OBJECTS)
 	@mkdir -p $(@D) && rm -f $@
 	$(AR) qcs $@ $^

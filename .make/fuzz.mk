@@ -24,13 +24,14 @@ fuzz-%: fuzz-build
 
 # The rest is for the inner make. Only the readers guide the search: the solvers would slow it.
 ifneq ($(filter fuzzers,$(MAKECMDGOALS)),)
-FUZZ_OBJECTS := $(call objects_of,$(call sources_in,src/text src/puzzles))
+FUZZ_OBJECTS := $(call objects_of,$(call sources_in,src/input src/puzzles src/package src/table src/io) \
+                  $(addprefix src/base/,escape.c quantity.c suggest.c utf8.c))
 FUZZERS      := $(patsubst %,$(BUILD)/%_fuzz,$(FUZZ_NAMES))
 
 fuzzers: $(FUZZERS)
 $(FUZZ_OBJECTS): CODEGEN += -fsanitize=fuzzer-no-link
 
 $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(FUZZ_OBJECTS) $(CORE_OBJECTS) \
-                        $(filter $(BUILD)/obj/src/run/%,$(OBJECTS))
+                        $(filter $(BUILD)/obj/src/sched/%,$(OBJECTS))
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS)
 endif

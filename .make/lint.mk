@@ -1,6 +1,6 @@
 # `make tidy` runs clang-tidy with each file's own flags; FILES narrows it.
 
-FILES ?= $(ALL_SOURCES) $(call sources_in,tests/*)
+FILES ?= $(ALL_SOURCES) $(call sources_in,tests)
 
 .PHONY: tidy format
 tidy: $(addprefix tidy/,$(FILES))

@@ -29,6 +29,6 @@ bench-mpi: $(BUILD)/tests/mpi-rate
 	    printf '%s: ' $$transport; $(MPIRUN) --mca btl self,$$transport -np 3 $< || exit; done
 
 $(BUILD)/tests/mpi-rate: $(call objects_of,tests/bench/mpi_rate.c) \
-                         $(filter-out %/mpi_main.o,$(MPI_OBJECTS)) $(OBJECTS)
+                         $(filter-out %/main.o,$(MPI_OBJECTS)) $(OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(MPI_LIBS) $(LIBS)

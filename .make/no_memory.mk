@@ -1,4 +1,4 @@
 # This test stands between the solvers and the allocator, to refuse them memory.
 
-$(BUILD)/tests/unit/core/no_memory_test: \
+$(BUILD)/tests/unit/solvers/no_memory_test: \
     CORE_LIBS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=aligned_alloc

@@ -1,12 +1,12 @@
-# Every tests/unit/<folder>/<name>_test.c is a cmocka program; other C files there are helpers.
+# Every <name>_test.c under tests/unit is a cmocka program; other C files there are helpers.
 
-UNIT_SOURCES := $(sort $(wildcard tests/unit/*/*_test.c))
-UNIT_HELPERS := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*/*.c))
+UNIT_SOURCES := $(filter %_test.c,$(call sources_in,tests/unit))
+UNIT_HELPERS := $(filter-out $(UNIT_SOURCES),$(call sources_in,tests/unit))
 UNIT_TESTS   := $(patsubst %.c,$(BUILD)/%,$(UNIT_SOURCES))
-CORE_TESTS   := $(filter $(BUILD)/tests/unit/core/%,$(UNIT_TESTS))
+CORE_TESTS   := $(filter $(BUILD)/tests/unit/solvers/%,$(UNIT_TESTS))
 HELPERS      := $(call objects_of,$(UNIT_HELPERS))
 
-# EMULATOR runs programs built for another machine; ONLY picks end-to-end tests by file name.
+# EMULATOR runs programs built for another machine; ONLY picks end-to-end tests by name.
 .PHONY: test test-unit test-core test-threads test-cli
 test: test-unit test-cli
 
@@ -15,7 +15,7 @@ test-unit: $(UNIT_TESTS)
 	$(run_each)
 test-core: $(CORE_TESTS)
 	$(run_each)
-test-threads: $(filter $(BUILD)/tests/unit/run/%,$(UNIT_TESTS))
+test-threads: $(filter $(BUILD)/tests/unit/sched/%,$(UNIT_TESTS))
 	$(run_each)
 test-cli: all
 	PUZZLEDB_BUILD=$(abspath $(BUILD)) python3 -B tests/cli/run.py $(ONLY)
@@ -30,7 +30,7 @@ $(BUILD)/internal.a: $(OBJECTS) $(HELPERS)
 	$(AR) qcs $@ $^
 
 # The solvers' tests need no library but GMP, so they can be built for another machine.
-$(CORE_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(CORE_OBJECTS) $(filter $(BUILD)/obj/tests/unit/core/%,$(HELPERS))
+$(CORE_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(CORE_OBJECTS) $(filter $(BUILD)/obj/tests/unit/solvers/%,$(HELPERS))
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(CORE_LIBS)
 

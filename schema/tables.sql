@@ -1,6 +1,6 @@
 -- The tables behind the views. They are not part of the contract, and a migration may change them.
 
--- A piece of work: see src/run/job.h. AUTOINCREMENT, so that a late unit of a dropped job can
+-- A piece of work: see src/sched/job.h. AUTOINCREMENT, so that a late unit of a dropped job can
 -- never be taken for a unit of a new one.
 CREATE TABLE job (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -40,7 +40,7 @@ CREATE TABLE unit (
 
 -- One question and what is known of it. Each puzzle counts its ids up from -(its number << 48), so
 -- that tours, whose ids people see, are 1, 2, 3. The references are deferred for speed: see
--- src/store/case_row.c.
+-- src/store/tables/case_row.c.
 CREATE TABLE puzzle_case (
     id                 INTEGER PRIMARY KEY,
     puzzle             TEXT    NOT NULL,
@@ -107,7 +107,7 @@ CREATE TABLE input_case (
     expected_solutions TEXT,
     wrong_board        TEXT,
     right_board        TEXT,
-    checksum           INTEGER NOT NULL, -- see src/store/input_case.h
+    checksum           INTEGER NOT NULL, -- see src/store/tables/input_case.h
     PRIMARY KEY (input_id, position)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX input_case_by_case ON input_case (case_id);

@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
-#include "text/suggest.h"
+#include "base/suggest.h"
 
 enum { MOST_NAMES = 32, A_WORD = 1, FIRST_LONG_OPTION = 256 };
 

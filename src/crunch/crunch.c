@@ -9,10 +9,10 @@
 
 #include "base/clock.h"
 #include "crunch/deadline.h"
-#include "crunch/feeder.h"
+#include "crunch/dispatch.h"
 #include "crunch/lock.h"
-#include "store/inputs.h"
-#include "store/mend.h"
+#include "store/tables/inputs.h"
+#include "store/work/repair.h"
 
 static const double TICK = 0.1; /* how soon a stop or new work is noticed */
 

@@ -2,8 +2,8 @@
 #ifndef PZ_CRUNCH_CRUNCH_H
 #define PZ_CRUNCH_CRUNCH_H
 
-#include "crunch/saver.h"
-#include "run/crew.h"
+#include "crunch/checkpoint.h"
+#include "sched/pool.h"
 
 typedef struct {
     pz_crew *crew;

@@ -2,7 +2,7 @@
 #ifndef PZ_CRUNCH_DEADLINE_H
 #define PZ_CRUNCH_DEADLINE_H
 
-#include "text/quantity.h"
+#include "base/quantity.h"
 
 double pz_moment_now(void);
 

@@ -7,7 +7,7 @@
 #define PZ_CRUNCH_LOCK_H
 
 #include "base/buffer.h"
-#include "store/bulletin.h"
+#include "store/tables/heartbeat.h"
 
 /* Both open the file again, and closing it drops SQLite's locks: so neither they nor
  * pz_lock_release may be called within a transaction. */

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "ingest/intake.h"
-#include "store/figures.h"
-#include "store/loader.h"
-#include "store/queue.h"
+#include "ingest/ingest.h"
+#include "store/stats.h"
+#include "store/tables/queue.h"
+#include "store/work/loader.h"
 
 static int compare_names(const pz_input *a, const pz_input *b) {
     const int order = strcmp(a->dataset, b->dataset);

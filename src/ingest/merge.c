@@ -2,11 +2,11 @@
  * result is audited, held against ours, and adopted. */
 #include "ingest/merge.h"
 
-#include "store/adopt.h"
-#include "store/chunks.h"
-#include "store/records.h"
-#include "store/scan.h"
-#include "text/escape.h"
+#include "base/escape.h"
+#include "store/tables/chunks.h"
+#include "store/tables/records.h"
+#include "store/tables/scan.h"
+#include "store/work/merge.h"
 
 typedef struct {
     const pz_merge_options *options;

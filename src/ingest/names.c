@@ -6,7 +6,7 @@
 
 #include "base/checksum.h"
 #include "base/memory.h"
-#include "text/package.h"
+#include "package/package.h"
 
 enum { LONGEST_SWEEP_NAME = 120 };
 

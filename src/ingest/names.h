@@ -3,7 +3,7 @@
 #ifndef PZ_INGEST_NAMES_H
 #define PZ_INGEST_NAMES_H
 
-#include "ingest/intake.h"
+#include "ingest/ingest.h"
 
 char *pz_dataset_of_folder(const char *path);
 char *pz_dataset_of_archive(const char *path);

@@ -7,7 +7,7 @@
 
 #include "base/checksum.h"
 #include "base/memory.h"
-#include "puzzles/input.h"
+#include "input/input.h"
 
 enum { CLAIM_TEXTS = 4 };
 

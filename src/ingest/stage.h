@@ -3,8 +3,8 @@
 #ifndef PZ_INGEST_STAGE_H
 #define PZ_INGEST_STAGE_H
 
-#include "store/inputs.h"
-#include "text/scratch.h"
+#include "io/scratch.h"
+#include "store/tables/inputs.h"
 
 typedef enum {
     PZ_STAGED_NEW,

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "ingest/intake.h"
-#include "run/machine.h"
-#include "text/naming.h"
-#include "text/quantity.h"
+#include "base/quantity.h"
+#include "ingest/ingest.h"
+#include "package/naming.h"
+#include "sched/machine.h"
 
 enum { MOST_INPUTS_LISTED = 40, MOST_REMARKS = 10 };
 

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "text/escape.h"
+#include "base/escape.h"
 
 typedef struct {
     char text[12];

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "text/suggest.h"
+#include "base/suggest.h"
 
 const pz_puzzle *const pz_puzzles[PZ_PUZZLE_COUNT] = {
     &pz_tour_puzzle,

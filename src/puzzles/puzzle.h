@@ -7,12 +7,12 @@
 
 #include <stdio.h>
 
+#include "io/lines.h"
 #include "puzzles/case.h"
 #include "puzzles/chunk.h"
-#include "run/job.h"
-#include "text/lines.h"
-#include "text/selector.h"
-#include "text/table.h"
+#include "puzzles/selector.h"
+#include "sched/job.h"
+#include "table/table.h"
 
 typedef enum { PZ_LANGUAGE_EN, PZ_LANGUAGE_AZ } pz_language;
 

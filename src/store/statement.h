@@ -11,7 +11,7 @@
 
 #include "store/ids.h"
 #include "store/store.h"
-#include "text/table.h"
+#include "table/table.h"
 
 /* Borrowed until the statement ends. */
 typedef struct {

@@ -5,8 +5,8 @@
 #include <time.h>
 
 #include "base/clock.h"
-#include "run/mpi_crew.h"
-#include "run/mpi_rank.h"
+#include "sched/mpi/pool.h"
+#include "sched/mpi/rank.h"
 
 enum { THREADS = 32, SECONDS = 3 };
 

@@ -10,9 +10,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "core/knights/count_reference.h"
-#include "core/knights/list_reference.h"
-#include "puzzles/input.h"
+#include "input/input.h"
+#include "solvers/knights/count/reference.h"
+#include "solvers/knights/list/reference.h"
 
 static uint32_t number(const char *text) {
     return (uint32_t)strtoul(text, NULL, 10);

@@ -1,4 +1,7 @@
-"""Runs the end-to-end tests, several at a time. Arguments pick files: `run.py ingest sql`."""
+"""Runs the end-to-end tests, several at a time.
+
+Arguments pick files, or the tests of a file whose names hold some text: `run.py ingest sql.json`.
+"""
 import multiprocessing
 import os
 import sys
@@ -21,16 +24,20 @@ def run_one(index):
     return index, faults, [why for _, why in result.skipped], time.monotonic() - start
 
 
-patterns = [f"test_{name}*.py" for name in sys.argv[1:] or [""]]
-TESTS = [test for pattern in patterns
-         for test in flatten(unittest.TestLoader().discover(str(HERE), pattern))]
-tally = {"passed": 0, "failed": 0, "skipped": 0}
+def select(argument):
+    file, _, part = argument.partition(".")
+    tests = flatten(unittest.TestLoader().discover(str(HERE), f"test_{file}*.py"))
+    return [test for test in tests if part in test.id()]
+
+
+TESTS = [test for argument in sys.argv[1:] or [""] for test in select(argument)]
+totals = {"passed": 0, "failed": 0, "skipped": 0}
 with multiprocessing.get_context("fork").Pool(len(os.sched_getaffinity(0))) as pool:
     for index, faults, skips, seconds in pool.imap_unordered(run_one, range(len(TESTS))):
         outcome = "failed" if faults else "skipped" if skips else "passed"
-        tally[outcome] += 1
+        totals[outcome] += 1
         print(f"{outcome} {TESTS[index].id()} ({seconds:.1f} s)", *skips, flush=True)
         for fault in faults:
             print(fault, flush=True)
-print(", ".join(f"{count} {outcome}" for outcome, count in tally.items()))
-sys.exit(1 if tally["failed"] or not tally["passed"] else 0)
+print(", ".join(f"{count} {outcome}" for outcome, count in totals.items()))
+sys.exit(1 if totals["failed"] or not totals["passed"] else 0)

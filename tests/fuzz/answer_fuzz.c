@@ -2,7 +2,7 @@
  * says just what the reference solver does. */
 #include "fuzz/fuzz.h"
 
-#include "puzzles/input.h"
+#include "input/input.h"
 
 static const char *const inputs[] = {
     "1\n........\n.N......\n........\n...P....\n......N.\n........\n.B......\n....Q...\n",

@@ -7,7 +7,7 @@
 #include <endian.h>
 #include <zlib.h>
 
-#include "puzzles/knights/coding.h"
+#include "puzzles/knights/chunk_codec.h"
 
 enum { MOST_SIDE = 12, MOST_KNIGHTS = 40, MOST_BOARDS_CHECKED = 2000 };
 

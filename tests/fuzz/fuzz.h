@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 #include "puzzles/puzzle.h"
-#include "unit/text/memory_stream.h"
+#include "unit/io/memory_stream.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 /* The judges' inputs: whatever a puzzle reads, it writes so that it is known and read again. */
 #include "fuzz/fuzz.h"
 
-#include "puzzles/input.h"
+#include "input/input.h"
 
 static pz_status read_cases(const void *data, size_t size, const pz_puzzle *puzzle,
                             fuzz_cases *taken, pz_error *error) {

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "text/package.h"
+#include "package/package.h"
 
 static void require_safe(const char *name) {
     char *framed = pz_format("/%s/", name);

@@ -2,7 +2,7 @@
  * are within the limits. */
 #include "fuzz/fuzz.h"
 
-#include "puzzles/input.h"
+#include "input/input.h"
 
 static char *rewritten(const char *text, fuzz_cases *taken) {
     pz_selector selector;

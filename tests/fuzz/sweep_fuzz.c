@@ -1,7 +1,7 @@
 /* Sweep files: an expected count always arrives as plain digits. */
 #include "fuzz/fuzz.h"
 
-#include "puzzles/input.h"
+#include "input/input.h"
 
 typedef struct {
     fuzz_cases taken;

@@ -1,7 +1,7 @@
 /* Decoding: lines are clean UTF-8, and do not depend on how the bytes arrive or on a preview. */
 #include "fuzz/fuzz.h"
 
-#include "text/decode.h"
+#include "io/decode.h"
 
 static void require_clean(const pz_line *line) {
     const pz_bytes bytes = {(const uint8_t *)line->text, line->length};

@@ -2,11 +2,11 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "core/knights/count.h"
-#include "core/knights/count_reference.h"
-#include "core/knights/formula.h"
 #include "puzzles/knights/counts.h"
 #include "puzzles/scan.h"
+#include "solvers/knights/count/api.h"
+#include "solvers/knights/count/formula.h"
+#include "solvers/knights/count/reference.h"
 
 pz_status pz_knights_admit_count(const pz_case *question, pz_error *error) {
     return pz_count_admit(question->m, question->n, question->k, error);

@@ -13,9 +13,9 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "core/knights/count.h"
-#include "core/knights/formula.h"
-#include "core/knights/ledger.h"
+#include "solvers/knights/count/api.h"
+#include "solvers/knights/count/crt.h"
+#include "solvers/knights/count/formula.h"
 
 static const struct {
     const pz_job_kind *kind;

@@ -2,8 +2,8 @@
 #ifndef PZ_PUZZLES_KNIGHTS_COUNT_JOBS_H
 #define PZ_PUZZLES_KNIGHTS_COUNT_JOBS_H
 
-#include "core/knights/census.h"
 #include "puzzles/knights/counts.h"
+#include "solvers/knights/count/board_family.h"
 
 /* The job borrows `subject`, which is overwritten. */
 pz_job pz_census_job(const pz_census *census, pz_buffer *subject);

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "core/knights/formula.h"
 #include "puzzles/knights/count_jobs.h"
+#include "solvers/knights/count/formula.h"
 
 /* The most residues that one job of boards keeps. More lengths than that take another pass. */
 enum { MOST_KEPT = 1 << 20 };

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "core/knights/skip.h"
-#include "puzzles/knights/coding.h"
+#include "puzzles/knights/chunk_codec.h"
 #include "puzzles/knights/marks.h"
 #include "puzzles/knights/name.h"
+#include "solvers/knights/list/unrank.h"
 
 struct pz_cursor {
     const pz_record *record;

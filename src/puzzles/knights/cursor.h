@@ -3,8 +3,8 @@
 #define PZ_PUZZLES_KNIGHTS_CURSOR_H
 
 #include "base/stop.h"
-#include "core/knights/stem.h"
 #include "puzzles/chunk.h"
+#include "solvers/knights/list/prefix.h"
 
 typedef struct pz_cursor pz_cursor;
 

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "core/knights/maximum.h"
-#include "puzzles/knights/coding.h"
+#include "puzzles/knights/chunk_codec.h"
 #include "puzzles/knights/cursor.h"
 #include "puzzles/knights/name.h"
+#include "solvers/knights/maximum.h"
 
 enum { SHORT_LIST = 1000000 };
 

@@ -3,7 +3,7 @@
 #define PZ_PUZZLES_KNIGHTS_MARKS_H
 
 #include "base/buffer.h"
-#include "core/knights/graph.h"
+#include "solvers/knights/list/graph.h"
 
 enum { PZ_MARK_KNIGHT = 'K', PZ_MARK_ATTACKED = 'A', PZ_MARK_FREE = '_' };
 

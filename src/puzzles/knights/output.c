@@ -6,12 +6,12 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "core/knights/skip.h"
+#include "base/quantity.h"
 #include "puzzles/knights/marks.h"
 #include "puzzles/knights/name.h"
 #include "puzzles/knights/printer.h"
 #include "puzzles/picture.h"
-#include "text/quantity.h"
+#include "solvers/knights/list/unrank.h"
 
 void pz_knights_heading(const pz_case *question, pz_buffer *text) {
     pz_buffer_printf(text,

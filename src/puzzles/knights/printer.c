@@ -11,7 +11,7 @@
 #include "base/isa.h"
 #include "base/memory.h"
 #include "puzzles/knights/marks.h"
-#include "puzzles/knights/stencils.h"
+#include "puzzles/knights/print_kernel.h"
 
 enum { BLOCK_BYTES = 1 << 17, KNIGHT_WEIGHT = 16 };
 

@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
-#include "puzzles/knights/answer.h"
 #include "puzzles/knights/cases.h"
+#include "puzzles/knights/check.h"
 #include "puzzles/knights/counts.h"
 #include "puzzles/knights/cursor.h"
 #include "puzzles/knights/list_job.h"

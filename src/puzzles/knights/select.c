@@ -4,10 +4,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/knights/graph.h"
-#include "core/knights/maximum.h"
-#include "text/quantity.h"
-#include "text/suggest.h"
+#include "base/quantity.h"
+#include "base/suggest.h"
+#include "solvers/knights/list/graph.h"
+#include "solvers/knights/maximum.h"
 
 enum { K_ALL, K_MAX, K_N, K_WORDS };
 

@@ -2,8 +2,8 @@
 #ifndef PZ_PUZZLES_QUEENS_QUEENS_H
 #define PZ_PUZZLES_QUEENS_QUEENS_H
 
-#include "core/queens/queens.h"
 #include "puzzles/puzzle.h"
+#include "solvers/queens/queens.h"
 
 /* read.c: text to cases and claims. */
 int32_t pz_queens_resembles(const char *preview);

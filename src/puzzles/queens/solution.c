@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/quantity.h"
 #include "puzzles/queens/queens.h"
 #include "puzzles/scan.h"
-#include "text/quantity.h"
 
 char *pz_queens_line(uint32_t n, const pz_queens_solution *solution) {
     pz_buffer line = {0};

@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "puzzles/scan.h"
-#include "puzzles/tour/parts.h"
 #include "puzzles/tour/path_text.h"
+#include "puzzles/tour/tour.h"
 
 const char *pz_tour_scenario_word(pz_language language) {
     return language == PZ_LANGUAGE_AZ ? "Ssenari" : "Scenario";

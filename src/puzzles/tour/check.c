@@ -5,11 +5,11 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/tour/board.h"
+#include "base/quantity.h"
 #include "puzzles/scan.h"
-#include "puzzles/tour/parts.h"
 #include "puzzles/tour/path_text.h"
-#include "text/quantity.h"
+#include "puzzles/tour/tour.h"
+#include "solvers/tour/board.h"
 
 #define WRONG(error, ...) PZ_FAIL(error, PZ_DISAGREES, __VA_ARGS__)
 

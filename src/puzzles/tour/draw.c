@@ -2,12 +2,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/tour/board.h"
+#include "base/quantity.h"
 #include "puzzles/picture.h"
 #include "puzzles/tour/board_text.h"
-#include "puzzles/tour/parts.h"
 #include "puzzles/tour/path_text.h"
-#include "text/quantity.h"
+#include "puzzles/tour/tour.h"
+#include "solvers/tour/board.h"
 
 static const pz_grid CHESSBOARD = {.rows = 8, .cols = 8, .chess_names = true};
 

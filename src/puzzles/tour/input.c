@@ -6,12 +6,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/tour/board.h"
+#include "base/quantity.h"
 #include "puzzles/scan.h"
 #include "puzzles/tour/board_text.h"
-#include "puzzles/tour/parts.h"
 #include "puzzles/tour/path_text.h"
-#include "text/quantity.h"
+#include "puzzles/tour/tour.h"
+#include "solvers/tour/board.h"
 
 #define SQUARE_LETTERS "QBNP.qbnp"
 #define ELLIPSIS "\u2026"

@@ -1,11 +1,11 @@
 /* The traveling queen, as the commands see it. */
 #include <inttypes.h>
 
-#include "core/tour/board.h"
-#include "core/tour/reference.h"
 #include "puzzles/tour/board_text.h"
-#include "puzzles/tour/parts.h"
 #include "puzzles/tour/path_text.h"
+#include "puzzles/tour/tour.h"
+#include "solvers/tour/board.h"
+#include "solvers/tour/reference.h"
 
 static pz_status admit(const pz_case *question, uint32_t wants, pz_error *error) {
     if (wants & ~(uint32_t)PZ_WANT_FIRST)

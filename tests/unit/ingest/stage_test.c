@@ -2,7 +2,7 @@
 #include "unit/unit.h"
 
 #include "ingest/stage.h"
-#include "unit/text/memory_stream.h"
+#include "unit/io/memory_stream.h"
 
 static pz_error error;
 

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "store/loader.h"
 #include "store/statement.h"
+#include "store/work/loader.h"
 #include "unit/unit.h"
 
 void add_counts(pz_store *store, const char *name, const pz_case *questions, size_t count) {

@@ -1,0 +1,217 @@
+/* Each puzzle writes a single case. What is left for here is the same for all of them: which values
+ * a format needs, how large the answer will be, and how its cases are put together. */
+#include "answer/answer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "answer/svg_layout.h"
+#include "base/quantity.h"
+
+const char *const pz_answer_format_names[] = {"judge", "count", "board", "svg",
+                                              "table", "csv",   "json",  NULL};
+const char *const pz_language_names[] = {"en", "az", NULL};
+
+/* What is needed. */
+
+static uint32_t needs(const pz_record *record, pz_answer_format format) {
+    const uint32_t judged = record->question.puzzle->judge_wants;
+    switch (format) {
+    case PZ_FORMAT_COUNT:
+        return judged & PZ_WANT_COUNT ? PZ_WANT_COUNT : PZ_WANT_FIRST;
+    case PZ_FORMAT_BOARD:
+    case PZ_FORMAT_SVG:
+        return judged & PZ_WANT_FIRST ? PZ_WANT_FIRST : PZ_WANT_COUNT;
+    default: /* a list is streamed, so its count is enough */
+        return record->wants == PZ_WANT_FIRST ? PZ_WANT_FIRST : judged;
+    }
+}
+
+/* A list that could not be shown even if it were empty is refused before it is counted. */
+static pz_status admit_list(const pz_case *question, pz_error *error) {
+    const pz_record empty = {.question = *question, .result.solutions = (char[]){"0"}};
+    double boards, bytes;
+    return question->puzzle->lists->measure(&empty, &(pz_page){0}, &boards, &bytes, error);
+}
+
+pz_status pz_want_for_format(pz_records *records, pz_answer_format format, pz_error *error) {
+    const bool one_header = format == PZ_FORMAT_CSV || format == PZ_FORMAT_JSON;
+    for (size_t i = 0; i < records->count; i++) {
+        pz_record *record = &records->items[i];
+        const pz_puzzle *puzzle = record->question.puzzle;
+        const pz_puzzle *first = records->items[0].question.puzzle;
+        if (one_header && puzzle != first)
+            return PZ_FAIL(error, PZ_BAD_INPUT,
+                           "--format %s holds one table, but these cases are of both %s and %s, "
+                           "whose columns differ; use --format table, or a selector for each",
+                           pz_answer_format_names[format], first->name, puzzle->name);
+        const uint32_t wants = needs(record, format);
+        if (wants & ~record->wants)
+            PZ_TRY(puzzle->admit(&record->question, wants, error));
+        if (puzzle->lists && pz_format_shows_lists(format))
+            PZ_TRY(admit_list(&record->question, error));
+        record->wants = wants;
+    }
+    return PZ_OK;
+}
+
+/* How large it is. */
+
+/* Keeps only the size of what is drawn or painted on it. */
+typedef struct {
+    pz_canvas canvas;
+    size_t bytes;
+} scale;
+
+static pz_status weigh_picture(pz_canvas *canvas, const char *caption, uint32_t width,
+                               uint32_t height, const char *elements, pz_error *error) {
+    (void)width, (void)height, (void)error;
+    ((scale *)canvas)->bytes += strlen(caption) + strlen(elements);
+    return PZ_OK;
+}
+
+/* The pictures of one list are all about the size of its first. */
+static pz_status weigh_first_picture(const pz_answer *answer, const pz_record *record,
+                                     double *bytes, pz_error *error) {
+    const pz_puzzle *puzzle = record->question.puzzle;
+    scale weighed = {.canvas = {weigh_picture}};
+    pz_page page = answer->page;
+    page.offset = 0;
+    page.limit = 1;
+    char *drawing = NULL;
+    size_t drawn = 0;
+    page.out = open_memstream(&drawing, &drawn);
+    if (!page.out)
+        return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot measure a picture");
+    const pz_status status = answer->format == PZ_FORMAT_SVG
+                                 ? puzzle->paint(record, &page, &weighed.canvas, error)
+                                 : puzzle->draw(record, &page, error);
+    fclose(page.out);
+    free(drawing);
+    *bytes = (double)(weighed.bytes + drawn);
+    return status;
+}
+
+static pz_status measure_list(const pz_answer *answer, const pz_record *record, pz_extent *extent,
+                              pz_error *error) {
+    double boards, bytes;
+    PZ_TRY(record->question.puzzle->lists->measure(record, &answer->page, &boards, &bytes, error));
+    if (answer->format != PZ_FORMAT_JUDGE && boards > 0) {
+        PZ_TRY(weigh_first_picture(answer, record, &bytes, error));
+        bytes *= boards;
+    }
+    extent->boards += boards;
+    extent->bytes += bytes;
+    return PZ_OK;
+}
+
+pz_status pz_answer_measure(const pz_answer *answer, pz_extent *extent, pz_error *error) {
+    if (!pz_format_shows_lists(answer->format))
+        return PZ_OK;
+    for (size_t i = 0; i < answer->count; i++)
+        if (answer->records[i].question.puzzle->lists)
+            PZ_TRY(measure_list(answer, &answer->records[i], extent, error));
+    return PZ_OK;
+}
+
+pz_status pz_extent_check(const pz_extent *extent, uint64_t max_size, pz_error *error) {
+    if (extent->bytes <= (double)max_size)
+        return PZ_OK;
+    return PZ_FAIL(error, PZ_BAD_INPUT,
+                   "the boards would take %s, more than the --max-size of %s; query or solve with "
+                   "--format count for their number or --limit for some of them, or raise "
+                   "--max-size",
+                   pz_show_size(extent->bytes).text, pz_show_size((double)max_size).text);
+}
+
+/* Writing it. */
+
+static pz_status write_text(const pz_answer *answer, FILE *out, pz_error *error) {
+    pz_page page = answer->page;
+    page.out = out;
+    for (size_t i = 0; i < answer->count && !ferror_unlocked(out); i++) {
+        const pz_record *record = &answer->records[i];
+        const pz_puzzle *puzzle = record->question.puzzle;
+        page.position = i + 1;
+        if (answer->format == PZ_FORMAT_JUDGE) {
+            PZ_TRY(puzzle->write_answer(record, &page, error));
+        } else if (answer->format == PZ_FORMAT_COUNT) {
+            puzzle->write_count(record, out);
+        } else {
+            if (i > 0)
+                fputc('\n', out);
+            PZ_TRY(puzzle->draw(record, &page, error));
+        }
+    }
+    return PZ_OK;
+}
+
+static pz_status write_svg(const pz_answer *answer, FILE *out, pz_error *error) {
+    pz_status status;
+    pz_page page = answer->page;
+    pz_poster poster;
+    PZ_TRY_OUT(pz_poster_open(&poster, error));
+    page.out = poster.body;
+    for (size_t i = 0; i < answer->count; i++) {
+        const pz_record *record = &answer->records[i];
+        page.position = i + 1;
+        PZ_TRY_OUT(record->question.puzzle->paint(record, &page, &poster.canvas, error));
+    }
+    status = pz_poster_write(&poster, out, error);
+out:
+    pz_poster_close(&poster);
+    return status;
+}
+
+static pz_table_format table_format(pz_answer_format format) {
+    if (format == PZ_FORMAT_TABLE)
+        return PZ_TABLE_ALIGNED;
+    return format == PZ_FORMAT_CSV ? PZ_TABLE_CSV : PZ_TABLE_JSON;
+}
+
+static pz_status write_table(const pz_answer *answer, const pz_puzzle *puzzle, FILE *out,
+                             pz_error *error) {
+    pz_status status;
+    pz_table *table = NULL;
+    pz_buffer scratch = {0};
+    size_t columns = 0;
+    while (puzzle->columns[columns])
+        columns++;
+    PZ_TRY_OUT(pz_table_open(out, table_format(answer->format), puzzle->columns, columns, true,
+                             &table, error));
+    for (size_t i = 0; i < answer->count && !ferror_unlocked(out); i++) {
+        if (answer->records[i].question.puzzle != puzzle)
+            continue;
+        pz_cell cells[PZ_MOST_COLUMNS] = {0};
+        scratch.size = 0;
+        puzzle->row(&answer->records[i], cells, &scratch);
+        PZ_TRY_OUT(pz_table_add(table, cells, error));
+    }
+    status = pz_table_finish(table, error);
+out:
+    pz_table_free(table);
+    pz_buffer_free(&scratch);
+    return status;
+}
+
+/* One for each puzzle, in the order in which they first appear. */
+static pz_status write_tables(const pz_answer *answer, FILE *out, pz_error *error) {
+    uint32_t written = 0;
+    for (size_t i = 0; i < answer->count; i++) {
+        const pz_puzzle *puzzle = answer->records[i].question.puzzle;
+        if (written >> puzzle->number & 1)
+            continue;
+        if (written)
+            fputc('\n', out);
+        written |= 1U << puzzle->number;
+        PZ_TRY(write_table(answer, puzzle, out, error));
+    }
+    return PZ_OK;
+}
+
+pz_status pz_answer_write(const pz_answer *answer, FILE *out, pz_error *error) {
+    if (pz_format_is_rows(answer->format))
+        return write_tables(answer, out, error);
+    return answer->format == PZ_FORMAT_SVG ? write_svg(answer, out, error)
+                                           : write_text(answer, out, error);
+}

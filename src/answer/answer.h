@@ -1,0 +1,54 @@
+/* The one writer of answers, whether they were just solved or come from a database. */
+#ifndef PZ_ANSWER_ANSWER_H
+#define PZ_ANSWER_ANSWER_H
+
+#include "puzzles/puzzle.h"
+
+typedef enum {
+    PZ_FORMAT_JUDGE,
+    PZ_FORMAT_COUNT,
+    PZ_FORMAT_BOARD,
+    PZ_FORMAT_SVG,
+    PZ_FORMAT_TABLE, /* from here on, the rows of the puzzle's view */
+    PZ_FORMAT_CSV,
+    PZ_FORMAT_JSON,
+} pz_answer_format;
+
+/* What --format and --lang call them, in order, then NULL. */
+extern const char *const pz_answer_format_names[];
+extern const char *const pz_language_names[];
+
+static inline bool pz_format_is_rows(pz_answer_format format) {
+    return format >= PZ_FORMAT_TABLE;
+}
+
+static inline bool pz_format_shows_lists(pz_answer_format format) {
+    return format != PZ_FORMAT_COUNT && !pz_format_is_rows(format);
+}
+
+/* The answer to some cases. It borrows all that it points to. */
+typedef struct {
+    const pz_record *records;
+    size_t count;
+    pz_answer_format format;
+    pz_page page; /* but for `out` and `position` */
+} pz_answer;
+
+/* Makes each record want the values that the format shows, and no others. Fails with PZ_BAD_INPUT
+ * if one of them is past a limit, or if the format cannot hold these cases together. */
+pz_status pz_want_for_format(pz_records *records, pz_answer_format format, pz_error *error);
+
+typedef struct {
+    double boards, bytes; /* an estimate for pictures, and exact otherwise */
+} pz_extent;
+
+/* Adds to `extent` what the answer would show of board lists. */
+pz_status pz_answer_measure(const pz_answer *answer, pz_extent *extent, pz_error *error);
+
+/* Fails with PZ_BAD_INPUT, giving the size and the ways out, if it is more than `max_size`. */
+pz_status pz_extent_check(const pz_extent *extent, uint64_t max_size, pz_error *error);
+
+/* Ends early at a write error, which is the caller's to find with ferror. */
+pz_status pz_answer_write(const pz_answer *answer, FILE *out, pz_error *error);
+
+#endif

@@ -1,0 +1,112 @@
+/* A value can be absent for three reasons, and each has its own remedy: its job has failed, nobody
+ * has asked for it, or its turn has not come. The first of these that applies is reported, since
+ * the remedy for a later one would not be enough. */
+#include "answer/readiness.h"
+
+#include <stdlib.h>
+
+#include "base/quantity.h"
+#include "store/tables/records.h"
+
+typedef enum { JOB_FAILED, NOT_ASKED, PENDING, REASON_COUNT } reason;
+
+typedef struct {
+    const pz_record *first;
+    uint64_t cases;
+} shortfall;
+
+/* What the database wants of a case, which is not always what was asked of it just now. */
+static pz_status stored_wants(pz_store *store, const pz_record *record, uint32_t *wants,
+                              pz_error *error) {
+    pz_record stored = {.question = record->question};
+    const pz_status status = record->id ? pz_store_find_record(store, &stored, error) : PZ_OK;
+    *wants = stored.wants;
+    pz_result_free(&stored.result);
+    return status;
+}
+
+static pz_status find_reason(pz_store *store, const pz_record *record, reason *why,
+                             pz_error *error) {
+    uint32_t wanted;
+    PZ_TRY(stored_wants(store, record, &wanted, error));
+    if (wanted & (PZ_WANT_SHORT_LIST | PZ_WANT_LIST))
+        wanted |= PZ_WANT_COUNT;
+    if (record->failed)
+        *why = JOB_FAILED;
+    else
+        *why = record->wants & ~wanted ? NOT_ASKED : PENDING;
+    return PZ_OK;
+}
+
+/* "queens n=8 is", or "queens n=8 and 3 more cases are". */
+static void write_subject(pz_buffer *text, const shortfall *lack) {
+    lack->first->question.puzzle->describe(&lack->first->question, text);
+    if (lack->cases > 1)
+        pz_buffer_printf(text, " and %s are", pz_show_amount(lack->cases - 1, "more case").text);
+    else
+        pz_buffer_puts(text, " is");
+}
+
+static pz_status explain(pz_store *store, reason why, const shortfall *lack,
+                         const pz_advice *advice, pz_error *error) {
+    pz_status status = PZ_NOT_READY;
+    pz_buffer subject = {0}, first = {0};
+    char *cause = NULL;
+    write_subject(&subject, lack);
+    lack->first->question.puzzle->describe(&lack->first->question, &first);
+    if (why == JOB_FAILED) {
+        PZ_TRY_OUT(pz_store_failure(store, lack->first, &cause, error));
+        status = PZ_FAIL(error, PZ_FAILED,
+                         "%s not solved, because a job failed: %.600s; to try again, run "
+                         "'puzzledb crunch --retry-failed%s'",
+                         pz_buffer_text(&subject), cause, advice->database);
+    } else if (why == NOT_ASKED) {
+        pz_error_set(error, "%s %s; run 'puzzledb sweep %s%s', then 'puzzledb crunch%s'",
+                     pz_buffer_text(&subject),
+                     lack->first->id ? "stored with want=first, which leaves out the count"
+                                     : "not in the database",
+                     advice->selector ? advice->selector : pz_buffer_text(&first), advice->database,
+                     advice->database);
+    } else {
+        pz_error_set(error, "%s still pending; run 'puzzledb crunch%s'", pz_buffer_text(&subject),
+                     advice->database);
+    }
+out:
+    free(cause);
+    pz_buffer_free(&subject);
+    pz_buffer_free(&first);
+    return status;
+}
+
+static void count_in(shortfall *lack, const pz_record *record) {
+    if (lack->cases++ == 0)
+        lack->first = record;
+}
+
+pz_status pz_require_known(pz_store *store, const pz_records *records, const pz_advice *advice,
+                           pz_error *error) {
+    shortfall lacks[REASON_COUNT] = {0};
+    for (size_t i = 0; i < records->count; i++) {
+        if (pz_record_done(&records->items[i]))
+            continue;
+        reason why;
+        PZ_TRY(find_reason(store, &records->items[i], &why, error));
+        count_in(&lacks[why], &records->items[i]);
+    }
+    for (reason why = 0; why < REASON_COUNT; why++)
+        if (lacks[why].first)
+            return explain(store, why, &lacks[why], advice, error);
+    return PZ_OK;
+}
+
+pz_status pz_require_stored(pz_store *store, pz_records *records, const pz_advice *advice,
+                            pz_error *error) {
+    shortfall lack = {0};
+    for (size_t i = 0; i < records->count; i++) {
+        pz_record *record = &records->items[i];
+        PZ_TRY(stored_wants(store, record, &record->wants, error));
+        if (!record->id)
+            count_in(&lack, record);
+    }
+    return lack.first ? explain(store, NOT_ASKED, &lack, advice, error) : PZ_OK;
+}

@@ -1,0 +1,26 @@
+/* Whether a database knows enough for an answer, and if not, what to type. */
+#ifndef PZ_ANSWER_READINESS_H
+#define PZ_ANSWER_READINESS_H
+
+#include "puzzles/puzzle.h"
+#include "store/store.h"
+
+/* Parts of the command lines that a message suggests, ready for the shell. */
+typedef struct {
+    const char *database; /* " --db FILE", or "" */
+    const char *selector; /* that would queue these cases; NULL if they came from an input */
+} pz_advice;
+
+/* The caller of these holds a transaction. */
+
+/* Fails with PZ_NOT_READY unless every record has what it wants, or with PZ_FAILED and the reason
+ * if the job of one has failed. */
+pz_status pz_require_known(pz_store *store, const pz_records *records, const pz_advice *advice,
+                           pz_error *error);
+
+/* Makes the records as their view shows them, done or pending by all that the database wants of
+ * them. Fails with PZ_NOT_READY if one is not in the database. */
+pz_status pz_require_stored(pz_store *store, pz_records *records, const pz_advice *advice,
+                            pz_error *error);
+
+#endif

@@ -1,0 +1,203 @@
+/* The queue in memory. It goes in rounds: plan every record that is not done, run those jobs, and
+ * plan again for whatever needed their results first. */
+#include "answer/solve.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "puzzles/puzzle.h"
+#include "sched/machine.h"
+#include "sched/scheduler.h"
+
+static const double STOP_INTERVAL = 0.05;
+
+/* A job, with its part of the round's subjects and of the round's waiting records. */
+typedef struct {
+    const pz_job_kind *kind;
+    uint64_t reach;
+    double cost;
+    size_t subject, subject_size;
+    size_t first_record, record_count;
+} entry;
+
+typedef struct {
+    pz_planner planner;
+    pz_isa isa;
+    entry *entries; /* a job's id is its place here, from 1 */
+    size_t count, capacity, added;
+    pz_buffer subjects;
+    pz_record **waiting;
+    size_t waiting_count, waiting_capacity;
+} memory_queue;
+
+static pz_status blame(const pz_job *job, pz_status status, pz_error *error) {
+    pz_buffer name = {0};
+    job->kind->describe(job, &name);
+    pz_error_prefix(error, "%s", pz_buffer_text(&name));
+    pz_buffer_free(&name);
+    return status;
+}
+
+static pz_status assign(pz_planner *planner, const pz_job *job, pz_record *const *records,
+                        size_t count, pz_error *error) {
+    memory_queue *queue = (memory_queue *)planner;
+    pz_job_shape shape = {0};
+    const pz_status status = job->kind->shape(job, queue->isa, &shape, error);
+    if (status != PZ_OK)
+        return blame(job, status, error);
+    queue->entries = pz_grow(queue->entries, queue->count, &queue->capacity, sizeof(entry));
+    queue->entries[queue->count++] = (entry){.kind = job->kind,
+                                             .reach = job->reach,
+                                             .cost = shape.seconds,
+                                             .subject = queue->subjects.size,
+                                             .subject_size = job->subject.size,
+                                             .first_record = queue->waiting_count,
+                                             .record_count = count};
+    pz_buffer_append(&queue->subjects, job->subject.data, job->subject.size);
+    for (size_t i = 0; i < count; i++) {
+        queue->waiting = pz_grow(queue->waiting, queue->waiting_count, &queue->waiting_capacity,
+                                 sizeof(pz_record *));
+        queue->waiting[queue->waiting_count++] = records[i];
+    }
+    return PZ_OK;
+}
+
+static int by_cost(const void *left, const void *right) {
+    const entry *a = left, *b = right;
+    if (a->cost != b->cost)
+        return a->cost < b->cost ? -1 : 1;
+    return (a->first_record > b->first_record) - (a->first_record < b->first_record);
+}
+
+static pz_status plan(memory_queue *queue, pz_record *records, size_t count, pz_error *error) {
+    pz_status status = PZ_OK;
+    pz_record **pending = pz_allocate(count, sizeof(pz_record *));
+    for (size_t puzzle = 0; puzzle < PZ_PUZZLE_COUNT; puzzle++) {
+        size_t found = 0;
+        for (size_t i = 0; i < count; i++)
+            if (records[i].question.puzzle == pz_puzzles[puzzle] && !pz_record_done(&records[i]))
+                pending[found++] = &records[i];
+        if (found > 0)
+            PZ_TRY_OUT(pz_puzzles[puzzle]->plan(pending, found, &queue->planner, error));
+    }
+    if (queue->count > 0)
+        qsort(queue->entries, queue->count, sizeof(entry), by_cost);
+out:
+    free(pending);
+    return status;
+}
+
+static void feed(memory_queue *queue, pz_scheduler *scheduler, size_t wanted) {
+    const uint8_t *subjects = (const uint8_t *)pz_buffer_text(&queue->subjects); /* never NULL */
+    for (; wanted > 0 && queue->added < queue->count; wanted--) {
+        const entry *next = &queue->entries[queue->added++];
+        const pz_job job = {
+            next->kind, {subjects + next->subject, next->subject_size}, next->reach};
+        pz_scheduler_add(scheduler, (int64_t)queue->added, &job, next->cost, &(pz_tally){0});
+    }
+    pz_scheduler_expect(scheduler,
+                        queue->added < queue->count ? queue->entries[queue->added].cost : INFINITY);
+}
+
+static pz_status take_report(const memory_queue *queue, const pz_report *report, pz_error *error) {
+    if (report->state == PZ_TASK_FAILED)
+        return PZ_FAIL(error, PZ_FAILED, "%s", report->failure);
+    if (report->state != PZ_TASK_FINISHED)
+        return PZ_OK;
+    const entry *done = &queue->entries[report->job_id - 1];
+    pz_record *const *records = &queue->waiting[done->first_record];
+    for (size_t i = 0; i < done->record_count; i++)
+        if (!records[i]->result.solutions)
+            records[i]->seconds = pz_tally_seconds(&report->tally);
+    return pz_puzzle_of_kind(done->kind)
+        ->finish(&report->job, pz_tally_total(&report->tally), records, done->record_count, error);
+}
+
+static pz_status collect(const memory_queue *queue, pz_scheduler *scheduler, pz_error *error) {
+    pz_status status = PZ_OK;
+    pz_report *reports = pz_scheduler_collect(scheduler);
+    for (const pz_report *report = reports; report && status == PZ_OK; report = report->next)
+        if (take_report(queue, report, error) != PZ_OK)
+            status = blame(&report->job, PZ_FAILED, error);
+    pz_reports_free(reports);
+    return status;
+}
+
+static double estimate(const memory_queue *queue, uint32_t threads) {
+    double seconds = 0;
+    for (size_t i = 0; i < queue->count; i++)
+        seconds += queue->entries[i].cost;
+    return seconds / fmin(threads, pz_machine_cpus());
+}
+
+static pz_status run(memory_queue *queue, const pz_solve_options *options, pz_error *error) {
+    const pz_site site = {.threads = options->threads ? options->threads : pz_machine_cpus(),
+                          .memory = options->memory ? options->memory : pz_machine_memory()};
+    pz_scheduler *scheduler;
+    pz_status status;
+    if (options->foretell)
+        options->foretell(estimate(queue, site.threads));
+    PZ_TRY(pz_scheduler_start(&site, 1, queue->isa, &scheduler, error));
+    for (bool more = true; more;) {
+        const pz_needs needs = pz_scheduler_wait(scheduler, STOP_INTERVAL);
+        PZ_TRY_OUT(pz_stop_check(options->stop, error));
+        if (needs.wanted > 0)
+            feed(queue, scheduler, needs.wanted);
+        PZ_TRY_OUT(collect(queue, scheduler, error));
+        more = needs.wanted > 0 || !needs.idle || queue->added < queue->count;
+    }
+out:
+    pz_scheduler_free(scheduler);
+    return status;
+}
+
+static size_t count_known(const pz_record *records, size_t count) {
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++) {
+        const pz_result *result = &records[i].result;
+        known += (size_t)(!!result->first + !!result->solutions + !!result->distinct);
+    }
+    return known;
+}
+
+static pz_status solve_round(pz_record *records, size_t count, const pz_solve_options *options,
+                             bool *done, pz_error *error) {
+    memory_queue queue = {.planner = {assign}};
+    const size_t known = count_known(records, count);
+    pz_status status;
+    PZ_TRY_OUT(pz_isa_choose(&queue.isa, error));
+    PZ_TRY_OUT(plan(&queue, records, count, error));
+    *done = queue.count == 0;
+    if (*done)
+        goto out;
+    PZ_TRY_OUT(run(&queue, options, error));
+    if (count_known(records, count) == known)
+        status = PZ_FAIL(error, PZ_FAILED, "the planned jobs answered nothing; this is a bug");
+out:
+    free(queue.entries);
+    free(queue.waiting);
+    pz_buffer_free(&queue.subjects);
+    return status;
+}
+
+/* A list is not kept, so all that is wanted for one is its count. */
+static uint32_t without_lists(uint32_t wants) {
+    return (wants & PZ_WANT_FIRST) | (wants & ~(uint32_t)PZ_WANT_FIRST ? PZ_WANT_COUNT : 0);
+}
+
+pz_status pz_solve(pz_record *records, size_t count, const pz_solve_options *options,
+                   pz_error *error) {
+    uint32_t *wants = pz_allocate(count, sizeof *wants);
+    for (size_t i = 0; i < count; i++) {
+        wants[i] = records[i].wants;
+        records[i].wants = without_lists(wants[i]);
+    }
+    pz_status status = PZ_OK;
+    for (bool done = false; !done && status == PZ_OK;)
+        status = solve_round(records, count, options, &done, error);
+    for (size_t i = 0; i < count; i++)
+        records[i].wants = wants[i];
+    free(wants);
+    return status;
+}

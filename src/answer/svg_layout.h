@@ -1,0 +1,22 @@
+/* A poster sets any number of captioned pictures side by side in one SVG document. */
+#ifndef PZ_ANSWER_SVG_LAYOUT_H
+#define PZ_ANSWER_SVG_LAYOUT_H
+
+#include "puzzles/puzzle.h"
+
+typedef struct {
+    pz_canvas canvas;
+    FILE *body;
+    pz_buffer caption;
+    uint64_t x, y;          /* where the next picture goes */
+    uint64_t width, height; /* of all the pictures so far */
+} pz_poster;
+
+/* The caller closes the poster even if this fails. */
+pz_status pz_poster_open(pz_poster *poster, pz_error *error);
+
+/* The caller looks for write errors with ferror. */
+pz_status pz_poster_write(pz_poster *poster, FILE *out, pz_error *error);
+void pz_poster_close(pz_poster *poster);
+
+#endif

@@ -1,0 +1,16 @@
+/* "Did you mean ...?" */
+#ifndef PZ_BASE_SUGGEST_H
+#define PZ_BASE_SUGGEST_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* The one of `count` known words that `typed` is most likely a slip for, or NULL if none is near.
+ */
+const char *pz_suggest(const char *typed, const char *const *known, size_t count);
+
+/* Ends the message with "; did you mean 'x'?" if there is such a word. */
+void pz_error_suggest(pz_error *error, const char *typed, const char *const *known, size_t count);
+
+#endif

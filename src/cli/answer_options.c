@@ -1,0 +1,93 @@
+#include "cli/answer_options.h"
+
+#include <errno.h>
+#include <stdio_ext.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/quantity.h"
+
+enum { MOST_BOARDS_ON_A_TERMINAL = 10000, LONG_WAIT_SECONDS = 60 };
+
+pz_status pz_call_max_size(const pz_call *call, uint64_t *max_size, pz_error *error) {
+    *max_size = UINT64_C(10) << 30;
+    return pz_call_size(call, "max-size", max_size, error);
+}
+
+pz_status pz_call_answer_request(const pz_call *call, pz_answer_request *request, pz_error *error) {
+    pz_answer *answer = &request->answer;
+    *answer = (pz_answer){
+        .format = pz_call_choice(call, "format", PZ_FORMAT_JUDGE),
+        .page = {.language = pz_call_choice(call, "lang", PZ_LANGUAGE_EN), .limit = UINT64_MAX},
+    };
+    PZ_TRY(pz_call_count(call, "offset", 0, INT64_MAX, &answer->page.offset, error));
+    PZ_TRY(pz_call_count(call, "limit", 0, INT64_MAX, &answer->page.limit, error));
+    return pz_call_max_size(call, &request->max_size, error);
+}
+
+pz_status pz_call_selector(const pz_call *call, pz_selector *selector, pz_error *error) {
+    const char *first = call->words[0];
+    if (call->word_count > 1 && strpbrk(first, "./") && !strchr(first, '='))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "found '%s' after '%s'; expected one input or a selector ('puzzledb export' "
+                       "answers many inputs at once)",
+                       call->words[1], first);
+    return pz_selector_parse(selector, call->words, call->word_count, error);
+}
+
+static bool shows_a_list(const pz_answer *answer) {
+    for (size_t i = 0; i < answer->count && pz_format_shows_lists(answer->format); i++)
+        if (answer->records[i].question.puzzle->lists)
+            return true;
+    return false;
+}
+
+static void warn_of_idle_paging(const pz_answer *answer, const pz_extent *extent) {
+    const pz_page *page = &answer->page;
+    if (page->offset == 0 && page->limit == UINT64_MAX)
+        return;
+    if (!shows_a_list(answer))
+        pz_warn("--offset and --limit are ignored: they apply within a list of boards, and this "
+                "answer shows none");
+    else if (page->offset > 0 && page->limit > 0 && extent->boards == 0)
+        pz_warn("--offset %s skips every board; --format count says how many there are",
+                pz_show_count(page->offset).text);
+}
+
+pz_status pz_answer_deliver(const pz_answer_request *request, const pz_records *records,
+                            pz_outfile *file, pz_error *error) {
+    const int descriptor = fileno(file->out);
+    pz_answer answer = request->answer;
+    answer.records = records->items;
+    answer.count = records->count;
+    answer.page.colour = pz_terminal_is_fancy(descriptor);
+
+    pz_extent extent = {0};
+    PZ_TRY(pz_answer_measure(&answer, &extent, error));
+    warn_of_idle_paging(&answer, &extent);
+    const bool floods = extent.boards > MOST_BOARDS_ON_A_TERMINAL &&
+                        answer.page.limit == UINT64_MAX && isatty(descriptor);
+    if (floods)
+        answer.format = PZ_FORMAT_COUNT;
+    else
+        PZ_TRY(pz_extent_check(&extent, request->max_size, error));
+
+    __fsetlocking(file->out, FSETLOCKING_BYCALLER);
+    const pz_status status = pz_answer_write(&answer, file->out, error);
+    if ((fflush(file->out) != 0 || ferror(file->out)) && errno == EPIPE)
+        return PZ_OK; /* SIGPIPE was ignored, and the reader has had all that it wanted */
+    PZ_TRY(status);
+    PZ_TRY(pz_outfile_commit(file, error));
+    if (floods)
+        pz_warn("that is the count: more than %s boards are too many for a terminal; add --limit "
+                "10 to see some, or send them all to a file or a pipe",
+                pz_show_count(MOST_BOARDS_ON_A_TERMINAL).text);
+    return PZ_OK;
+}
+
+void pz_foretell_long_wait(double seconds) {
+    if (seconds > LONG_WAIT_SECONDS)
+        pz_warn("This will take about %s, and is lost if it is stopped; 'puzzledb sweep' and "
+                "'puzzledb crunch' save the work as they go.",
+                pz_show_duration(seconds).text);
+}

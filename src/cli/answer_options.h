@@ -1,0 +1,41 @@
+/* What the commands that write answers share: their options, and the guards on board lists. */
+#ifndef PZ_CLI_ANSWER_OPTIONS_H
+#define PZ_CLI_ANSWER_OPTIONS_H
+
+#include "answer/answer.h"
+#include "cli/command.h"
+#include "io/outfile.h"
+
+/* Entries for a table of options. */
+/* clang-format off */
+#define PZ_JUDGE_OPTIONS                                                                           \
+    {"lang", 0, "LANGUAGE", "the language of a tour's heading", pz_language_names},                \
+    {"max-size", 0, "SIZE", "refuse to write board lists of more than this (default 10G)", NULL}
+
+#define PZ_ANSWER_OPTIONS                                                                          \
+    {"format", 0, "FORMAT", "how to write the answer (default judge)", pz_answer_format_names},    \
+    {"offset", 0, "I", "skip the first I boards of each list", NULL},                              \
+    {"limit", 0, "N", "write at most N boards of each list", NULL},                                \
+    PZ_JUDGE_OPTIONS
+/* clang-format on */
+
+/* What PZ_ANSWER_OPTIONS ask for. */
+typedef struct {
+    pz_answer answer; /* with no records yet */
+    uint64_t max_size;
+} pz_answer_request;
+
+pz_status pz_call_max_size(const pz_call *call, uint64_t *max_size, pz_error *error);
+pz_status pz_call_answer_request(const pz_call *call, pz_answer_request *request, pz_error *error);
+
+/* Parses the words, for which pz_call_has_selector holds. The caller frees the selector. */
+pz_status pz_call_selector(const pz_call *call, pz_selector *selector, pz_error *error);
+
+/* Writes the records' answer and commits the file, unless its lists are too long. */
+pz_status pz_answer_deliver(const pz_answer_request *request, const pz_records *records,
+                            pz_outfile *file, pz_error *error);
+
+/* For pz_solve_options: says so if the solving will take more than a minute. */
+void pz_foretell_long_wait(double seconds);
+
+#endif

@@ -1,0 +1,167 @@
+#include "base/quantity.h"
+#include "cli/command.h"
+#include "store/tables/queue.h"
+#include "store/tables/records.h"
+#include "store/work/drop.h"
+
+typedef struct {
+    uint64_t inputs, cases, wants; /* that were named: only one is not 0 */
+    pz_release_summary released;
+    double seconds; /* of saved work that went with the jobs */
+} outcome;
+
+static pz_status drop_dataset(pz_store *store, const char *dataset, bool results, outcome *dropped,
+                              pz_error *error) {
+    pz_inputs inputs = {0};
+    pz_status status = pz_store_list_inputs(store, dataset, &inputs, error);
+    if (status == PZ_OK)
+        status = pz_store_drop_inputs(store, inputs.items, inputs.count, results,
+                                      &dropped->released, error);
+    dropped->inputs = inputs.count;
+    pz_inputs_free(&inputs);
+    return status;
+}
+
+static pz_status drop_input(pz_store *store, const char *path, bool results, outcome *dropped,
+                            pz_error *error) {
+    pz_input input = {0};
+    pz_status status = pz_store_resolve_input(store, path, &input, error);
+    if (status == PZ_OK)
+        status = pz_store_drop_inputs(store, &input, 1, results, &dropped->released, error);
+    dropped->inputs = 1;
+    pz_input_free(&input);
+    return status;
+}
+
+static pz_status drop_cases(pz_store *store, const pz_records *records, bool results,
+                            outcome *dropped, pz_error *error) {
+    for (size_t i = 0; i < records->count; i++)
+        dropped->cases += records->items[i].id != 0;
+    if (dropped->cases == 0)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "the database holds none of those cases");
+    return pz_store_drop_cases(store, records, results, &dropped->released, error);
+}
+
+static pz_status drop_wants(pz_store *store, const pz_records *records, bool results,
+                            outcome *dropped, pz_error *error) {
+    PZ_TRY(
+        pz_store_drop_wants(store, records, results, &dropped->wants, &dropped->released, error));
+    if (dropped->wants == 0)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "no sweep has those cases with that want; leave it out to drop them whole");
+    return PZ_OK;
+}
+
+static pz_status drop_selected(pz_store *store, const pz_call *call, bool results, outcome *dropped,
+                               pz_error *error) {
+    pz_selector selector = {0};
+    pz_records records = pz_records_empty();
+    pz_status status;
+    PZ_TRY_OUT(pz_selector_parse(&selector, call->words, call->word_count, error));
+    PZ_TRY_OUT(pz_store_select_any_records(store, &selector, &records, error));
+    status = selector.values[PZ_KEY_WANT].count > 0
+                 ? drop_wants(store, &records, results, dropped, error)
+                 : drop_cases(store, &records, results, dropped, error);
+out:
+    pz_records_free(&records);
+    pz_selector_free(&selector);
+    return status;
+}
+
+static pz_status drop_target(pz_store *store, const pz_call *call, outcome *dropped,
+                             pz_error *error) {
+    const bool results = pz_call_flag(call, "results");
+    const char *dataset = pz_call_text(call, "dataset");
+    if (dataset)
+        return drop_dataset(store, dataset, results, dropped, error);
+    if (pz_call_has_selector(call))
+        return drop_selected(store, call, results, dropped, error);
+    return drop_input(store, call->words[0], results, dropped, error);
+}
+
+static pz_status drop_and_weigh(pz_store *store, const pz_call *call, outcome *dropped,
+                                pz_error *error) {
+    double before, after;
+    PZ_TRY(pz_store_invested_seconds(store, &before, error));
+    PZ_TRY(drop_target(store, call, dropped, error));
+    PZ_TRY(pz_store_invested_seconds(store, &after, error));
+    dropped->seconds = before - after;
+    return PZ_OK;
+}
+
+static void tell(const pz_call *call, const outcome *dropped) {
+    const pz_release_summary *released = &dropped->released;
+    const bool results = pz_call_flag(call, "results"), dry = pz_call_flag(call, "dry-run");
+    const char *keep = dry ? "Would keep" : "Kept", *erase = dry ? "Would delete" : "Deleted";
+    const pz_shown named = dropped->inputs ? pz_show_amount(dropped->inputs, "input")
+                           : dropped->wants
+                               ? pz_show_amount(dropped->wants, "want")
+                               : pz_show_amount(dropped->cases - released->still_held, "case");
+    pz_call_note(call, "%s %s, with %s.", dry ? "Would drop" : "Dropped", named.text,
+                 pz_show_amount(released->jobs, "unfinished job").text);
+    if (dropped->seconds > 0)
+        pz_call_note(call, "%s saved units that took %s of processor time.", erase,
+                     pz_show_duration(dropped->seconds).text);
+    if (released->results_deleted)
+        pz_call_note(call, "%s %s.", erase,
+                     pz_show_amount(released->results_deleted, "result").text);
+    if (released->results_kept && !results)
+        pz_call_note(call, "%s %s, which 'drop SELECTOR --results' deletes.", keep,
+                     pz_show_amount(released->results_kept, "result").text);
+    if (released->still_held)
+        pz_call_note(call, "%s %s that %s.", keep,
+                     pz_show_amount(released->still_held, "case").text,
+                     dropped->cases ? "judge files hold" : "other inputs hold");
+    if (dry)
+        pz_call_note(call, "This was a dry run; leave out --dry-run to do it.");
+    else if (released->still_held && results && dropped->cases)
+        pz_call_next(call, "crunch");
+}
+
+static pz_status run(pz_call *call, pz_error *error) {
+    if ((call->word_count > 0) == pz_call_flag(call, "dataset"))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "drop takes one of an input, a selector or --dataset NAME; for example: "
+                       "puzzledb drop queens n=24..28");
+    pz_store *store;
+    PZ_TRY(pz_call_open(call, PZ_STORE_WRITE, &store, error));
+    outcome dropped = {0};
+    pz_status status = pz_store_begin_write(store, error);
+    if (status == PZ_OK)
+        status = drop_and_weigh(store, call, &dropped, error);
+    if (status == PZ_OK && !pz_call_flag(call, "dry-run"))
+        status = pz_store_end(store, status, error);
+    pz_store_close(store);
+    if (status == PZ_OK)
+        tell(call, &dropped);
+    return status;
+}
+
+const pz_command pz_drop_command = {
+    .name = "drop",
+    .usage = "[TARGET]",
+    .summary = "Forget an input, a dataset or some cases",
+    .description =
+        "Forgets an input, a dataset or a selector's cases, with the unfinished work that nothing "
+        "else needs. It works during a run too. Finished results stay, and can still be queried, "
+        "unless --results is given.\n"
+        "A selector takes its cases out of every sweep. A judge file keeps its own; with --results "
+        "they lose their results and are pending again. With want=, it takes them only out of the "
+        "sweeps that gave that want.",
+    .examples =
+        (const pz_example[]){
+            {"drop queens n=24..28", "undo part of a mistaken sweep"},
+            {"drop judge/7.in", "forget one input"},
+            {"drop --dataset judge --results", "forget a dataset, and the results only it holds"},
+            {0},
+        },
+    .options =
+        (const pz_option[]){
+            {"dataset", 0, "NAME", "drop every input of this dataset", NULL},
+            {"results", 0, NULL, "delete finished results too", NULL},
+            {"dry-run", 0, NULL, "say what would be lost, and change nothing", NULL},
+            {0},
+        },
+    .most_words = PZ_ANY_NUMBER,
+    .run = run,
+};

@@ -1,0 +1,103 @@
+/* puzzledb query: stored results. They are read in one short transaction, which has ended before
+ * anything is written, so a slow reader of the output holds nobody up. */
+#include <stdlib.h>
+
+#include "answer/readiness.h"
+#include "cli/answer_options.h"
+#include "store/tables/chunks.h"
+#include "store/tables/inputs.h"
+#include "store/tables/records.h"
+
+static pz_status require_values(const pz_call *call, pz_store *store, pz_answer_format format,
+                                const char *selector, pz_records *records, pz_error *error) {
+    PZ_TRY(pz_want_for_format(records, format, error));
+    char *database = pz_call_database_words(call);
+    const pz_advice advice = {database, selector};
+    const pz_status status = pz_format_is_rows(format)
+                                 ? pz_require_stored(store, records, &advice, error)
+                                 : pz_require_known(store, records, &advice, error);
+    free(database);
+    return status;
+}
+
+static pz_status load_selected(const pz_call *call, pz_store *store, pz_answer_format format,
+                               pz_records *records, pz_error *error) {
+    pz_status status;
+    pz_selector selector = {0};
+    pz_buffer to_sweep = {0};
+    PZ_TRY_OUT(pz_call_selector(call, &selector, error));
+    PZ_TRY_OUT(pz_store_select_records(store, &selector, records, error));
+    if (format == PZ_FORMAT_COUNT) /* sweeping want=first again would not bring a count */
+        selector.values[PZ_KEY_WANT].count = 0;
+    pz_selector_write(&selector, &to_sweep);
+    status = require_values(call, store, format, pz_buffer_text(&to_sweep), records, error);
+out:
+    pz_buffer_free(&to_sweep);
+    pz_selector_free(&selector);
+    return status;
+}
+
+static pz_status load_input(const pz_call *call, pz_store *store, pz_answer_format format,
+                            pz_records *records, pz_error *error) {
+    pz_status status;
+    pz_input input = {0};
+    PZ_TRY_OUT(pz_store_resolve_input(store, call->words[0], &input, error));
+    PZ_TRY_OUT(pz_store_input_records(store, &input, records, error));
+    status = require_values(call, store, format, NULL, records, error);
+    if (status != PZ_OK)
+        pz_error_prefix(error, "%s/%s", input.dataset, input.name);
+out:
+    pz_input_free(&input);
+    return status;
+}
+
+static pz_status run_query(pz_call *call, pz_error *error) {
+    pz_answer_request request;
+    pz_store *store;
+    PZ_TRY(pz_call_answer_request(call, &request, error));
+    PZ_TRY(pz_call_open(call, PZ_STORE_READ, &store, error));
+
+    pz_status status;
+    pz_records records = pz_records_empty();
+    pz_stored_chunks chunks = pz_stored_chunks_of(store);
+    pz_outfile file = {0};
+    request.answer.page.chunks = &chunks.source;
+    PZ_TRY_OUT(pz_store_begin_read(store, error));
+    status = pz_call_has_selector(call)
+                 ? load_selected(call, store, request.answer.format, &records, error)
+                 : load_input(call, store, request.answer.format, &records, error);
+    PZ_TRY_OUT(pz_store_end(store, status, error));
+    PZ_TRY_OUT(pz_outfile_open(&file, "-", error));
+    status = pz_answer_deliver(&request, &records, &file, error);
+out:
+    pz_outfile_close(&file);
+    pz_stored_chunks_free(&chunks);
+    pz_records_free(&records);
+    pz_store_close(store);
+    return status;
+}
+
+const pz_command pz_query_command = {
+    .name = "query",
+    .usage = "TARGET",
+    .summary = "Print stored results",
+    .description =
+        "TARGET is a selector, or an input: dataset/name, or any path whose last components name "
+        "just one.\n"
+        "Each value can be queried as soon as it is known. If the format needs one that is still "
+        "pending, nothing is written and the exit status is 3; the formats table, csv and json "
+        "show pending cases instead. A list that was not stored is streamed from the solver.",
+    .examples =
+        (const pz_example[]){
+            {"query knights m=3 n=3 k=5", "the judge's answer"},
+            {"query queens n=4..13 --format table", "a row for each case"},
+            {"query tour id=12 --format board", "a drawing"},
+            {"query knights n=8 k=6 --offset 1000000 --limit 5", "five boards of a long list"},
+            {"query judge/1.in", "the answer to an ingested file"},
+            {0},
+        },
+    .options = (const pz_option[]){PZ_ANSWER_OPTIONS, {0}},
+    .fewest_words = 1,
+    .most_words = PZ_ANY_NUMBER,
+    .run = run_query,
+};

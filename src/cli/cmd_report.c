@@ -1,0 +1,65 @@
+/* puzzledb report: the results as one HTML page. */
+#include <string.h>
+
+#include "base/quantity.h"
+#include "cli/command.h"
+#include "io/outfile.h"
+#include "report/report.h"
+
+static pz_status save(const char *path, pz_bytes page, pz_error *error) {
+    pz_outfile file = {0};
+    pz_status status = pz_outfile_open(&file, path, error);
+    if (status == PZ_OK) {
+        fwrite(page.data, 1, page.size, file.out);
+        status = pz_outfile_commit(&file, error);
+    }
+    pz_outfile_close(&file);
+    return status;
+}
+
+static pz_status run(pz_call *call, pz_error *error) {
+    const char *path = pz_call_text(call, "output");
+    if (!path)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "report needs a file to write, as in 'puzzledb report -o report.html'");
+    if (pz_file_is_sqlite(path))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "'%s' is a database; -o names the page to write, and --db the database",
+                       path);
+    pz_store *store;
+    PZ_TRY(pz_call_open(call, PZ_STORE_READ, &store, error));
+    pz_buffer html = {0};
+    pz_status status = pz_report(store, &html, error);
+    pz_store_close(store);
+    if (status == PZ_OK)
+        status = save(path, pz_buffer_bytes(&html), error);
+    if (status == PZ_OK && strcmp(path, "-") != 0)
+        pz_call_note(call, "Wrote %s (%s); open it in a browser.", path,
+                     pz_show_size((double)html.size).text);
+    pz_buffer_free(&html);
+    return status;
+}
+
+static const pz_example examples[] = {
+    {"report -o report.html", "see how the night went"},
+    {0},
+};
+
+static const pz_option options[] = {
+    {"output", 'o', "FILE", "the page to write, or - for stdout", NULL},
+    {0},
+};
+
+const pz_command pz_report_command = {
+    .name = "report",
+    .usage = "-o FILE",
+    .summary = "Write the results as one HTML page",
+    .description =
+        "The page needs no network and no script. It shows mismatches and failed jobs first, then "
+        "what is done and what remains, the queens counts and times, a heat map of the knights "
+        "counts, and the tours' lengths with the hardest boards. Long lists are cut short, so it "
+        "stays small for any database.",
+    .examples = examples,
+    .options = options,
+    .run = run,
+};

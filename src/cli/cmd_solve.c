@@ -1,0 +1,97 @@
+/* puzzledb solve: an answer at once, with no database. */
+#include <string.h>
+
+#include "answer/solve.h"
+#include "cli/answer_options.h"
+#include "input/case_file.h"
+#include "input/input.h"
+#include "package/naming.h"
+
+static pz_status select_cases(const pz_call *call, pz_records *records, pz_error *error) {
+    pz_selector selector = {0};
+    pz_status status = pz_call_selector(call, &selector, error);
+    if (status == PZ_OK && selector.values[PZ_KEY_ID].count > 0)
+        status = PZ_FAIL(error, PZ_BAD_INPUT,
+                         "only a database knows cases by id; use 'puzzledb query', or give solve "
+                         "a file");
+    if (status == PZ_OK)
+        status = pz_select_cases(&selector, &records->sink, error);
+    pz_selector_free(&selector);
+    return status;
+}
+
+static pz_status read_cases(const pz_call *call, const char *output, pz_case_file *input,
+                            pz_error *error) {
+    if (pz_same_file(call->words[0], output))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s is the input, which the answer would replace; give -o another name",
+                       output);
+    PZ_TRY(pz_case_file_read(input, call->words[0], NULL, error));
+    for (char *rest = input->notices, *notice; (notice = strsep(&rest, "\n")) && *notice;)
+        pz_call_note(call, "%s", notice);
+    return PZ_OK;
+}
+
+static pz_answer_format format_implied_by(const char *output) {
+    if (pz_name_ends_with(output, ".svg"))
+        return PZ_FORMAT_SVG;
+    if (pz_name_ends_with(output, ".csv"))
+        return PZ_FORMAT_CSV;
+    return pz_name_ends_with(output, ".json") ? PZ_FORMAT_JSON : PZ_FORMAT_JUDGE;
+}
+
+static pz_status run_solve(pz_call *call, pz_error *error) {
+    pz_answer_request request;
+    pz_solve_options options = {.foretell = call->quiet ? NULL : pz_foretell_long_wait};
+    PZ_TRY(pz_call_answer_request(call, &request, error));
+    PZ_TRY(pz_call_threads(call, &options.threads, error));
+    const char *output = pz_call_flag(call, "output") ? pz_call_text(call, "output") : "-";
+    request.answer.format = pz_call_choice(call, "format", format_implied_by(output));
+    if (pz_file_is_sqlite(output))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s is a database, which the answer would replace; give -o another name",
+                       output);
+
+    pz_status status;
+    pz_case_file input = {.records = pz_records_empty()};
+    pz_records *records = &input.records;
+    pz_outfile file = {0};
+    PZ_TRY_OUT(pz_call_has_selector(call) ? select_cases(call, records, error)
+                                          : read_cases(call, output, &input, error));
+    PZ_TRY_OUT(pz_want_for_format(records, request.answer.format, error));
+    PZ_TRY_OUT(pz_outfile_open(&file, output, error)); /* a slip here must not waste the solving */
+    PZ_TRY_OUT(pz_solve(records->items, records->count, &options, error));
+    status = pz_answer_deliver(&request, records, &file, error);
+out:
+    pz_outfile_close(&file);
+    pz_case_file_free(&input);
+    return status;
+}
+
+const pz_command pz_solve_command = {
+    .name = "solve",
+    .usage = "TARGET",
+    .summary = "Answer a file or a selector at once, with no database",
+    .description = "TARGET is a judge file, a sweep file, - for stdin, or a selector. Only the "
+                   "values that the format shows are computed, and nothing is saved: for work "
+                   "that takes hours, use sweep and crunch.",
+    .examples =
+        (const pz_example[]){
+            {"solve damesah.in -o damesah.out", "as a judge submission would"},
+            {"solve - < boards.in", "the same, from stdin to stdout"},
+            {"solve queens n=4..16 --format count", "one number a case"},
+            {"solve knights n=5 k=max -o knights.svg", "a picture for a slide"},
+            {0},
+        },
+    .options =
+        (const pz_option[]){
+            PZ_ANSWER_OPTIONS,
+            {"threads", 'j', "N", "threads to run (default: the CPUs that it may use)", NULL},
+            {"output", 'o', "FILE",
+             "write to FILE, whole or not at all; .svg, .csv and .json imply the format", NULL},
+            {0},
+        },
+    .fewest_words = 1,
+    .most_words = PZ_ANY_NUMBER,
+    .run = run_solve,
+};

@@ -1,0 +1,149 @@
+/* puzzledb sql: one read-only query, and where its fault is. */
+#include <string.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "base/utf8.h"
+#include "cli/command.h"
+#include "io/lines.h"
+#include "sql/sql.h"
+
+enum { SHOWN_AROUND_FAULT = 60 }; /* bytes on each side */
+
+static const pz_example examples[] = {
+    {"sql \"SELECT n, solutions FROM queens ORDER BY n\"", "the queens counts"},
+    {"sql \"SELECT * FROM tours ORDER BY moves DESC LIMIT 5\" --format csv",
+     "the longest tours, for a spreadsheet"},
+    {"sql \"SELECT decimal_sum(solutions_exact) FROM knights WHERE m=12 AND n=12\"",
+     "an exact sum, however large"},
+    {"sql \"SELECT board FROM knight_boards(4, 4, 6) WHERE board LIKE 'K%'\"",
+     "the stored boards with a knight in the first corner"},
+    {"sql \"SELECT n, solutions_exact FROM queens ORDER BY n\" --format bfile",
+     "a b-file for the OEIS"},
+    {0},
+};
+
+static pz_status list_views(const pz_call *call, pz_error *error) {
+    pz_store *store;
+    const bool exists = access(call->database, F_OK) == 0;
+    PZ_TRY(pz_call_open(call, exists ? PZ_STORE_READ : PZ_STORE_REHEARSE, &store, error));
+    puts("Views:");
+    const pz_status status = pz_sql_list_views(store, stdout, error);
+    pz_store_close(store);
+    PZ_TRY(status);
+    puts("\nExact arithmetic:\n"
+         "  decimal_sum(x), decimal_add(x, y), decimal_mul(x, y), decimal_cmp(x, y)\n\n"
+         "Examples:");
+    for (const pz_example *example = examples; example->line; example++)
+        printf("  puzzledb %s\n", example->line);
+    return PZ_OK;
+}
+
+static pz_status read_stdin(pz_buffer *text, pz_error *error) {
+    pz_stream *stream;
+    PZ_TRY(pz_stream_open("-", &stream, error));
+    pz_lines *lines = NULL;
+    pz_line line;
+    pz_status status = pz_lines_open(stream, &lines, error);
+    while (status == PZ_OK && (status = pz_lines_next(lines, &line, error)) == PZ_OK && line.text)
+        pz_buffer_printf(text, "%s\n", line.text);
+    pz_lines_close(lines);
+    pz_stream_close(stream);
+    return status;
+}
+
+static void append_shown(pz_buffer *shown, const char *from, const char *to) {
+    for (const char *tab; (tab = memchr(from, '\t', (size_t)(to - from))); from = tab + 1) {
+        pz_escape_terminal(shown, (pz_bytes){(const uint8_t *)from, (size_t)(tab - from)});
+        pz_buffer_puts(shown, " ");
+    }
+    pz_escape_terminal(shown, (pz_bytes){(const uint8_t *)from, (size_t)(to - from)});
+}
+
+/* The line of the fault, or the part of it that is near, with a caret below. */
+static void quote_fault(const char *line, const char *fault) {
+    const char *from = fault, *to = fault, *end = fault + strcspn(fault, "\r\n");
+    while (from > line && (fault - from < SHOWN_AROUND_FAULT || pz_utf8_continues(*from)))
+        from--;
+    while (to < end && (to - fault < SHOWN_AROUND_FAULT || pz_utf8_continues(*to)))
+        to++;
+    pz_buffer shown = {0};
+    pz_buffer_puts(&shown, from > line ? "  ..." : "  ");
+    append_shown(&shown, from, fault);
+    const size_t indent = pz_terminal_width(pz_buffer_bytes(&shown));
+    append_shown(&shown, fault, to);
+    pz_warn("%s%s", pz_buffer_text(&shown), to < end ? "..." : "");
+    pz_warn("%*s^", (int)indent, "");
+    pz_buffer_free(&shown);
+}
+
+/* Prints the message here, since the quotation must follow it. */
+static void show_fault(const char *source, const pz_sql_query *query, pz_error *error) {
+    const char *line = query->text;
+    size_t number = 1, column = 1;
+    for (const char *at = query->text; at < query->fault; at++) {
+        column += !pz_utf8_continues(*at);
+        if (*at == '\n') {
+            line = at + 1;
+            number++;
+            column = 1;
+        }
+    }
+    pz_warn("puzzledb: %s:%zu:%zu: %s", source, number, column, error->message);
+    quote_fault(line, query->fault);
+    error->message[0] = '\0';
+}
+
+static pz_status run(pz_call *call, pz_error *error) {
+    if (call->word_count == 0)
+        return list_views(call, error);
+    if (call->word_count > 1)
+        return PZ_FAIL(
+            error, PZ_BAD_INPUT,
+            "the shell split the query into words; put it in quotes, as in 'puzzledb %s'",
+            examples[0].line);
+    const bool from_stdin = strcmp(call->words[0], "-") == 0;
+    pz_sql_query query = {.text = call->words[0],
+                          .format = pz_call_choice(call, "format", PZ_TABLE_ALIGNED),
+                          .header = !pz_call_flag(call, "no-header")};
+    pz_buffer text = {0};
+    pz_store *store = NULL;
+    pz_status status;
+    if (from_stdin) {
+        PZ_TRY_OUT(read_stdin(&text, error));
+        query.text = pz_buffer_text(&text);
+    }
+    PZ_TRY_OUT(pz_call_open(call, PZ_STORE_READ, &store, error));
+    status = pz_sql_run(store, &query, stdout, error);
+    if (status == PZ_BAD_INPUT && !from_stdin && access(query.text, R_OK) == 0)
+        pz_error_set(error, "'%s' is a file, not a query; run it with 'puzzledb sql - < FILE'",
+                     query.text);
+    else if (status != PZ_OK && query.fault)
+        show_fault(from_stdin ? "stdin" : "query", &query, error);
+out:
+    pz_store_close(store);
+    pz_buffer_free(&text);
+    return status;
+}
+
+static const pz_option options[] = {
+    {"format", 0, "FORMAT", "how to write the rows (default table)", pz_table_format_names},
+    {"no-header", 0, NULL, "leave out the names of the columns", NULL},
+    {0},
+};
+
+const pz_command pz_sql_command = {
+    .name = "sql",
+    .usage = "[QUERY]",
+    .summary = "Ask the database anything, in read-only SQL",
+    .description =
+        "Runs one SQLite query, given in quotes or, with '-', on stdin. With no query, lists the "
+        "views and their columns.\n"
+        "Counts outgrow 64 bits, so each has an exact column of text beside it: order by "
+        "length(solutions_exact), solutions_exact and add with decimal_sum(solutions_exact). "
+        "knight_boards(m, n, k) gives the boards of a stored list.",
+    .examples = examples,
+    .options = options,
+    .most_words = PZ_ANY_NUMBER,
+    .run = run,
+};

@@ -1,0 +1,52 @@
+/* puzzledb sweep: a selector's cases join the queue. */
+#include "cli/ingest_common.h"
+
+static pz_status run_sweep(pz_call *call, pz_error *error) {
+    if (!pz_call_has_selector(call) && pz_is_plain_file(call->words[0]))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s is a file; load it with 'puzzledb ingest', or give a selector such as "
+                       "'queens n=4..13'",
+                       call->words[0]);
+    pz_selector selector;
+    PZ_TRY(pz_selector_parse(&selector, call->words, call->word_count, error));
+    pz_intake_call run;
+    pz_intake_call_begin(&run, call);
+    pz_status status = pz_intake_select(&run.intake, &selector, error);
+    if (status == PZ_OK)
+        status = pz_intake_call_finish(&run, error);
+    pz_intake_free(&run.intake);
+    pz_selector_free(&selector);
+    return status;
+}
+
+const pz_command pz_sweep_command = {
+    .name = "sweep",
+    .usage = "SELECTOR",
+    .summary = "Queue a range of cases",
+    .description =
+        "Queues the cases for crunch, and says how many are new and about how long they will "
+        "take.\n"
+        "A value is 8, 4..13 or a list such as 4,6,8..10. For knights, n alone means square "
+        "boards, and k may be all (the default), max or n. Queens take want=first, which skips the "
+        "counts. Knights take want=count, which stores no list, and want=boards, which always "
+        "does.",
+    .examples =
+        (const pz_example[]){
+            {"sweep queens n=4..16", "the first solution and the counts for each N"},
+            {"sweep knights n=1..8 k=all", "every K on the square boards"},
+            {"sweep knights m=3 n=3..40 k=max want=count", "the fullest placements on strips"},
+            {"sweep queens n=22 --dry-run", "only the estimate"},
+            {0},
+        },
+    .options =
+        (const pz_option[]){
+            {"dataset", 0, "NAME", "put the sweep in this dataset, not in sweeps", NULL},
+            {"name", 0, "NAME", "give the sweep this name, not that of its selector", NULL},
+            {"replace", 0, NULL, "let other cases take a known name", NULL},
+            {"dry-run", 0, NULL, "give the estimate, and queue nothing", NULL},
+            {0},
+        },
+    .fewest_words = 1,
+    .most_words = PZ_ANY_NUMBER,
+    .run = run_sweep,
+};

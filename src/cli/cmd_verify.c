@@ -1,0 +1,87 @@
+#include "base/quantity.h"
+#include "cli/command.h"
+#include "io/spool.h"
+#include "verify/verify.h"
+
+static const double DEFAULT_RECOMPUTE_SECONDS = 600;
+
+static pz_status read_time_allowed(const pz_call *call, double *seconds, pz_error *error) {
+    const bool recompute = pz_call_flag(call, "recompute");
+    if (!recompute && pz_call_flag(call, "for"))
+        return PZ_FAIL(error, PZ_BAD_INPUT, "--for limits --recompute; give both or neither");
+    *seconds = recompute ? DEFAULT_RECOMPUTE_SECONDS : 0;
+    return pz_call_duration(call, "for", seconds, error);
+}
+
+/* The findings are held back, so that no lock is held while waiting on a pipe. */
+static pz_status audit_to_stdout(pz_store *store, double seconds, pz_audit_summary *summary,
+                                 pz_error *error) {
+    FILE *spool;
+    PZ_TRY(pz_spool_open(&spool, error));
+    pz_status status = pz_audit(store, seconds, spool, summary, error);
+    pz_error spool_error;
+    if (pz_spool_copy(spool, stdout, &spool_error) != PZ_OK)
+        status = PZ_FAIL(error, PZ_FAILED, "%s", spool_error.message);
+    fclose(spool);
+    fflush(stdout);
+    return status;
+}
+
+static pz_status conclude(const pz_call *call, const pz_audit_summary *summary, pz_error *error) {
+    pz_call_note(call, "Checked %s and %s.", pz_show_amount(summary->results, "result").text,
+                 pz_show_amount(summary->lists, "stored list").text);
+    if (pz_call_flag(call, "recompute"))
+        pz_call_note(call, "Solved %s again by the reference solvers.",
+                     pz_show_count(summary->recomputed).text);
+    if (summary->out_of_reach)
+        pz_call_note(call, "Left %s beyond those solvers, or beyond the time that --for allows.",
+                     pz_show_count(summary->out_of_reach).text);
+    if (summary->damaged)
+        return PZ_FAIL(
+            error, PZ_DISAGREES,
+            "found %s; where a line gives no remedy, 'puzzledb drop SELECTOR --results', "
+            "sweep it again and crunch",
+            pz_show_amount(summary->damaged, "fault").text);
+    if (summary->mismatches)
+        return PZ_FAIL(error, PZ_DISAGREES, "the database is sound, but it holds %s",
+                       pz_show_amount(summary->mismatches, "wrong expected answer").text);
+    pz_call_note(call, "All is sound.");
+    return PZ_OK;
+}
+
+static pz_status run(pz_call *call, pz_error *error) {
+    double seconds;
+    PZ_TRY(read_time_allowed(call, &seconds, error));
+    pz_store *store;
+    PZ_TRY(pz_call_open(call, PZ_STORE_AUDIT, &store, error));
+    pz_audit_summary summary = {0};
+    const pz_status status = audit_to_stdout(store, seconds, &summary, error);
+    pz_store_close(store);
+    PZ_TRY(status);
+    return conclude(call, &summary, error);
+}
+
+const pz_command pz_verify_command = {
+    .name = "verify",
+    .usage = "",
+    .summary = "Audit the database",
+    .description =
+        "Runs SQLite's integrity check, decodes every stored list, replays every path, and checks "
+        "the first queens solutions, the counts' identities and the sums of units. It prints a "
+        "line for each damaged result and for each expected answer that disagrees, and then exits "
+        "1.",
+    .examples =
+        (const pz_example[]){
+            {"verify", "check everything that can be checked without solving"},
+            {"verify --recompute --for 1h", "also solve again by the plain reference solvers"},
+            {0},
+        },
+    .options =
+        (const pz_option[]){
+            {"recompute", 0, NULL, "also solve again by the reference solvers, quickest first",
+             NULL},
+            {"for", 0, "TIME", "how long --recompute may take (default: 10m)", NULL},
+            {0},
+        },
+    .run = run,
+};

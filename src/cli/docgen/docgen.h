@@ -1,0 +1,11 @@
+/* A program that the build runs, to turn the command table into the files that describe it. */
+#ifndef PZ_CLI_DOCGEN_DOCGEN_H
+#define PZ_CLI_DOCGEN_DOCGEN_H
+
+#include <stdio.h>
+
+/* puzzledb(1). `make install` replaces @DATADIR@, @DOCDIR@ and @EXTENSIONDIR@. */
+void pz_describe_man_page(FILE *out);
+void pz_describe_completion(FILE *out);
+
+#endif

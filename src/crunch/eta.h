@@ -1,0 +1,54 @@
+/* How long the running jobs and the whole queue will take: the cost model, corrected by the clock.
+ *
+ * The model gives each job's cost, and the share of it that any run of units stands for. Once some
+ * units of a job are timed, only the shares are trusted. A job with none timed is taken to miss the
+ * model by as much as other jobs of its kind have. The times are those that a unit is out, not its
+ * processor time, so a busy machine and slow messages count too. A job of a few long units could
+ * be over before one is timed, so such units show how far they are, and are timed as they go. */
+#ifndef PZ_CRUNCH_ETA_H
+#define PZ_CRUNCH_ETA_H
+
+#include "sched/scheduler.h"
+#include "store/tables/heartbeat.h"
+
+typedef struct {
+    const char *kind;
+    double modelled, waited; /* seconds, of the work that has been timed */
+} pz_pace;
+
+/* A finished job that serves so many cases that giving them its results takes a while. */
+typedef struct {
+    const pz_report *report; /* or NULL */
+    double since;
+    int64_t first_case, at_case, last_case;
+} pz_settling;
+
+/* Starts as {0}, but for what the bulletin says of the process. */
+typedef struct {
+    pz_bulletin bulletin;
+    pz_pace *paces;
+    size_t pace_count, pace_capacity;
+    pz_settling settling;
+
+    /* While the database has been behind: tiny jobs take longer to save than to run. */
+    double seconds_behind;
+    uint64_t jobs_behind;
+
+    /* As of the last count of the queue. */
+    uint64_t jobs;
+    double ends_at, seconds_to_count, next_count;
+} pz_outlook;
+
+void pz_outlook_free(pz_outlook *outlook);
+
+void pz_outlook_learn(pz_outlook *outlook, const pz_report *report);
+
+/* Brings the bulletin up to date. */
+void pz_outlook_survey(pz_outlook *outlook, pz_scheduler *scheduler);
+
+/* Adds up the queue, beside the jobs of the last survey. This reads every pending job, so it should
+ * not be done again before `next_count`. */
+pz_status pz_outlook_count(pz_outlook *outlook, pz_store *store, const char *dataset,
+                           const pz_stop *stop, pz_error *error);
+
+#endif

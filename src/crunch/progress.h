@@ -1,0 +1,37 @@
+/* A run's lines on stderr: progress, redrawn on a terminal and logged now and then elsewhere, and
+ * the messages that come in between. */
+#ifndef PZ_CRUNCH_PROGRESS_H
+#define PZ_CRUNCH_PROGRESS_H
+
+#include "base/buffer.h"
+#include "store/tables/heartbeat.h"
+
+/* Starts with the first two set. */
+typedef struct {
+    bool quiet, redraws;
+    bool drawn; /* a progress line is on the screen */
+    double started, next_line;
+    pz_buffer messages;
+} pz_display;
+
+/* These only keep the line, so they may be called with the database locked. */
+void pz_display_note(pz_display *display, const char *format, ...) PZ_PRINTF(2);
+void pz_display_warn(pz_display *display, const char *format, ...) PZ_PRINTF(2);
+
+/* Whether it is time for another progress line. */
+bool pz_display_due(pz_display *display);
+
+/* Writes the kept lines, and then progress if there is a bulletin. It does neither while stderr
+ * would block, as under a pager or after Ctrl-S, since the run would stand still. */
+void pz_display_update(pz_display *display, const pz_bulletin *bulletin);
+
+/* Writes the kept lines, and clears the progress line. */
+void pz_display_close(pz_display *display);
+
+/* "queens n=20: 34.5%, 120 units/s, 12 min left" */
+void pz_describe_activity(const pz_activity *job, pz_buffer *text);
+
+/* "8 threads in 4 ranks (kernel avx2), until 2027-03-01 07:00:00" */
+void pz_describe_crew(const pz_bulletin *bulletin, pz_buffer *text);
+
+#endif

@@ -1,0 +1,272 @@
+/* From the paths on a command line to staged inputs.
+ *
+ * A file that is named outright must be an input, or the answer to one. In a folder or an archive,
+ * a file that is named like a test must parse, while one whose name is unclear is tried and passed
+ * over if it turns out to be something else. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/quantity.h"
+#include "ingest/ingest.h"
+#include "ingest/names.h"
+#include "input/input.h"
+#include "input/sweep_file.h"
+#include "io/outfile.h"
+#include "package/pairing.h"
+
+typedef struct {
+    pz_package *package;
+    const char *dataset;
+    const pz_member *input, *answer; /* there may be no answer */
+    bool optional;                   /* its name does not say that it is a test */
+    bool among_tests;                /* other files of its package are named like tests */
+    bool nameless;                   /* it came through a pipe */
+} test;
+
+typedef struct {
+    pz_stream *stream;
+    pz_lines *lines;
+} open_text;
+
+static pz_status open_member(pz_package *package, const pz_member *member, open_text *text,
+                             pz_error *error) {
+    PZ_TRY(pz_package_read(package, member, &text->stream, error));
+    return pz_lines_open(text->stream, &text->lines, error);
+}
+
+static void close_text(open_text *text) {
+    pz_lines_close(text->lines);
+    pz_stream_close(text->stream);
+}
+
+/* Bare numbers pass for a queens or knights input, but VERSION holds one too, and beside real tests
+ * so do lists of scores, of seeds and of a generator's arguments. */
+static bool holds_stray_numbers(const test *found, const char *preview) {
+    static const char digits[] = "0123456789";
+    if (!found->optional || strpbrk(pz_base_name(found->input->name), digits))
+        return false;
+    preview += strspn(preview, " \t");
+    const size_t first_line = strspn(preview, "0123456789 \t");
+    if (preview[first_line] != '\n' || pz_sheet_resembles(preview))
+        return false;
+    if (strspn(preview, digits) == first_line)
+        return preview[first_line + 1] == '\0'; /* else it may announce boards */
+    return found->among_tests;
+}
+
+/* Leaves `*staged` NULL if an optional file is no input. */
+static pz_status stage_input(pz_intake *intake, const test *found, pz_staged **staged,
+                             pz_error *error) {
+    open_text text = {0};
+    const char *preview = "";
+    pz_status status;
+    *staged = NULL;
+    PZ_TRY_OUT(open_member(found->package, found->input, &text, error));
+    pz_lines_limit(text.lines);
+    PZ_TRY_OUT(pz_lines_preview(text.lines, &preview, error));
+    if (!holds_stray_numbers(found, preview))
+        status = pz_stage_file(&intake->stage, text.lines, intake->options.puzzle, &intake->notices,
+                               staged, error);
+out:
+    if (status == PZ_BAD_INPUT && found->optional && !intake->stage.overflowed &&
+        !pz_is_surely_input(found->input->name, preview)) {
+        *staged = NULL;
+        status = PZ_OK;
+    }
+    close_text(&text);
+    return status;
+}
+
+static pz_status stage_answers(pz_intake *intake, const test *found, pz_error *error) {
+    open_text text = {0};
+    pz_status status = open_member(found->package, found->answer, &text, error);
+    if (status == PZ_OK)
+        status = pz_stage_answers(&intake->stage, text.lines, error);
+    close_text(&text);
+    if (status == PZ_BAD_INPUT) {
+        const pz_staged *staged = &intake->stage.items[intake->stage.count - 1];
+        pz_error_set(error,
+                     "%s (this is the answer to %s, read as %s; --exclude leaves it out, and "
+                     "'solve INPUT -o ANSWER' writes it anew)",
+                     error->message, found->input->name, staged->first.puzzle->name);
+    }
+    if (status != PZ_OK)
+        pz_stage_drop_last(&intake->stage);
+    return status;
+}
+
+static pz_status stage_test(pz_intake *intake, const test *found, pz_error *error) {
+    pz_staged *staged;
+    PZ_TRY(stage_input(intake, found, &staged, error));
+    if (!staged) {
+        pz_intake_skip(intake, PZ_SKIP_NOT_A_TEST, found->input->name);
+        return PZ_OK;
+    }
+    const bool answered = found->answer && !staged->input.is_sweep;
+    if (answered)
+        PZ_TRY(stage_answers(intake, found, error));
+    else if (found->answer)
+        pz_intake_skip(intake, PZ_SKIP_LONE_ANSWER, found->answer->name);
+
+    char *digest = found->nameless
+                       ? pz_name_of_digest(staged->input.digest ^ staged->input.answer_digest)
+                       : NULL;
+    pz_name_input(&intake->options, &staged->input, found->dataset,
+                  digest ? digest : found->input->name, answered ? found->answer->name : NULL);
+    free(digest);
+    return PZ_OK;
+}
+
+static bool has_named_test(const pz_package *package) {
+    for (size_t i = 0; i < package->count; i++)
+        if (package->members[i].role == PZ_ROLE_INPUT)
+            return true;
+    return false;
+}
+
+static pz_status gather_members(pz_intake *intake, pz_package *package, const char *dataset,
+                                pz_error *error) {
+    const pz_member **partners = pz_pair_members(package);
+    const bool among_tests = has_named_test(package);
+    pz_status status = PZ_OK;
+    for (size_t i = 0; i < package->count && status == PZ_OK; i++) {
+        const pz_member *member = &package->members[i], *partner = partners[i];
+        if (member->role == PZ_ROLE_OTHER) {
+            pz_intake_skip(intake, member->excluded ? PZ_SKIP_EXCLUDED : PZ_SKIP_NOT_A_TEST,
+                           member->name);
+        } else if (member->role != PZ_ROLE_ANSWER) {
+            const test found = {package,
+                                dataset,
+                                member,
+                                partner,
+                                .optional = member->role == PZ_ROLE_UNCLEAR && !partner,
+                                .among_tests = among_tests};
+            status = pz_intake_bear(intake, stage_test(intake, &found, error), error);
+        } else if (!partner || partners[partner - package->members] != member) {
+            pz_intake_skip(intake, partner ? PZ_SKIP_SECOND_ANSWER : PZ_SKIP_LONE_ANSWER,
+                           member->name);
+        }
+    }
+    free(partners);
+    return status;
+}
+
+static bool is_pipe(const char *path) {
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0 ||
+           strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
+           strncmp(path, "/proc/self/fd/", strlen("/proc/self/fd/")) == 0;
+}
+
+static pz_status gather_file(pz_intake *intake, pz_package *package, const char *path,
+                             const char *dataset, pz_error *error) {
+    char *answer = is_pipe(path) ? NULL : pz_find_answer_beside(path, package->excludes);
+    const pz_member *partner =
+        answer ? pz_package_add(package, pz_base_name(answer), answer) : NULL;
+    const test found = {package, dataset, package->members, partner, .nameless = is_pipe(path)};
+    return stage_test(intake, &found, error);
+}
+
+static char *dataset_of(const pz_package *package, const char *path) {
+    if (is_pipe(path))
+        return pz_duplicate("stdin");
+    if (package->kind == PZ_PACKAGE_FILE)
+        return pz_dataset_of_file(path);
+    return package->kind == PZ_PACKAGE_FOLDER ? pz_dataset_of_folder(path)
+                                              : pz_dataset_of_archive(path);
+}
+
+static pz_status gather_package(pz_intake *intake, const char *path, pz_error *error) {
+    pz_package package = {.excludes = intake->options.excludes};
+    char *dataset = NULL;
+    pz_status status;
+    PZ_TRY_OUT(pz_package_open(&package, path, error));
+    dataset = dataset_of(&package, path);
+    if (package.kind == PZ_PACKAGE_FILE) {
+        status = gather_file(intake, &package, path, dataset, error);
+    } else {
+        const uint64_t before = intake->stage.count + intake->refused;
+        PZ_TRY_OUT(gather_members(intake, &package, dataset, error));
+        if (intake->stage.count + intake->refused == before)
+            status = PZ_FAIL(error, PZ_BAD_INPUT,
+                             "%s: no test or sweep among its %s; expected names such as 1.in, 01, "
+                             "input0.txt or night.csv",
+                             path, pz_show_amount(package.count, "file").text);
+    }
+out:
+    free(dataset);
+    pz_package_close(&package);
+    return status;
+}
+
+static pz_status gather_database(pz_intake *intake, const char *path, pz_error *error) {
+    if (pz_same_file(path, intake->options.store.path))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s: this is the database itself; name the one to add it to with --db",
+                       path);
+    pz_store_options options = intake->options.store;
+    options.path = path;
+    options.mode = PZ_STORE_READ;
+    pz_store *store;
+    PZ_TRY(pz_store_open(&options, &store, error));
+    intake->databases =
+        pz_reallocate(intake->databases, intake->database_count + 1, sizeof(pz_store *));
+    intake->databases[intake->database_count++] = store;
+    return PZ_OK;
+}
+
+static pz_status gather_path(pz_intake *intake, const pz_loose_answers *answers, const char *path,
+                             pz_error *error) {
+    if (!pz_is_plain_file(path))
+        return gather_package(intake, path, error);
+    if (pz_is_excluded(intake->options.excludes, path))
+        pz_intake_skip(intake, PZ_SKIP_EXCLUDED, path);
+    else if (pz_loose_answers_hold(answers, path))
+        return PZ_OK;
+    else if (pz_is_named_like_answer(path))
+        pz_intake_skip(intake, PZ_SKIP_LONE_ANSWER, path);
+    else if (pz_file_is_sqlite(path))
+        return gather_database(intake, path, error);
+    else
+        return gather_package(intake, path, error);
+    return PZ_OK;
+}
+
+/* Whether --puzzle or --exclude was given, and met nothing but databases, which are taken whole. */
+static bool filters_are_idle(const pz_intake *intake) {
+    const size_t files =
+        intake->stage.count + intake->refused + intake->skipped[PZ_SKIP_EXCLUDED].count;
+    const char *const *excludes = intake->options.excludes;
+    return intake->database_count > 0 && files == 0 &&
+           (intake->options.puzzle || (excludes && *excludes));
+}
+
+static pz_status check_gathered(const pz_intake *intake, pz_error *error) {
+    const pz_skipped *answers = &intake->skipped[PZ_SKIP_LONE_ANSWER];
+    if (intake->options.name && (intake->stage.count > 1 || intake->database_count > 0))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "--name is for a single input; use --dataset to name a group of them");
+    if (filters_are_idle(intake))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "--puzzle and --exclude are for files, and a database is taken whole; leave "
+                       "them out, and 'puzzledb drop' what is not wanted");
+    if (intake->stage.count + intake->database_count > 0)
+        return PZ_OK;
+    if (intake->refused == 0 && answers->count > 0)
+        return PZ_FAIL(
+            error, PZ_BAD_INPUT,
+            "%.*s: named like an answer; name the input, and its answer is found beside it",
+            (int)answers->names.size, (const char *)answers->names.data);
+    return PZ_FAIL(error, PZ_BAD_INPUT, "no input is left to store");
+}
+
+pz_status pz_intake_gather(pz_intake *intake, const char *const *paths, size_t count,
+                           pz_error *error) {
+    PZ_TRY(pz_check_given_names(&intake->options, error));
+    const pz_loose_answers answers = pz_loose_answers_find(paths, count, intake->options.excludes);
+    pz_status status = PZ_OK;
+    for (size_t i = 0; i < count && status == PZ_OK; i++)
+        status = pz_intake_bear(intake, gather_path(intake, &answers, paths[i], error), error);
+    free(answers.items);
+    return status == PZ_OK ? check_gathered(intake, error) : status;
+}

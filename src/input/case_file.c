@@ -1,0 +1,56 @@
+#include "input/case_file.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "input/input.h"
+
+pz_status pz_case_file_read(pz_case_file *file, const char *path, const pz_puzzle *puzzle,
+                            pz_error *error) {
+    *file = (pz_case_file){.records = pz_records_empty()};
+    pz_status status;
+    pz_reading reading = {.sink = &file->records.sink, .puzzle = puzzle};
+    pz_stream *stream = NULL;
+    pz_lines *lines = NULL;
+    PZ_TRY_OUT(pz_stream_open(path, &stream, error));
+    PZ_TRY_OUT(pz_lines_open(stream, &lines, error));
+    PZ_TRY_OUT(pz_read_input(&reading, lines, error));
+    file->name = pz_duplicate(stream->name);
+    file->is_sweep = reading.is_sweep;
+    if (pz_lines_forgiven(lines))
+        file->forgiven = pz_duplicate(pz_lines_forgiven(lines));
+out:
+    file->notices = pz_buffer_detach(&reading.notices);
+    pz_lines_close(lines);
+    pz_stream_close(stream);
+    return status;
+}
+
+void pz_case_file_free(pz_case_file *file) {
+    pz_records_free(&file->records);
+    free(file->name);
+    free(file->forgiven);
+    free(file->notices);
+    *file = (pz_case_file){0};
+}
+
+pz_status pz_case_file_validate(const pz_case_file *file, pz_error *error) {
+    if (file->is_sweep)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s: found a sweep; expected a judge's input ('puzzledb ingest --dry-run' "
+                       "checks a sweep)",
+                       file->name);
+    for (size_t i = 0; i < file->records.count; i++) {
+        const pz_case *question = &file->records.items[i].question;
+        const char *why = question->puzzle->beyond_judge(question);
+        if (why)
+            return PZ_FAIL(error, PZ_BAD_INPUT, "%s: case %zu is outside the judge's limits: %s",
+                           file->name, i + 1, why);
+    }
+    if (file->forgiven)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s; puzzledb can read this, but it is not the judge's own layout, and a "
+                       "contestant's program may not",
+                       file->forgiven);
+    return PZ_OK;
+}

@@ -1,0 +1,30 @@
+/* Reading any input: a judge file of whichever puzzle, or a sweep file. */
+#ifndef PZ_INPUT_INPUT_H
+#define PZ_INPUT_INPUT_H
+
+#include "puzzles/puzzle.h"
+
+/* The caller sets the first two, zeroes the rest, and frees `notices`. */
+typedef struct {
+    pz_case_sink *sink;
+    const pz_puzzle *puzzle; /* NULL to find it from the content; a judge file's is then set */
+
+    bool is_sweep;        /* set before the first case is given */
+    const char *expected; /* while the sink takes a sweep's case: its expected count, or NULL */
+    pz_buffer notices;    /* for the user, a line each, to be escaped when shown */
+} pz_reading;
+
+/* Reads to the end of the file, which must be untouched but for a preview. It is held to the limit
+ * on a file's size. */
+pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error);
+
+/* Whether a file with this name and preview is beyond doubt an input, even if a faulty one. */
+bool pz_is_surely_input(const char *name, const char *preview);
+
+/* Gives a selector's cases to a sink. Refuses one that only a database can look up. */
+pz_status pz_select_cases(const pz_selector *selector, pz_case_sink *sink, pz_error *error);
+
+/* After `read_answer` has read the answers to all `count` cases: refuses any more text. */
+pz_status pz_read_answers_end(pz_lines *lines, uint64_t count, pz_error *error);
+
+#endif

@@ -1,0 +1,15 @@
+/* From the encodings that people save text in to UTF-8. Only the line reader needs this. */
+#ifndef PZ_IO_DECODE_H
+#define PZ_IO_DECODE_H
+
+#include "io/stream.h"
+
+/* Looks at how a stream begins. Refuses a format that is known not to be text. For UTF-16 and
+ * UTF-32, `*decoded` is a stream of UTF-8 that borrows `raw`; otherwise it is NULL. */
+pz_status pz_decode_stream(pz_stream *raw, pz_stream **decoded, pz_error *error);
+
+/* Appends a line as UTF-8, reading it as Windows-1252 if it is not UTF-8 already. No-break and thin
+ * spaces become plain ones; byte order marks and other invisible marks are dropped. */
+void pz_decode_line(pz_buffer *out, pz_bytes line);
+
+#endif

@@ -1,0 +1,342 @@
+/* Lines are cut in place from a window on the stream.
+ *
+ * One scan, eight bytes a step, stops at anything but printable ASCII and tabs. Nearly always that
+ * is the LF, which becomes the line's NUL, and the line is done. Everything else (other line ends,
+ * padding, accents, binary data, the edge of the window) takes the slow path.
+ *
+ * A preview reads ahead in the same way, keeps the clean lines, and plays them back. */
+#include "io/lines.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/utf8.h"
+#include "io/decode.h"
+
+enum {
+    LONGEST_LINE = 1 << 16,
+    WINDOW_BYTES = LONGEST_LINE + (1 << 15),
+    LONGEST_VOID = 1 << 24,
+    PREVIEW_BYTES = 1 << 12,
+    CTRL_Z = 0x1a,
+};
+
+struct pz_lines {
+    pz_stream *raw;
+    pz_stream *stream;  /* of UTF-8 or Windows-1252 */
+    pz_stream *decoded; /* owned; NULL unless the file has a wide encoding */
+
+    uint8_t *window; /* a word of zeros follows `end`, and stops the scan */
+    uint8_t *next, *end;
+    bool drained;
+    uint64_t lines_cut;
+    size_t void_bytes; /* read since anything but white space and padding */
+    pz_buffer recoded;
+
+    pz_line last;
+    bool again;
+
+    bool previewed;
+    uint64_t blanks_ahead; /* empty lines that came before the preview */
+    pz_buffer preview, playback;
+    size_t played;
+
+    char *forgiven;
+    uint64_t forgiven_line;
+};
+
+static void forgive_at(pz_lines *lines, uint64_t number, const char *what) {
+    if (lines->forgiven && lines->forgiven_line <= number)
+        return;
+    free(lines->forgiven);
+    lines->forgiven = pz_format("%s:%" PRIu64 ": %s", lines->stream->name, number, what);
+    lines->forgiven_line = number;
+}
+
+static void forgive_here(pz_lines *lines, const char *what) {
+    forgive_at(lines, lines->lines_cut + 1, what);
+}
+
+pz_status pz_lines_open(pz_stream *stream, pz_lines **lines, pz_error *error) {
+    *lines = NULL;
+    pz_stream *decoded;
+    PZ_TRY(pz_decode_stream(stream, &decoded, error));
+    pz_lines *opened = pz_allocate(1, sizeof *opened);
+    opened->stream = decoded ? decoded : stream;
+    opened->raw = stream;
+    opened->decoded = decoded;
+    opened->window = pz_reallocate(NULL, WINDOW_BYTES + sizeof(uint64_t), 1);
+    opened->next = opened->end = opened->window;
+    memset(opened->end, 0, sizeof(uint64_t));
+    if (decoded)
+        forgive_here(opened, "UTF-16 or UTF-32 text");
+    *lines = opened;
+    return PZ_OK;
+}
+
+void pz_lines_close(pz_lines *lines) {
+    if (!lines)
+        return;
+    pz_stream_close(lines->decoded);
+    pz_buffer_free(&lines->recoded);
+    pz_buffer_free(&lines->preview);
+    pz_buffer_free(&lines->playback);
+    free(lines->forgiven);
+    free(lines->window);
+    free(lines);
+}
+
+const char *pz_lines_name(const pz_lines *lines) {
+    return lines->stream->name;
+}
+
+void pz_lines_limit(pz_lines *lines) {
+    lines->raw->limited = true;
+}
+
+/* The first byte that is neither printable ASCII nor a tab. */
+static inline uint8_t *skip_plain(uint8_t *at) {
+    const uint64_t ones = 0x0101010101010101, tops = 0x80 * ones;
+    for (;; at += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        const uint64_t low = word & ~tops;
+        const uint64_t control = ~(low + (0x80 - ' ') * ones);
+        const uint64_t not_tab = (low ^ '\t' * ones) + 0x7f * ones;
+        const uint64_t found = ((control & not_tab) | word) & tops;
+        if (found)
+            return at + __builtin_ctzll(found) / 8;
+    }
+}
+
+static bool is_padding(uint8_t byte) {
+    return byte == '\0' || byte == CTRL_Z;
+}
+
+static bool is_blank(uint8_t byte) {
+    return byte == ' ' || byte == '\t' || byte == '\f' || byte == '\v';
+}
+
+static pz_status refuse_long_line(const pz_lines *lines, pz_error *error) {
+    return PZ_FAIL(error, PZ_BAD_INPUT,
+                   "%s:%" PRIu64 ": longer than the limit of 64 KiB a line; is this a text file?",
+                   lines->stream->name, lines->lines_cut + 1);
+}
+
+/* The files that pack best hold nothing at all, and would take seconds to reach the size limit. */
+static pz_status watch_for_void(pz_lines *lines, const uint8_t *fresh, pz_error *error) {
+    lines->void_bytes += (size_t)(lines->end - fresh);
+    while (fresh < lines->end && *fresh <= ' ')
+        fresh++;
+    if (fresh < lines->end)
+        lines->void_bytes = 0;
+    if (lines->void_bytes <= LONGEST_VOID)
+        return PZ_OK;
+    return PZ_FAIL(error, PZ_BAD_INPUT,
+                   "%s:%" PRIu64
+                   ": more than 16 MiB of empty lines or NULs in a row; expected text",
+                   lines->stream->name, lines->lines_cut + 1);
+}
+
+/* Moves the unfinished line to the front and reads on. Padding does not count towards its length.
+ */
+static pz_status slide_window(pz_lines *lines, pz_error *error) {
+    size_t kept = (size_t)(lines->end - lines->next), got;
+    while (kept >= 2 && is_padding(lines->next[kept - 1]) && is_padding(lines->next[kept - 2]))
+        kept--;
+    if (kept > LONGEST_LINE + sizeof "\r\r")
+        return refuse_long_line(lines, error);
+    memmove(lines->window, lines->next, kept);
+    lines->next = lines->window;
+    lines->end = lines->window + kept;
+    const pz_status status =
+        pz_stream_read(lines->stream, lines->end, WINDOW_BYTES - kept, &got, error);
+    if (status == PZ_OK) {
+        lines->drained = got == 0;
+        lines->end += got;
+    }
+    memset(lines->end, 0, sizeof(uint64_t));
+    return status == PZ_OK ? watch_for_void(lines, lines->window + kept, error) : status;
+}
+
+/* Finds where the line's text stops, with enough in the window after it to read a line end. */
+static pz_status find_line_end(pz_lines *lines, uint8_t **stop, pz_error *error) {
+    for (;;) {
+        uint8_t *at = skip_plain(lines->next);
+        while (at < lines->end && *at != '\n' && *at != '\r')
+            at++;
+        *stop = at;
+        if (lines->drained || *at == '\n' || lines->end - at >= 3)
+            return PZ_OK;
+        PZ_TRY(slide_window(lines, error));
+    }
+}
+
+/* CR CR LF is what is left of CRLF after a second conversion. */
+static size_t take_line_end(pz_lines *lines, const uint8_t *stop) {
+    if (*stop == '\n')
+        return 1;
+    if (stop == lines->end) {
+        forgive_here(lines, "no newline at the end of the file");
+        return 0;
+    }
+    const size_t size = stop[1] == '\n' ? 2 : stop[1] == '\r' && stop[2] == '\n' ? 3 : 1;
+    forgive_here(lines, size == 1 ? "a CR line end" : "a CRLF line end");
+    return size;
+}
+
+static uint8_t *trim(pz_lines *lines, const uint8_t *start, uint8_t *stop) {
+    for (; stop > start && (is_blank(stop[-1]) || is_padding(stop[-1])); stop--)
+        forgive_here(lines, is_blank(stop[-1]) ? "trailing white space" : "a NUL or Ctrl-Z");
+    return stop;
+}
+
+/* Refuses binary data, and says whether anything beyond ASCII is left. */
+static pz_status inspect(const pz_lines *lines, uint8_t *start, const uint8_t *stop, bool *ascii,
+                         pz_error *error) {
+    *ascii = true;
+    for (uint8_t *at = skip_plain(start); at < stop; at = skip_plain(at + 1)) {
+        if (*at >= 0x80)
+            *ascii = false;
+        else if (*at == '\x1b' && at + 1 < stop && at[1] == '[')
+            return PZ_FAIL(error, PZ_BAD_INPUT,
+                           "%s:%" PRIu64 ":%td: found a terminal's colour or cursor code; expected "
+                           "plain text, so write the file with colours off",
+                           lines->stream->name, lines->lines_cut + 1, at - start + 1);
+        else if (!is_blank(*at))
+            return PZ_FAIL(error, PZ_BAD_INPUT,
+                           "%s:%" PRIu64 ":%td: found the byte 0x%02x; expected text, but this is "
+                           "a binary or damaged file",
+                           lines->stream->name, lines->lines_cut + 1, at - start + 1, *at);
+    }
+    return PZ_OK;
+}
+
+static pz_status cut_unusual_line(pz_lines *lines, pz_line *line, pz_error *error) {
+    uint8_t *stop;
+    PZ_TRY(find_line_end(lines, &stop, error));
+    uint8_t *start = lines->next, *const line_end = stop;
+    if (start == lines->end) {
+        *line = (pz_line){.number = lines->lines_cut};
+        return PZ_OK;
+    }
+    if (PZ_BEGINS_WITH(((pz_bytes){start, (size_t)(stop - start)}), "\xef\xbb\xbf"))
+        forgive_here(lines, "a byte order mark");
+    stop = trim(lines, start, stop);
+    bool ascii;
+    PZ_TRY(inspect(lines, start, stop, &ascii, error));
+    if (stop - start > LONGEST_LINE)
+        return refuse_long_line(lines, error);
+    lines->next = line_end + take_line_end(lines, line_end);
+    if (!ascii) {
+        forgive_here(lines, "a character that is not ASCII");
+        lines->recoded.size = 0;
+        pz_decode_line(&lines->recoded, (pz_bytes){start, (size_t)(stop - start)});
+        start = (uint8_t *)pz_buffer_text(&lines->recoded);
+        stop = trim(lines, start, start + lines->recoded.size);
+    }
+    *stop = '\0';
+    *line = (pz_line){(const char *)start, (size_t)(stop - start), ++lines->lines_cut};
+    return PZ_OK;
+}
+
+static inline pz_status cut_line(pz_lines *lines, pz_line *line, pz_error *error) {
+    uint8_t *const start = lines->next, *stop = skip_plain(start);
+    if (*stop != '\n' || stop - start > LONGEST_LINE)
+        return cut_unusual_line(lines, line, error);
+    lines->next = stop + 1;
+    if (stop > start && stop[-1] <= ' ')
+        stop = trim(lines, start, stop);
+    *stop = '\0';
+    *line = (pz_line){(const char *)start, (size_t)(stop - start), ++lines->lines_cut};
+    return PZ_OK;
+}
+
+static pz_line play_back(pz_lines *lines) {
+    const char *text = "";
+    if (lines->blanks_ahead > 0) {
+        lines->blanks_ahead--;
+    } else {
+        text = (const char *)lines->playback.data + lines->played;
+        lines->played += strlen(text) + 1;
+    }
+    return (pz_line){text, strlen(text), lines->last.number + 1};
+}
+
+pz_status pz_lines_next(pz_lines *lines, pz_line *line, pz_error *error) {
+    if (lines->again)
+        *line = lines->last;
+    else if (lines->blanks_ahead > 0 || lines->played < lines->playback.size)
+        *line = play_back(lines);
+    else
+        PZ_TRY(cut_line(lines, line, error));
+    lines->again = false;
+    lines->last = (pz_line){line->text, line->length, line->number};
+    return PZ_OK;
+}
+
+pz_status pz_lines_next_filled(pz_lines *lines, pz_line *line, pz_error *error) {
+    do
+        PZ_TRY(pz_lines_next(lines, line, error));
+    while (line->text && line->length == 0);
+    return PZ_OK;
+}
+
+void pz_lines_unread(pz_lines *lines) {
+    lines->again = true;
+}
+
+pz_status pz_lines_preview(pz_lines *lines, const char **text, pz_error *error) {
+    while (!lines->previewed) {
+        pz_line line;
+        PZ_TRY(cut_line(lines, &line, error));
+        if (line.text && line.length == 0 && lines->preview.size == 0) {
+            lines->blanks_ahead++;
+        } else if (line.text) {
+            pz_buffer_append(&lines->playback, line.text, line.length + 1);
+            pz_buffer_append(&lines->preview, line.text, line.length);
+            pz_buffer_puts(&lines->preview, "\n");
+        }
+        lines->previewed = !line.text || lines->preview.size >= PREVIEW_BYTES;
+    }
+    *text = pz_buffer_text(&lines->preview);
+    return PZ_OK;
+}
+
+/* Readers count columns in bytes, and editors in characters. */
+static size_t column_in_characters(const pz_line *line, size_t column) {
+    size_t characters = column;
+    for (size_t i = 0; i + 1 < column && i < line->length; i++)
+        characters -= pz_utf8_continues(line->text[i]);
+    return characters;
+}
+
+void pz_lines_error(const pz_lines *lines, size_t column, pz_error *error, const char *format,
+                    ...) {
+    pz_error cause;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause.message, sizeof cause.message, format, arguments);
+    va_end(arguments);
+    *error = cause;
+
+    const char *name = lines->stream->name;
+    const uint64_t number = lines->last.number > 0 ? lines->last.number : 1;
+    if (column > 0)
+        pz_error_prefix(error, "%s:%" PRIu64 ":%zu", name, number,
+                        column_in_characters(&lines->last, column));
+    else
+        pz_error_prefix(error, "%s:%" PRIu64, name, number);
+}
+
+void pz_lines_forgive(pz_lines *lines, const char *what) {
+    forgive_at(lines, lines->last.number, what);
+}
+
+const char *pz_lines_forgiven(const pz_lines *lines) {
+    return lines->forgiven;
+}

@@ -1,0 +1,51 @@
+/* The one text reader. Whatever the file's encoding and line ends, it yields clean UTF-8 lines. */
+#ifndef PZ_IO_LINES_H
+#define PZ_IO_LINES_H
+
+#include "io/stream.h"
+
+typedef struct pz_lines pz_lines;
+
+/* Valid until the next line is read. It ends in NUL and holds none; its line end and trailing
+ * white space are gone. */
+typedef struct {
+    const char *text; /* NULL at the end of the file */
+    size_t length;
+    uint64_t number; /* from 1 */
+} pz_line;
+
+/* Borrows the stream until pz_lines_close, which takes NULL too. */
+pz_status pz_lines_open(pz_stream *stream, pz_lines **lines, pz_error *error);
+void pz_lines_close(pz_lines *lines);
+
+const char *pz_lines_name(const pz_lines *lines);
+
+/* From here on, refuses a file of more than PZ_MOST_FILE_BYTES. */
+void pz_lines_limit(pz_lines *lines);
+
+pz_status pz_lines_next(pz_lines *lines, pz_line *line, pz_error *error);
+
+/* The next line that is not empty. */
+pz_status pz_lines_next_filled(pz_lines *lines, pz_line *line, pz_error *error);
+
+/* Makes the next read give the last line again. */
+void pz_lines_unread(pz_lines *lines);
+
+/* Before any line is read: the first few kilobytes that are not white space alone, as whole clean
+ * lines ended by LF, to tell what kind of file this is. Consumes nothing. */
+pz_status pz_lines_preview(pz_lines *lines, const char **text, pz_error *error);
+
+/* Sets "name:line:column: ..." for the last line read. A column of 0 is left out. */
+void pz_lines_error(const pz_lines *lines, size_t column, pz_error *error, const char *format, ...)
+    PZ_PRINTF(4);
+#define PZ_FAIL_AT(lines, column, error, ...)                                                      \
+    (pz_lines_error(lines, column, error, __VA_ARGS__), PZ_BAD_INPUT)
+
+/* A reader notes here what it forgave on the last line and a judge might not: "a lower-case
+ * piece". The line reader notes its own (a BOM, CRLF, trailing spaces). Only the first is kept. */
+void pz_lines_forgive(pz_lines *lines, const char *what);
+
+/* "name:line: what" for the first thing forgiven, or NULL if the file is as the judge writes it. */
+const char *pz_lines_forgiven(const pz_lines *lines);
+
+#endif

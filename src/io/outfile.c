@@ -1,0 +1,195 @@
+/* The text goes to a draft in the same folder, which is synced and then renamed. Where the system
+ * can, the draft has no name until it is complete, so that even kill -9 leaves nothing behind. */
+#include "io/outfile.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+static pz_status cannot_write(const char *shown, pz_error *error) {
+    return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot write %s", shown);
+}
+
+static pz_status cannot_open(const char *shown, pz_error *error) {
+    const bool mistyped = errno == ENOENT || errno == ENOTDIR || errno == EISDIR ||
+                          errno == ELOOP || errno == ENAMETOOLONG;
+    return PZ_FAIL_ERRNO(error, mistyped ? PZ_BAD_INPUT : PZ_FAILED, "cannot write %s", shown);
+}
+
+static pz_status adopt(pz_outfile *file, int descriptor, pz_error *error) {
+    if (descriptor < 0)
+        return cannot_open(file->shown, error);
+    file->out = fdopen(descriptor, "w");
+    if (file->out)
+        return PZ_OK;
+    const pz_status status = cannot_write(file->shown, error);
+    close(descriptor);
+    return status;
+}
+
+static int link_unnamed(const pz_outfile *file, const char *draft) {
+    char self[48];
+    snprintf(self, sizeof self, "/proc/self/fd/%d", fileno(file->out));
+    return linkat(AT_FDCWD, self, file->folder, draft, AT_SYMLINK_FOLLOW);
+}
+
+static int create_named(const pz_outfile *file, const char *draft) {
+    return openat(file->folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+}
+
+/* Calls `claim` with hidden names until one is free, and returns what it returned. */
+static int name_draft(pz_outfile *file, int (*claim)(const pz_outfile *, const char *)) {
+    static _Atomic uint32_t drafts; /* many may wait in one folder */
+    for (;;) {
+        char draft[48];
+        snprintf(draft, sizeof draft, ".puzzledb-%d-%u.part", getpid(), drafts++);
+        const int result = claim(file, draft);
+        if (result >= 0)
+            file->draft = pz_duplicate(draft);
+        if (result >= 0 || errno != EEXIST)
+            return result;
+    }
+}
+
+static int create_draft(pz_outfile *file) {
+    const bool can_link_later = access("/proc/self/fd", X_OK) == 0;
+    const int unnamed =
+        can_link_later ? openat(file->folder, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666) : -1;
+    return unnamed >= 0 ? unnamed : name_draft(file, create_named);
+}
+
+pz_status pz_outfile_open_in(pz_outfile *file, int folder, const char *name, const char *shown,
+                             pz_error *error) {
+    *file = (pz_outfile){.shown = pz_duplicate(shown), .name = pz_duplicate(name)};
+    file->folder = fcntl(folder, F_DUPFD_CLOEXEC, 0);
+    if (file->folder < 0)
+        return cannot_write(shown, error);
+    PZ_TRY(adopt(file, create_draft(file), error));
+
+    /* A private file stays private. Some file systems have no modes, so this may fail. */
+    struct stat old;
+    if (fstatat(folder, name, &old, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(old.st_mode))
+        fchmod(fileno(file->out), old.st_mode & 0777);
+    return PZ_OK;
+}
+
+static pz_status open_beside(pz_outfile *file, const char *path, const char *shown,
+                             pz_error *error) {
+    const char *slash = strrchr(path, '/');
+    char *parent = slash ? pz_duplicate_part(path, (size_t)(slash - path) + 1) : pz_duplicate(".");
+    const int folder = open(parent, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    const pz_status status =
+        folder < 0 ? cannot_open(shown, error)
+                   : pz_outfile_open_in(file, folder, slash ? slash + 1 : path, shown, error);
+    if (folder >= 0)
+        close(folder);
+    free(parent);
+    return status;
+}
+
+/* These may lead to an ordinary file, but one that the shell has opened: it is not ours to swap. */
+static bool names_descriptor(const char *path) {
+    static const char *const prefixes[] = {"/dev/std", "/dev/fd/", "/proc/"};
+    for (size_t i = 0; i < PZ_COUNT_OF(prefixes); i++)
+        if (strncmp(path, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
+pz_status pz_outfile_open(pz_outfile *file, const char *path, pz_error *error) {
+    *file = (pz_outfile){0};
+    if (!*path)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "the name of the output file is empty");
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
+        file->shown = pz_duplicate("the output");
+        return adopt(file, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), error);
+    }
+    struct stat old;
+    if (lstat(path, &old) != 0)
+        return errno == ENOENT ? open_beside(file, path, path, error) : cannot_open(path, error);
+    if (stat(path, &old) != 0 || access(path, W_OK) != 0)
+        return cannot_open(path, error);
+    if (!S_ISREG(old.st_mode) || names_descriptor(path)) {
+        file->shown = pz_duplicate(path);
+        return adopt(file, open(path, O_WRONLY | O_APPEND | O_CLOEXEC), error);
+    }
+    char *target = realpath(path, NULL);
+    const pz_status status =
+        target ? open_beside(file, target, path, error) : cannot_open(path, error);
+    free(target);
+    return status;
+}
+
+pz_status pz_check_written(FILE *out, const char *shown, pz_error *error) {
+    return ferror_unlocked(out) ? cannot_write(shown, error) : PZ_OK;
+}
+
+pz_status pz_outfile_flush(pz_outfile *file, pz_error *error) {
+    fflush(file->out);
+    return pz_check_written(file->out, file->shown, error);
+}
+
+static pz_status sync_draft(const pz_outfile *file, pz_error *error) {
+    return fsync(fileno(file->out)) == 0 ? PZ_OK : cannot_write(file->shown, error);
+}
+
+static pz_status give_name(pz_outfile *file, pz_error *error) {
+    if ((!file->draft && name_draft(file, link_unnamed) != 0) ||
+        renameat(file->folder, file->draft, file->folder, file->name) != 0)
+        return cannot_write(file->shown, error);
+    free(file->draft);
+    file->draft = NULL;
+    return PZ_OK;
+}
+
+pz_status pz_outfile_commit(pz_outfile *file, pz_error *error) {
+    PZ_TRY(pz_outfile_flush(file, error));
+    return file->name ? pz_outfile_commit_all(file, 1, error) : PZ_OK;
+}
+
+/* Syncing a small file takes milliseconds, so many are synced with their whole file system. */
+static bool sync_together(const pz_outfile *files, size_t count) {
+    enum { WORTH_A_FULL_SYNC = 32 };
+    struct stat first, other;
+    if (count < WORTH_A_FULL_SYNC || fstat(files->folder, &first) != 0)
+        return false;
+    for (size_t i = 1; i < count; i++)
+        if (fstat(files[i].folder, &other) != 0 || other.st_dev != first.st_dev)
+            return false;
+    return syncfs(fileno(files->out)) == 0;
+}
+
+pz_status pz_outfile_commit_all(pz_outfile *files, size_t count, pz_error *error) {
+    const bool synced = sync_together(files, count);
+    for (size_t i = 0; i < count && !synced; i++)
+        PZ_TRY(sync_draft(&files[i], error));
+    for (size_t i = 0; i < count; i++)
+        PZ_TRY(give_name(&files[i], error));
+    return PZ_OK;
+}
+
+void pz_outfile_close(pz_outfile *file) {
+    if (file->out)
+        fclose(file->out);
+    if (file->draft)
+        unlinkat(file->folder, file->draft, 0);
+    if (file->name && file->folder >= 0)
+        close(file->folder);
+    free(file->shown);
+    free(file->name);
+    free(file->draft);
+    *file = (pz_outfile){0};
+}
+
+bool pz_same_file(const char *first, const char *second) {
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}

@@ -1,0 +1,65 @@
+/* Names come from a database, and so perhaps from a stranger's archive: none is trusted. */
+#include "judge/file_set.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+/* Why the name is unfit, or NULL. A zip may be unpacked on Windows, so its paths count too. */
+static const char *find_fault(const char *name) {
+    if (isalpha((unsigned char)name[0]) && name[1] == ':')
+        return "could lead outside the destination";
+    for (const char *part = name;; part++) {
+        const size_t length = strcspn(part, "/\\");
+        if (length <= 2 && strspn(part, ".") >= length)
+            return "could lead outside the destination";
+        if (length > NAME_MAX)
+            return "is too long for a file";
+        part += length;
+        if (!*part)
+            return NULL;
+    }
+}
+
+static int rank(char letter) {
+    return letter == '\0' ? 0 : letter == '/' ? 1 : (unsigned char)letter + 1;
+}
+
+/* Puts a name directly before those that have it as a folder. */
+static int compare_paths(const void *first, const void *second) {
+    const char *a = *(char *const *)first, *b = *(char *const *)second;
+    for (; *a && *a == *b; a++)
+        b++;
+    return rank(*a) - rank(*b);
+}
+
+static pz_status check_neighbours(const char *first, const char *second, pz_error *error) {
+    const size_t length = strlen(first);
+    if (strncmp(first, second, length) != 0)
+        return PZ_OK;
+    if (second[length] == '\0')
+        return PZ_FAIL(error, PZ_BAD_INPUT, "two files would both be named '%s'", first);
+    if (second[length] == '/')
+        return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' would be both a file and a folder", first);
+    return PZ_OK;
+}
+
+pz_status pz_bundle_check_names(const pz_bundle *bundle, pz_error *error) {
+    for (size_t i = 0; i < bundle->count; i++) {
+        const char *fault = find_fault(bundle->names[i]);
+        if (fault)
+            return PZ_FAIL(error, PZ_BAD_INPUT, "the name '%.400s' %s", bundle->names[i], fault);
+    }
+    char **sorted = pz_allocate(bundle->count, sizeof *sorted);
+    for (size_t i = 0; i < bundle->count; i++)
+        sorted[i] = bundle->names[i];
+    qsort(sorted, bundle->count, sizeof *sorted, compare_paths);
+    pz_status status = PZ_OK;
+    for (size_t i = 1; i < bundle->count && status == PZ_OK; i++)
+        status = check_neighbours(sorted[i - 1], sorted[i], error);
+    free(sorted);
+    return status;
+}

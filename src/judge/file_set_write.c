@@ -1,0 +1,250 @@
+/* Delivery looks first and writes after, so a refusal changes nothing.
+ *
+ * To learn whether a file would change, its new text is written to a stream that compares it with
+ * the old and fails at the first difference: memory stays flat, and nothing touches the disk.
+ *
+ * Below the destination, folders are entered one at a time and never through a symbolic link, so a
+ * link that is lying there cannot carry a file elsewhere. */
+#include "judge/file_set.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/quantity.h"
+#include "io/outfile.h"
+#include "package/naming.h"
+
+typedef enum { ABSENT, SAME, DIFFERENT } finding;
+
+/* Stands for the whole bundle as a zip, where the number of one of its files is expected. */
+#define ZIPPED SIZE_MAX
+
+static pz_status write_file(pz_bundle *bundle, size_t file, FILE *out, const char *shown,
+                            pz_error *error) {
+    return file == ZIPPED ? pz_bundle_zip(bundle, out, shown, error)
+                          : bundle->write(bundle, file, out, error);
+}
+
+/* Comparing. */
+
+static ssize_t match_bytes(void *old, const char *data, size_t size) {
+    char block[1 << 14];
+    for (size_t done = 0; done < size;) {
+        const size_t step = size - done < sizeof block ? size - done : sizeof block;
+        if (fread(block, 1, step, old) != step || memcmp(block, data + done, step) != 0)
+            return 0;
+        done += step;
+    }
+    return (ssize_t)size;
+}
+
+static pz_status compare(pz_bundle *bundle, size_t file, FILE *old, const char *shown,
+                         finding *found, pz_error *error) {
+    FILE *fresh = fopencookie(old, "w", (cookie_io_functions_t){.write = match_bytes});
+    if (!fresh)
+        return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot read %s", shown);
+    const pz_status status = write_file(bundle, file, fresh, shown, error);
+    const bool differs = fflush(fresh) != 0 || ferror(fresh);
+    fclose(fresh);
+    *found = differs || getc(old) != EOF ? DIFFERENT : SAME;
+    if (ferror(old))
+        return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot read %s", shown);
+    return differs ? PZ_OK : status;
+}
+
+static pz_status inspect(pz_bundle *bundle, size_t file, int folder, const char *name,
+                         const char *shown, finding *found, pz_error *error) {
+    struct stat old;
+    *found = ABSENT;
+    if (fstatat(folder, name, &old, file == ZIPPED ? 0 : AT_SYMLINK_NOFOLLOW) != 0)
+        return errno == ENOENT ? PZ_OK : PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot read %s", shown);
+    if (!S_ISREG(old.st_mode))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s is in the way: it is %s; move it, or choose another destination", shown,
+                       S_ISLNK(old.st_mode) ? "a symbolic link" : "not an ordinary file");
+    const int descriptor = openat(folder, name, O_RDONLY | O_CLOEXEC);
+    FILE *in = descriptor < 0 ? NULL : fdopen(descriptor, "r");
+    if (!in) {
+        pz_error_set_errno(error, "cannot read %s", shown);
+        if (descriptor >= 0)
+            close(descriptor);
+        return PZ_FAILED;
+    }
+    const pz_status status = compare(bundle, file, in, shown, found, error);
+    fclose(in);
+    return status;
+}
+
+/* Finding a file's folder. */
+
+typedef struct {
+    char *path;       /* the destination, a slash and the file's name */
+    const char *name; /* its last component */
+    int folder;       /* -1 if it is not there */
+} place;
+
+/* Moves `at` into the folder that the first `length` bytes of its path name. */
+static pz_status enter(place *at, size_t length, bool follow, bool create, pz_error *error) {
+    char *name = pz_duplicate_part(at->name, (size_t)(at->path + length - at->name));
+    const int flags = O_PATH | O_DIRECTORY | O_CLOEXEC | (follow ? 0 : O_NOFOLLOW);
+    int inner = openat(at->folder, name, flags);
+    if (inner < 0 && errno == ENOENT && create &&
+        (mkdirat(at->folder, name, 0777) == 0 || errno == EEXIST))
+        inner = openat(at->folder, name, flags);
+
+    pz_status status = PZ_OK;
+    if (inner < 0 && (errno == ENOTDIR || errno == ELOOP))
+        status = PZ_FAIL(error, PZ_BAD_INPUT,
+                         "%.*s is in the way: it is a file or a symbolic link, not a folder; move "
+                         "it, or choose another destination",
+                         (int)length, at->path);
+    else if (inner < 0 && (create || errno != ENOENT))
+        status = PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot write to %.*s", (int)length, at->path);
+    if (at->folder >= 0)
+        close(at->folder);
+    at->folder = inner;
+    at->name = at->path + length + strspn(at->path + length, "/");
+    free(name);
+    return status;
+}
+
+static pz_status find_place(place *at, const char *destination, const char *name, bool create,
+                            pz_error *error) {
+    const size_t own = strlen(destination);
+    at->name = at->path =
+        pz_format("%s%s%s", destination, destination[own - 1] == '/' ? "" : "/", name);
+    at->folder = AT_FDCWD;
+    for (const char *slash; at->folder != -1 && (slash = strchr(at->name + 1, '/'));) {
+        const size_t length = (size_t)(slash - at->path);
+        PZ_TRY(enter(at, length, length <= own, create, error));
+    }
+    return PZ_OK;
+}
+
+static void leave_place(place *at) {
+    if (at->folder >= 0)
+        close(at->folder);
+    free(at->path);
+}
+
+/* Delivering. */
+
+static pz_status refuse_to_replace(const char *path, size_t others, pz_error *error) {
+    if (others == 0)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s exists and differs, so nothing was written; --force replaces it", path);
+    return PZ_FAIL(error, PZ_BAD_INPUT,
+                   "%s and %s exist and differ, so nothing was written; --force replaces them",
+                   path, pz_show_amount(others, "more file").text);
+}
+
+static pz_status survey(pz_bundle *bundle, const char *destination, bool force, finding *found,
+                        pz_error *error) {
+    pz_status status = PZ_OK;
+    char *first = NULL;
+    size_t different = 0;
+    for (size_t file = 0; file < bundle->count && status == PZ_OK; file++) {
+        place at;
+        status = find_place(&at, destination, bundle->names[file], false, error);
+        if (status == PZ_OK && at.folder != -1)
+            status = inspect(bundle, file, at.folder, at.name, at.path, &found[file], error);
+        if (found[file] == DIFFERENT && different++ == 0)
+            first = pz_duplicate(at.path);
+        leave_place(&at);
+    }
+    if (status == PZ_OK && first && !force)
+        status = refuse_to_replace(first, different - 1, error);
+    free(first);
+    return status;
+}
+
+/* Files that are written and wait for their names. Each holds two descriptors. */
+enum { BATCH_FILES = 100 };
+typedef struct {
+    pz_outfile files[BATCH_FILES];
+    size_t count;
+} batch;
+
+static pz_status draft(pz_bundle *bundle, size_t file, const char *destination, batch *drafts,
+                       pz_error *error) {
+    pz_status status;
+    place at;
+    pz_outfile written = {0};
+    PZ_TRY_OUT(find_place(&at, destination, bundle->names[file], true, error));
+    PZ_TRY_OUT(pz_outfile_open_in(&written, at.folder, at.name, at.path, error));
+    PZ_TRY_OUT(bundle->write(bundle, file, written.out, error));
+    PZ_TRY_OUT(pz_outfile_flush(&written, error));
+    drafts->files[drafts->count++] = written;
+    written = (pz_outfile){0};
+out:
+    pz_outfile_close(&written);
+    leave_place(&at);
+    return status;
+}
+
+static pz_status publish(batch *drafts, pz_error *error) {
+    const pz_status status = pz_outfile_commit_all(drafts->files, drafts->count, error);
+    while (drafts->count > 0)
+        pz_outfile_close(&drafts->files[--drafts->count]);
+    return status;
+}
+
+static pz_status deliver_to_folder(pz_bundle *bundle, const char *destination, bool force,
+                                   size_t *unchanged, pz_error *error) {
+    finding *found = pz_allocate(bundle->count, sizeof *found);
+    batch drafts = {0};
+    pz_status status;
+    PZ_TRY_OUT(survey(bundle, destination, force, found, error));
+    for (size_t file = 0; file < bundle->count; file++) {
+        if (found[file] == SAME)
+            ++*unchanged;
+        else
+            PZ_TRY_OUT(draft(bundle, file, destination, &drafts, error));
+        if (drafts.count == BATCH_FILES || file + 1 == bundle->count)
+            PZ_TRY_OUT(publish(&drafts, error));
+    }
+out:
+    publish(&drafts, &(pz_error){0}); /* after a failure, those before it are whole and are kept */
+    free(found);
+    return status;
+}
+
+static pz_status deliver_as_zip(pz_bundle *bundle, const char *path, bool force, size_t *unchanged,
+                                pz_error *error) {
+    finding found;
+    PZ_TRY(inspect(bundle, ZIPPED, AT_FDCWD, path, path, &found, error));
+    if (found == DIFFERENT)
+        PZ_TRY(pz_bundle_may_replace_zip(bundle, path, error));
+    if (found == DIFFERENT && !force)
+        return refuse_to_replace(path, 0, error);
+    if (found == SAME) {
+        *unchanged = bundle->count;
+        return PZ_OK;
+    }
+    pz_status status;
+    pz_outfile zip = {0};
+    PZ_TRY_OUT(pz_outfile_open(&zip, path, error));
+    PZ_TRY_OUT(pz_bundle_zip(bundle, zip.out, path, error));
+    status = pz_outfile_commit(&zip, error);
+out:
+    pz_outfile_close(&zip);
+    return status;
+}
+
+pz_status pz_bundle_deliver(pz_bundle *bundle, const char *destination, bool force,
+                            size_t *unchanged, pz_error *error) {
+    *unchanged = 0;
+    if (!*destination || strcmp(destination, "-") == 0 || pz_name_ends_with(destination, ".tar") ||
+        pz_name_ends_with(destination, ".gz") || pz_name_ends_with(destination, ".tgz"))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "cannot export to '%s'; expected a folder, or a name that ends in .zip",
+                       destination);
+    return pz_name_ends_with(destination, ".zip")
+               ? deliver_as_zip(bundle, destination, force, unchanged, error)
+               : deliver_to_folder(bundle, destination, force, unchanged, error);
+}

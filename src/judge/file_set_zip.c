@@ -1,0 +1,130 @@
+/* Each file is written twice, first only to learn its size: with that in its header, a member needs
+ * no Zip64 extension unless it is huge, and some judges' unzippers know none. Members carry no time
+ * or owner, so that exporting again gives the same archive. */
+#include "judge/file_set.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include "base/utf8.h"
+#include "io/outfile.h"
+#include "package/naming.h"
+
+typedef struct {
+    struct archive *archive;
+    FILE *out;
+    const char *shown;
+} zip_writer;
+
+static pz_status explain(const zip_writer *zip, pz_error *error) {
+    PZ_TRY(pz_check_written(zip->out, zip->shown, error));
+    const char *cause = archive_error_string(zip->archive);
+    return PZ_FAIL(error, PZ_FAILED, "cannot write %s: %s", zip->shown,
+                   cause ? cause : "the archive library failed");
+}
+
+static ssize_t count_bytes(void *total, const char *data, size_t size) {
+    (void)data;
+    *(int64_t *)total += (int64_t)size;
+    return (ssize_t)size;
+}
+
+static ssize_t pack_bytes(void *writer, const char *data, size_t size) {
+    const zip_writer *zip = writer;
+    const ssize_t packed = archive_write_data(zip->archive, data, size);
+    return packed < 0 || ferror(zip->out) ? 0 : packed;
+}
+
+/* libarchive leaks its compressor if a write fails, so only the stream remembers that. */
+static la_ssize_t pass_on(struct archive *archive, void *out, const void *data, size_t size) {
+    (void)archive;
+    if (!ferror(out))
+        fwrite(data, 1, size, out);
+    return (la_ssize_t)size;
+}
+
+static pz_status write_through(const zip_writer *zip, pz_bundle *bundle, size_t file,
+                               cookie_write_function_t *take, void *cookie, pz_error *error) {
+    FILE *member = fopencookie(cookie, "w", (cookie_io_functions_t){.write = take});
+    if (!member)
+        return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot write %s", zip->shown);
+    pz_status status = bundle->write(bundle, file, member, error);
+    if (status == PZ_OK && (fflush(member) != 0 || ferror(member)))
+        status = explain(zip, error);
+    fclose(member);
+    return status;
+}
+
+static pz_status add_member(const zip_writer *zip, pz_bundle *bundle, size_t file,
+                            pz_error *error) {
+    int64_t size = 0;
+    PZ_TRY(write_through(zip, bundle, file, count_bytes, &size, error));
+
+    struct archive_entry *entry = archive_entry_new();
+    if (!entry)
+        return PZ_FAIL(error, PZ_FAILED, "out of memory");
+    archive_entry_set_pathname(entry, bundle->names[file]);
+    archive_entry_set_mode(entry, AE_IFREG | 0644);
+    archive_entry_set_size(entry, size);
+    const int code = archive_write_header(zip->archive, entry);
+    archive_entry_free(entry);
+    if (code < ARCHIVE_WARN)
+        return explain(zip, error);
+    return write_through(zip, bundle, file, pack_bytes, (void *)zip, error);
+}
+
+static pz_status write_archive(const zip_writer *zip, pz_bundle *bundle, pz_error *error) {
+    if (archive_write_set_format_zip(zip->archive) != ARCHIVE_OK ||
+        archive_write_set_bytes_in_last_block(zip->archive, 1) != ARCHIVE_OK ||
+        archive_write_open(zip->archive, zip->out, NULL, pass_on, NULL) != ARCHIVE_OK)
+        return explain(zip, error);
+    for (size_t file = 0; file < bundle->count; file++)
+        PZ_TRY(add_member(zip, bundle, file, error));
+    return archive_write_close(zip->archive) == ARCHIVE_OK && !ferror(zip->out)
+               ? PZ_OK
+               : explain(zip, error);
+}
+
+pz_status pz_bundle_zip(pz_bundle *bundle, FILE *out, const char *shown, pz_error *error) {
+    const zip_writer zip = {archive_write_new(), out, shown};
+    if (!zip.archive)
+        return PZ_FAIL(error, PZ_FAILED, "out of memory");
+
+    /* libarchive marks names as UTF-8 only while that is the locale's encoding. */
+    const locale_t before = uselocale(pz_utf8_locale());
+    const pz_status status = write_archive(&zip, bundle, error);
+    archive_write_free(zip.archive);
+    uselocale(before);
+    return status;
+}
+
+static pz_status find_foreign_member(struct archive *old, const bool *has_role, const char *path,
+                                     pz_error *error) {
+    struct archive_entry *entry;
+    for (int code;
+         (code = archive_read_next_header(old, &entry)) == ARCHIVE_OK || code == ARCHIVE_WARN;) {
+        const char *name = archive_entry_pathname(entry);
+        if (name && archive_entry_filetype(entry) != AE_IFDIR && !has_role[pz_name_role(name)])
+            return PZ_FAIL(error, PZ_BAD_INPUT,
+                           "%s also holds files such as %s, and a zip is replaced whole; give "
+                           "another name, or unpack it and export onto the folder",
+                           path, name);
+    }
+    return PZ_OK;
+}
+
+pz_status pz_bundle_may_replace_zip(const pz_bundle *bundle, const char *path, pz_error *error) {
+    bool has_role[PZ_ROLE_ANSWER + 1] = {false};
+    for (size_t file = 0; file < bundle->count; file++)
+        has_role[pz_name_role(bundle->names[file])] = true;
+    struct archive *old = archive_read_new();
+    if (!old)
+        return PZ_FAIL(error, PZ_FAILED, "out of memory");
+    const locale_t before = uselocale(pz_utf8_locale());
+    archive_read_support_format_zip(old);
+    const bool opened = archive_read_open_filename(old, path, 1 << 16) == ARCHIVE_OK;
+    const pz_status status = opened ? find_foreign_member(old, has_role, path, error) : PZ_OK;
+    archive_read_free(old);
+    uselocale(before);
+    return status;
+}

@@ -1,0 +1,28 @@
+/* Grading folders of outputs against the tests of a dataset. */
+#ifndef PZ_JUDGE_GRADE_H
+#define PZ_JUDGE_GRADE_H
+
+#include "store/tables/inputs.h"
+
+/* A dataset's judge files with their true answers, held in memory. */
+typedef struct {
+    pz_inputs inputs;
+    const pz_input **tests; /* borrowed from `inputs`, whose sweeps are no tests */
+    pz_records *truths;
+    size_t count;
+} pz_exam;
+
+/* The caller frees the exam even if this fails. `database` is as in pz_advice. */
+pz_status pz_exam_load(pz_exam *exam, pz_store *store, const char *dataset, const char *database,
+                       pz_error *error);
+void pz_exam_free(pz_exam *exam);
+
+enum { PZ_GRADE_COLUMNS = 4 };
+extern const char *const pz_grade_columns[PZ_GRADE_COLUMNS];
+
+/* Adds a row for each test. `folder` may be an archive too. Whatever a student put in it, it gets
+ * verdicts: only a failure of the system ends the grading. */
+pz_status pz_exam_grade(const pz_exam *exam, const char *folder, pz_table *table, size_t *accepted,
+                        pz_error *error);
+
+#endif

@@ -1,0 +1,22 @@
+/* Which of a student's files answers which test. */
+#ifndef PZ_JUDGE_MATCHING_H
+#define PZ_JUDGE_MATCHING_H
+
+#include "package/package.h"
+#include "store/tables/inputs.h"
+
+/* A test's output, or why it has none. */
+typedef struct {
+    const pz_member *output;  /* or NULL */
+    const pz_member *rival;   /* another that fits just as well, so that neither is taken */
+    const pz_member *unclear; /* one that fits this test and another equally */
+    const pz_member *own;     /* any that fits and is not named like the jury's answer */
+    bool apart;               /* the rival lies in another folder */
+    uint32_t place, fit;      /* how well the output's folder suits the test, and its whole name */
+} pz_match;
+
+/* Fills in a match for each of the `count` tests. */
+void pz_match_outputs(const pz_input *const *tests, size_t count, const pz_package *outputs,
+                      pz_match *matches);
+
+#endif

@@ -1,0 +1,70 @@
+/* An output is read one answer at a time and judged as it goes, so its first fault is the one
+ * reported, and its length costs no memory. */
+#include "judge/verdict.h"
+
+#include "input/input.h"
+
+const char *pz_verdict_name(pz_verdict_kind kind) {
+    static const char *const names[] = {
+        [PZ_VERDICT_ACCEPTED] = "accepted",
+        [PZ_VERDICT_WRONG] = "wrong",
+        [PZ_VERDICT_MALFORMED] = "malformed",
+        [PZ_VERDICT_MISSING] = "missing",
+    };
+    return names[kind];
+}
+
+/* The line just read is the place of the fault only if it was the whole answer. */
+static void locate(const pz_lines *lines, const pz_claim *claim, pz_error *error) {
+    const pz_error fault = *error;
+    if (claim->first && !claim->solutions)
+        pz_lines_error(lines, 0, error, "%s", fault.message);
+    else
+        pz_error_prefix(error, "%s", pz_lines_name(lines));
+}
+
+static pz_status judge_case(pz_lines *lines, const pz_records *truth, size_t index,
+                            pz_error *error) {
+    const pz_record *record = &truth->items[index];
+    const pz_puzzle *puzzle = record->question.puzzle;
+    pz_claim claim = {0};
+    pz_language language;
+    pz_status status =
+        puzzle->read_answer(lines, &record->question, index + 1, &claim, &language, error);
+    if (status == PZ_OK) {
+        status = puzzle->check(&record->question, &claim, &record->result, error);
+        if (status == PZ_DISAGREES && truth->count > 1)
+            pz_error_prefix(error, "case %zu", index + 1);
+        if (status == PZ_DISAGREES)
+            locate(lines, &claim, error);
+    }
+    pz_claim_free(&claim);
+    return status;
+}
+
+static pz_status judge_lines(pz_lines *lines, const pz_records *truth, bool *empty,
+                             pz_error *error) {
+    const char *preview;
+    PZ_TRY(pz_lines_preview(lines, &preview, error));
+    *empty = *preview == '\0';
+    if (*empty)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "%s: the output is empty", pz_lines_name(lines));
+    for (size_t i = 0; i < truth->count; i++)
+        PZ_TRY(judge_case(lines, truth, i, error));
+    return pz_read_answers_end(lines, truth->count, error);
+}
+
+pz_status pz_judge_output(pz_stream *output, const pz_records *truth, pz_verdict *verdict,
+                          pz_error *error) {
+    *verdict = (pz_verdict){.kind = PZ_VERDICT_ACCEPTED};
+    pz_lines *lines = NULL;
+    pz_status status = pz_lines_open(output, &lines, error);
+    if (status == PZ_OK)
+        status = judge_lines(lines, truth, &verdict->empty, error);
+    pz_lines_close(lines);
+    if (status != PZ_DISAGREES && status != PZ_BAD_INPUT)
+        return status;
+    verdict->kind = status == PZ_DISAGREES ? PZ_VERDICT_WRONG : PZ_VERDICT_MALFORMED;
+    verdict->reason = *error;
+    return PZ_OK;
+}

@@ -1,0 +1,17 @@
+/* Zip and tar archives, for package.c. */
+#ifndef PZ_PACKAGE_ARCHIVE_H
+#define PZ_PACKAGE_ARCHIVE_H
+
+#include "package/package.h"
+
+/* By the first bytes of a file, after any gzip layer. */
+bool pz_is_archive(const char *path, pz_bytes start);
+
+/* Adds the members of the archive that `stream`, opened from `path`, holds. */
+pz_status pz_archive_unpack(pz_package *package, const char *path, pz_stream *stream,
+                            pz_error *error);
+
+pz_status pz_archive_read(pz_package *package, const pz_member *member, pz_stream **stream,
+                          pz_error *error);
+
+#endif

@@ -1,0 +1,133 @@
+/* Members are sorted by key, which brings each input and its answers together, best first. */
+#include "package/pairing.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/memory.h"
+
+typedef struct {
+    const pz_member *member;
+    char *key;
+    uint32_t rank; /* inputs before answers */
+} keyed;
+
+enum { PLAIN_INPUT, OTHER_INPUT, UNCLEAR_INPUT, BEST_ANSWER };
+
+static uint32_t rank_of(const pz_member *member) {
+    if (member->role == PZ_ROLE_ANSWER)
+        return BEST_ANSWER + pz_answer_rank(member->name);
+    if (member->role == PZ_ROLE_UNCLEAR)
+        return UNCLEAR_INPUT;
+    return pz_name_ends_with(member->name, ".in") ? PLAIN_INPUT : OTHER_INPUT;
+}
+
+static int compare_keyed(const void *a, const void *b) {
+    const keyed *left = a, *right = b;
+    const int order = strcmp(left->key, right->key);
+    if (order != 0)
+        return order;
+    if (left->rank != right->rank)
+        return left->rank < right->rank ? -1 : 1;
+    return (left->member > right->member) - (left->member < right->member);
+}
+
+/* 1.in and 1.in.gz have one name, and share the answer. */
+static void pair_group(const pz_package *package, const keyed *group, size_t count,
+                       const pz_member **partners) {
+    const pz_member *input = group[0].member, *best = NULL;
+    if (input->role == PZ_ROLE_ANSWER)
+        return;
+    for (size_t i = count; i-- > 0;) {
+        const pz_member *member = group[i].member;
+        if (member->role == PZ_ROLE_ANSWER) {
+            partners[member - package->members] = input;
+            best = member;
+        } else if (strcmp(member->name, input->name) == 0) {
+            partners[member - package->members] = best;
+        }
+    }
+}
+
+const pz_member **pz_pair_members(const pz_package *package) {
+    const pz_member **partners = pz_allocate(package->count, sizeof(const pz_member *));
+    keyed *tests = pz_allocate(package->count, sizeof *tests);
+    size_t count = 0;
+    for (size_t i = 0; i < package->count; i++) {
+        const pz_member *member = &package->members[i];
+        if (member->role != PZ_ROLE_OTHER)
+            tests[count++] = (keyed){member, pz_name_key(member->name), rank_of(member)};
+    }
+    qsort(tests, count, sizeof *tests, compare_keyed);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && strcmp(tests[end].key, tests[first].key) == 0)
+            end++;
+        pair_group(package, &tests[first], end - first, partners);
+    }
+    for (size_t i = 0; i < count; i++)
+        free(tests[i].key);
+    free(tests);
+    return partners;
+}
+
+static char *existing(const char *path, const char *ending, const char *const *excludes) {
+    char *whole = pz_format("%s%s", path, ending);
+    if (pz_is_plain_file(whole) && !pz_is_excluded(excludes, whole))
+        return whole;
+    free(whole);
+    return NULL;
+}
+
+static char *without_gz(const char *path) {
+    return pz_duplicate_part(path,
+                             strlen(path) - (pz_name_ends_with(path, ".gz") ? strlen(".gz") : 0));
+}
+
+char *pz_find_answer_beside(const char *path, const char *const *excludes) {
+    char *input = without_gz(path), *found = NULL, *candidate;
+    for (uint32_t i = 0; !found && (candidate = pz_answer_candidate(input, i)); i++) {
+        found = existing(candidate, "", excludes);
+        if (!found)
+            found = existing(candidate, ".gz", excludes);
+        free(candidate);
+    }
+    free(input);
+    return found;
+}
+
+bool pz_is_named_like_answer(const char *path) {
+    char *name = without_gz(pz_base_name(path));
+    const bool answer = pz_name_role(name) == PZ_ROLE_ANSWER;
+    free(name);
+    return answer;
+}
+
+static pz_file_id id_of(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 ? (pz_file_id){facts.st_dev, facts.st_ino} : (pz_file_id){0};
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(pz_file_id));
+}
+
+pz_loose_answers pz_loose_answers_find(const char *const *paths, size_t count,
+                                       const char *const *excludes) {
+    pz_loose_answers answers = {pz_allocate(count, sizeof(pz_file_id)), 0};
+    for (size_t i = 0; i < count; i++) {
+        const bool input = pz_is_plain_file(paths[i]) && !pz_is_named_like_answer(paths[i]) &&
+                           !pz_is_excluded(excludes, paths[i]);
+        char *answer = input ? pz_find_answer_beside(paths[i], excludes) : NULL;
+        if (answer)
+            answers.items[answers.count++] = id_of(answer);
+        free(answer);
+    }
+    qsort(answers.items, answers.count, sizeof(pz_file_id), compare_ids);
+    return answers;
+}
+
+bool pz_loose_answers_hold(const pz_loose_answers *answers, const char *path) {
+    const pz_file_id id = id_of(path);
+    return bsearch(&id, answers->items, answers->count, sizeof id, compare_ids) != NULL;
+}

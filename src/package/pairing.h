@@ -1,0 +1,32 @@
+/* Which answer file belongs to which input. */
+#ifndef PZ_PACKAGE_PAIRING_H
+#define PZ_PACKAGE_PAIRING_H
+
+#include "package/package.h"
+
+/* For each member, by index; the caller frees the array. An input's partner is its best answer. An
+ * answer's is its input, even if that has a better one. Otherwise it is NULL. */
+const pz_member **pz_pair_members(const pz_package *package);
+
+/* The path of the best answer file that lies beside a loose input, or NULL. The caller frees it. */
+char *pz_find_answer_beside(const char *path, const char *const *excludes);
+
+/* Whether a loose file's own name, whatever its folder's, is that of an answer. */
+bool pz_is_named_like_answer(const char *path);
+
+/* A file, by whichever path it is reached. */
+typedef struct {
+    uint64_t device, inode;
+} pz_file_id;
+
+/* The answers beside the loose inputs of a command line, which may name them too. */
+typedef struct {
+    pz_file_id *items; /* sorted; the caller frees them */
+    size_t count;
+} pz_loose_answers;
+
+pz_loose_answers pz_loose_answers_find(const char *const *paths, size_t count,
+                                       const char *const *excludes);
+bool pz_loose_answers_hold(const pz_loose_answers *answers, const char *path);
+
+#endif

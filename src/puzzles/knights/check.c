@@ -1,0 +1,222 @@
+/* An answer may hold more boards than memory, so each is held against the solver's as it is read.
+ *
+ * Up to the first fault the two lists agree, and that tells what kind of fault it is. A legal board
+ * that precedes the solver's must have been given already. One that follows it has passed the
+ * solver's board over, which is then missing, or out of order if it turns up later. */
+#include "puzzles/knights/check.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "puzzles/knights/cursor.h"
+#include "puzzles/knights/explain.h"
+#include "puzzles/knights/marks.h"
+#include "puzzles/knights/output.h"
+#include "puzzles/scan.h"
+
+typedef struct {
+    pz_lines *lines;
+    pz_claim *claim;
+    pz_cursor *cursor;
+    const pz_knights_graph *graph;
+    uint64_t k;
+    char *marks;     /* of the board last read */
+    uint64_t boards; /* read so far */
+    uint64_t line;   /* where that board starts */
+    char *awaited;   /* the marks of a board that was passed over, until it turns up */
+    pz_buffer named; /* that board, in words */
+} reader;
+
+/* Compares but for case and spaces, and returns what is left of `text`, or NULL. */
+static const char *after_words(const char *text, const char *words) {
+    for (;; text++, words++) {
+        text = pz_skip(text, PZ_BLANKS);
+        words = pz_skip(words, PZ_BLANKS);
+        if (!*words)
+            return text;
+        if (tolower((unsigned char)*text) != tolower((unsigned char)*words))
+            return NULL;
+    }
+}
+
+static pz_status read_heading(pz_lines *lines, const pz_case *question, pz_error *error) {
+    pz_line line;
+    PZ_TRY(pz_lines_next_filled(lines, &line, error));
+    pz_buffer buffer = {0};
+    pz_knights_heading(question, &buffer);
+    const char *heading = pz_buffer_text(&buffer);
+    const char *rest = line.text ? after_words(line.text, heading) : NULL;
+    pz_status status = PZ_OK;
+    if (!line.text)
+        status = PZ_FAIL_AT(lines, 0, error, "the file ends; expected '%s'", heading);
+    else if (!rest || *rest)
+        status = PZ_FAIL_AT(lines, 0, error, "found '%s'; expected '%s'",
+                            pz_quote(line.text, "").text, heading);
+    else if (strcmp(line.text, heading) != 0)
+        pz_lines_forgive(lines, "a heading with other spaces or capitals");
+    pz_buffer_free(&buffer);
+    return status;
+}
+
+static pz_status read_row(reader *read, const pz_line *line, uint32_t row, pz_error *error) {
+    const uint32_t width = read->graph->n;
+    char *marks = read->marks + (size_t)row * width;
+    size_t cells = 0;
+    for (const char *at = line->text; *at; at++) {
+        if (pz_is_blank(*at))
+            continue;
+        const char mark = *at == 'k' ? PZ_MARK_KNIGHT : *at == 'a' ? PZ_MARK_ATTACKED : *at;
+        if (mark != PZ_MARK_KNIGHT && mark != PZ_MARK_ATTACKED && mark != PZ_MARK_FREE)
+            return PZ_FAIL_AT(read->lines, pz_column_of(line->text, at), error,
+                              "found '%s' in row %" PRIu32 " of board %" PRIu64
+                              "; expected K, A or _",
+                              pz_quote(at, PZ_BLANKS).text, row + 1, read->boards + 1);
+        if (cells++ < width)
+            marks[cells - 1] = mark;
+    }
+    if (cells != width)
+        return PZ_FAIL_AT(read->lines, 0, error,
+                          "row %" PRIu32 " of board %" PRIu64 " has %zu cells; expected %" PRIu32,
+                          row + 1, read->boards + 1, cells, width);
+    return PZ_OK;
+}
+
+/* The list ends with the file, or at the next heading. */
+static pz_status read_board(reader *read, bool *found, pz_error *error) {
+    *found = false;
+    for (uint32_t row = 0; row < read->graph->m; row++) {
+        pz_line line;
+        PZ_TRY(pz_lines_next_filled(read->lines, &line, error));
+        if (!line.text || after_words(line.text, "The ways")) {
+            if (row > 0)
+                return PZ_FAIL_AT(read->lines, 0, error,
+                                  "board %" PRIu64 " ends after %" PRIu32 " of its %" PRIu32
+                                  " rows",
+                                  read->boards + 1, row, read->graph->m);
+            if (line.text)
+                pz_lines_unread(read->lines);
+            return PZ_OK;
+        }
+        if (row == 0)
+            read->line = line.number;
+        PZ_TRY(read_row(read, &line, row, error));
+    }
+    read->boards++;
+    *found = true;
+    return PZ_OK;
+}
+
+static char *board_text(const reader *read, const char *marks) {
+    if (!marks)
+        return pz_duplicate("no more boards");
+    pz_buffer text = {0};
+    pz_marks_join(read->graph, marks, &text);
+    return pz_buffer_detach(&text);
+}
+
+/* `given`, the board in its place, is NULL if the answer has ended. */
+static void explain_missing(reader *read, const char *given, const char *right, pz_buffer *text) {
+    read->awaited = pz_duplicate_part(right, read->graph->cells);
+    pz_buffer_printf(&read->named, "board %" PRIu64 ", with ", pz_cursor_number(read->cursor));
+    pz_name_knights(read->graph, right, given, &read->named);
+    pz_buffer_printf(text, "%s, is missing: ", pz_buffer_text(&read->named));
+    if (given)
+        pz_buffer_printf(text, "it belongs before the board at line %" PRIu64, read->line);
+    else
+        pz_buffer_puts(text, "the list ends before it");
+}
+
+/* False if the board is sound, and only early. */
+static bool explain_given(const reader *read, const char *given, const char *right,
+                          pz_buffer *text) {
+    pz_buffer_printf(text, "board %" PRIu64 " (line %" PRIu64 ") ", read->boards, read->line);
+    if (pz_explain_marks(read->graph, read->k, given, text))
+        return true;
+    if (right && !pz_marks_precede(read->graph, given, right)) {
+        text->size = 0;
+        return false;
+    }
+    pz_buffer_puts(text, "is repeated: an earlier board also has ");
+    pz_name_knights(read->graph, given, right, text);
+    return true;
+}
+
+/* Either board is NULL if its list has ended. */
+static void note_fault(reader *read, const char *given, const char *right) {
+    pz_buffer text = {0};
+    if (!given || !explain_given(read, given, right, &text))
+        explain_missing(read, given, right, &text);
+    read->claim->list_fault = pz_buffer_detach(&text);
+    read->claim->wrong_board = board_text(read, given);
+    read->claim->right_board = board_text(read, right);
+}
+
+static void note_latecomer(reader *read) {
+    free(read->claim->list_fault);
+    read->claim->list_fault =
+        pz_format("%s, is out of order: it comes as board %" PRIu64 " (line %" PRIu64
+                  "), but boards go in the order of their knights' cells, row by row",
+                  pz_buffer_text(&read->named), read->boards, read->line);
+    free(read->awaited);
+    read->awaited = NULL;
+}
+
+static pz_status read_boards(reader *read, pz_error *error) {
+    const size_t cells = read->graph->cells;
+    for (bool given = true, due; given;) {
+        PZ_TRY(read_board(read, &given, error));
+        if (read->claim->list_fault) {
+            if (given && read->awaited && memcmp(read->marks, read->awaited, cells) == 0)
+                note_latecomer(read);
+            continue;
+        }
+        PZ_TRY(pz_cursor_next(read->cursor, &due, error));
+        const char *right = due ? pz_cursor_marks(read->cursor) : NULL;
+        if (given != due || (due && memcmp(read->marks, right, cells) != 0))
+            note_fault(read, given ? read->marks : NULL, right);
+    }
+    read->claim->solutions = pz_format("%" PRIu64, read->boards);
+    return PZ_OK;
+}
+
+/* NOLINTBEGIN(readability-non-const-parameter): the puzzle's table fixes the type. */
+pz_status pz_knights_read_answer(pz_lines *lines, const pz_case *question, uint64_t position,
+                                 pz_claim *claim, pz_language *language, pz_error *error) {
+    /* NOLINTEND(readability-non-const-parameter) */
+    (void)position, (void)language;
+    const pz_record record = {.question = *question};
+    reader read = {lines, claim, .k = question->k};
+    PZ_TRY(read_heading(lines, question, error));
+    if (pz_knights_graph_admit(question->m, question->n, error) != PZ_OK)
+        return PZ_FAIL_AT(lines, 0, error, "%s", error->message);
+    if (question->m == 0 || question->n == 0)
+        return PZ_OK; /* such a board is all empty lines */
+
+    PZ_TRY(pz_cursor_open(&record, NULL, NULL, &read.cursor, error));
+    read.graph = &pz_cursor_stem(read.cursor)->graph;
+    read.marks = pz_allocate(read.graph->cells + 1, 1);
+    const pz_status status = read_boards(&read, error);
+    pz_cursor_close(read.cursor);
+    free(read.marks);
+    free(read.awaited);
+    pz_buffer_free(&read.named);
+    return status;
+}
+
+pz_status pz_knights_check(const pz_case *question, const pz_claim *claim, const pz_result *truth,
+                           pz_error *error) {
+    (void)question;
+    if (claim->list_fault)
+        return PZ_FAIL(error, PZ_DISAGREES, "%s", claim->list_fault);
+    if (claim->wrong_board && claim->right_board)
+        return PZ_FAIL(error, PZ_DISAGREES, "the list has %.400s where it should have %.400s",
+                       claim->wrong_board, claim->right_board);
+    if (claim->solutions && truth && truth->solutions &&
+        strcmp(claim->solutions, truth->solutions) != 0)
+        return PZ_FAIL(error, PZ_DISAGREES, "the number of boards is %.400s, not %.400s",
+                       truth->solutions, claim->solutions);
+    return PZ_OK;
+}

@@ -1,0 +1,61 @@
+/* The body of a pz_stencil_kernel. The file that includes it defines KERNEL, its name, and
+ * VECTOR_BYTES. */
+#include "puzzles/knights/print_kernel.h"
+
+typedef uint8_t vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
+
+enum { VECTORS_A_PIECE = PZ_PIECE_BYTES / VECTOR_BYTES };
+
+/* `pieces` is a constant, so that the inner loops unroll. */
+static inline __attribute__((always_inline)) void
+print_run(const pz_stencils *with, const pz_run *run, uint8_t *out, size_t pieces) {
+    const size_t vectors = pieces * VECTORS_A_PIECE, size = with->size;
+    const vector *stencils = (const vector *)with->stencils;
+    vector *saved = (vector *)with->texts + run->kept * vectors;
+    vector text[PZ_MOST_PIECES * VECTORS_A_PIECE];
+#pragma GCC unroll 32
+    for (size_t i = 0; i < vectors; i++)
+        text[i] = saved[i];
+
+    for (uint32_t depth = run->kept, length = with->length; depth < length; depth++) {
+        const vector *stencil = stencils + run->stem[depth] * vectors;
+        saved += vectors;
+#pragma GCC unroll 32
+        for (size_t i = 0; i < vectors; i++)
+            saved[i] = text[i] &= stencil[i];
+    }
+
+    pz_cell_set last = run->last;
+    for (uint32_t boards = run->boards; boards > 0; boards--, out += size) {
+        const vector *stencil = stencils + pz_cell_set_pop(&last) * vectors;
+#pragma GCC unroll 32
+        for (size_t i = 0; i < vectors; i++)
+            ((vector *)out)[i] = text[i] & stencil[i];
+    }
+}
+
+#define WITH(pieces)                                                                               \
+    case pieces:                                                                                   \
+        print_run(stencils, run, out, pieces);                                                     \
+        break
+
+void KERNEL(const pz_stencils *stencils, const pz_run *run, uint8_t *out) {
+    switch (stencils->pieces) {
+        WITH(1);
+        WITH(2);
+        WITH(3);
+        WITH(4);
+        WITH(5);
+        WITH(6);
+        WITH(7);
+        WITH(8);
+        WITH(9);
+        WITH(10);
+        WITH(11);
+        WITH(12);
+        WITH(13);
+        WITH(PZ_MOST_PIECES);
+    default:
+        __builtin_unreachable();
+    }
+}

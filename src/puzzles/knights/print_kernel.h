@@ -1,0 +1,27 @@
+/* Printing a run of boards on a small board.
+ *
+ * The bits of 'K' and of 'A' are among those of '_', so the text of a legal board is the AND of the
+ * texts of its knights, each alone on the board. Those stencils are drawn once. The text at each
+ * depth of the stem is kept too, so a board costs one AND, with its stem's text in registers. */
+#ifndef PZ_PUZZLES_KNIGHTS_PRINT_KERNEL_H
+#define PZ_PUZZLES_KNIGHTS_PRINT_KERNEL_H
+
+#include <stddef.h>
+
+#include "solvers/knights/list/prefix.h"
+
+enum { PZ_PIECE_BYTES = 32, PZ_MOST_PIECES = 14 };
+
+/* Each text starts on a piece's boundary, and takes `pieces` of them. */
+typedef struct {
+    size_t size, pieces;
+    uint32_t length;         /* of a stem */
+    const uint8_t *stencils; /* for each cell */
+    uint8_t *texts;          /* for each depth of the stem; the first is the empty board */
+} pz_stencils;
+
+/* May write a piece's worth past the last board. */
+typedef void pz_stencil_kernel(const pz_stencils *stencils, const pz_run *run, uint8_t *out);
+pz_stencil_kernel pz_stencil_scalar, pz_stencil_avx2;
+
+#endif

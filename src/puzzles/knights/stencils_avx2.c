@@ -1,4 +1,0 @@
-/* The kernel for AVX2, which serves AVX-512 too. */
-#define KERNEL pz_stencil_avx2
-#define VECTOR_BYTES 32
-#include "puzzles/knights/stencils_kernel.h"

@@ -1,0 +1,33 @@
+/* The syntax of selectors, such as `knights m=3 n=3..9 k=all`. Each puzzle gives them meaning. */
+#ifndef PZ_PUZZLES_SELECTOR_H
+#define PZ_PUZZLES_SELECTOR_H
+
+#include "puzzles/selector_value.h"
+
+/* `rows` and `cols` are read as m and n. */
+typedef enum { PZ_KEY_M, PZ_KEY_N, PZ_KEY_K, PZ_KEY_ID, PZ_KEY_WANT, PZ_KEY_COUNT } pz_key;
+
+/* Starts as {0}. */
+typedef struct {
+    char puzzle[16]; /* the first word, in lower case; not yet known to be a puzzle */
+    pz_value values[PZ_KEY_COUNT];
+} pz_selector;
+
+/* Reads command-line words, however the shell split them: "queens n=4", or "n", "=", "4". A failure
+ * leaves the selector empty. */
+pz_status pz_selector_parse(pz_selector *selector, const char *const *words, size_t count,
+                            pz_error *error);
+
+/* Reads the value of one key, as from a cell of a sweep file. */
+pz_status pz_selector_set(pz_selector *selector, pz_key key, const char *text, pz_error *error);
+
+const char *pz_key_name(pz_key key);
+
+/* The key with this name in any case, or PZ_KEY_COUNT. */
+pz_key pz_key_named(const char *name);
+
+/* The selector as one would type it. */
+void pz_selector_write(const pz_selector *selector, pz_buffer *text);
+void pz_selector_free(pz_selector *selector);
+
+#endif

@@ -1,0 +1,69 @@
+/* The state of a whole database, in a size that does not grow with it: what the report shows. */
+#ifndef PZ_REPORT_SUMMARY_H
+#define PZ_REPORT_SUMMARY_H
+
+#include "puzzles/puzzle.h"
+#include "store/work/forecast.h"
+
+/* The first rows of a result, as text; NULL stays NULL. */
+typedef struct {
+    char **cells;
+    size_t rows, columns, capacity;
+    uint64_t total; /* rows, kept or not */
+} pz_excerpt;
+
+static inline char *const *pz_excerpt_row(const pz_excerpt *excerpt, size_t row) {
+    return &excerpt->cells[row * excerpt->columns];
+}
+
+typedef struct {
+    uint64_t done, pending, failed;
+} pz_survey_tally;
+
+enum {
+    PZ_SURVEY_BOARDS = 56, /* enough for every shape up to 10x10 */
+    PZ_SURVEY_KS = 170,    /* enough for every K of 18x18 */
+    PZ_SURVEY_MOVES = 64,  /* longer tours count as the last length */
+    PZ_SURVEY_HARDEST = 6,
+};
+
+/* A knights board, m <= n, which stands for its transpose too. */
+typedef struct {
+    uint64_t m, n;
+    pz_excerpt counts; /* k, count: rising K, without those that have no placement */
+} pz_survey_board;
+
+typedef struct {
+    pz_record record;
+    char *source; /* an input that holds it, as "dataset/name #position"; or NULL */
+} pz_survey_tour;
+
+/* Starts as {0}, and owns all that it holds. */
+typedef struct {
+    pz_survey_tally tallies[PZ_PUZZLE_COUNT]; /* in the order of pz_puzzles */
+    pz_forecast forecast;
+    double seconds_spent;
+    bool has_expected_answers;
+
+    pz_excerpt mismatches; /* input, position, puzzle, expected, actual */
+    pz_excerpt failures;   /* job, description, error */
+    pz_excerpt waiting;    /* job, description, progress, seconds spent, left: the longest first */
+    pz_excerpt datasets;   /* name, inputs, cases, cases not done */
+    pz_excerpt queens;     /* n, state, solutions, distinct, seconds, first */
+    pz_excerpt totals;     /* of square knights boards: board, most knights, placements */
+
+    /* The boards of which most is known. */
+    pz_survey_board boards[PZ_SURVEY_BOARDS];
+    size_t board_count;
+    bool more_boards;
+
+    uint64_t tours_by_moves[PZ_SURVEY_MOVES], impossible_tours;
+    pz_survey_tour hardest[PZ_SURVEY_HARDEST];
+    size_t hardest_count;
+} pz_survey;
+
+/* Reads in one transaction of its own. Free the survey even if this fails. */
+pz_status pz_store_survey(pz_store *store, pz_survey *survey, pz_error *error);
+void pz_survey_free(pz_survey *survey);
+
+#endif

@@ -1,0 +1,76 @@
+/* A job, as the scheduler and MPI see it.
+ *
+ * A job is cut into numbered units. What a unit computes depends only on the job and on its kind's
+ * version, never on threads, memory, kernel or timing, so units may run anywhere, in any order and
+ * on any day. Each gives a result in bytes that are the same on every machine, and the results of
+ * neighbouring units fold into one, until a single total is left. */
+#ifndef PZ_SCHED_JOB_H
+#define PZ_SCHED_JOB_H
+
+#include "base/buffer.h"
+#include "base/isa.h"
+#include "base/progress.h"
+#include "base/stop.h"
+
+typedef struct pz_job_kind pz_job_kind;
+
+/* Immutable. A finished job also answers for one of the same kind and subject with less reach.
+ * Subjects and results come back from disk, so whatever reads one must survive any bytes. */
+typedef struct {
+    const pz_job_kind *kind;
+    pz_bytes subject; /* what it is about: an N, a board shape, a batch of boards */
+    uint64_t reach;   /* how far it goes, such as the largest K; 0 where that has no meaning */
+} pz_job;
+
+typedef struct {
+    uint64_t units;        /* at least 1 */
+    double seconds;        /* estimated processor time of them all, on the kernel in use */
+    uint64_t table_memory; /* bytes that `open` takes, shared by the threads of a process */
+    uint64_t unit_memory;  /* bytes that each running unit takes besides */
+    uint64_t output_bytes; /* estimated size of all the units' outputs */
+    bool serial;           /* a unit needs the total of the units before it */
+} pz_job_shape;
+
+/* One unit at work. Both buffers start empty. */
+typedef struct {
+    uint64_t number; /* from 0 */
+    pz_bytes before; /* in a serial job, the total of units 0 to number - 1 */
+    const pz_stop *stop;
+    pz_gauge *gauge;  /* for a unit that is a large part of its job to set as it goes */
+    pz_buffer result; /* folded into the total */
+    pz_buffer output; /* stored as it is, if not empty: a chunk of a board list */
+} pz_unit;
+
+struct pz_job_kind {
+    const char *name; /* stored in databases, so it never changes */
+    uint32_t version; /* raised whenever a unit's number or bytes come to mean something else */
+    bool keeps_total; /* the total is kept after the job, to audit and to answer later cases */
+
+    /* For people: "queens n=17". */
+    void (*describe)(const pz_job *job, pz_buffer *text);
+
+    /* Takes microseconds: it is called for every job that is planned. */
+    pz_status (*shape)(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error);
+
+    /* The part of the job's time, from 0 to 1, that the first `units` units take. May be NULL if
+     * every long run of units costs about the same. */
+    double (*share)(const pz_job *job, uint64_t units);
+
+    /* Builds what the units share and only read. Both may be NULL. */
+    pz_status (*open)(const pz_job *job, pz_isa isa, const pz_stop *stop, void **tables,
+                      pz_error *error);
+    void (*close)(void *tables);
+
+    /* Called from many threads at once. Returns PZ_STOPPED soon after unit->stop is raised. */
+    pz_status (*run)(const pz_job *job, const void *tables, pz_isa isa, pz_unit *unit,
+                     pz_error *error);
+
+    /* Makes `total`, the result of a run of units, that of the run and the run `next` after it.
+     * Associative. May be NULL for a kind whose jobs have one unit. */
+    pz_status (*fold)(const pz_job *job, pz_buffer *total, pz_bytes next, pz_error *error);
+};
+
+/* The processor time that it should take on this machine's kernel. */
+pz_status pz_job_estimate(const pz_job *job, double *seconds, pz_error *error);
+
+#endif

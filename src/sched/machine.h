@@ -1,0 +1,22 @@
+/* How much of this machine the process may use. */
+#ifndef PZ_SCHED_MACHINE_H
+#define PZ_SCHED_MACHINE_H
+
+#include <stdint.h>
+
+/* The CPUs of its affinity mask, or fewer if a cgroup's quota says so. At least 1. */
+uint32_t pz_machine_cpus(void);
+
+/* Most of the memory that the machine or the cgroup has: the rest is left to everything else. */
+uint64_t pz_machine_memory(void);
+
+/* INFINITY where there is no limit. */
+typedef struct {
+    double cpus, memory;
+} pz_cgroup_limits;
+
+/* The tightest limits on the groups that `membership` lists, in the manner of /proc/self/cgroup,
+ * and on their ancestors. Both versions of the hierarchy are looked for under `mount`. */
+pz_cgroup_limits pz_cgroup_read(const char *membership, const char *mount);
+
+#endif

@@ -1,0 +1,172 @@
+#include "sched/mpi/channel.h"
+
+#include <math.h>
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+/* A message waits a sixteenth of the silence before it, within these bounds. */
+static const double PATIENCE = 1.0 / 16, SHORTEST_SLEEP = 20e-6, LONGEST_SLEEP = 0.01;
+
+static const char OTHER_PROGRAM[] =
+    "the ranks run different versions of puzzledb-mpi; install the same one on every host";
+
+typedef struct pz_parcel {
+    struct pz_parcel *next;
+    MPI_Request request;
+    pz_buffer body;
+} pz_parcel;
+
+_Noreturn void pz_mpi_abort(pz_status status, const char *reason) {
+    fprintf(stderr, "puzzledb: %s\n", reason);
+    MPI_Abort(MPI_COMM_WORLD, (int)status);
+    abort();
+}
+
+static void clear_delivered(pz_post *post) {
+    for (pz_parcel **link = &post->parcels; *link;) {
+        pz_parcel *parcel = *link;
+        int delivered;
+        MPI_Test(&parcel->request, &delivered, MPI_STATUS_IGNORE);
+        if (delivered) {
+            *link = parcel->next;
+            pz_buffer_free(&parcel->body);
+            free(parcel);
+        } else {
+            link = &parcel->next;
+        }
+    }
+}
+
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows of waits, but not of MPI_Test. */
+void pz_post_send(pz_post *post, int rank, pz_mpi_tag tag, pz_buffer *body) {
+    pz_parcel *parcel = pz_allocate(1, sizeof *parcel);
+    *parcel = (pz_parcel){.next = post->parcels, .body = *body};
+    *body = (pz_buffer){0};
+    post->parcels = parcel;
+    post->last_traffic = pz_clock_now();
+    MPI_Isend(parcel->body.data, (int)parcel->body.size, MPI_BYTE, rank, (int)tag, MPI_COMM_WORLD,
+              &parcel->request);
+}
+
+void pz_post_send_number(pz_post *post, int rank, pz_mpi_tag tag, uint64_t number) {
+    pz_buffer body = {0};
+    pz_buffer_put_varint(&body, number);
+    pz_post_send(post, rank, tag, &body);
+}
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
+
+bool pz_post_receive(pz_post *post, pz_message *message) {
+    clear_delivered(post);
+    int arrived = 0, size;
+    MPI_Status envelope;
+    /* A probe that finds nothing moves the network along, so the next may find something. */
+    for (int tries = 0; tries < 2 && !arrived; tries++)
+        MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &arrived, &envelope);
+    if (!arrived)
+        return false;
+    MPI_Get_count(&envelope, MPI_BYTE, &size);
+    uint8_t *data = pz_buffer_reserve(&post->inbox, (size_t)size);
+    MPI_Recv(data, size, MPI_BYTE, envelope.MPI_SOURCE, envelope.MPI_TAG, MPI_COMM_WORLD,
+             MPI_STATUS_IGNORE);
+    *message =
+        (pz_message){envelope.MPI_SOURCE, (pz_mpi_tag)envelope.MPI_TAG, {data, (size_t)size}};
+    post->last_traffic = pz_clock_now();
+    return true;
+}
+
+double pz_post_patience(const pz_post *post) {
+    const double silence = pz_clock_now() - post->last_traffic;
+    return fmin(fmax(PATIENCE * silence, SHORTEST_SLEEP), LONGEST_SLEEP);
+}
+
+void pz_post_close(pz_post *post) {
+    for (clear_delivered(post); post->parcels; clear_delivered(post))
+        pz_clock_sleep(pz_post_patience(post));
+    pz_buffer_free(&post->inbox);
+}
+
+uint64_t pz_message_number(pz_message *message) {
+    uint64_t number;
+    if (!pz_bytes_take_varint(&message->body, &number))
+        pz_mpi_abort(PZ_FAILED, OTHER_PROGRAM);
+    return number;
+}
+
+static void put_bytes(pz_buffer *body, pz_bytes bytes) {
+    pz_buffer_put_varint(body, bytes.size);
+    pz_buffer_append(body, bytes.data, bytes.size);
+}
+
+static void put_text(pz_buffer *body, const char *text) {
+    put_bytes(body, (pz_bytes){(const uint8_t *)text, strlen(text)});
+}
+
+static pz_bytes take_bytes(pz_message *message) {
+    const uint64_t size = pz_message_number(message);
+    pz_bytes bytes;
+    if (!pz_bytes_take(&message->body, size, &bytes))
+        pz_mpi_abort(PZ_FAILED, OTHER_PROGRAM);
+    return bytes;
+}
+
+void pz_pack_assignment(pz_buffer *body, const pz_assignment *assignment, bool with_job) {
+    pz_buffer_put_varint(body, assignment->number);
+    put_bytes(body, pz_buffer_bytes(&assignment->before));
+    if (!with_job)
+        return;
+    const pz_job *job = &assignment->job;
+    pz_buffer_put_varint(body, (uint64_t)assignment->job_id);
+    put_text(body, job->kind->name);
+    pz_buffer_put_varint(body, job->kind->version);
+    pz_buffer_put_varint(body, job->reach);
+    put_bytes(body, job->subject);
+}
+
+void pz_unpack_assignment(pz_message *message, pz_kind_finder *find, pz_assignment *assignment,
+                          pz_buffer *subject) {
+    assignment->number = pz_message_number(message);
+    pz_buffer_assign(&assignment->before, take_bytes(message));
+    if (message->body.size == 0)
+        return;
+    assignment->job_id = (int64_t)pz_message_number(message);
+    pz_buffer name = {0};
+    pz_buffer_assign(&name, take_bytes(message));
+    const pz_job_kind *kind = find(pz_buffer_text(&name));
+    pz_buffer_free(&name);
+    if (!kind || kind->version != pz_message_number(message))
+        pz_mpi_abort(PZ_FAILED, OTHER_PROGRAM);
+    const uint64_t reach = pz_message_number(message);
+    pz_buffer_assign(subject, take_bytes(message));
+    assignment->job = (pz_job){kind, pz_buffer_bytes(subject), reach};
+}
+
+void pz_pack_result(pz_buffer *body, const pz_assignment *assignment) {
+    pz_buffer_put_varint(body, assignment->status);
+    if (assignment->status != PZ_OK) {
+        put_text(body, assignment->error.message);
+        return;
+    }
+    pz_buffer_put_varint(body, (uint64_t)(assignment->seconds * 1e9));
+    pz_buffer_put_varint(body, (uint64_t)(assignment->setup * 1e9));
+    put_bytes(body, pz_buffer_bytes(&assignment->result));
+    put_bytes(body, pz_buffer_bytes(&assignment->output));
+}
+
+void pz_unpack_result(pz_message *message, pz_assignment *assignment) {
+    assignment->status = (pz_status)pz_message_number(message);
+    if (assignment->status != PZ_OK) {
+        const pz_bytes reason = take_bytes(message);
+        pz_error_set(&assignment->error, "%.*s (in rank %d)", (int)reason.size, reason.data,
+                     message->rank);
+        return;
+    }
+    assignment->seconds = (double)pz_message_number(message) * 1e-9;
+    assignment->setup = (double)pz_message_number(message) * 1e-9;
+    pz_buffer_assign(&assignment->result, take_bytes(message));
+    pz_buffer_assign(&assignment->output, take_bytes(message));
+}

@@ -1,0 +1,66 @@
+/* Messages between ranks, sent without blocking and awaited without spinning. One thread of a
+ * process uses this at a time. MPI ends the whole job on any error, so nothing here fails. */
+#ifndef PZ_SCHED_MPI_CHANNEL_H
+#define PZ_SCHED_MPI_CHANNEL_H
+
+#include "sched/worker.h"
+
+/* A message is its tag and a run of varints. Those about a seat start with its number in its rank.
+ */
+typedef enum {
+    /* From rank 0. */
+    PZ_MPI_START, /* how many threads to run */
+    PZ_MPI_RUN,   /* an assignment */
+    PZ_MPI_REST,  /* let the seat's tables go */
+    PZ_MPI_STOP,  /* the seat's unit */
+    PZ_MPI_QUIT,
+
+    /* To rank 0. */
+    PZ_MPI_RESULT, /* what came of an assignment */
+    PZ_MPI_HALT,   /* this rank has been told to stop, with the number of the signal */
+    PZ_MPI_GONE,   /* the answer to QUIT, and a rank's last word */
+} pz_mpi_tag;
+
+typedef struct {
+    int rank;
+    pz_mpi_tag tag;
+    pz_bytes body; /* valid until the next message is received */
+} pz_message;
+
+/* Starts as {0}. */
+typedef struct {
+    struct pz_parcel *parcels; /* on their way */
+    pz_buffer inbox;
+    double last_traffic;
+} pz_post;
+
+/* Takes the contents of `body`, and leaves it empty. */
+void pz_post_send(pz_post *post, int rank, pz_mpi_tag tag, pz_buffer *body);
+void pz_post_send_number(pz_post *post, int rank, pz_mpi_tag tag, uint64_t number);
+
+/* False if nothing has come. */
+bool pz_post_receive(pz_post *post, pz_message *message);
+
+/* How long to sleep before looking again: the longer it has been quiet, the longer. */
+double pz_post_patience(const pz_post *post);
+
+/* Waits until all that was sent has gone. */
+void pz_post_close(pz_post *post);
+
+/* A message that is too short can only come from a different program, and ends the job. */
+uint64_t pz_message_number(pz_message *message);
+
+/* The subject goes only with a seat's first unit of a job. The receiver keeps it in `subject`, and
+ * ends the job if it lacks that version of the job's kind. */
+typedef const pz_job_kind *pz_kind_finder(const char *name);
+void pz_pack_assignment(pz_buffer *body, const pz_assignment *assignment, bool with_job);
+void pz_unpack_assignment(pz_message *message, pz_kind_finder *find, pz_assignment *assignment,
+                          pz_buffer *subject);
+
+void pz_pack_result(pz_buffer *body, const pz_assignment *assignment);
+void pz_unpack_result(pz_message *message, pz_assignment *assignment);
+
+/* Says why on stderr, and ends every rank. */
+_Noreturn void pz_mpi_abort(pz_status status, const char *reason);
+
+#endif

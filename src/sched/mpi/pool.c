@@ -1,0 +1,181 @@
+/* Rank 0's side. One thread stands in for all the seats of the other ranks: it does at the
+ * scheduler what a local worker would do, and sends the unit away instead of running it. It never
+ * touches the database, so a slow commit keeps no rank waiting. */
+#include "sched/mpi/pool.h"
+
+#include <mpi.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "sched/machine.h"
+
+typedef struct {
+    bool busy;        /* its unit is out... */
+    bool told_stop;   /* ...and no longer wanted */
+    int64_t last_job; /* which it need not be sent again */
+} remote_seat;
+
+struct pz_ranks {
+    pz_crew crew;
+    pz_site *sites;
+    pz_post post;
+
+    pz_scheduler *scheduler;
+    pthread_t server;
+    pz_stop stop_serving;
+    uint32_t threads;   /* of each rank */
+    remote_seat *seats; /* numbered as in the scheduler, so rank 0's are unused */
+    size_t seat_count;
+};
+
+static int rank_of(const pz_ranks *ranks, size_t seat) {
+    return (int)(seat / ranks->threads);
+}
+
+static void tell_seat(pz_ranks *ranks, size_t seat, pz_mpi_tag tag) {
+    pz_post_send_number(&ranks->post, rank_of(ranks, seat), tag, seat % ranks->threads);
+}
+
+static void offer_work(pz_ranks *ranks, size_t number) {
+    remote_seat *seat = &ranks->seats[number];
+    const pz_turn turn = pz_scheduler_next(ranks->scheduler, number);
+    if (turn == PZ_TURN_RUN) {
+        const pz_assignment *assignment = pz_scheduler_assignment(ranks->scheduler, number);
+        pz_buffer body = {0};
+        pz_buffer_put_varint(&body, number % ranks->threads);
+        pz_pack_assignment(&body, assignment, assignment->job_id != seat->last_job);
+        pz_post_send(&ranks->post, rank_of(ranks, number), PZ_MPI_RUN, &body);
+        *seat = (remote_seat){.busy = true, .last_job = assignment->job_id};
+    } else if (turn == PZ_TURN_REST && seat->last_job != 0) {
+        tell_seat(ranks, number, PZ_MPI_REST);
+        seat->last_job = 0;
+    }
+}
+
+static void visit_seats(pz_ranks *ranks) {
+    for (size_t number = ranks->threads; number < ranks->seat_count; number++) {
+        remote_seat *seat = &ranks->seats[number];
+        if (!seat->busy) {
+            offer_work(ranks, number);
+        } else if (!seat->told_stop &&
+                   pz_stop_raised(&pz_scheduler_assignment(ranks->scheduler, number)->stop)) {
+            tell_seat(ranks, number, PZ_MPI_STOP);
+            seat->told_stop = true;
+        }
+    }
+}
+
+static void take_message(pz_ranks *ranks, pz_message *message) {
+    const uint64_t number = pz_message_number(message);
+    if (message->tag == PZ_MPI_HALT) {
+        kill(getpid(), (int)number);
+        return;
+    }
+    const size_t seat = (size_t)message->rank * ranks->threads + number;
+    pz_unpack_result(message, pz_scheduler_assignment(ranks->scheduler, seat));
+    pz_scheduler_return(ranks->scheduler, seat);
+    ranks->seats[seat].busy = false;
+    offer_work(ranks, seat);
+}
+
+static void *serve_seats(void *argument) {
+    pz_ranks *ranks = argument;
+    for (size_t rank = 1; rank < ranks->crew.count; rank++)
+        pz_post_send_number(&ranks->post, (int)rank, PZ_MPI_START, ranks->threads);
+    for (uint64_t seen = 0; !pz_stop_raised(&ranks->stop_serving);) {
+        size_t taken = 0;
+        for (pz_message message;
+             taken < ranks->seat_count && pz_post_receive(&ranks->post, &message); taken++)
+            take_message(ranks, &message);
+        const uint64_t epoch = pz_scheduler_epoch(ranks->scheduler);
+        if (epoch != seen)
+            visit_seats(ranks);
+        seen = epoch;
+        if (taken == 0)
+            pz_clock_sleep(pz_post_patience(&ranks->post));
+    }
+    return NULL;
+}
+
+static pz_status serve(pz_crew *crew, pz_scheduler *scheduler, pz_error *error) {
+    pz_ranks *ranks = (pz_ranks *)crew;
+    ranks->scheduler = scheduler;
+    return pz_thread_start(&ranks->server, serve_seats, ranks, error);
+}
+
+static void dismiss(pz_crew *crew) {
+    pz_ranks *ranks = (pz_ranks *)crew;
+    pz_stop_raise(&ranks->stop_serving);
+    pthread_join(ranks->server, NULL);
+}
+
+pz_crew *pz_ranks_crew(pz_ranks *ranks, uint32_t threads, uint64_t memory) {
+    for (size_t rank = 0; rank < ranks->crew.count; rank++) {
+        ranks->sites[rank].threads = threads;
+        if (memory > 0)
+            ranks->sites[rank].memory = memory;
+    }
+    ranks->threads = threads;
+    ranks->seat_count = ranks->crew.count * threads;
+    ranks->seats = pz_allocate(ranks->seat_count, sizeof(remote_seat));
+    return &ranks->crew;
+}
+
+/* The lowest rank on this rank's machine. */
+static uint64_t first_on_host(int rank) {
+    MPI_Comm host;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &host);
+    MPI_Bcast(&rank, 1, MPI_INT, 0, host);
+    MPI_Comm_free(&host);
+    return (uint64_t)rank;
+}
+
+pz_ranks *pz_ranks_join(int *argc, char ***argv) {
+    int level, rank, count;
+    MPI_Init_thread(argc, argv, MPI_THREAD_SERIALIZED, &level);
+    if (level < MPI_THREAD_SERIALIZED)
+        pz_mpi_abort(PZ_FAILED, "this MPI library lacks MPI_THREAD_SERIALIZED");
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &count);
+
+    const uint64_t own[2] = {first_on_host(rank), pz_machine_memory()};
+    uint64_t *all = pz_allocate((size_t)count, sizeof own);
+    MPI_Gather(own, 2, MPI_UINT64_T, all, 2, MPI_UINT64_T, 0, MPI_COMM_WORLD);
+    pz_ranks *ranks = NULL;
+    if (rank == 0) {
+        ranks = pz_allocate(1, sizeof *ranks);
+        ranks->sites = pz_allocate((size_t)count, sizeof(pz_site));
+        for (int i = 0; i < count; i++)
+            ranks->sites[i] = (pz_site){.host = (uint32_t)all[2 * i], .memory = all[2 * i + 1]};
+        ranks->crew = (pz_crew){ranks->sites, (size_t)count, serve, dismiss};
+    }
+    free(all);
+    return ranks;
+}
+
+/* Results that were on their way are received too, or their senders could not end. */
+static void send_home(pz_ranks *ranks) {
+    for (size_t rank = 1; rank < ranks->crew.count; rank++)
+        pz_post_send_number(&ranks->post, (int)rank, PZ_MPI_QUIT, 0);
+    for (size_t gone = 1; gone < ranks->crew.count;) {
+        pz_message message;
+        if (pz_post_receive(&ranks->post, &message))
+            gone += message.tag == PZ_MPI_GONE;
+        else
+            pz_clock_sleep(pz_post_patience(&ranks->post));
+    }
+    pz_post_close(&ranks->post);
+}
+
+void pz_ranks_leave(pz_ranks *ranks) {
+    if (ranks) {
+        send_home(ranks);
+        free(ranks->seats);
+        free(ranks->sites);
+        free(ranks);
+    }
+    MPI_Finalize();
+}

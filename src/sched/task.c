@@ -1,0 +1,170 @@
+#include "sched/task.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+static pz_report *new_report(int64_t job_id, const pz_job *job) {
+    pz_report *report = pz_allocate(1, sizeof *report + job->subject.size);
+    if (job->subject.size > 0)
+        memcpy(report->subject, job->subject.data, job->subject.size);
+    report->job_id = job_id;
+    report->job = (pz_job){job->kind, {report->subject, job->subject.size}, job->reach};
+    return report;
+}
+
+pz_report *pz_report_refusal(int64_t job_id, const char *reason) {
+    pz_report *report = new_report(job_id, &(pz_job){0});
+    report->state = PZ_TASK_FAILED;
+    report->failure = pz_duplicate(reason);
+    return report;
+}
+
+void pz_reports_free(pz_report *reports) {
+    while (reports) {
+        pz_report *report = reports;
+        reports = report->next;
+        for (size_t i = 0; i < report->outputs.count; i++)
+            pz_buffer_free(&report->outputs.items[i].bytes);
+        free(report->outputs.items);
+        pz_tally_free(&report->tally);
+        free(report->failure);
+        free(report);
+    }
+}
+
+static void finish_if_whole(pz_report *now) {
+    if (now->state == PZ_TASK_UNFINISHED && pz_tally_next_gap(&now->tally, 0) >= now->shape.units)
+        now->state = PZ_TASK_FINISHED;
+}
+
+pz_task *pz_task_new(int64_t job_id, const pz_job *job, double cost, pz_tally *saved, pz_isa isa) {
+    pz_task *task = pz_allocate(1, sizeof *task);
+    pz_report *now = task->now = new_report(job_id, job);
+    task->cost = cost;
+    now->tally = *saved;
+    *saved = (pz_tally){0};
+    task->next_unit = pz_tally_next_gap(&now->tally, 0);
+
+    pz_error error;
+    if (job->kind->shape(&now->job, isa, &now->shape, &error) != PZ_OK)
+        pz_task_fail(task, error.message);
+    finish_if_whole(now);
+    now->share = pz_task_share(task);
+    return task;
+}
+
+void pz_task_free(pz_task *task) {
+    pz_reports_free(task->now);
+    free(task);
+}
+
+bool pz_task_ready(const pz_task *task) {
+    const pz_job_shape *shape = &task->now->shape;
+    return task->next_unit < shape->units && !(shape->serial && task->running > 0);
+}
+
+void pz_task_assign(pz_task *task, pz_assignment *assignment) {
+    const pz_report *now = task->now;
+    assignment->job_id = now->job_id;
+    assignment->job = now->job;
+    assignment->number = task->next_unit;
+    pz_buffer_assign(&assignment->before,
+                     now->shape.serial ? pz_tally_total(&now->tally) : (pz_bytes){0});
+    atomic_store(&assignment->stop.raised, false);
+    task->next_unit = pz_tally_next_gap(&now->tally, task->next_unit + 1);
+    task->running++;
+    task->departures += assignment->departure = pz_clock_now();
+}
+
+void pz_task_release(pz_task *task, pz_assignment *assignment) {
+    task->running--;
+    atomic_store(&assignment->gauge.began, 0);
+    atomic_store(&assignment->gauge.done, 0);
+    task->departures -= assignment->departure;
+}
+
+static void keep_output(pz_outputs *outputs, const pz_assignment *assignment) {
+    outputs->items = pz_grow(outputs->items, outputs->count, &outputs->capacity, sizeof(pz_output));
+    pz_output *output = &outputs->items[outputs->count++];
+    *output = (pz_output){.unit = assignment->number};
+    /* A copy is no larger than it need be, and leaves the worker its grown buffer. */
+    pz_buffer_assign(&output->bytes, pz_buffer_bytes(&assignment->output));
+}
+
+void pz_task_accept(pz_task *task, pz_assignment *assignment) {
+    pz_report *now = task->now;
+    const pz_span span = {assignment->number, 1, assignment->seconds, assignment->result};
+    if (assignment->status != PZ_OK ||
+        pz_tally_add(&now->tally, &now->job, &span, &assignment->error) != PZ_OK) {
+        pz_task_fail(task, assignment->error.message);
+        return;
+    }
+    if (assignment->output.size > 0)
+        keep_output(&now->outputs, assignment);
+    now->news.units++;
+    now->news.seconds += assignment->seconds;
+    now->news.waited += fmax(pz_clock_now() - assignment->departure - assignment->setup, 0);
+    finish_if_whole(now);
+}
+
+void pz_task_fail(pz_task *task, const char *reason) {
+    task->now->state = PZ_TASK_FAILED;
+    task->now->failure = pz_duplicate(reason);
+}
+
+void pz_task_read_gauge(pz_task *task, const pz_assignment *assignment) {
+    const double began = atomic_load(&assignment->gauge.began);
+    const double done = atomic_load(&assignment->gauge.done);
+    if (began == 0)
+        return;
+    pz_readings *gauged = &task->gauged;
+    gauged->least_done = gauged->units++ > 0 ? fmin(gauged->least_done, done) : done;
+    gauged->most_done = fmax(gauged->most_done, done);
+    gauged->done += done;
+    const double now = pz_clock_now(), start = fmin(began, now);
+    gauged->seconds += now - start;
+    gauged->setup += fmax(start - assignment->departure, 0);
+}
+
+double pz_task_share(const pz_task *task) {
+    const pz_report *now = task->now;
+    return now->state == PZ_TASK_FINISHED
+               ? 1
+               : pz_tally_share(&now->tally, &now->job, now->shape.units);
+}
+
+static pz_effort effort_at(const pz_task *task, double share) {
+    const pz_effort *earlier = &task->reported, *news = &task->now->news;
+    return (pz_effort){.units = earlier->units + news->units,
+                       .share = earlier->share + share - task->now->share,
+                       .seconds = earlier->seconds + news->seconds,
+                       .waited = earlier->waited + news->waited};
+}
+
+pz_effort pz_task_effort(const pz_task *task) {
+    return effort_at(task, pz_task_share(task));
+}
+
+pz_report *pz_task_report(pz_task *task) {
+    pz_report *now = task->now, *report = new_report(now->job_id, &now->job);
+    report->shape = now->shape;
+    report->cost = task->cost;
+    report->state = now->state;
+    report->failure = now->failure;
+    report->tally = pz_tally_copy(&now->tally);
+    report->share = pz_task_share(task);
+    report->news = now->news;
+    report->news.share = report->share - now->share;
+    report->outputs = now->outputs;
+
+    task->reported = effort_at(task, report->share);
+    now->failure = NULL;
+    now->share = report->share;
+    now->news = (pz_effort){0};
+    now->outputs = (pz_outputs){0};
+    return report;
+}

@@ -1,0 +1,54 @@
+/* Running units in this process, whoever hands them out.
+ *
+ * The workers of a process share a workshop, where the tables of their jobs stand. A worker keeps
+ * its job's tables from one unit to the next; the first to need them opens them, and the last to
+ * move on closes them. */
+#ifndef PZ_SCHED_WORKER_H
+#define PZ_SCHED_WORKER_H
+
+#include <pthread.h>
+
+#include "sched/job.h"
+
+/* A unit to run, and then what came of it. Starts as {0}, and is used again and again. */
+typedef struct {
+    int64_t job_id;
+    pz_job job; /* the subject is borrowed */
+    uint64_t number;
+    pz_buffer before;
+    pz_stop stop;
+    double departure; /* when it was handed out */
+    pz_gauge gauge;   /* all 0 unless it is running in this process */
+
+    pz_status status;
+    double seconds; /* of processor time, opening the tables included */
+    double setup;   /* seconds by the clock until its gauge began */
+    pz_buffer result, output;
+    pz_error error;
+} pz_assignment;
+
+void pz_assignment_free(pz_assignment *assignment);
+
+typedef struct pz_workshop pz_workshop;
+
+pz_workshop *pz_workshop_new(pz_isa isa);
+void pz_workshop_free(pz_workshop *workshop); /* once every worker has left */
+
+/* Starts as {workshop}, and belongs to one thread. */
+typedef struct {
+    pz_workshop *workshop;
+    struct pz_tables *tables;
+} pz_worker;
+
+void pz_worker_run(pz_worker *worker, pz_assignment *assignment);
+
+/* Lets go of the tables that it holds, if any. */
+void pz_worker_leave(pz_worker *worker);
+
+/* Starts a thread that leaves all signals to the others. */
+pz_status pz_thread_start(pthread_t *thread, void *(*run)(void *), void *argument, pz_error *error);
+
+/* Waits on a condition for at most that long, by a clock that never steps. */
+void pz_thread_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds);
+
+#endif

@@ -1,0 +1,26 @@
+/* The kernels that run a frontier's steps. */
+#ifndef PZ_SOLVERS_KNIGHTS_COUNT_KERNEL_H
+#define PZ_SOLVERS_KNIGHTS_COUNT_KERNEL_H
+
+#include "solvers/knights/count/frontier.h"
+
+enum { PZ_LINE_TERMS = 16 }; /* a cache line, and the widest vector */
+
+/* Polynomials modulo a prime below 2^31, lowest term first. A kernel rounds `terms` up to whole
+ * lines, for which the stride leaves room. */
+typedef struct {
+    uint32_t *table;
+    uint32_t *place; /* of each slot in the table */
+    size_t stride;
+    uint32_t terms, prime;
+} pz_slots;
+
+static inline uint32_t *pz_slot(const pz_slots *slots, uint32_t slot) {
+    return slots->table + slots->place[slot] * slots->stride;
+}
+
+typedef void pz_steps_kernel(const pz_slots *slots, const pz_step *steps, size_t count);
+
+pz_steps_kernel pz_run_steps_scalar, pz_run_steps_neon, pz_run_steps_avx2, pz_run_steps_avx512;
+
+#endif

@@ -1,0 +1,16 @@
+/* How many knights fit on a set of cells, exactly. */
+#ifndef PZ_SOLVERS_KNIGHTS_LIST_MATCHING_H
+#define PZ_SOLVERS_KNIGHTS_LIST_MATCHING_H
+
+#include "solvers/knights/list/graph.h"
+
+typedef struct pz_matching pz_matching;
+
+/* Borrows the graph. */
+pz_status pz_matching_open(const pz_knights_graph *graph, pz_matching **matching, pz_error *error);
+void pz_matching_close(pz_matching *matching); /* takes NULL too */
+
+/* Quick if the set is much like the one before. */
+uint32_t pz_matching_room(pz_matching *matching, const pz_cell_set *set);
+
+#endif

@@ -1,0 +1,97 @@
+/* Backtracking without dead ends.
+ *
+ * Near the maximum almost every partial placement leads nowhere: 8x8 has two boards of 32 knights.
+ * So before it places a knight, the search asks whether the knights still needed fit on the open
+ * cells at all. The answer is exact, so every step leads to a board and time follows the length of
+ * the list. It comes from the cheapest of three sources that can give it:
+ *
+ * 1. The counts of open cells. Too few cannot do, and enough of one colour always do, since knights
+ *    of a colour never attack each other. Far from the maximum this settles nearly everything.
+ * 2. Answers remembered from before. Most questions are about the last cells of the board, and the
+ *    same few sets come back under every placement of the knights above.
+ * 3. A largest matching (matching.c). */
+#include "solvers/knights/list/search.h"
+
+#include <stdlib.h>
+
+enum { KNOWN_BITS = 15 };
+
+/* A set within the last two words. */
+struct pz_known_room {
+    uint64_t words[2];
+    uint32_t room;
+};
+
+pz_status pz_search_init(pz_search *search, uint32_t m, uint32_t n, uint64_t k, const pz_stop *stop,
+                         pz_error *error) {
+    *search = (pz_search){.stop = stop};
+    PZ_TRY(pz_stem_init(&search->stem, m, n, k, error));
+    PZ_TRY(pz_matching_open(&search->stem.graph, &search->matching, error));
+    search->known = calloc(1 << KNOWN_BITS, sizeof *search->known);
+    return search->known ? PZ_OK : PZ_FAIL(error, PZ_FAILED, "out of memory");
+}
+
+void pz_search_free(pz_search *search) {
+    pz_matching_close(search->matching);
+    pz_stem_free(&search->stem);
+    free(search->known);
+    *search = (pz_search){0};
+}
+
+static uint32_t room_on(pz_search *search, const pz_cell_set *open) {
+    const uint32_t last = search->stem.graph.words - 1;
+    if (open->word + 1 < last)
+        return pz_matching_room(search->matching, open);
+    const uint64_t low = open->word < last ? open->bits : 0, high = pz_cell_set_word(open, last);
+    const uint64_t hash = low * 0xbf58476d1ce4e5b9 + (high ^ high >> 32) * 0x9e3779b97f4a7c15;
+    pz_known_room *known = &search->known[hash >> (64 - KNOWN_BITS)];
+    if (known->words[0] != low || known->words[1] != high)
+        *known = (pz_known_room){{low, high}, pz_matching_room(search->matching, open)};
+    return known->room;
+}
+
+/* With two knights to go, trying is cheaper than asking. */
+static inline bool may_complete(pz_search *search) {
+    const pz_stem_level *level = search->stem.top;
+    const uint32_t needed = search->stem.length + 1 - search->stem.depth;
+    if (level->left < needed)
+        return false;
+    if (needed <= 2 || level->dark >= needed || level->left - level->dark >= needed)
+        return true;
+    return room_on(search, &level->open) >= needed;
+}
+
+pz_status pz_search_settle(pz_search *search, pz_error *error) {
+    pz_stem *stem = &search->stem;
+    while (!pz_stop_raised(search->stop)) {
+        if (may_complete(search)) {
+            if (stem->depth == stem->length)
+                return PZ_OK;
+            pz_stem_place(stem, PZ_TALLIED);
+        } else if (stem->depth > 0) {
+            pz_stem_lift(stem);
+        } else {
+            pz_stem_exhaust(stem);
+            return PZ_OK;
+        }
+    }
+    return pz_stop_check(search->stop, error);
+}
+
+/* Mostly the next run is found by moving the stem's last knight one cell on. */
+static inline bool settle_nearby(pz_stem *stem) {
+    if (stem->depth != stem->length)
+        return false;
+    if (pz_stem_choices(stem) == 0 && stem->depth > 0 && stem->top[-1].left >= 2) {
+        pz_stem_lift(stem);
+        pz_stem_place(stem, PZ_TALLIED);
+    }
+    return pz_stem_choices(stem) > 0;
+}
+
+pz_status pz_search_next(pz_search *search, uint64_t most, pz_run *run, pz_error *error) {
+    if (!settle_nearby(&search->stem))
+        PZ_TRY(pz_search_settle(search, error));
+    pz_stem_take(&search->stem, most, run);
+    return PZ_OK;
+}

@@ -1,0 +1,31 @@
+/* The solver of lists: it steps a stem from one run of boards to the next. */
+#ifndef PZ_SOLVERS_KNIGHTS_LIST_SEARCH_H
+#define PZ_SOLVERS_KNIGHTS_LIST_SEARCH_H
+
+#include "base/stop.h"
+#include "solvers/knights/list/matching.h"
+#include "solvers/knights/list/prefix.h"
+
+typedef struct pz_known_room pz_known_room;
+
+/* It points into itself, so it must not be moved. */
+typedef struct {
+    pz_stem stem;
+    const pz_stop *stop;
+    pz_matching *matching;
+    pz_known_room *known;
+} pz_search;
+
+/* Starts before the first board. The search may be freed whether or not this succeeds. */
+pz_status pz_search_init(pz_search *search, uint32_t m, uint32_t n, uint64_t k, const pz_stop *stop,
+                         pz_error *error);
+void pz_search_free(pz_search *search);
+
+/* Steps on, if need be, until the stem is whole and has a board left, or the list has ended and it
+ * has no choices. Fails only with PZ_STOPPED. */
+pz_status pz_search_settle(pz_search *search, pz_error *error);
+
+/* Settles, and takes up to `most` boards of the run. */
+pz_status pz_search_next(pz_search *search, uint64_t most, pz_run *run, pz_error *error);
+
+#endif

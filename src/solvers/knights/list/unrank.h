@@ -1,0 +1,13 @@
+/* Passing over boards without listing them. */
+#ifndef PZ_SOLVERS_KNIGHTS_LIST_UNRANK_H
+#define PZ_SOLVERS_KNIGHTS_LIST_UNRANK_H
+
+#include "solvers/knights/list/search.h"
+
+/* Fails with PZ_BAD_INPUT, naming the limit, if that many boards take too long to skip. */
+pz_status pz_skip_admit(uint32_t m, uint32_t n, uint64_t k, uint64_t boards, pz_error *error);
+
+/* Ends at the end of the list, if that comes first. */
+pz_status pz_skip_boards(pz_search *search, uint64_t boards, pz_error *error);
+
+#endif

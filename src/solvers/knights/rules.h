@@ -1,0 +1,13 @@
+/* What counting and listing share: the knight's moves, and the longest side of a board. */
+#ifndef PZ_SOLVERS_KNIGHTS_RULES_H
+#define PZ_SOLVERS_KNIGHTS_RULES_H
+
+#include <stdint.h>
+
+enum { PZ_LONGEST_SIDE = 1000000, PZ_LEAPS = 8 };
+
+/* Rows down and columns across, in the order of the cells that they lead to. */
+static const int32_t pz_leaps[PZ_LEAPS][2] = {{-2, -1}, {-2, 1}, {-1, -2}, {-1, 2},
+                                              {1, -2},  {1, 2},  {2, -1},  {2, 1}};
+
+#endif

@@ -1,0 +1,82 @@
+/* The solutions that a turn of the board leaves as they are, and from them the distinct count.
+ *
+ * No reflection keeps a solution of more than one queen, so by Burnside's lemma
+ *
+ *     8 * distinct = solutions + half_turn + 2 * quarter_turn.
+ *
+ * The search fills the top half from the middle up, and each queen brings her opposite with her.
+ * It is tiny beside the count, but takes many minutes at the largest sizes, so it is cut into
+ * parts by the columns of its first few rows. */
+#include "solvers/queens/queens.h"
+
+/* A bit for each column, each value of column + row, and each of column - row + n - 1. */
+typedef struct {
+    uint64_t columns, sums, differences;
+} lines;
+
+typedef struct {
+    uint32_t n;
+    uint64_t allowed[PZ_QUEENS_MOST_FOR_COUNT]; /* the columns to try in each row */
+    uint32_t column[PZ_QUEENS_MOST_FOR_COUNT];
+    pz_queens_tally *tally;
+} search;
+
+static lines place(search *s, lines taken, uint32_t row, uint32_t column) {
+    const uint64_t queen = UINT64_C(1) << column;
+    s->column[row] = column;
+    return (lines){taken.columns | queen, taken.sums | queen << row,
+                   taken.differences | queen << (s->n - 1 - row)};
+}
+
+static bool survives_quarter_turn(const search *s) {
+    for (uint32_t row = 0; row < s->n; row++)
+        if (s->column[s->column[row]] != s->n - 1 - row)
+            return false;
+    return true;
+}
+
+static void fill(search *s, lines taken, uint32_t rows_left) {
+    if (rows_left == 0) {
+        s->tally->half_turn++;
+        s->tally->quarter_turn += survives_quarter_turn(s);
+        return;
+    }
+    const uint32_t row = rows_left - 1, last = s->n - 1;
+    const uint64_t attacked = taken.columns | taken.sums >> row | taken.differences >> (last - row);
+    for (uint64_t untried = s->allowed[row] & ~attacked; untried; untried &= untried - 1) {
+        const uint32_t column = (uint32_t)__builtin_ctzll(untried);
+        fill(s, place(s, place(s, taken, row, column), last - row, last - column), row);
+    }
+}
+
+void pz_queens_count_symmetric(uint32_t n, uint64_t part, uint64_t parts, pz_queens_tally *tally) {
+    search s = {.n = n, .tally = tally};
+    const uint32_t half = n / 2, fixed_rows = n / 6;
+
+    /* On a long diagonal, a queen would attack her opposite; only the centre is its own. */
+    lines taken = {.sums = UINT64_C(1) << n >> 1, .differences = UINT64_C(1) << n >> 1};
+    if (n % 2)
+        taken = place(&s, taken, half, half);
+    for (uint32_t row = 0; row < half; row++)
+        s.allowed[row] = (UINT64_C(1) << n) - 1;
+
+    for (uint64_t opening = part;; opening += parts) {
+        uint64_t digits = opening;
+        for (uint32_t row = half - fixed_rows; row < half; row++, digits /= n)
+            s.allowed[row] = UINT64_C(1) << digits % n;
+        if (digits > 0)
+            return;
+        fill(&s, taken, half);
+    }
+}
+
+bool pz_queens_counts_of(uint32_t n, const pz_queens_tally *total, pz_queens_counts *counts) {
+    if (total->solutions > INT64_MAX / 2 || total->half_turn > total->solutions ||
+        total->quarter_turn > total->half_turn)
+        return false;
+    const uint64_t reflections = n < 2 ? 4 * total->solutions : 0;
+    const uint64_t kept =
+        total->solutions + total->half_turn + 2 * total->quarter_turn + reflections;
+    *counts = (pz_queens_counts){total->solutions, kept / 8};
+    return kept % 8 == 0;
+}

@@ -1,0 +1,135 @@
+/* Laying out a board is a fair part of solving it, and a wrongly predicted branch is the dearest
+ * thing in it. So lines are sorted by length a whole set at a time, and each length has a loop. */
+#include "solvers/tour/move_graph.h"
+
+#include <string.h>
+
+/* The four ways that a line can run, each towards the higher squares. */
+static const struct {
+    uint32_t step;
+    pz_squares inside; /* where a step does not wrap round the board */
+    pz_squares ray;    /* eight squares in a row, from square 0 */
+} WAYS[4] = {
+    {1, ~PZ_RANK_8, 0xff},
+    {8, UINT64_MAX, PZ_RANK_1},
+    {9, ~PZ_RANK_8, 0x8040201008040201},
+    {7, ~PZ_RANK_1, 0x0002040810204081},
+};
+
+/* Adds the lines that start on `firsts`. `linked` holds the squares from which a line goes on. Each
+ * line is covered by `half` squares from either end. A mere pair needs no place of its own. */
+static inline void add_lines(pz_tour_course *course, uint32_t way, pz_squares firsts,
+                             pz_squares linked, uint32_t half) {
+    while (firsts) {
+        const uint32_t first = pz_take_square(&firsts);
+        const pz_squares ray = WAYS[way].ray << first, ends = ray & ~linked;
+        const pz_squares squares = ray & (ends ^ (ends - 1));
+        const uint32_t last = pz_first_square(ends), line = course->lines;
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < half; i++) {
+            const uint32_t near = first + i * WAYS[way].step, far = last - i * WAYS[way].step;
+            course->moves[near] |= squares;
+            course->moves[far] |= squares;
+            course->exits[near][way] = (uint8_t)(half > 1 ? 64 + line : far);
+            course->exits[far][way] = (uint8_t)(half > 1 ? 64 + line : near);
+            course->members[line][2 * i] = (uint8_t)near;
+            course->members[line][2 * i + 1] = (uint8_t)far;
+        }
+        course->lines = line + (half > 1);
+    }
+}
+
+static void find_lines(pz_tour_course *course) {
+    for (uint32_t square = 0; square < 64; square++) {
+        memset(course->exits[square], (int)square, sizeof course->exits[square]);
+        course->moves[square] = 0;
+    }
+    course->lines = 0;
+    pz_squares linked[4], of_five[4]; /* of_n: the first squares of the lines of n or more */
+    for (uint32_t way = 0; way < 4; way++) {
+        const uint32_t step = WAYS[way].step;
+        linked[way] = course->region & WAYS[way].inside & course->region >> step;
+        const pz_squares of_two = linked[way] & ~(linked[way] << step);
+        const pz_squares twice_linked = linked[way] & linked[way] >> step;
+        const pz_squares of_three = of_two & twice_linked;
+        of_five[way] = of_three & twice_linked >> 2 * step;
+        add_lines(course, way, of_two & ~of_three, linked[way], 1);
+        add_lines(course, way, of_three & ~of_five[way], linked[way], 2);
+    }
+    course->short_lines = course->lines;
+    for (uint32_t way = 0; way < 4; way++)
+        add_lines(course, way, of_five[way], linked[way], 4);
+}
+
+static bool is_within(pz_squares part, pz_squares whole) {
+    return !(part & ~whole);
+}
+
+/* Lists the squares beside each knight that needs thought. One does not if it is visited from the
+ * start, or whenever the bishop or another knight is. Of two with the same squares, one stays. */
+static uint32_t find_knights(const pz_tour_course *course, const pz_tour_board *board,
+                             pz_squares *kept) {
+    pz_squares beside[PZ_TOUR_MOST_KNIGHTS] = {0};
+    uint32_t count = 0, kept_count = 0;
+    for (pz_squares rest = board->knights & ~pz_around(pz_square_set(board->queen)); rest;) {
+        beside[count] = pz_around(pz_square_set(pz_take_square(&rest))) & course->region;
+        count += !is_within(course->finish, beside[count]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const pz_squares own = beside[i];
+        bool implied = false;
+        beside[i] = UINT64_MAX; /* implies nothing: not itself, nor, once dropped, its twin */
+        for (uint32_t other = 0; other < count; other++)
+            implied |= is_within(beside[other], own);
+        beside[i] = implied ? UINT64_MAX : own;
+        kept[kept_count] = own;
+        kept_count += !implied;
+    }
+    return kept_count;
+}
+
+/* How easily a knight is visited on the way to others: it rises with the squares beside it, above
+ * all those that serve for two or three visits, and with the squares that have a move to them. */
+static uint32_t ease_of(const pz_tour_course *course, pz_squares beside, pz_squares twice,
+                        pz_squares thrice) {
+    pz_squares approaches = 0;
+    for (pz_squares rest = beside; rest;)
+        approaches |= course->moves[pz_take_square(&rest)];
+    const uint32_t shared = pz_square_count(beside & twice) + pz_square_count(beside & thrice);
+    return (4 + pz_square_count(beside) + 2 * shared) * pz_square_count(approaches);
+}
+
+/* Numbers the knights from the hardest on. A poor order costs time, never the answer. */
+static void number_knights(pz_tour_course *course, const pz_squares *beside) {
+    const uint32_t count = course->knights;
+    pz_squares once = course->finish, twice = 0, thrice = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        thrice |= twice & beside[i];
+        twice |= once & beside[i];
+        once |= beside[i];
+    }
+    uint32_t keys[PZ_TOUR_MOST_KNIGHTS]; /* all different */
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] =
+            32 * (count > PZ_BLOCK_KNIGHTS ? ease_of(course, beside[i], twice, thrice) : 0) + i;
+    memset(course->visits, 0, sizeof course->visits);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t number = 0;
+        for (uint32_t other = 0; other < count; other++)
+            number += keys[other] < keys[i];
+        for (pz_squares rest = beside[i]; rest;)
+            course->visits[pz_take_square(&rest)] |= 1U << number;
+    }
+}
+
+bool pz_tour_course_lay(pz_tour_course *course, const pz_tour_board *board) {
+    course->region = pz_tour_region(board);
+    if (pz_tour_out_of_reach(board, course->region))
+        return false;
+    course->finish = pz_around(pz_square_set(board->bishop)) & course->region;
+    find_lines(course);
+    pz_squares beside[PZ_TOUR_MOST_KNIGHTS];
+    course->knights = find_knights(course, board, beside);
+    number_knights(course, beside);
+    return true;
+}

@@ -1,0 +1,24 @@
+/* The names that users' SQL can use, as the open database has them. */
+#ifndef PZ_SQL_CATALOG_H
+#define PZ_SQL_CATALOG_H
+
+#include "base/buffer.h"
+#include "store/store.h"
+
+/* Starts as {0}, and owns its strings. Each function below appends to it. */
+typedef struct {
+    char **items;
+    size_t count, capacity;
+} pz_names;
+
+/* The views in the schema's order, then knight_boards, which must have been registered. */
+pz_status pz_store_view_names(pz_store *store, pz_names *names, pz_error *error);
+pz_status pz_store_column_names(pz_store *store, const char *view, pz_names *names,
+                                pz_error *error);
+pz_status pz_store_function_names(pz_store *store, pz_names *names, pz_error *error);
+
+/* Appends them to `text`, parted by commas. */
+void pz_names_join(const pz_names *names, pz_buffer *text);
+void pz_names_free(pz_names *names);
+
+#endif

@@ -1,0 +1,182 @@
+/* A statement passes three guards, each of which alone keeps the data safe: an authorizer that
+ * allows only reading, sqlite3_stmt_readonly, and the connection's query_only. The first two also
+ * stop what writes elsewhere (ATTACH, VACUUM INTO) or would lift the third (PRAGMA). */
+#include "sql/sql.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/escape.h"
+#include "base/memory.h"
+#include "io/spool.h"
+#include "sql/catalog.h"
+#include "sql/diagnostics.h"
+#include "sqlext/sqlext.h"
+
+static bool is_one_of(const char *word, const char *const *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (strcasecmp(word, words[i]) == 0)
+            return true;
+    return false;
+}
+
+/* Without an argument a pragma only tells a setting, but for the few that act. With one it changes
+ * the setting, but for those whose argument says what to look at. */
+static bool pragma_only_reads(const char *name, const char *argument) {
+    static const char *const acting[] = {"incremental_vacuum", "optimize", "wal_checkpoint"};
+    static const char *const looking[] = {
+        "foreign_key_check", "foreign_key_list", "index_info", "index_list", "index_xinfo",
+        "integrity_check",   "quick_check",      "table_info", "table_list", "table_xinfo"};
+    return argument ? is_one_of(name, looking, PZ_COUNT_OF(looking))
+                    : !is_one_of(name, acting, PZ_COUNT_OF(acting));
+}
+
+static int authorize(void *unused, int action, const char *subject, const char *detail,
+                     const char *schema, const char *view) {
+    (void)unused, (void)schema, (void)view;
+    switch (action) {
+    case SQLITE_SELECT:
+    case SQLITE_READ:
+    case SQLITE_RECURSIVE:
+        return SQLITE_OK;
+    case SQLITE_FUNCTION: /* this one takes a pointer to code */
+        return strcasecmp(detail, "fts3_tokenizer") == 0 ? SQLITE_DENY : SQLITE_OK;
+    case SQLITE_PRAGMA:
+        return pragma_only_reads(subject, detail) ? SQLITE_OK : SQLITE_DENY;
+    case SQLITE_UPDATE: /* asked, and never done, when a table-valued function is first used */
+        return strcmp(subject, "sqlite_master") == 0 ? SQLITE_OK : SQLITE_DENY;
+    default:
+        return SQLITE_DENY;
+    }
+}
+
+/* Gives NULL if there is nothing but comments from `*rest` on. */
+static pz_status prepare_next(pz_store *store, pz_sql_query *query, const char **rest,
+                              sqlite3_stmt **statement, pz_error *error) {
+    const char *start = *rest + strspn(*rest, "; \t\r\n");
+    query->fault = start;
+    const int code = sqlite3_prepare_v2(pz_store_connection(store), start, -1, statement, rest);
+    if (code != SQLITE_OK)
+        return pz_sql_explain(store, code, &query->fault, error);
+    if (*statement && !sqlite3_stmt_readonly(*statement))
+        return pz_sql_refuse_write(error);
+    return PZ_OK;
+}
+
+static pz_status prepare(pz_store *store, pz_sql_query *query, sqlite3_stmt **statement,
+                         pz_error *error) {
+    const char *rest = query->text;
+    PZ_TRY(prepare_next(store, query, &rest, statement, error));
+    sqlite3_stmt *second = NULL;
+    const pz_status status = prepare_next(store, query, &rest, &second, error);
+    const bool alone = second == NULL;
+    sqlite3_finalize(second);
+    PZ_TRY(status);
+    if (!alone)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "found a second statement; run one at a time");
+
+    query->fault = NULL;
+    if (!*statement)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "the query is empty; 'puzzledb sql' shows examples");
+    if (sqlite3_bind_parameter_count(*statement) > 0) {
+        const char *name = sqlite3_bind_parameter_name(*statement, 1);
+        query->fault = strstr(query->text, name ? name : "?");
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "a parameter has no value; write the value in its place");
+    }
+    return PZ_OK;
+}
+
+static pz_cell cell_of(sqlite3_stmt *row, int column) {
+    const int type = sqlite3_column_type(row, column);
+    if (type == SQLITE_NULL)
+        return (pz_cell){0};
+    if (type == SQLITE_INTEGER)
+        return pz_cell_integer(sqlite3_column_int64(row, column));
+    if (type == SQLITE_FLOAT)
+        return pz_cell_real(sqlite3_column_double(row, column));
+    const uint8_t *data = sqlite3_column_blob(row, column);
+    return (pz_cell){.type = type == SQLITE_TEXT ? PZ_CELL_TEXT : PZ_CELL_BLOB,
+                     .bytes = {data, (size_t)sqlite3_column_bytes(row, column)}};
+}
+
+/* SQLite lets go of the file when it has given the last row. */
+static pz_status tabulate(pz_store *store, const pz_sql_query *query, sqlite3_stmt *statement,
+                          FILE *spool, pz_error *error) {
+    const size_t count = (size_t)sqlite3_column_count(statement);
+    char **names = pz_allocate(count, sizeof *names);
+    pz_cell *cells = pz_allocate(count, sizeof *cells);
+    for (size_t i = 0; i < count; i++) /* copied, as a step may prepare the statement again */
+        names[i] = pz_format("%s", sqlite3_column_name(statement, (int)i));
+    pz_table *table = NULL;
+    pz_status status;
+    PZ_TRY_OUT(pz_table_open(spool, query->format, (const char *const *)names, count, query->header,
+                             &table, error));
+    int code;
+    while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
+        for (size_t i = 0; i < count; i++)
+            cells[i] = cell_of(statement, (int)i);
+        PZ_TRY_OUT(pz_table_add(table, cells, error));
+        PZ_TRY_OUT(pz_spool_check(spool, error));
+    }
+    status = code == SQLITE_DONE ? pz_table_finish(table, error)
+                                 : pz_sql_explain(store, code, NULL, error);
+out:
+    pz_table_free(table);
+    pz_names_free(&(pz_names){names, count, count});
+    free(cells);
+    return status;
+}
+
+static pz_status register_functions(pz_store *store, pz_error *error) {
+    const int code = pz_register_sql(pz_store_connection(store));
+    return code == SQLITE_OK ? PZ_OK : pz_store_explain(store, code, error);
+}
+
+pz_status pz_sql_run(pz_store *store, pz_sql_query *query, FILE *out, pz_error *error) {
+    FILE *spool;
+    PZ_TRY(register_functions(store, error));
+    PZ_TRY(pz_spool_open(&spool, error));
+    sqlite3_set_authorizer(pz_store_connection(store), authorize, NULL);
+    sqlite3_stmt *statement = NULL;
+    pz_status status = prepare(store, query, &statement, error);
+    if (status == PZ_OK && sqlite3_column_count(statement) == 0)
+        status = PZ_FAIL(error, PZ_BAD_INPUT, "the statement asks for nothing; expected a SELECT");
+    if (status == PZ_OK)
+        status = tabulate(store, query, statement, spool, error);
+    sqlite3_finalize(statement);
+    sqlite3_set_authorizer(pz_store_connection(store), NULL, NULL);
+    if (status == PZ_OK)
+        status = pz_spool_copy(spool, out, error);
+    fclose(spool);
+    return status;
+}
+
+static pz_status list_view(pz_store *store, const char *view, pz_buffer *text, pz_error *error) {
+    pz_names columns = {0};
+    const pz_status status = pz_store_column_names(store, view, &columns, error);
+    const bool takes_case = strcmp(view, "knight_boards") == 0;
+    pz_buffer_printf(text, "  %-22s  ", takes_case ? "knight_boards(m, n, k)" : view);
+    pz_names_join(&columns, text);
+    pz_buffer_puts(text, "\n");
+    pz_names_free(&columns);
+    return status;
+}
+
+pz_status pz_sql_list_views(pz_store *store, FILE *out, pz_error *error) {
+    pz_names views = {0};
+    pz_buffer text = {0}, shown = {0};
+    pz_status status;
+    PZ_TRY_OUT(register_functions(store, error));
+    PZ_TRY_OUT(pz_store_view_names(store, &views, error));
+    for (size_t i = 0; i < views.count; i++)
+        PZ_TRY_OUT(list_view(store, views.items[i], &text, error));
+    pz_escape_lines(&shown, pz_buffer_bytes(&text));
+    fputs(pz_buffer_text(&shown), out);
+out:
+    pz_names_free(&views);
+    pz_buffer_free(&text);
+    pz_buffer_free(&shown);
+    return status;
+}

@@ -1,0 +1,22 @@
+/* Users' own SQL. */
+#ifndef PZ_SQL_SQL_H
+#define PZ_SQL_SQL_H
+
+#include "store/store.h"
+#include "table/table.h"
+
+typedef struct {
+    const char *text;
+    pz_table_format format;
+    bool header;
+    const char *fault; /* after a failure, its place within `text`, if it has one */
+} pz_sql_query;
+
+/* Runs one statement that only reads. Nothing reaches `out` until it has succeeded and let go of
+ * the database. Write errors are the caller's to find with ferror. */
+pz_status pz_sql_run(pz_store *store, pz_sql_query *query, FILE *out, pz_error *error);
+
+/* Writes a line for each view, with its columns. */
+pz_status pz_sql_list_views(pz_store *store, FILE *out, pz_error *error);
+
+#endif

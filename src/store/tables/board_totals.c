@@ -1,0 +1,99 @@
+#include "store/tables/board_totals.h"
+
+#include <gmp.h>
+#include <stdlib.h>
+
+#include <puzzledb/knights.h>
+
+#include "base/memory.h"
+#include "store/tables/case_row.h"
+
+static const uint64_t NOT_ZERO = UINT64_C(1) << 62; /* or the 0x0 board would be no id */
+
+void pz_boards_add(pz_ids *boards, const pz_case *question) {
+    if (question->puzzle == &pz_knights_puzzle)
+        pz_ids_add(boards, (int64_t)(NOT_ZERO | (uint64_t)question->m << 32 | question->n));
+}
+
+pz_case pz_board_case(int64_t board) {
+    const uint64_t sides = (uint64_t)board & ~NOT_ZERO;
+    return (pz_case){&pz_knights_puzzle, .m = (uint32_t)(sides >> 32), .n = (uint32_t)sides};
+}
+
+static bool add_count(const pz_rows *rows, uint64_t k, mpz_t total, mpz_t term) {
+    pz_record record;
+    const bool known = pz_case_row_decode(rows, &record) && record.question.k == k &&
+                       record.result.solutions &&
+                       mpz_set_str(term, record.result.solutions, 10) == 0;
+    if (known)
+        mpz_add(total, total, term);
+    pz_result_free(&record.result);
+    return known;
+}
+
+/* The sum over every K, which the caller frees; NULL if a count is unknown or damaged. Going down
+ * from the maximum, most boards that lack a count show it at once. */
+static pz_status add_up(pz_store *store, const pz_case *board, char **sum, pz_error *error) {
+    uint64_t left = pz_knights_maximum(board->m, board->n) + 1;
+    mpz_t total, term;
+    mpz_inits(total, term, NULL);
+    pz_rows rows = pz_store_select(
+        store,
+        PZ_SELECT_CASE "FROM puzzle_case AS c WHERE puzzle = 'knights' AND board IS NULL "
+                       "AND m = ? AND n = ? AND k < ? ORDER BY k DESC",
+        PZ_VALUES(PZ_INTEGER(board->m), PZ_INTEGER(board->n), PZ_INTEGER(left)));
+    while (pz_rows_next(&rows) && add_count(&rows, left - 1, total, term))
+        left--;
+    const pz_status status = pz_rows_end(&rows, error);
+    *sum = NULL;
+    if (status == PZ_OK && left == 0)
+        *sum = mpz_get_str(pz_allocate(mpz_sizeinbase(total, 10) + 2, 1), 10, total);
+    mpz_clears(total, term, NULL);
+    return status;
+}
+
+/* Runs one of two statements: with the row that the board should have, or with its key alone. */
+static pz_status run_with_total(pz_store *store, const pz_case *board, const char *with,
+                                const char *without, int64_t *answer, pz_error *error) {
+    char *sum;
+    PZ_TRY(add_up(store, board, &sum, error));
+    const pz_cell row[] = {PZ_INTEGER(board->m), PZ_INTEGER(board->n),
+                           PZ_INTEGER(pz_knights_maximum(board->m, board->n)), PZ_TEXT(sum)};
+    const pz_status status =
+        pz_store_integer(store, sum ? with : without, (pz_values){row, sum ? 4 : 2}, answer, error);
+    free(sum);
+    return status;
+}
+
+pz_status pz_store_refresh_totals(pz_store *store, pz_ids *boards, pz_error *error) {
+    pz_ids_make_distinct(boards);
+    for (size_t i = 0; i < boards->count; i++) {
+        const pz_case board = pz_board_case(boards->items[i]);
+        PZ_TRY(run_with_total(
+            store, &board,
+            "REPLACE INTO board_total (m, n, max_knights, solutions) VALUES (?, ?, ?, ?)",
+            "DELETE FROM board_total WHERE m = ? AND n = ?", &(int64_t){0}, error));
+    }
+    return PZ_OK;
+}
+
+pz_status pz_store_find_wrong_totals(pz_store *store, pz_ids *boards, pz_error *error) {
+    pz_rows rows =
+        pz_store_select(store,
+                        "SELECT m, n FROM board_total UNION SELECT m, n FROM puzzle_case "
+                        "WHERE puzzle = 'knights' AND board IS NULL AND k = 0",
+                        PZ_NO_VALUES);
+    while (pz_rows_next(&rows)) {
+        const pz_case board = {&pz_knights_puzzle, .m = (uint32_t)pz_rows_integer(&rows, 0),
+                               .n = (uint32_t)pz_rows_integer(&rows, 1)};
+        int64_t right;
+        PZ_TRY(run_with_total(store, &board,
+                              "SELECT 1 FROM board_total WHERE m = ? AND n = ? "
+                              "AND max_knights = ? AND solutions = ?",
+                              "SELECT count(*) = 0 FROM board_total WHERE m = ? AND n = ?", &right,
+                              error));
+        if (!right)
+            pz_boards_add(boards, &board);
+    }
+    return pz_rows_end(&rows, error);
+}

@@ -1,0 +1,158 @@
+#include "store/tables/case_row.h"
+
+#include "base/checksum.h"
+#include "puzzles/tour/board_text.h"
+
+enum { ID, M, N, K, BOARD, WANTS, JOB, COUNT_JOB, FIRST, SOLUTIONS, DISTINCT, BYTES, CHECKSUM };
+
+enum { ID_BITS = 48 };
+
+int64_t pz_case_id_base(const pz_puzzle *puzzle) {
+    return -((int64_t)puzzle->number << ID_BITS);
+}
+
+static const pz_puzzle *puzzle_of_id(int64_t id) {
+    size_t number = 0;
+    while (number + 1 < PZ_PUZZLE_COUNT && id <= -((int64_t)number << ID_BITS))
+        number++;
+    return pz_puzzles[number];
+}
+
+/* A case is either its numbers or its board. */
+static bool has_board(const pz_case *question) {
+    return question->puzzle->keys == 0;
+}
+
+static uint64_t checksum_of(const pz_record *record) {
+    const pz_result *result = &record->result;
+    uint64_t sum = pz_checksum_word(pz_case_hash(&record->question), (uint64_t)record->id);
+    sum = pz_checksum_word(sum, record->wants);
+    sum = pz_checksum_word(sum, result->listed ? record->stored_bytes + 1 : 0);
+    sum = pz_checksum_text(sum, result->first);
+    sum = pz_checksum_text(sum, result->solutions);
+    return pz_checksum_text(sum, result->distinct);
+}
+
+bool pz_case_row_decode(const pz_rows *rows, pz_record *record) {
+    const int64_t id = pz_rows_integer(rows, ID);
+    *record = (pz_record){
+        .question.puzzle = puzzle_of_id(id),
+        .wants = (uint32_t)pz_rows_integer(rows, WANTS),
+        .result.first = pz_rows_copy(rows, FIRST),
+        .result.solutions = pz_rows_copy(rows, SOLUTIONS),
+        .id = id,
+        .job_id = pz_rows_integer(rows, JOB),
+    };
+    pz_case *question = &record->question;
+    if (has_board(question)) {
+        const char *board = pz_rows_text(rows, BOARD);
+        if (!board || !pz_tour_board_from_text(board, &question->board))
+            return false;
+    } else {
+        question->m = (uint32_t)pz_rows_integer(rows, M);
+        question->n = (uint32_t)pz_rows_integer(rows, N);
+        question->k = (uint64_t)pz_rows_integer(rows, K);
+        record->result.distinct = pz_rows_copy(rows, DISTINCT);
+        record->result.listed = !pz_rows_is_null(rows, BYTES);
+        record->stored_bytes = (uint64_t)pz_rows_integer(rows, BYTES);
+        record->count_job_id = pz_rows_integer(rows, COUNT_JOB);
+    }
+    return checksum_of(record) == (uint64_t)pz_rows_integer(rows, CHECKSUM);
+}
+
+pz_status pz_case_damaged(const pz_store *store, const pz_record *record, pz_error *error) {
+    pz_buffer what = {0};
+    pz_buffer_puts(&what, "the result of ");
+    pz_record_describe(record, &what);
+    const pz_status status = pz_store_damaged(store, pz_buffer_text(&what), error);
+    pz_buffer_free(&what);
+    return status;
+}
+
+pz_status pz_case_rows_collect_sound(pz_rows *rows, pz_records *records, pz_error *error) {
+    while (pz_rows_next(rows))
+        if (!pz_case_row_decode(rows, pz_records_add(records)))
+            pz_result_free(&records->items[--records->count].result);
+    return pz_rows_end(rows, error);
+}
+
+static pz_cell board_cell(const pz_case *question, char text[PZ_TOUR_TEXT_SIZE]) {
+    if (!has_board(question))
+        return (pz_cell){0};
+    pz_tour_board_to_text(&question->board, text);
+    return PZ_TEXT(text);
+}
+
+pz_status pz_case_row_find(pz_store *store, const pz_case *question, pz_record *record, bool *sound,
+                           pz_error *error) {
+    static const char by_board[] = PZ_SELECT_CASE "FROM puzzle_case AS c WHERE board = ?5";
+    static const char by_size[] =
+        PZ_SELECT_CASE "FROM puzzle_case AS c WHERE puzzle = ?1 AND m = ?2 AND n = ?3 AND k = ?4 "
+                       "AND board IS NULL AND ?5 IS NULL";
+    char text[PZ_TOUR_TEXT_SIZE];
+    const pz_case asked = *question; /* it may be the record's own */
+    pz_rows rows = pz_store_select(store, has_board(&asked) ? by_board : by_size,
+                                   PZ_VALUES(PZ_TEXT(asked.puzzle->name), PZ_INTEGER(asked.m),
+                                             PZ_INTEGER(asked.n), PZ_INTEGER(asked.k),
+                                             board_cell(&asked, text)));
+    *sound = !pz_rows_next(&rows) ||
+             (pz_case_row_decode(&rows, record) && pz_case_equal(&record->question, &asked));
+    record->question = asked;
+    return pz_rows_end(&rows, error);
+}
+
+pz_status pz_case_row_insert(pz_store *store, const pz_record *record, bool *inserted,
+                             pz_error *error) {
+    const pz_case *question = &record->question;
+    char text[PZ_TOUR_TEXT_SIZE];
+    PZ_TRY(pz_store_execute(
+        store,
+        "INSERT OR IGNORE INTO puzzle_case (id, puzzle, m, n, k, board, wants, done, checksum) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)",
+        PZ_VALUES(PZ_INTEGER(record->id), PZ_TEXT(question->puzzle->name), PZ_INTEGER(question->m),
+                  PZ_INTEGER(question->n), PZ_INTEGER(question->k), board_cell(question, text),
+                  PZ_INTEGER(record->wants), PZ_INTEGER(checksum_of(record))),
+        error));
+    *inserted = pz_store_changes(store) > 0;
+    return PZ_OK;
+}
+
+pz_status pz_case_row_save(pz_store *store, const pz_record *record, pz_error *error) {
+    const pz_result *result = &record->result;
+    return pz_store_execute(
+        store,
+        "UPDATE puzzle_case SET wants = ?, done = ?, first = ?, solutions = ?, "
+        "distinct_solutions = ?, stored_bytes = ?, checksum = ? WHERE id = ?",
+        PZ_VALUES(PZ_INTEGER(record->wants), PZ_INTEGER(pz_record_done(record)),
+                  PZ_TEXT(result->first), PZ_TEXT(result->solutions), PZ_TEXT(result->distinct),
+                  result->listed ? PZ_INTEGER(record->stored_bytes) : (pz_cell){0},
+                  PZ_INTEGER(checksum_of(record)), PZ_INTEGER(record->id)),
+        error);
+}
+
+/* A failure undoes the whole transaction, so no statement need be undone alone. OR FAIL and
+ * deferred references tell SQLite so; otherwise each of these updates would first copy the pages it
+ * changes. */
+pz_status pz_case_row_credit(pz_store *store, pz_record *record, int64_t job_id, pz_error *error) {
+    record->count_job_id = job_id;
+    return pz_store_execute(store, "UPDATE OR FAIL puzzle_case SET count_job_id = ? WHERE id = ?",
+                            PZ_VALUES(pz_id_cell(job_id), PZ_INTEGER(record->id)), error);
+}
+
+/* One statement for each run of consecutive ids. */
+pz_status pz_case_rows_assign(pz_store *store, int64_t job_id, pz_record *const *records,
+                              size_t count, pz_error *error) {
+    size_t start = 0;
+    for (size_t i = 0; i < count; i++) {
+        records[i]->job_id = job_id;
+        if (i + 1 < count && records[i + 1]->id == records[i]->id + 1)
+            continue;
+        PZ_TRY(pz_store_execute(
+            store, "UPDATE OR FAIL puzzle_case SET job_id = ? WHERE id BETWEEN ? AND ?",
+            PZ_VALUES(pz_id_cell(job_id), PZ_INTEGER(records[start]->id),
+                      PZ_INTEGER(records[i]->id)),
+            error));
+        start = i + 1;
+    }
+    return PZ_OK;
+}

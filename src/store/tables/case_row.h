@@ -1,0 +1,45 @@
+/* A record and its row in puzzle_case, for the files of src/store. */
+#ifndef PZ_STORE_TABLES_CASE_ROW_H
+#define PZ_STORE_TABLES_CASE_ROW_H
+
+#include "puzzles/puzzle.h"
+#include "store/statement.h"
+
+/* What a query on `puzzle_case AS c` must start with. Further columns follow from PZ_CASE_WIDTH. */
+#define PZ_SELECT_CASE                                                                             \
+    "SELECT c.id, c.m, c.n, c.k, c.board, c.wants, c.job_id, c.count_job_id, c.first, "            \
+    "c.solutions, c.distinct_solutions, c.stored_bytes, c.checksum "
+enum { PZ_CASE_WIDTH = 13 };
+
+/* A puzzle's ids start just above this. */
+int64_t pz_case_id_base(const pz_puzzle *puzzle);
+
+/* Fills in an empty record as far as the row allows. Returns false if the row is damaged. */
+bool pz_case_row_decode(const pz_rows *rows, pz_record *record);
+
+/* Appends the records of the rows that are not damaged, and ends the statement. Naming the others
+ * is left to `verify`. */
+pz_status pz_case_rows_collect_sound(pz_rows *rows, pz_records *records, pz_error *error);
+
+/* Selects the row of a case, if there is one. */
+pz_status pz_case_row_find(pz_store *store, const pz_case *question, pz_record *record, bool *sound,
+                           pz_error *error);
+
+/* Adds a record that has an unused id and no result, unless its case is stored already. */
+pz_status pz_case_row_insert(pz_store *store, const pz_record *record, bool *inserted,
+                             pz_error *error);
+
+/* Writes a record's wants and result, and whether it is done. Its jobs stay as they are. */
+pz_status pz_case_row_save(pz_store *store, const pz_record *record, pz_error *error);
+
+/* Sets count_job_id, in the record and in its row. */
+pz_status pz_case_row_credit(pz_store *store, pz_record *record, int64_t job_id, pz_error *error);
+
+/* Sets job_id, in the records and in their rows. */
+pz_status pz_case_rows_assign(pz_store *store, int64_t job_id, pz_record *const *records,
+                              size_t count, pz_error *error);
+
+/* "the result of queens n=8 is damaged ...". */
+pz_status pz_case_damaged(const pz_store *store, const pz_record *record, pz_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* The stored chunks of board lists. */
+#ifndef PZ_STORE_TABLES_CHUNKS_H
+#define PZ_STORE_TABLES_CHUNKS_H
+
+#include "puzzles/chunk.h"
+#include "store/store.h"
+
+/* Copies out one chunk at a time. Outside a transaction it holds no lock between reads. */
+typedef struct {
+    pz_chunk_source source;
+    pz_store *store;
+    pz_buffer data, encoding;
+} pz_stored_chunks;
+
+pz_stored_chunks pz_stored_chunks_of(pz_store *store);
+void pz_stored_chunks_free(pz_stored_chunks *chunks);
+
+/* Adds a chunk to a case's list, in place of any chunks from its first board on. */
+pz_status pz_store_put_chunk(pz_store *store, int64_t case_id, const pz_chunk *chunk,
+                             pz_error *error);
+
+/* The same for the case that waits on a job, if one still does. */
+pz_status pz_store_add_chunk(pz_store *store, int64_t job_id, const pz_chunk *chunk,
+                             pz_error *error);
+
+/* The sums over a case's chunks. */
+pz_status pz_store_weigh_chunks(pz_store *store, int64_t case_id, uint64_t *boards, uint64_t *bytes,
+                                pz_error *error);
+pz_status pz_store_delete_chunks(pz_store *store, int64_t case_id, pz_error *error);
+
+#endif

@@ -1,0 +1,40 @@
+/* What a cruncher says of itself and of its running jobs. The caller holds a transaction. */
+#ifndef PZ_STORE_TABLES_HEARTBEAT_H
+#define PZ_STORE_TABLES_HEARTBEAT_H
+
+#include "store/store.h"
+
+enum { PZ_NAME_SIZE = 128 };
+
+typedef struct {
+    int64_t job_id;
+    char description[PZ_NAME_SIZE];
+    uint32_t threads;
+    double progress; /* from 0 to 1 */
+    double rate;     /* units a second; 0 until one has been timed */
+    double seconds_left;
+} pz_activity;
+
+/* Starts as {0}. Times are seconds since 1970. */
+typedef struct {
+    int64_t pid;
+    char host[PZ_NAME_SIZE], kernel[PZ_NAME_SIZE];
+    uint32_t ranks, threads;
+    double started_at, stops_at; /* 0 without a deadline */
+    double updated_at;
+    double seconds_left; /* for all that is pending */
+    pz_activity *jobs;
+    size_t count, capacity;
+} pz_bulletin;
+
+pz_activity *pz_bulletin_add(pz_bulletin *bulletin); /* a zeroed one */
+void pz_bulletin_free(pz_bulletin *bulletin);
+
+pz_status pz_store_post_bulletin(pz_store *store, const pz_bulletin *bulletin, pz_error *error);
+
+/* The last bulletin, if that process posted it, with the jobs that are still pending, those with
+ * the most threads first. Otherwise only `pid` is set, and `threads` stays 0. */
+pz_status pz_store_read_bulletin(pz_store *store, int64_t pid, pz_bulletin *bulletin,
+                                 pz_error *error);
+
+#endif

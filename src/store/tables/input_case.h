@@ -1,0 +1,30 @@
+/* The rows of input_case, for the files of src/store.
+ *
+ * A row's checksum covers the row, how its input is to be answered, and the question of its case.
+ * So whichever of them is damaged, an input never gets the answer to some other question. */
+#ifndef PZ_STORE_TABLES_INPUT_CASE_H
+#define PZ_STORE_TABLES_INPUT_CASE_H
+
+#include "store/tables/inputs.h"
+
+typedef struct {
+    uint64_t position; /* from 1; a drop leaves gaps */
+    uint32_t wants;
+    pz_claim claim; /* borrowed */
+} pz_input_case;
+
+/* What the checksums of an input's rows start from. */
+uint64_t pz_input_seed(const pz_input *input);
+
+pz_status pz_input_case_insert(pz_store *store, int64_t input_id, uint64_t seed,
+                               const pz_input_case *row, const pz_record *record, pz_error *error);
+
+/* May take the record's result, of which nothing can be trusted unless it is `sound`. */
+typedef pz_status pz_input_case_visitor(void *context, const pz_input_case *row, pz_record *record,
+                                        bool sound, pz_error *error);
+
+/* In order of position. A row that is damaged or missing is an error. */
+pz_status pz_input_cases_walk(pz_store *store, const pz_input *input, pz_input_case_visitor *visit,
+                              void *context, pz_error *error);
+
+#endif

@@ -1,0 +1,129 @@
+#include "store/tables/job_row.h"
+
+#include <inttypes.h>
+
+#include "base/checksum.h"
+#include "puzzles/puzzle.h"
+#include "store/statement.h"
+#include "store/work/repair.h"
+
+#define SELECT_JOB                                                                                 \
+    "SELECT id, kind, reach, digest, subject, state = 'done', kind_version, checksum, total FROM " \
+    "job "
+enum { ID, KIND, REACH, DIGEST, SUBJECT, DONE, KIND_VERSION, CHECKSUM, TOTAL };
+
+static uint64_t digest_of(const pz_job *job) {
+    return pz_checksum_bytes(pz_checksum_text(0, job->kind->name), job->subject);
+}
+
+static uint64_t checksum_of(const pz_job *job, pz_bytes total) {
+    return pz_checksum_bytes(pz_checksum_word(digest_of(job), job->reach), total);
+}
+
+static pz_status damaged(const char *part, const pz_stored_job *stored, pz_error *error) {
+    return PZ_FAIL(error, PZ_DISAGREES, "the %s of job %" PRId64 " is damaged" PZ_MEND_ADVICE, part,
+                   stored->id);
+}
+
+static pz_status decode(const pz_rows *rows, pz_stored_job *stored, pz_error *error) {
+    stored->id = pz_rows_integer(rows, ID);
+    stored->has_total = false;
+    const char *kind_name = pz_rows_text(rows, KIND);
+    const pz_job_kind *kind = kind_name ? pz_job_kind_named(kind_name) : NULL;
+    if (!kind)
+        return damaged("kind", stored, error);
+    pz_buffer_assign(&stored->subject, pz_rows_bytes(rows, SUBJECT));
+    stored->job =
+        (pz_job){kind, pz_buffer_bytes(&stored->subject), (uint64_t)pz_rows_integer(rows, REACH)};
+    const bool done = pz_rows_integer(rows, DONE);
+    if (done && pz_rows_is_null(rows, TOTAL))
+        return PZ_OK;
+    if (digest_of(&stored->job) != (uint64_t)pz_rows_integer(rows, DIGEST))
+        return damaged("subject", stored, error);
+    const pz_bytes total = pz_rows_bytes(rows, TOTAL);
+    if (checksum_of(&stored->job, total) != (uint64_t)pz_rows_integer(rows, CHECKSUM))
+        return damaged(done ? "sum of the units" : "subject", stored, error);
+    stored->has_total = done && pz_rows_integer(rows, KIND_VERSION) == kind->version;
+    pz_buffer_assign(&stored->total, total);
+    return PZ_OK;
+}
+
+pz_status pz_store_load_job(pz_store *store, int64_t id, pz_stored_job *job, pz_error *error) {
+    job->id = 0;
+    pz_rows rows = pz_store_select(store, SELECT_JOB "WHERE id = ?", PZ_VALUES(PZ_INTEGER(id)));
+    const pz_status status = pz_rows_next(&rows) ? decode(&rows, job, error) : PZ_OK;
+    PZ_TRY(pz_rows_end(&rows, error));
+    return status;
+}
+
+void pz_stored_job_free(pz_stored_job *job) {
+    pz_buffer_free(&job->subject);
+    pz_buffer_free(&job->total);
+    *job = (pz_stored_job){0};
+}
+
+/* A damaged total is passed over: the work is simply done again. */
+pz_status pz_job_row_find_finished(pz_store *store, const pz_job *job, pz_stored_job *finished,
+                                   pz_error *error) {
+    finished->id = 0;
+    if (!job->kind->keeps_total)
+        return PZ_OK;
+    pz_rows rows = pz_store_select(
+        store, SELECT_JOB "WHERE digest = ? AND reach >= ? AND total NOT NULL ORDER BY reach",
+        PZ_VALUES(PZ_INTEGER(digest_of(job)), PZ_INTEGER(job->reach)));
+    while (!finished->id && pz_rows_next(&rows))
+        if (decode(&rows, finished, error) != PZ_OK || !finished->has_total ||
+            finished->job.kind != job->kind || !pz_bytes_equal(finished->job.subject, job->subject))
+            finished->id = 0;
+    return pz_rows_end(&rows, error);
+}
+
+static pz_status insert(pz_store *store, const pz_job *job, uint64_t digest, pz_error *error) {
+    double seconds;
+    PZ_TRY(pz_job_estimate(job, &seconds, error));
+    pz_buffer description = {0};
+    job->kind->describe(job, &description);
+    const pz_status status = pz_store_execute(
+        store,
+        "INSERT INTO job (puzzle, kind, reach, digest, description, estimate, checksum, subject) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        PZ_VALUES(PZ_TEXT(pz_puzzle_of_kind(job->kind)->name), PZ_TEXT(job->kind->name),
+                  PZ_INTEGER(job->reach), PZ_INTEGER(digest), PZ_TEXT(pz_buffer_text(&description)),
+                  PZ_REAL(seconds), PZ_INTEGER(checksum_of(job, (pz_bytes){0})),
+                  PZ_BLOB(job->subject)),
+        error);
+    pz_buffer_free(&description);
+    return status;
+}
+
+pz_status pz_job_row_ensure(pz_store *store, const pz_job *job, int64_t *id, pz_error *error) {
+    const uint64_t digest = digest_of(job);
+    PZ_TRY(pz_store_integer(store,
+                            "SELECT id FROM job WHERE digest = ? AND reach = ? AND state <> 'done' "
+                            "AND kind = ? AND subject = ?",
+                            PZ_VALUES(PZ_INTEGER(digest), PZ_INTEGER(job->reach),
+                                      PZ_TEXT(job->kind->name), PZ_BLOB(job->subject)),
+                            id, error));
+    if (*id)
+        return PZ_OK;
+    PZ_TRY(insert(store, job, digest, error));
+    *id = pz_store_last_id(store);
+    return PZ_OK;
+}
+
+pz_status pz_job_row_close(pz_store *store, const pz_stored_job *stored, pz_bytes total,
+                           pz_error *error) {
+    const pz_job *job = &stored->job;
+    const bool keeps = job->kind->keeps_total;
+    PZ_TRY(pz_store_execute(store, "DELETE FROM unit WHERE job_id = ?",
+                            PZ_VALUES(PZ_INTEGER(stored->id)), error));
+    return pz_store_execute(
+        store,
+        "UPDATE job SET state = 'done', progress = 1, error = NULL, "
+        "finished_at = strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), "
+        "kind_version = ?, checksum = ?, total = ?, subject = ? WHERE id = ?",
+        PZ_VALUES(PZ_INTEGER(job->kind->version), PZ_INTEGER(keeps ? checksum_of(job, total) : 0),
+                  keeps ? PZ_BLOB(total) : (pz_cell){0},
+                  PZ_BLOB(keeps ? job->subject : (pz_bytes){0}), PZ_INTEGER(stored->id)),
+        error);
+}

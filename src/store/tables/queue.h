@@ -1,0 +1,71 @@
+/* The job table as the cruncher's queue. The caller holds a transaction. */
+#ifndef PZ_STORE_TABLES_QUEUE_H
+#define PZ_STORE_TABLES_QUEUE_H
+
+#include "store/store.h"
+
+/* A place in the order of the queue: by estimate, then by id. {0} is before the first job. */
+typedef struct {
+    double estimate;
+    int64_t id;
+} pz_queue_place;
+
+typedef struct {
+    pz_queue_place place;
+    const char *kind;
+    double progress;
+} pz_queued;
+
+/* Which jobs a walk sees, and what it does with each. `visit` may set `ended`. */
+typedef struct pz_queue_walk pz_queue_walk;
+struct pz_queue_walk {
+    pz_status (*visit)(pz_queue_walk *walk, const pz_queued *job, pz_error *error);
+    const char *dataset; /* only the jobs that it waits on; or NULL */
+    const pz_stop *stop;
+    bool ended;
+};
+
+/* Visits the pending jobs that come after a place, in order. */
+pz_status pz_store_walk_queue(pz_store *store, pz_queue_place after, pz_queue_walk *walk,
+                              pz_error *error);
+
+/* Each differs from last time if the queue may have changed in that way. */
+typedef struct {
+    int64_t foreign_writes, newest_job;
+} pz_queue_marks;
+
+pz_status pz_store_queue_marks(pz_store *store, pz_queue_marks *marks, pz_error *error);
+
+pz_status pz_store_job_pending(pz_store *store, int64_t job_id, bool *pending, pz_error *error);
+pz_status pz_store_any_pending(pz_store *store, bool *pending, pz_error *error);
+
+/* The caller frees it. */
+pz_status pz_store_job_description(pz_store *store, int64_t job_id, char **description,
+                                   pz_error *error);
+
+/* The highest id of a job's cases. */
+pz_status pz_store_last_case(pz_store *store, int64_t job_id, int64_t *case_id, pz_error *error);
+
+/* How far a job has got, and by whose hand. */
+typedef struct {
+    double progress, seconds;
+    const char *kernel, *host;
+} pz_job_advance;
+
+pz_status pz_store_advance_job(pz_store *store, int64_t job_id, const pz_job_advance *advance,
+                               pz_error *error);
+
+pz_status pz_store_fail_job(pz_store *store, int64_t job_id, const char *reason, pz_error *error);
+
+/* Makes pending again the failed jobs that a dataset waits on, or all of them for NULL. */
+pz_status pz_store_retry_failed(pz_store *store, const char *dataset, pz_error *error);
+pz_status pz_store_count_failed(pz_store *store, const char *dataset, uint64_t *count,
+                                pz_error *error);
+
+/* The processor time that has gone into the saved units of unfinished jobs. */
+pz_status pz_store_invested_seconds(pz_store *store, double *seconds, pz_error *error);
+
+/* The bytes that the database could still take: free on its disk, and free inside it. */
+pz_status pz_store_room(pz_store *store, double *bytes, pz_error *error);
+
+#endif

@@ -1,0 +1,55 @@
+#include "store/tables/scan.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "store/tables/case_row.h"
+#include "store/work/repair.h"
+
+enum { PAGE = 1024 };
+
+pz_status pz_scanned_audit(const pz_scanned *scanned, pz_chunk_source *chunks, pz_error *error) {
+    if (!scanned->sound)
+        return PZ_FAIL(error, PZ_DISAGREES, "its row does not agree with its checksum");
+    if (!scanned->planned)
+        return PZ_FAIL(error, PZ_DISAGREES,
+                       "its state does not agree with its result or its job" PZ_MEND_ADVICE);
+    return pz_record_audit(&scanned->record, chunks, error);
+}
+
+static pz_status read_page(pz_store *store, int64_t after, pz_scanned *page, size_t *count,
+                           pz_error *error) {
+    pz_rows rows = pz_store_select(
+        store,
+        PZ_SELECT_CASE ", done, done OR (SELECT state <> 'done' FROM job WHERE id = c.job_id) "
+                       "FROM puzzle_case AS c WHERE id > ? ORDER BY id",
+        PZ_VALUES(PZ_INTEGER(after)));
+    for (*count = 0; *count < PAGE && pz_rows_next(&rows); ++*count) {
+        pz_scanned *scanned = &page[*count];
+        scanned->sound = pz_case_row_decode(&rows, &scanned->record);
+        scanned->planned =
+            scanned->sound && pz_rows_integer(&rows, PZ_CASE_WIDTH + 1) &&
+            pz_rows_integer(&rows, PZ_CASE_WIDTH) == pz_record_done(&scanned->record);
+    }
+    return pz_rows_end(&rows, error);
+}
+
+pz_status pz_store_scan_cases(pz_store *store, pz_case_visitor *visit, void *context,
+                              pz_error *error) {
+    pz_scanned *page = pz_allocate(PAGE, sizeof *page);
+    pz_status status = PZ_OK;
+    size_t count = PAGE;
+    for (int64_t after = INT64_MIN; status == PZ_OK && count == PAGE;) {
+        status = read_page(store, after, page, &count, error);
+        for (size_t i = 0; i < count; i++) {
+            if (status == PZ_OK && page[i].record.id <= after)
+                status = pz_store_damaged(store, "the order of the cases", error);
+            after = page[i].record.id;
+            if (status == PZ_OK)
+                status = visit(context, &page[i], error);
+            pz_result_free(&page[i].record.result);
+        }
+    }
+    free(page);
+    return status;
+}

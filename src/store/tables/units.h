@@ -1,0 +1,17 @@
+/* The saved units of unfinished jobs. The caller holds a transaction. */
+#ifndef PZ_STORE_TABLES_UNITS_H
+#define PZ_STORE_TABLES_UNITS_H
+
+#include "sched/done_ranges.h"
+#include "store/store.h"
+
+/* Adds a job's sound units to an empty tally. Those of another version of its kind are left out,
+ * and so are those that fail their checksum or do not fold, which sets `damaged`. */
+pz_status pz_store_load_units(pz_store *store, int64_t job_id, const pz_job *job, pz_tally *tally,
+                              bool *damaged, pz_error *error);
+
+/* In place of all that were saved before. */
+pz_status pz_store_save_units(pz_store *store, int64_t job_id, const pz_job *job,
+                              const pz_tally *tally, pz_error *error);
+
+#endif

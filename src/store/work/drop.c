@@ -1,0 +1,75 @@
+#include "store/work/drop.h"
+
+#include "store/statement.h"
+
+pz_status pz_store_drop_inputs(pz_store *store, const pz_input *inputs, size_t count, bool results,
+                               pz_release_summary *summary, pz_error *error) {
+    pz_ids cases = {0};
+    pz_status status;
+    for (size_t i = 0; i < count; i++)
+        PZ_TRY_OUT(pz_store_remove_input(store, inputs[i].id, &cases, error));
+    status = pz_store_release(store, &cases, results ? PZ_DELETE_UNUSED_RESULTS : PZ_KEEP_RESULTS,
+                              summary, error);
+out:
+    pz_ids_free(&cases);
+    return status;
+}
+
+/* Of the sweeps that have just these `wants` of it, or of all for 0. Counting down, where counting
+ * again would hide a row that damage has taken. */
+static pz_status take_out_of_sweeps(pz_store *store, int64_t case_id, uint32_t wants,
+                                    pz_error *error) {
+    const pz_values which = PZ_VALUES(PZ_INTEGER(case_id), PZ_INTEGER(wants));
+    pz_rows rows = pz_store_select(store,
+                                   "SELECT input_id FROM input_case JOIN input ON id = input_id "
+                                   "WHERE case_id = ? AND ? IN (0, wants) AND is_sweep",
+                                   which);
+    while (pz_rows_next(&rows))
+        PZ_TRY(pz_store_execute(store, "UPDATE input SET cases = cases - 1 WHERE id = ?",
+                                PZ_VALUES(pz_rows_cell(&rows, 0)), error));
+    PZ_TRY(pz_rows_end(&rows, error));
+    return pz_store_execute(store,
+                            "DELETE FROM input_case WHERE case_id = ? AND ? IN (0, wants) "
+                            "AND (SELECT is_sweep FROM input WHERE id = input_id)",
+                            which, error);
+}
+
+static pz_status release_from_sweeps(pz_store *store, pz_ids *cases, pz_result_fate fate,
+                                     pz_release_summary *summary, pz_error *error) {
+    PZ_TRY(pz_store_execute(store, "DELETE FROM input WHERE is_sweep AND cases = 0", PZ_NO_VALUES,
+                            error));
+    return pz_store_release(store, cases, fate, summary, error);
+}
+
+pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool results,
+                              pz_release_summary *summary, pz_error *error) {
+    pz_ids cases = {0};
+    pz_status status;
+    for (size_t i = 0; i < records->count; i++)
+        pz_ids_add(&cases, records->items[i].id);
+    for (size_t i = 0; i < cases.count; i++)
+        PZ_TRY_OUT(take_out_of_sweeps(store, cases.items[i], 0, error));
+    status = release_from_sweeps(store, &cases, results ? PZ_DELETE_ALL_RESULTS : PZ_KEEP_RESULTS,
+                                 summary, error);
+out:
+    pz_ids_free(&cases);
+    return status;
+}
+
+pz_status pz_store_drop_wants(pz_store *store, const pz_records *records, bool results,
+                              uint64_t *found, pz_release_summary *summary, pz_error *error) {
+    pz_ids cases = {0};
+    pz_status status;
+    for (const pz_record *record = records->items; record < records->items + records->count;
+         record++) {
+        PZ_TRY_OUT(take_out_of_sweeps(store, record->id, record->wants, error));
+        if (pz_store_changes(store) > 0)
+            pz_ids_add(&cases, record->id);
+    }
+    *found = cases.count;
+    status = release_from_sweeps(
+        store, &cases, results ? PZ_DELETE_UNUSED_RESULTS : PZ_KEEP_RESULTS, summary, error);
+out:
+    pz_ids_free(&cases);
+    return status;
+}

@@ -1,0 +1,68 @@
+/* Finishing a job, a batch of cases at a time, so that one that serves a million cases holds up
+ * neither a signal nor a reader. Until the last batch the job stays pending with its units, and
+ * after a kill the next cruncher goes on from there. */
+#include <stdlib.h>
+
+#include "store/tables/case_row.h"
+#include "store/tables/job_row.h"
+#include "store/work/plan.h"
+
+enum { BATCH = 4096 };
+
+/* A damaged case must not cost the others their results, so it is set aside. */
+static pz_status load_waiting(pz_store *store, int64_t job_id, int64_t after, pz_records *records,
+                              pz_record *damaged, pz_error *error) {
+    pz_rows rows = pz_store_select(
+        store,
+        PZ_SELECT_CASE "FROM puzzle_case AS c WHERE job_id = ? AND id > ? AND NOT done ORDER BY id",
+        PZ_VALUES(PZ_INTEGER(job_id), PZ_INTEGER(after)));
+    while (records->count < BATCH && pz_rows_next(&rows)) {
+        if (pz_case_row_decode(&rows, pz_records_add(records)))
+            continue;
+        *damaged = records->items[--records->count];
+        pz_result_free(&damaged->result);
+    }
+    return pz_rows_end(&rows, error);
+}
+
+static pz_status serve(pz_store *store, const pz_stored_job *stored, pz_bytes total,
+                       pz_records *records, pz_settlement *settlement, pz_error *error) {
+    pz_record **pointers = pz_records_pointers(records);
+    const pz_status status =
+        pz_store_apply_total(store, stored, total, pointers, records->count, error);
+    free(pointers);
+    PZ_TRY(status);
+    PZ_TRY(pz_store_plan(store, records, error));
+    for (size_t i = 0; i < records->count; i++)
+        settlement->cases += pz_record_done(&records->items[i]);
+    return PZ_OK;
+}
+
+pz_status pz_store_settle(pz_store *store, int64_t job_id, pz_bytes total,
+                          pz_settlement *settlement, pz_error *error) {
+    pz_stored_job stored = {0};
+    pz_records records = pz_records_empty();
+    pz_record damaged = {0};
+    const bool from_start = settlement->last_case == 0;
+    pz_status status;
+    PZ_TRY_OUT(pz_store_load_job(store, job_id, &stored, error));
+    PZ_TRY_OUT(load_waiting(store, job_id, from_start ? INT64_MIN : settlement->last_case, &records,
+                            &damaged, error));
+    if (stored.id && records.count > 0)
+        PZ_TRY_OUT(serve(store, &stored, total, &records, settlement, error));
+
+    /* An ingest between two batches may have added a case behind the cursor, so the job ends only
+     * with a batch that began at the start and was not full. */
+    settlement->last_case = records.count == BATCH ? records.items[BATCH - 1].id : 0;
+    settlement->finished = !stored.id || (from_start && records.count < BATCH);
+    if (settlement->finished && damaged.question.puzzle) {
+        pz_case_damaged(store, &damaged, error);
+        status = PZ_DISAGREES;
+    } else if (settlement->finished && stored.id) {
+        status = pz_job_row_close(store, &stored, total, error);
+    }
+out:
+    pz_records_free(&records);
+    pz_stored_job_free(&stored);
+    return status;
+}

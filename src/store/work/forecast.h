@@ -1,0 +1,17 @@
+/* How much work is left. The caller holds a transaction. */
+#ifndef PZ_STORE_WORK_FORECAST_H
+#define PZ_STORE_WORK_FORECAST_H
+
+#include "store/store.h"
+
+typedef struct {
+    uint64_t cases;    /* that are not done */
+    double seconds;    /* of processor time: their jobs' remains, and the counts that will follow */
+    bool lists_follow; /* of a size, and so of a time, that is unknown until they are counted */
+} pz_forecast;
+
+/* For one input, or for the whole database if `input_id` is 0. Reads every such case. */
+pz_status pz_store_forecast(pz_store *store, int64_t input_id, pz_forecast *forecast,
+                            pz_error *error);
+
+#endif

@@ -1,0 +1,165 @@
+#include "store/work/gc.h"
+
+#include <stdlib.h>
+
+#include "store/tables/board_totals.h"
+#include "store/tables/case_row.h"
+#include "store/tables/chunks.h"
+#include "store/work/plan.h"
+#include "store/work/replan_jobs.h"
+
+pz_status pz_store_remove_input(pz_store *store, int64_t input_id, pz_ids *cases, pz_error *error) {
+    const pz_values id = PZ_VALUES(PZ_INTEGER(input_id));
+    PZ_TRY(
+        pz_store_ids(store, "SELECT case_id FROM input_case WHERE input_id = ?", id, cases, error));
+    return pz_store_execute(store, "DELETE FROM input WHERE id = ?", id, error);
+}
+
+typedef struct {
+    pz_store *store;
+    pz_result_fate fate;
+    pz_release_summary *summary;
+    pz_ids left_jobs;  /* that a case has stopped waiting on */
+    pz_ids spent_jobs; /* that gave a result which is now deleted */
+    pz_ids boards;     /* that have lost a count */
+    pz_records afresh; /* whose results are deleted, but which an input holds */
+} release;
+
+/* All that the inputs which hold a case want of it: none if there are none. */
+static pz_status wanted_by_inputs(pz_store *store, int64_t id, uint32_t *wants, pz_error *error) {
+    *wants = 0;
+    pz_rows rows = pz_store_select(store, "SELECT wants FROM input_case WHERE case_id = ?",
+                                   PZ_VALUES(PZ_INTEGER(id)));
+    while (pz_rows_next(&rows))
+        *wants |= (uint32_t)pz_rows_integer(&rows, 0);
+    return pz_rows_end(&rows, error);
+}
+
+static pz_status erase(release *work, const pz_record *record, uint32_t wants, pz_error *error) {
+    const pz_values id = PZ_VALUES(PZ_INTEGER(record->id));
+    if (pz_result_extent(&record->result) > 0) {
+        work->summary->results_deleted++;
+        pz_ids_add(&work->spent_jobs, record->job_id);
+        pz_ids_add(&work->spent_jobs, record->count_job_id);
+    }
+    pz_boards_add(&work->boards, &record->question);
+    if (!wants)
+        return pz_store_execute(work->store, "DELETE FROM puzzle_case WHERE id = ?", id, error);
+    PZ_TRY(pz_store_delete_chunks(work->store, record->id, error));
+    PZ_TRY(pz_store_execute(
+        work->store, "UPDATE puzzle_case SET job_id = NULL, count_job_id = NULL WHERE id = ?", id,
+        error));
+    pz_record *blank = pz_records_add(&work->afresh);
+    *blank = (pz_record){.question = record->question, .wants = wants, .id = record->id};
+    return pz_case_row_save(work->store, blank, error);
+}
+
+static pz_status shed_list(release *work, pz_record *record, pz_error *error) {
+    work->summary->results_deleted++;
+    pz_ids_add(&work->spent_jobs, record->job_id);
+    record->result.listed = false;
+    PZ_TRY(pz_case_rows_assign(work->store, record->count_job_id, &record, 1, error));
+    PZ_TRY(pz_store_delete_chunks(work->store, record->id, error));
+    return pz_case_row_save(work->store, record, error);
+}
+
+/* A case that nothing holds wants only what it has. */
+static pz_status keep(release *work, pz_record *record, uint32_t wants, pz_error *error) {
+    const pz_result *result = &record->result;
+    work->summary->results_kept += pz_result_extent(result) > 0;
+    if (!wants)
+        wants = pz_result_wants(result);
+    if (wants == record->wants)
+        return PZ_OK;
+    const bool waited = !pz_record_done(record);
+    record->wants = wants;
+    if (waited && pz_record_done(record)) {
+        work->summary->unfinished++;
+        pz_ids_add(&work->left_jobs, record->job_id);
+        PZ_TRY(pz_case_rows_assign(work->store, record->count_job_id, &record, 1, error));
+        PZ_TRY(pz_store_delete_chunks(work->store, record->id, error));
+    }
+    return pz_case_row_save(work->store, record, error);
+}
+
+static pz_status decide(release *work, pz_record *record, bool sound, bool waits, pz_error *error) {
+    uint32_t wants;
+    PZ_TRY(wanted_by_inputs(work->store, record->id, &wants, error));
+    if (sound) /* an input's row may be damaged too */
+        wants &= record->wants;
+    work->summary->still_held += wants != 0;
+    const bool has_result = !sound || pz_result_extent(&record->result) > 0;
+    const bool may_delete = work->fate == PZ_DELETE_ALL_RESULTS ||
+                            (work->fate == PZ_DELETE_UNUSED_RESULTS && (!wants || !sound));
+    const pz_case *question = &record->question;
+    if (has_result ? !may_delete : wants != 0) {
+        if (!sound)
+            return PZ_OK;
+        PZ_TRY(keep(work, record, wants, error));
+        const bool unused_list = record->result.listed && !question->puzzle->lists->wanted(record);
+        return unused_list && work->fate != PZ_KEEP_RESULTS ? shed_list(work, record, error)
+                                                            : PZ_OK;
+    }
+    if (wants && question->puzzle->admit(question, wants, error) != PZ_OK)
+        return PZ_OK; /* it cannot be solved afresh, and goes with the last input that holds it */
+    if (waits) {
+        work->summary->unfinished += !wants;
+        pz_ids_add(&work->left_jobs, record->job_id);
+    }
+    return erase(work, record, wants, error);
+}
+
+static pz_status release_case(release *work, int64_t id, pz_error *error) {
+    pz_record record = {0};
+    pz_rows rows =
+        pz_store_select(work->store, PZ_SELECT_CASE ", done FROM puzzle_case AS c WHERE id = ?",
+                        PZ_VALUES(PZ_INTEGER(id)));
+    const bool found = pz_rows_next(&rows);
+    const bool sound = found && pz_case_row_decode(&rows, &record);
+    const bool waits = found && !pz_rows_integer(&rows, PZ_CASE_WIDTH);
+    pz_status status = pz_rows_end(&rows, error);
+    if (status == PZ_OK && found)
+        status = decide(work, &record, sound, waits, error);
+    pz_result_free(&record.result);
+    return status;
+}
+
+/* Its total would bring the deleted results straight back. */
+static pz_status forget_total(pz_store *store, int64_t job_id, pz_error *error) {
+    const pz_values id = PZ_VALUES(PZ_INTEGER(job_id));
+    PZ_TRY(pz_store_execute(
+        store, "UPDATE job SET total = NULL, subject = x'' WHERE id = ? AND state = 'done'", id,
+        error));
+    return pz_store_execute(store,
+                            "DELETE FROM job WHERE id = ?1 AND state = 'done' "
+                            "AND NOT EXISTS (SELECT 1 FROM puzzle_case WHERE job_id = ?1) "
+                            "AND NOT EXISTS (SELECT 1 FROM puzzle_case WHERE count_job_id = ?1)",
+                            id, error);
+}
+
+static pz_status follow_erasures(release *work, pz_error *error) {
+    pz_ids_make_distinct(&work->spent_jobs);
+    for (size_t i = 0; i < work->spent_jobs.count; i++)
+        PZ_TRY(forget_total(work->store, work->spent_jobs.items[i], error));
+    return pz_store_refresh_totals(work->store, &work->boards, error);
+}
+
+/* Jobs are reviewed before the erased cases are planned, so that a half-stored list whose chunks
+ * are gone starts afresh. */
+pz_status pz_store_release(pz_store *store, pz_ids *cases, pz_result_fate fate,
+                           pz_release_summary *summary, pz_error *error) {
+    release work = {store, fate, summary, .afresh = pz_records_empty()};
+    pz_status status;
+    pz_ids_make_distinct(cases);
+    for (size_t i = 0; i < cases->count; i++)
+        PZ_TRY_OUT(release_case(&work, cases->items[i], error));
+    PZ_TRY_OUT(follow_erasures(&work, error));
+    PZ_TRY_OUT(pz_store_review_jobs(store, &work.left_jobs, &summary->jobs, error));
+    status = pz_store_plan(store, &work.afresh, error);
+out:
+    pz_records_free(&work.afresh);
+    pz_ids_free(&work.boards);
+    pz_ids_free(&work.spent_jobs);
+    pz_ids_free(&work.left_jobs);
+    return status;
+}

@@ -1,0 +1,28 @@
+/* Letting go of cases that inputs no longer hold, and of the work that only they needed. */
+#ifndef PZ_STORE_WORK_GC_H
+#define PZ_STORE_WORK_GC_H
+
+#include "store/ids.h"
+#include "store/store.h"
+
+/* Deletes an input, and adds its cases to `cases`, to be released before the commit. */
+pz_status pz_store_remove_input(pz_store *store, int64_t input_id, pz_ids *cases, pz_error *error);
+
+typedef enum {
+    PZ_KEEP_RESULTS,
+    PZ_DELETE_UNUSED_RESULTS, /* of cases that no input holds, unwanted lists, and damaged ones */
+    PZ_DELETE_ALL_RESULTS,    /* a case that an input holds is then solved afresh */
+} pz_result_fate;
+
+typedef struct {
+    uint64_t unfinished; /* cases that no longer wait on a job */
+    uint64_t jobs;       /* deleted before they were done */
+    uint64_t results_deleted, results_kept;
+    uint64_t still_held; /* cases that an input holds */
+} pz_release_summary;
+
+/* Makes each case want just what the inputs that hold it want. Adds to the summary. */
+pz_status pz_store_release(pz_store *store, pz_ids *cases, pz_result_fate fate,
+                           pz_release_summary *summary, pz_error *error);
+
+#endif

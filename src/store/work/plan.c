@@ -1,0 +1,176 @@
+#include "store/work/plan.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "store/tables/board_totals.h"
+#include "store/tables/case_row.h"
+#include "store/tables/chunks.h"
+#include "store/tables/job_row.h"
+
+/* A list counts as stored only if its chunks hold all of it. */
+static pz_status weigh_list(pz_store *store, pz_record *record, pz_error *error) {
+    uint64_t boards;
+    PZ_TRY(pz_store_weigh_chunks(store, record->id, &boards, &record->stored_bytes, error));
+    if (boards != strtoull(record->result.solutions, NULL, 10))
+        return PZ_FAIL(error, PZ_DISAGREES, "the stored chunks hold %" PRIu64 " of the %s boards",
+                       boards, record->result.solutions);
+    return PZ_OK;
+}
+
+/* `before` holds shallow copies of the results as they were. */
+static pz_status check_gains(pz_store *store, pz_record *const *records, const pz_result *before,
+                             size_t count, pz_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        /* Or the case would be planned onto the same job for ever. */
+        if (pz_result_extent(&records[i]->result) == pz_result_extent(&before[i]))
+            return PZ_FAIL(error, PZ_DISAGREES, "the job does not answer a case that waits on it");
+        if (records[i]->result.listed && !before[i].listed)
+            PZ_TRY(weigh_list(store, records[i], error));
+    }
+    return PZ_OK;
+}
+
+static pz_status save_gains(pz_store *store, int64_t job_id, pz_record *const *records,
+                            const pz_result *before, size_t count, pz_error *error) {
+    pz_ids boards = {0};
+    pz_status status;
+    for (size_t i = 0; i < count; i++) {
+        pz_record *record = records[i];
+        PZ_TRY_OUT(pz_case_row_save(store, record, error));
+        if (before[i].solutions || !record->result.solutions)
+            continue;
+        pz_boards_add(&boards, &record->question);
+        PZ_TRY_OUT(pz_case_row_credit(store, record, job_id, error));
+    }
+    status = pz_store_refresh_totals(store, &boards, error);
+out:
+    pz_ids_free(&boards);
+    return status;
+}
+
+pz_status pz_store_apply_total(pz_store *store, const pz_stored_job *stored, pz_bytes total,
+                               pz_record *const *records, size_t count, pz_error *error) {
+    const pz_puzzle *puzzle = pz_puzzle_of_kind(stored->job.kind);
+    for (size_t i = 0; i < count; i++)
+        if (records[i]->question.puzzle != puzzle)
+            return PZ_FAIL(error, PZ_DISAGREES, "a case of another puzzle waits on the job");
+    pz_result *before = pz_allocate(count, sizeof *before);
+    for (size_t i = 0; i < count; i++)
+        before[i] = records[i]->result;
+    pz_status status = PZ_DISAGREES;
+    if (puzzle->finish(&stored->job, total, records, count, error) == PZ_OK)
+        status = check_gains(store, records, before, count, error);
+    if (status == PZ_OK)
+        status = save_gains(store, stored->id, records, before, count, error);
+    free(before);
+    return status;
+}
+
+/* One round of planning for one puzzle. */
+typedef struct {
+    pz_planner planner;
+    pz_store *store;
+    pz_stored_job finished;
+    pz_record **answered; /* by finished jobs, in whole or in part: the next round's records */
+    size_t answered_count;
+} planning;
+
+static pz_status assign(pz_planner *planner, const pz_job *job, pz_record *const *records,
+                        size_t count, pz_error *error) {
+    planning *round = (planning *)planner;
+    pz_stored_job *finished = &round->finished;
+    PZ_TRY(pz_job_row_find_finished(round->store, job, finished, error));
+    int64_t id = finished->id;
+    if (id) {
+        if (pz_store_apply_total(round->store, finished, pz_buffer_bytes(&finished->total), records,
+                                 count, error) != PZ_OK)
+            return PZ_FAILED;
+        memcpy(round->answered + round->answered_count, records, count * sizeof(pz_record *));
+        round->answered_count += count;
+    } else {
+        PZ_TRY(pz_job_row_ensure(round->store, job, &id, error));
+    }
+    return pz_case_rows_assign(round->store, id, records, count, error);
+}
+
+static bool is_open(const pz_record *record, const pz_puzzle *puzzle) {
+    return record->question.puzzle == puzzle && !pz_record_done(record);
+}
+
+/* Each round adds a value to every record that it passes on, so there are only a few. */
+static pz_status plan_puzzle(pz_store *store, const pz_puzzle *puzzle, pz_record *const *records,
+                             size_t count, pz_error *error) {
+    pz_record **open = pz_allocate(count, sizeof(pz_record *));
+    planning round = {{assign}, store, .answered = pz_allocate(count, sizeof(pz_record *))};
+    pz_status status = PZ_OK;
+    while (status == PZ_OK && count > 0) {
+        size_t open_count = 0;
+        for (size_t i = 0; i < count; i++)
+            if (is_open(records[i], puzzle))
+                open[open_count++] = records[i];
+        round.answered_count = 0;
+        if (open_count > 0)
+            status = puzzle->plan(open, open_count, &round.planner, error);
+        records = round.answered;
+        count = round.answered_count;
+    }
+    pz_stored_job_free(&round.finished);
+    free(round.answered);
+    free(open);
+    return status;
+}
+
+pz_status pz_store_plan(pz_store *store, pz_records *records, pz_error *error) {
+    pz_record **pointers = pz_records_pointers(records);
+    pz_status status = PZ_OK;
+    for (size_t i = 0; i < PZ_PUZZLE_COUNT && status == PZ_OK; i++)
+        status = plan_puzzle(store, pz_puzzles[i], pointers, records->count, error);
+    free(pointers);
+    return status;
+}
+
+pz_status pz_offer_plan(const pz_records *records, pz_planner *planner, pz_error *error) {
+    pz_record **open = pz_allocate(records->count, sizeof(pz_record *));
+    pz_status status = PZ_OK;
+    for (size_t i = 0; i < PZ_PUZZLE_COUNT && status == PZ_OK; i++) {
+        size_t count = 0;
+        for (size_t at = 0; at < records->count; at++)
+            if (is_open(&records->items[at], pz_puzzles[i]))
+                open[count++] = &records->items[at];
+        if (count > 0)
+            status = pz_puzzles[i]->plan(open, count, planner, error);
+    }
+    free(open);
+    return status;
+}
+
+typedef struct {
+    pz_planner planner;
+    pz_store *store;
+    pz_stored_job finished;
+    double seconds;
+} pricing;
+
+static pz_status add_price(pz_planner *planner, const pz_job *job, pz_record *const *records,
+                           size_t count, pz_error *error) {
+    (void)records, (void)count;
+    pricing *sum = (pricing *)planner;
+    double seconds = 0;
+    PZ_TRY(pz_job_row_find_finished(sum->store, job, &sum->finished, error));
+    if (!sum->finished.id)
+        PZ_TRY(pz_job_estimate(job, &seconds, error));
+    sum->seconds += seconds;
+    return PZ_OK;
+}
+
+pz_status pz_store_price_plan(pz_store *store, const pz_records *records, double *seconds,
+                              pz_error *error) {
+    pricing sum = {{add_price}, store, .seconds = 0};
+    const pz_status status = pz_offer_plan(records, &sum.planner, error);
+    pz_stored_job_free(&sum.finished);
+    *seconds = sum.seconds;
+    return status;
+}

@@ -1,0 +1,95 @@
+#include "store/work/repair.h"
+
+#include "store/tables/board_totals.h"
+#include "store/tables/case_row.h"
+#include "store/tables/scan.h"
+#include "store/work/plan.h"
+#include "store/work/replan_jobs.h"
+
+static pz_status cut_loose_ends(pz_store *store, pz_error *error) {
+    static const char *const statements[] = {
+        "DELETE FROM unit WHERE job_id NOT IN (SELECT id FROM job)",
+        "DELETE FROM chunk WHERE case_id NOT IN (SELECT id FROM puzzle_case)",
+        "DELETE FROM input_case WHERE input_id NOT IN (SELECT id FROM input)",
+        "UPDATE puzzle_case SET job_id = NULL "
+        "WHERE job_id NOT NULL AND job_id NOT IN (SELECT id FROM job)",
+        "UPDATE puzzle_case SET count_job_id = NULL "
+        "WHERE count_job_id NOT NULL AND count_job_id NOT IN (SELECT id FROM job)",
+    };
+    for (size_t i = 0; i < PZ_COUNT_OF(statements); i++)
+        PZ_TRY(pz_store_execute(store, statements[i], PZ_NO_VALUES, error));
+    return PZ_OK;
+}
+
+static pz_status delete_damaged_jobs(pz_store *store, const pz_stop *stop, pz_error *error) {
+    pz_ids jobs = {0};
+    pz_stored_job job = {0};
+    pz_status status;
+    PZ_TRY_OUT(pz_store_ids(store, "SELECT id FROM job", PZ_NO_VALUES, &jobs, error));
+    for (size_t i = 0; i < jobs.count && status == PZ_OK; i++) {
+        PZ_TRY_OUT(pz_stop_check(stop, error));
+        status = pz_store_load_job(store, jobs.items[i], &job, error);
+        if (status == PZ_DISAGREES)
+            status = pz_store_execute(store, "DELETE FROM job WHERE id = ?",
+                                      PZ_VALUES(PZ_INTEGER(jobs.items[i])), error);
+    }
+out:
+    pz_stored_job_free(&job);
+    pz_ids_free(&jobs);
+    return status;
+}
+
+typedef struct {
+    pz_store *store;
+    const pz_stop *stop;
+    pz_records records;
+} strays;
+
+static pz_status gather_stray(void *context, pz_scanned *scanned, pz_error *error) {
+    strays *found = context;
+    if (!scanned->sound || scanned->planned)
+        return pz_stop_check(found->stop, error);
+    PZ_TRY(pz_case_row_save(found->store, &scanned->record, error));
+    pz_records_take(&found->records, &scanned->record);
+    return PZ_OK;
+}
+
+static pz_status plan_strays(pz_store *store, const pz_stop *stop, pz_error *error) {
+    strays found = {store, stop, pz_records_empty()};
+    pz_status status = pz_store_scan_cases(store, gather_stray, &found, error);
+    if (status == PZ_OK)
+        status = pz_store_plan(store, &found.records, error);
+    pz_records_free(&found.records);
+    return status;
+}
+
+/* A job may have failed because a case that is not its own had come to wait on it. */
+static pz_status review_doubtful_jobs(pz_store *store, pz_error *error) {
+    pz_ids jobs = {0};
+    pz_status status = pz_store_ids(
+        store,
+        "SELECT id FROM job WHERE state = 'failed' OR state = 'pending' "
+        "AND NOT EXISTS (SELECT 1 FROM puzzle_case WHERE job_id = job.id AND NOT done)",
+        PZ_NO_VALUES, &jobs, error);
+    if (status == PZ_OK)
+        status = pz_store_review_jobs(store, &jobs, &(uint64_t){0}, error);
+    pz_ids_free(&jobs);
+    return status;
+}
+
+static pz_status correct_totals(pz_store *store, pz_error *error) {
+    pz_ids boards = {0};
+    pz_status status = pz_store_find_wrong_totals(store, &boards, error);
+    if (status == PZ_OK)
+        status = pz_store_refresh_totals(store, &boards, error);
+    pz_ids_free(&boards);
+    return status;
+}
+
+pz_status pz_store_mend(pz_store *store, const pz_stop *stop, pz_error *error) {
+    PZ_TRY(cut_loose_ends(store, error));
+    PZ_TRY(delete_damaged_jobs(store, stop, error));
+    PZ_TRY(plan_strays(store, stop, error));
+    PZ_TRY(review_doubtful_jobs(store, error));
+    return correct_totals(store, error);
+}

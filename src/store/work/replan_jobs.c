@@ -1,0 +1,58 @@
+#include "store/work/replan_jobs.h"
+
+#include "store/tables/case_row.h"
+#include "store/work/plan.h"
+
+/* Of what a begun job has left. The model is rough, so only a clear gain is worth its units. */
+static const double MOST_FOR_A_FRESH_START = 0.5;
+
+/* A job has begun once it runs: a unit may take many minutes before it is saved. */
+static pz_status find_progress(pz_store *store, int64_t job_id, bool *begun, double *seconds_left,
+                               pz_error *error) {
+    pz_rows rows = pz_store_select(
+        store,
+        "SELECT estimate * (1 - max(job.progress, coalesce(r.progress, 0))) FROM job "
+        "LEFT JOIN running_job AS r ON r.job_id = id "
+        "WHERE id = ?1 AND (r.job_id NOT NULL OR EXISTS (SELECT 1 FROM unit WHERE job_id = ?1))",
+        PZ_VALUES(PZ_INTEGER(job_id)));
+    *begun = pz_rows_next(&rows);
+    *seconds_left = *begun ? pz_rows_real(&rows, 0) : 0;
+    return pz_rows_end(&rows, error);
+}
+
+static pz_status plan_if_quicker(pz_store *store, int64_t job_id, pz_records *waiting,
+                                 pz_error *error) {
+    bool begun;
+    double left, afresh = 0;
+    PZ_TRY(find_progress(store, job_id, &begun, &left, error));
+    if (begun)
+        PZ_TRY(pz_store_price_plan(store, waiting, &afresh, error));
+    return !begun || afresh < MOST_FOR_A_FRESH_START * left ? pz_store_plan(store, waiting, error)
+                                                            : PZ_OK;
+}
+
+static pz_status review_job(pz_store *store, int64_t job_id, uint64_t *deleted, pz_error *error) {
+    const pz_values id = PZ_VALUES(PZ_INTEGER(job_id));
+    pz_records waiting = pz_records_empty();
+    pz_rows rows = pz_store_select(
+        store, PZ_SELECT_CASE "FROM puzzle_case AS c WHERE job_id = ? AND NOT done ORDER BY id",
+        id);
+    pz_status status = pz_case_rows_collect_sound(&rows, &waiting, error);
+    if (status == PZ_OK && waiting.count > 0)
+        status = plan_if_quicker(store, job_id, &waiting, error);
+    pz_records_free(&waiting);
+    PZ_TRY(status);
+    PZ_TRY(pz_store_execute(store,
+                            "DELETE FROM job WHERE id = ?1 AND state <> 'done' AND NOT EXISTS "
+                            "(SELECT 1 FROM puzzle_case WHERE job_id = ?1 AND NOT done)",
+                            id, error));
+    *deleted += pz_store_changes(store);
+    return PZ_OK;
+}
+
+pz_status pz_store_review_jobs(pz_store *store, pz_ids *jobs, uint64_t *deleted, pz_error *error) {
+    pz_ids_make_distinct(jobs);
+    for (size_t i = 0; i < jobs->count; i++)
+        PZ_TRY(review_job(store, jobs->items[i], deleted, error));
+    return PZ_OK;
+}

@@ -1,0 +1,12 @@
+/* Solving stored results again, by the plain reference solvers. */
+#ifndef PZ_VERIFY_RECOMPUTE_H
+#define PZ_VERIFY_RECOMPUTE_H
+
+#include "verify/table_checks.h"
+
+/* Tells each result that differs as damage, and counts those that it reached in `seconds`. Uses
+ * SIGALRM. */
+pz_status pz_recompute(const pz_records *records, double seconds, pz_findings *findings,
+                       uint64_t *recomputed, pz_error *error);
+
+#endif

@@ -1,0 +1,192 @@
+#include "verify/table_checks.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "store/tables/board_totals.h"
+#include "store/tables/case_row.h"
+#include "store/tables/input_case.h"
+#include "store/tables/jobs.h"
+#include "store/tables/units.h"
+#include "store/work/repair.h"
+
+static const char *text_or_empty(const pz_rows *rows, int column) {
+    const char *text = pz_rows_text(rows, column);
+    return text ? text : "";
+}
+
+static void tell(pz_findings *findings, const char *fault, const char *advice) {
+    char *line = pz_format("%s%s", fault, advice);
+    findings->damage(findings, NULL, line);
+    free(line);
+}
+
+/* The query gives one fault a row. */
+static pz_status tell_faults(pz_store *store, const char *sql, const char *advice,
+                             pz_findings *findings, pz_error *error) {
+    pz_rows rows = pz_store_select(store, sql, PZ_NO_VALUES);
+    while (pz_rows_next(&rows))
+        tell(findings, text_or_empty(&rows, 0), advice);
+    return pz_rows_end(&rows, error);
+}
+
+/* An input that refers to a missing case is left to pz_store_audit_inputs, which can name it. */
+pz_status pz_store_audit_file(pz_store *store, pz_findings *findings, pz_error *error) {
+    static const char structure[] =
+        "SELECT 'SQLite finds: ' || replace(integrity_check, char(10), ' ') "
+        "FROM pragma_integrity_check WHERE integrity_check <> 'ok'";
+    static const char references[] =
+        "SELECT DISTINCT format('table %s refers to a missing %s', \"table\", parent) "
+        "FROM pragma_foreign_key_check WHERE (\"table\", parent) <> ('input_case', 'puzzle_case')";
+    static const char orphans[] =
+        "SELECT format('no case waits on job %d', id) FROM job WHERE state IN ('pending', "
+        "'failed') "
+        "AND NOT EXISTS (SELECT 1 FROM puzzle_case WHERE job_id = job.id AND NOT done)";
+    PZ_TRY(tell_faults(store, structure, "; " PZ_SALVAGE_ADVICE, findings, error));
+    PZ_TRY(tell_faults(store, references, PZ_MEND_ADVICE, findings, error));
+    return tell_faults(store, orphans, PZ_MEND_ADVICE, findings, error);
+}
+
+static pz_status pass_over(void *context, const pz_input_case *row, pz_record *record, bool sound,
+                           pz_error *error) {
+    (void)context, (void)row, (void)record, (void)sound, (void)error;
+    return PZ_OK;
+}
+
+pz_status pz_store_audit_inputs(pz_store *store, pz_findings *findings, pz_error *error) {
+    pz_inputs inputs = {0};
+    PZ_TRY(pz_store_begin_read(store, error));
+    pz_status status = pz_store_list_inputs(store, NULL, &inputs, error);
+    for (size_t i = 0; i < inputs.count && status == PZ_OK; i++) {
+        status = pz_input_cases_walk(store, &inputs.items[i], pass_over, NULL, error);
+        if (status == PZ_DISAGREES) {
+            tell(findings, error->message, "; drop the input, and ingest or sweep it again");
+            status = PZ_OK;
+        }
+    }
+    pz_inputs_free(&inputs);
+    return pz_store_end(store, status, error);
+}
+
+/* Finishes the job again, for the same cases with nothing known. */
+static void check_counts(const pz_stored_job *stored, const pz_records *counted,
+                         pz_findings *findings) {
+    const pz_puzzle *puzzle = pz_puzzle_of_kind(stored->job.kind);
+    pz_records afresh = pz_records_empty();
+    for (size_t i = 0; i < counted->count; i++)
+        *pz_records_add(&afresh) =
+            (pz_record){.question = counted->items[i].question, .wants = PZ_WANT_COUNT};
+    pz_record **pointers = pz_records_pointers(&afresh);
+    pz_error fault;
+    const bool finished = puzzle->finish(&stored->job, pz_buffer_bytes(&stored->total), pointers,
+                                         afresh.count, &fault) == PZ_OK;
+    for (size_t i = 0; i < counted->count; i++) {
+        if (!finished || pz_result_compare(&counted->items[i].result, &afresh.items[i].result,
+                                           "the sum of its units", &fault) != PZ_OK)
+            findings->damage(findings, &counted->items[i], fault.message);
+    }
+    free(pointers);
+    pz_records_free(&afresh);
+}
+
+static pz_status audit_units(pz_store *store, const pz_stored_job *stored, pz_findings *findings,
+                             pz_error *error) {
+    pz_tally tally = {0};
+    bool damaged = false;
+    const pz_status status =
+        pz_store_load_units(store, stored->id, &stored->job, &tally, &damaged, error);
+    pz_tally_free(&tally);
+    if (status != PZ_OK || !damaged)
+        return status;
+    pz_buffer fault = {0};
+    pz_buffer_puts(&fault, "saved units of ");
+    stored->job.kind->describe(&stored->job, &fault);
+    pz_buffer_puts(&fault, ", which the next crunch will do again");
+    findings->damage(findings, NULL, pz_buffer_text(&fault));
+    pz_buffer_free(&fault);
+    return PZ_OK;
+}
+
+static pz_status audit_job(pz_store *store, int64_t id, pz_findings *findings, pz_error *error) {
+    pz_stored_job stored = {0};
+    pz_records served = pz_records_empty();
+    pz_rows rows =
+        pz_store_select(store, PZ_SELECT_CASE "FROM puzzle_case AS c WHERE count_job_id = ?",
+                        PZ_VALUES(PZ_INTEGER(id)));
+    pz_status status;
+    PZ_TRY_OUT(pz_case_rows_collect_sound(&rows, &served, error));
+    status = pz_store_load_job(store, id, &stored, error);
+    if (status == PZ_DISAGREES) {
+        findings->damage(findings, NULL, error->message);
+        status = PZ_OK;
+    } else if (status == PZ_OK && stored.has_total && served.count > 0) {
+        check_counts(&stored, &served, findings);
+    } else if (status == PZ_OK && stored.id) {
+        status = audit_units(store, &stored, findings, error);
+    }
+out:
+    pz_records_free(&served);
+    pz_stored_job_free(&stored);
+    return status;
+}
+
+pz_status pz_store_audit_jobs(pz_store *store, pz_findings *findings, pz_error *error) {
+    for (int64_t id = 0, next;; id = next) {
+        PZ_TRY(pz_store_integer(store, "SELECT min(id) FROM job WHERE id > ?",
+                                PZ_VALUES(PZ_INTEGER(id)), &next, error));
+        if (next <= id)
+            return PZ_OK;
+        PZ_TRY(pz_store_begin_read(store, error));
+        PZ_TRY(pz_store_end(store, audit_job(store, next, findings, error), error));
+    }
+}
+
+static pz_status audit_transposes(pz_store *store, pz_findings *findings, pz_error *error) {
+    pz_records records = pz_records_empty();
+    pz_rows rows = pz_store_select(
+        store,
+        PZ_SELECT_CASE
+        "FROM puzzle_case AS c JOIN puzzle_case AS t ON t.puzzle = c.puzzle "
+        "AND t.board IS NULL AND t.m = c.n AND t.n = c.m AND t.k = c.k "
+        "WHERE c.puzzle = 'knights' AND c.board IS NULL AND c.solutions <> t.solutions",
+        PZ_NO_VALUES);
+    const pz_status status = pz_case_rows_collect_sound(&rows, &records, error);
+    for (size_t i = 0; i < records.count; i++)
+        findings->damage(findings, &records.items[i],
+                         "its count differs from that of the transposed board");
+    pz_records_free(&records);
+    return status;
+}
+
+static pz_status audit_totals(pz_store *store, pz_findings *findings, pz_error *error) {
+    pz_ids boards = {0};
+    const pz_status status = pz_store_find_wrong_totals(store, &boards, error);
+    for (size_t i = 0; i < boards.count; i++) {
+        const pz_case board = pz_board_case(boards.items[i]);
+        char *fault = pz_format(
+            "knight_totals does not hold the sum of the sound counts of m=%" PRIu32 " n=%" PRIu32,
+            board.m, board.n);
+        tell(findings, fault, PZ_MEND_ADVICE);
+        free(fault);
+    }
+    pz_ids_free(&boards);
+    return status;
+}
+
+pz_status pz_store_audit_boards(pz_store *store, pz_findings *findings, pz_error *error) {
+    PZ_TRY(audit_transposes(store, findings, error));
+    PZ_TRY(pz_store_begin_read(store, error));
+    return pz_store_end(store, audit_totals(store, findings, error), error);
+}
+
+pz_status pz_store_audit_expectations(pz_store *store, pz_findings *findings, pz_error *error) {
+    pz_rows rows = pz_store_select(store,
+                                   "SELECT format('%s/%s, case %d', dataset, name, position), "
+                                   "expected, actual FROM mismatches",
+                                   PZ_NO_VALUES);
+    while (pz_rows_next(&rows))
+        findings->mismatch(findings, text_or_empty(&rows, 0), text_or_empty(&rows, 1),
+                           text_or_empty(&rows, 2));
+    return pz_rows_end(&rows, error);
+}

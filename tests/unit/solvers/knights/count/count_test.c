@@ -1,0 +1,367 @@
+/* The knights counts against published values, the plain counter and each other. */
+#include "unit/unit.h"
+
+#include "base/random.h"
+#include "solvers/knights/count/api.h"
+#include "solvers/knights/count/crt.h"
+#include "solvers/knights/count/formula.h"
+#include "solvers/knights/count/reference.h"
+#include "solvers/knights/count/residues.h"
+
+enum { MOST_TERMS = 200 };
+
+static pz_error error;
+static mpz_t expected[MOST_TERMS], number;
+
+static uint32_t maximum_of(pz_shape shape) {
+    return (uint32_t)pz_knights_maximum(shape.width, shape.length);
+}
+
+static pz_census one_board(pz_shape shape, uint32_t reach) {
+    return (pz_census){PZ_CENSUS_BOARDS, shape.width, shape.length, shape.length, reach};
+}
+
+static pz_ledger *ledger_of(pz_census census) {
+    pz_isa isa;
+    pz_ledger *ledger = NULL;
+    assert_true(pz_census_valid(&census));
+    assert_ok(pz_isa_choose(&isa, &error));
+    assert_ok(pz_ledger_compute(&ledger, &census, isa, &error));
+    return ledger;
+}
+
+static void expect_reference(pz_shape shape, uint32_t reach) {
+    assert_true(pz_reference_count_reaches(shape, reach));
+    assert_ok(pz_reference_counts(shape, reach, NULL, expected, &error));
+}
+
+static void assert_expected(pz_ledger *ledger, pz_shape shape, uint32_t reach) {
+    for (uint32_t k = 0; k <= reach && k <= maximum_of(shape); k++)
+        if (mpz_cmp(pz_ledger_count(ledger, shape, k), expected[k]))
+            fail_msg("%ux%u with K=%u differs", shape.width, shape.length, k);
+}
+
+static void assert_count(uint32_t m, uint32_t n, uint64_t k, const char *published) {
+    char *solutions;
+    assert_ok(pz_knights_count(m, n, k, &solutions, &error));
+    assert_string_equal(solutions, published);
+    free(solutions);
+}
+
+static void published_counts(void **state) {
+    (void)state;
+    assert_count(0, 0, 0, "1"); /* A244081 */
+    assert_count(6, 6, 9, "716804");
+    assert_count(6, 6, 17, "40");
+    assert_count(8, 8, 8, "379978716"); /* A201540 */
+    assert_count(11, 11, 11, "74113608972922");
+    assert_count(13, 13, 13, "448414229054798028");
+    assert_count(28, 28, 3, "77830324");    /* A172134 */
+    assert_count(24, 24, 4, "4215337872");  /* A172135 */
+    assert_count(20, 20, 5, "69954580804"); /* A172136 */
+    assert_count(37, 3, 3, "199321");       /* A172212 */
+    assert_count(4, 25, 4, "2921432");      /* A172213 */
+    assert_count(25, 5, 5, "151580209");    /* A172214 */
+}
+
+static void published_totals(void **state) {
+    (void)state;
+    static const char *const a141243[] = {"1",
+                                          "2",
+                                          "16",
+                                          "94",
+                                          "1365",
+                                          "55213",
+                                          "3368146",
+                                          "394631712",
+                                          "101693175442",
+                                          "50929053498909",
+                                          "48988729226134301",
+                                          "96325314726538906164",
+                                          "375615195988659173454092"};
+    for (uint32_t n = 0; n < PZ_COUNT_OF(a141243); n++) {
+        char *solutions[MOST_TERMS];
+        const size_t terms = pz_knights_maximum(n, n) + 2;
+        assert_ok(pz_knights_counts(n, n, 0, terms, solutions, &error));
+        assert_string_equal(solutions[terms - 1], "0");
+        mpz_set_str(expected[0], a141243[n], 10);
+        for (size_t k = 0; k < terms; k++) {
+            assert_int_equal(mpz_set_str(number, solutions[k], 10), 0);
+            mpz_sub(expected[0], expected[0], number);
+            free(solutions[k]);
+        }
+        assert_int_equal(mpz_sgn(expected[0]), 0);
+    }
+}
+
+/* Reaches fall on both sides of every kernel's vector and line, and counts need several primes. */
+static void every_kernel_matches_the_reference(void **state) {
+    (void)state;
+    pz_random random = {1};
+    for (uint32_t round = 0; round < 48; round++) {
+        const uint32_t width = 2 + round % 6;
+        const pz_shape shape = {width, width + pz_random_below(&random, width < 6 ? 40 : 5)};
+        const uint32_t reach = round % 4 ? 1 + pz_random_below(&random, 70) : maximum_of(shape);
+        const pz_census census = one_board(shape, reach);
+        expect_reference(shape, reach);
+        for (pz_isa isa = 0; isa < PZ_ISA_COUNT; isa++) {
+            if (!pz_isa_supported(isa))
+                continue;
+            pz_ledger *ledger = NULL;
+            assert_ok(pz_ledger_compute(&ledger, &census, isa, &error));
+            assert_expected(ledger, shape, reach);
+            pz_ledger_close(ledger);
+        }
+    }
+}
+
+static void one_pass_gives_every_length(void **state) {
+    (void)state;
+    pz_ledger *ledger = ledger_of((pz_census){PZ_CENSUS_BOARDS, 5, 6, 14, 24});
+    for (pz_shape shape = {5, 6}; shape.length <= 14; shape.length++) {
+        expect_reference(shape, 24);
+        assert_expected(ledger, shape, 24);
+    }
+    pz_ledger_close(ledger);
+}
+
+static void strips_match_the_reference(void **state) {
+    (void)state;
+    const uint32_t reaches[] = {1, 2, 7, PZ_STRIP_REACH};
+    for (uint32_t width = 2; width <= 4; width++)
+        for (const uint32_t *reach = reaches; reach < reaches + PZ_COUNT_OF(reaches); reach++) {
+            pz_ledger *ledger = ledger_of((pz_census){PZ_CENSUS_STRIP, width, 0, 0, *reach});
+            const uint32_t lengths[] = {width, width + 2 * *reach - 2, 2 * *reach + 40};
+            for (size_t i = 0; i < PZ_COUNT_OF(lengths); i++) {
+                expect_reference((pz_shape){width, lengths[i]}, *reach);
+                assert_expected(ledger, (pz_shape){width, lengths[i]}, *reach);
+            }
+            pz_ledger_close(ledger);
+        }
+}
+
+/* Each plane is asked about boards wider than any that it has counted. */
+static void planes_match_the_strips(void **state) {
+    (void)state;
+    enum { REACH = 7 };
+    pz_ledger *planes[REACH + 1];
+    for (uint32_t reach = 1; reach <= REACH; reach++)
+        planes[reach] = ledger_of((pz_census){PZ_CENSUS_PLANE, .reach = reach});
+    for (uint32_t width = 2; width <= 12; width++) {
+        pz_ledger *strip = ledger_of((pz_census){PZ_CENSUS_STRIP, width, 0, 0, REACH});
+        for (pz_shape shape = {width, width}; shape.length <= 1000000;
+             shape.length += shape.length < 16 ? 1 : 6 * shape.length) {
+            for (uint32_t k = 0; k <= REACH && k <= maximum_of(shape); k++)
+                mpz_set(expected[k], pz_ledger_count(strip, shape, k));
+            for (uint32_t reach = 1; reach <= REACH; reach++)
+                assert_expected(planes[reach], shape, reach);
+        }
+        pz_ledger_close(strip);
+    }
+    expect_reference((pz_shape){13, 15}, 3);
+    assert_expected(planes[3], (pz_shape){13, 15}, 3);
+    for (uint32_t reach = 1; reach <= REACH; reach++)
+        pz_ledger_close(planes[reach]);
+}
+
+static void formulas_and_bounds_hold(void **state) {
+    (void)state;
+    for (uint32_t width = 0; width <= 6; width++)
+        for (pz_shape shape = {width, width}; shape.length <= (width < 5 ? 14 : 8);
+             shape.length++) {
+            const uint32_t maximum = maximum_of(shape);
+            expect_reference(shape, maximum + 1);
+            assert_true(mpz_sgn(expected[maximum]) > 0);
+            for (uint32_t k = 0; k <= maximum + 1; k++) {
+                assert_ok(pz_formula_check(shape, k, expected[k], &error));
+                assert_true(mpz_sizeinbase(expected[k], 2) <=
+                            pz_count_bits(width, shape.length, k));
+            }
+        }
+}
+
+static void impossible_counts_are_noticed(void **state) {
+    (void)state;
+    const struct {
+        uint32_t k, count;
+        const char *fault;
+    } wrong[] = {{2, 551, "formula"}, {18, 1, "formula"},      {19, 1, "formula"},
+                 {3, 4754, "mirror"}, {4, 3059, "one colour"}, {4, 58906, "choose"}};
+    for (size_t i = 0; i < PZ_COUNT_OF(wrong); i++) {
+        mpz_set_ui(number, wrong[i].count);
+        assert_fails(pz_formula_check((pz_shape){6, 6}, wrong[i].k, number, &error), PZ_DISAGREES,
+                     wrong[i].fault);
+    }
+}
+
+static void the_maximum_is_known_everywhere(void **state) {
+    (void)state;
+    assert_count(2, 1000000, 1000000, "3906312500375001000001"); /* 250001^4 */
+    assert_count(1000000, 1000000, 500000000000, "2");
+    assert_count(999999, 999999, 499999000001, "1");
+    assert_count(1000000, 4, 2000000, "3");
+    assert_count(1, 1000000, 1000000, "1");
+    assert_count(4, 4, 8, "6");
+    assert_count(1000000, 1000000, UINT64_MAX, "0");
+    assert_count(0, 1000000, 0, "1");
+    assert_count(0, 1000000, 1, "0");
+}
+
+static void limits_are_exact(void **state) {
+    (void)state;
+    const struct {
+        uint32_t m, n, k;
+        const char *refusal;
+    } cases[] = {
+        {1000000, 1000000, 10, NULL}, {1000001, 0, 0, "1,000,000"}, {19, 19, 11, "above 18"},
+        {19, 19, 180, "above 18"},    {19, 19, 181, NULL},          {12, 1000000, 50, NULL},
+        {12, 209, 51, "2,500"},       {12, 208, 1247, NULL},        {1, 2500, 1250, NULL},
+        {1, 2501, 51, "2,500"},       {2, 1250, 1251, NULL},        {13, 30, 194, NULL},
+        {13, 31, 11, "400 cells"},    {18, 22, 197, NULL},          {18, 23, 11, "400 cells"},
+        {16, 25, 100, NULL},          {18, 1000000, 10, NULL},
+    };
+    for (size_t i = 0; i < PZ_COUNT_OF(cases); i++) {
+        const uint32_t m = cases[i].m, n = cases[i].n, k = cases[i].k;
+        if (cases[i].refusal) {
+            char *solutions = error.message;
+            assert_fails(pz_knights_count(n, m, k, &solutions, &error), PZ_BAD_INPUT,
+                         cases[i].refusal);
+            assert_null(solutions);
+            continue;
+        }
+        assert_ok(pz_count_admit(n, m, k, &error));
+        if (pz_formula_applies((pz_shape){m, n}, k))
+            continue;
+        const pz_census census = pz_census_for((pz_shape){m, n}, k);
+        assert_true(pz_census_valid(&census) && pz_census_answers(&census, (pz_shape){m, n}, k));
+    }
+    char *two[2];
+    assert_fails(pz_knights_counts(19, 19, 10, 2, two, &error), PZ_BAD_INPUT, "K=11");
+    assert_fails(pz_knights_counts(3, 3, UINT64_MAX, 2, two, &error), PZ_BAD_INPUT, "64 bits");
+    assert_fails(pz_knights_count(3, 3, 1, NULL, &error), PZ_BAD_INPUT, "NULL");
+}
+
+static void there_are_primes_for_every_census(void **state) {
+    (void)state;
+    assert_true(pz_prime(PZ_MOST_PRIMES - 1) < 1u << 31);
+    for (uint32_t width = 2; width <= PZ_FRONTIER_WIDEST; width++) {
+        const pz_census longest =
+            one_board((pz_shape){width, PZ_MOST_CELLS / width}, PZ_MOST_CELLS);
+        assert_in_range(pz_census_measure(&longest, PZ_ISA_SCALAR).primes, 2, PZ_MOST_PRIMES);
+    }
+}
+
+static void the_primes_hold_their_bits_without_the_spare(void **state) {
+    (void)state;
+    mpz_set_ui(number, 1);
+    for (uint32_t bits = 1, primes = 0; pz_primes_needed(bits) <= PZ_MOST_PRIMES; bits++) {
+        while (primes + 1 < pz_primes_needed(bits))
+            mpz_mul_ui(number, number, pz_prime(primes++));
+        assert_true(mpz_sizeinbase(number, 2) > bits);
+    }
+}
+
+static void a_census_of_several_passes_leaves_the_gauge_alone(void **state) {
+    (void)state;
+    const pz_census census = {PZ_CENSUS_PLANE, .reach = 3};
+    uint32_t residues[MOST_TERMS];
+    assert_in_range(pz_census_measure(&census, PZ_ISA_SCALAR).residues, 1, MOST_TERMS);
+    pz_census_tables tables;
+    pz_gauge gauge = {0};
+    assert_ok(pz_census_open(&tables, &census, NULL, &error));
+    assert_ok(pz_census_run(&tables, 0, PZ_ISA_SCALAR, NULL, &gauge, residues, &error));
+    pz_census_close(&tables);
+    assert_true(gauge.done == 0);
+}
+
+static void frontiers_are_as_large_as_promised(void **state) {
+    (void)state;
+    for (uint32_t width = 1; width <= 14; width++) {
+        pz_frontier frontier;
+        assert_ok(pz_frontier_build(&frontier, width, NULL, &error));
+        size_t steps = 0;
+        for (size_t row = 0; row < PZ_FRONTIER_PROGRAMS; row++)
+            steps += frontier.rows[row].step_count;
+        assert_int_equal(steps, pz_frontier_measure(width).steps);
+        assert_int_equal(frontier.rows[2].inputs, pz_frontier_measure(width).states);
+        pz_frontier_free(&frontier);
+    }
+}
+
+static void wrong_residues_are_refused(void **state) {
+    (void)state;
+    enum { PRIMES = 3, TERMS = 33 };
+    const pz_census census = one_board((pz_shape){8, 8}, TERMS - 1);
+    assert_int_equal(pz_census_measure(&census, PZ_ISA_SCALAR).primes, PRIMES);
+    uint32_t residues[PRIMES * TERMS];
+    pz_census_tables tables;
+    assert_ok(pz_census_open(&tables, &census, NULL, &error));
+    for (uint32_t i = 0; i < PRIMES; i++) {
+        pz_gauge gauge = {0};
+        assert_ok(
+            pz_census_run(&tables, i, PZ_ISA_SCALAR, NULL, &gauge, residues + i * TERMS, &error));
+        assert_true(gauge.done > 0.999 && gauge.began <= pz_clock_now());
+    }
+    pz_census_close(&tables);
+
+    pz_ledger *ledger = NULL;
+    for (size_t i = 0; i < PZ_COUNT_OF(residues); i++) {
+        residues[i] ^= 1u << i % 32;
+        assert_fails(pz_ledger_open(&ledger, &census, residues, &error), PZ_FAILED, "spare prime");
+        residues[i] ^= 1u << i % 32;
+    }
+    for (size_t i = 1; i <= PRIMES; i++)
+        residues[i * TERMS - 1]++;
+    assert_fails(pz_ledger_open(&ledger, &census, residues, &error), PZ_FAILED, "8x8 with K=32");
+}
+
+static void a_stop_ends_the_work(void **state) {
+    (void)state;
+    const pz_census census = one_board((pz_shape){6, 6}, 3);
+    pz_stop stop = {true};
+    pz_census_tables tables;
+    uint32_t residues[4];
+    assert_fails(pz_census_open(&tables, &census, &stop, &error), PZ_STOPPED, "stopped");
+    assert_ok(pz_census_open(&tables, &census, NULL, &error));
+    assert_fails(pz_census_run(&tables, 0, PZ_ISA_SCALAR, &stop, NULL, residues, &error),
+                 PZ_STOPPED, "stopped");
+    pz_census_close(&tables);
+    assert_int_equal(pz_reference_counts((pz_shape){6, 6}, 3, &stop, expected, &error), PZ_STOPPED);
+    assert_int_equal(pz_reference_counts((pz_shape){20, 20}, 3, &stop, expected, &error),
+                     PZ_STOPPED);
+}
+
+/* Three knights on n by n have (n - 2)(n + 5)(n^4 - 3n^3 - 8n^2 + 66n - 108) / 6 placements. */
+static void the_largest_board_is_extrapolated_exactly(void **state) {
+    (void)state;
+    char *ways;
+    assert_ok(pz_knights_count(1000000, 1000000, 3, &ways, &error));
+    assert_string_equal(ways, "166666666662166678666694999836000180");
+    free(ways);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(published_counts),
+        cmocka_unit_test(published_totals),
+        cmocka_unit_test(every_kernel_matches_the_reference),
+        cmocka_unit_test(one_pass_gives_every_length),
+        cmocka_unit_test(strips_match_the_reference),
+        cmocka_unit_test(planes_match_the_strips),
+        cmocka_unit_test(formulas_and_bounds_hold),
+        cmocka_unit_test(impossible_counts_are_noticed),
+        cmocka_unit_test(the_maximum_is_known_everywhere),
+        cmocka_unit_test(limits_are_exact),
+        cmocka_unit_test(there_are_primes_for_every_census),
+        cmocka_unit_test(the_primes_hold_their_bits_without_the_spare),
+        cmocka_unit_test(a_census_of_several_passes_leaves_the_gauge_alone),
+        cmocka_unit_test(frontiers_are_as_large_as_promised),
+        cmocka_unit_test(wrong_residues_are_refused),
+        cmocka_unit_test(a_stop_ends_the_work),
+        cmocka_unit_test(the_largest_board_is_extrapolated_exactly),
+    };
+    mpz_init(number);
+    for (size_t i = 0; i < MOST_TERMS; i++)
+        mpz_init(expected[i]);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
