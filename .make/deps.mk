@@ -14,7 +14,7 @@ deps:
 # The solvers alone need only GMP, so that they can be built for another machine.
 $(filter-out $(CORE_OBJECTS),$(call objects_of,$(ALL_SOURCES))): | $(BUILD)/libraries-found
 $(CORE_OBJECTS): | $(if $(filter test-core,$(GOALS)),$(AFTER_DEPS),$(BUILD)/libraries-found)
-$(call objects_of,$(wildcard tests/*/*.c tests/*/*/*.c)): | $(AFTER_DEPS)
+$(call objects_of,$(call sources_in,tests)): | $(AFTER_DEPS)
 need-mpi fuzz-build: | $(AFTER_DEPS)
 
 $(BUILD)/libraries-found: | $(AFTER_DEPS)

@@ -15,7 +15,7 @@ const char *const pz_language_names[] = {"en", "az", NULL};
 /* What is needed. */
 
 static uint32_t needs(const pz_record *record, pz_answer_format format) {
-    const uint32_t judged = record->question.puzzle->judge_wants;
+    const uint32_t judged = record->key.puzzle->judge_wants;
     switch (format) {
     case PZ_FORMAT_COUNT:
         return judged & PZ_WANT_COUNT ? PZ_WANT_COUNT : PZ_WANT_FIRST;
@@ -28,18 +28,18 @@ static uint32_t needs(const pz_record *record, pz_answer_format format) {
 }
 
 /* A list that could not be shown even if it were empty is refused before it is counted. */
-static pz_status admit_list(const pz_case *question, pz_error *error) {
-    const pz_record empty = {.question = *question, .result.solutions = (char[]){"0"}};
+static pz_status validate_list(const pz_case *key, pz_error *error) {
+    const pz_record empty = {.key = *key, .result.solutions = (char[]){"0"}};
     double boards, bytes;
-    return question->puzzle->lists->measure(&empty, &(pz_page){0}, &boards, &bytes, error);
+    return key->puzzle->lists->measure(&empty, &(pz_output_options){0}, &boards, &bytes, error);
 }
 
 pz_status pz_want_for_format(pz_records *records, pz_answer_format format, pz_error *error) {
     const bool one_header = format == PZ_FORMAT_CSV || format == PZ_FORMAT_JSON;
     for (size_t i = 0; i < records->count; i++) {
         pz_record *record = &records->items[i];
-        const pz_puzzle *puzzle = record->question.puzzle;
-        const pz_puzzle *first = records->items[0].question.puzzle;
+        const pz_puzzle *puzzle = record->key.puzzle;
+        const pz_puzzle *first = records->items[0].key.puzzle;
         if (one_header && puzzle != first)
             return PZ_FAIL(error, PZ_BAD_INPUT,
                            "--format %s holds one table, but these cases are of both %s and %s, "
@@ -47,9 +47,9 @@ pz_status pz_want_for_format(pz_records *records, pz_answer_format format, pz_er
                            pz_answer_format_names[format], first->name, puzzle->name);
         const uint32_t wants = needs(record, format);
         if (wants & ~record->wants)
-            PZ_TRY(puzzle->admit(&record->question, wants, error));
+            PZ_TRY(puzzle->validate(&record->key, wants, error));
         if (puzzle->lists && pz_format_shows_lists(format))
-            PZ_TRY(admit_list(&record->question, error));
+            PZ_TRY(validate_list(&record->key, error));
         record->wants = wants;
     }
     return PZ_OK;
@@ -73,9 +73,9 @@ static pz_status weigh_picture(pz_canvas *canvas, const char *caption, uint32_t 
 /* The pictures of one list are all about the size of its first. */
 static pz_status weigh_first_picture(const pz_answer *answer, const pz_record *record,
                                      double *bytes, pz_error *error) {
-    const pz_puzzle *puzzle = record->question.puzzle;
+    const pz_puzzle *puzzle = record->key.puzzle;
     scale weighed = {.canvas = {weigh_picture}};
-    pz_page page = answer->page;
+    pz_output_options page = answer->page;
     page.offset = 0;
     page.limit = 1;
     char *drawing = NULL;
@@ -95,7 +95,7 @@ static pz_status weigh_first_picture(const pz_answer *answer, const pz_record *r
 static pz_status measure_list(const pz_answer *answer, const pz_record *record, pz_extent *extent,
                               pz_error *error) {
     double boards, bytes;
-    PZ_TRY(record->question.puzzle->lists->measure(record, &answer->page, &boards, &bytes, error));
+    PZ_TRY(record->key.puzzle->lists->measure(record, &answer->page, &boards, &bytes, error));
     if (answer->format != PZ_FORMAT_JUDGE && boards > 0) {
         PZ_TRY(weigh_first_picture(answer, record, &bytes, error));
         bytes *= boards;
@@ -109,7 +109,7 @@ pz_status pz_answer_measure(const pz_answer *answer, pz_extent *extent, pz_error
     if (!pz_format_shows_lists(answer->format))
         return PZ_OK;
     for (size_t i = 0; i < answer->count; i++)
-        if (answer->records[i].question.puzzle->lists)
+        if (answer->records[i].key.puzzle->lists)
             PZ_TRY(measure_list(answer, &answer->records[i], extent, error));
     return PZ_OK;
 }
@@ -121,17 +121,17 @@ pz_status pz_extent_check(const pz_extent *extent, uint64_t max_size, pz_error *
                    "the boards would take %s, more than the --max-size of %s; query or solve with "
                    "--format count for their number or --limit for some of them, or raise "
                    "--max-size",
-                   pz_show_size(extent->bytes).text, pz_show_size((double)max_size).text);
+                   pz_format_size(extent->bytes).text, pz_format_size((double)max_size).text);
 }
 
 /* Writing it. */
 
 static pz_status write_text(const pz_answer *answer, FILE *out, pz_error *error) {
-    pz_page page = answer->page;
+    pz_output_options page = answer->page;
     page.out = out;
     for (size_t i = 0; i < answer->count && !ferror_unlocked(out); i++) {
         const pz_record *record = &answer->records[i];
-        const pz_puzzle *puzzle = record->question.puzzle;
+        const pz_puzzle *puzzle = record->key.puzzle;
         page.position = i + 1;
         if (answer->format == PZ_FORMAT_JUDGE) {
             PZ_TRY(puzzle->write_answer(record, &page, error));
@@ -148,18 +148,18 @@ static pz_status write_text(const pz_answer *answer, FILE *out, pz_error *error)
 
 static pz_status write_svg(const pz_answer *answer, FILE *out, pz_error *error) {
     pz_status status;
-    pz_page page = answer->page;
-    pz_poster poster;
-    PZ_TRY_OUT(pz_poster_open(&poster, error));
-    page.out = poster.body;
+    pz_output_options page = answer->page;
+    pz_svg_layout svg_layout;
+    PZ_TRY_OUT(pz_svg_layout_open(&svg_layout, error));
+    page.out = svg_layout.body;
     for (size_t i = 0; i < answer->count; i++) {
         const pz_record *record = &answer->records[i];
         page.position = i + 1;
-        PZ_TRY_OUT(record->question.puzzle->paint(record, &page, &poster.canvas, error));
+        PZ_TRY_OUT(record->key.puzzle->paint(record, &page, &svg_layout.canvas, error));
     }
-    status = pz_poster_write(&poster, out, error);
+    status = pz_svg_layout_write(&svg_layout, out, error);
 out:
-    pz_poster_close(&poster);
+    pz_svg_layout_close(&svg_layout);
     return status;
 }
 
@@ -180,9 +180,9 @@ static pz_status write_table(const pz_answer *answer, const pz_puzzle *puzzle, F
     PZ_TRY_OUT(pz_table_open(out, table_format(answer->format), puzzle->columns, columns, true,
                              &table, error));
     for (size_t i = 0; i < answer->count && !ferror_unlocked(out); i++) {
-        if (answer->records[i].question.puzzle != puzzle)
+        if (answer->records[i].key.puzzle != puzzle)
             continue;
-        pz_cell cells[PZ_MOST_COLUMNS] = {0};
+        pz_cell cells[PZ_MAX_COLUMNS] = {0};
         scratch.size = 0;
         puzzle->row(&answer->records[i], cells, &scratch);
         PZ_TRY_OUT(pz_table_add(table, cells, error));
@@ -198,7 +198,7 @@ out:
 static pz_status write_tables(const pz_answer *answer, FILE *out, pz_error *error) {
     uint32_t written = 0;
     for (size_t i = 0; i < answer->count; i++) {
-        const pz_puzzle *puzzle = answer->records[i].question.puzzle;
+        const pz_puzzle *puzzle = answer->records[i].key.puzzle;
         if (written >> puzzle->number & 1)
             continue;
         if (written)

@@ -31,7 +31,7 @@ typedef struct {
     const pz_record *records;
     size_t count;
     pz_answer_format format;
-    pz_page page; /* but for `out` and `position` */
+    pz_output_options page; /* but for `out` and `position` */
 } pz_answer;
 
 /* Makes each record want the values that the format shows, and no others. Fails with PZ_BAD_INPUT

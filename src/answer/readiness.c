@@ -18,7 +18,7 @@ typedef struct {
 /* What the database wants of a case, which is not always what was asked of it just now. */
 static pz_status stored_wants(pz_store *store, const pz_record *record, uint32_t *wants,
                               pz_error *error) {
-    pz_record stored = {.question = record->question};
+    pz_record stored = {.key = record->key};
     const pz_status status = record->id ? pz_store_find_record(store, &stored, error) : PZ_OK;
     *wants = stored.wants;
     pz_result_free(&stored.result);
@@ -40,9 +40,9 @@ static pz_status find_reason(pz_store *store, const pz_record *record, reason *w
 
 /* "queens n=8 is", or "queens n=8 and 3 more cases are". */
 static void write_subject(pz_buffer *text, const shortfall *lack) {
-    lack->first->question.puzzle->describe(&lack->first->question, text);
+    lack->first->key.puzzle->describe(&lack->first->key, text);
     if (lack->cases > 1)
-        pz_buffer_printf(text, " and %s are", pz_show_amount(lack->cases - 1, "more case").text);
+        pz_buffer_printf(text, " and %s are", pz_format_amount(lack->cases - 1, "more case").text);
     else
         pz_buffer_puts(text, " is");
 }
@@ -53,7 +53,7 @@ static pz_status explain(pz_store *store, reason why, const shortfall *lack,
     pz_buffer subject = {0}, first = {0};
     char *cause = NULL;
     write_subject(&subject, lack);
-    lack->first->question.puzzle->describe(&lack->first->question, &first);
+    lack->first->key.puzzle->describe(&lack->first->key, &first);
     if (why == JOB_FAILED) {
         PZ_TRY_OUT(pz_store_failure(store, lack->first, &cause, error));
         status = PZ_FAIL(error, PZ_FAILED,

@@ -72,11 +72,11 @@ static int by_cost(const void *left, const void *right) {
 
 static pz_status plan(memory_queue *queue, pz_record *records, size_t count, pz_error *error) {
     pz_status status = PZ_OK;
-    pz_record **pending = pz_allocate(count, sizeof(pz_record *));
+    pz_record **pending = pz_xcalloc(count, sizeof(pz_record *));
     for (size_t puzzle = 0; puzzle < PZ_PUZZLE_COUNT; puzzle++) {
         size_t found = 0;
         for (size_t i = 0; i < count; i++)
-            if (records[i].question.puzzle == pz_puzzles[puzzle] && !pz_record_done(&records[i]))
+            if (records[i].key.puzzle == pz_puzzles[puzzle] && !pz_record_done(&records[i]))
                 pending[found++] = &records[i];
         if (found > 0)
             PZ_TRY_OUT(pz_puzzles[puzzle]->plan(pending, found, &queue->planner, error));
@@ -94,13 +94,14 @@ static void feed(memory_queue *queue, pz_scheduler *scheduler, size_t wanted) {
         const entry *next = &queue->entries[queue->added++];
         const pz_job job = {
             next->kind, {subjects + next->subject, next->subject_size}, next->reach};
-        pz_scheduler_add(scheduler, (int64_t)queue->added, &job, next->cost, &(pz_tally){0});
+        pz_scheduler_add(scheduler, (int64_t)queue->added, &job, next->cost, &(pz_done_ranges){0});
     }
     pz_scheduler_expect(scheduler,
                         queue->added < queue->count ? queue->entries[queue->added].cost : INFINITY);
 }
 
-static pz_status take_report(const memory_queue *queue, const pz_report *report, pz_error *error) {
+static pz_status take_report(const memory_queue *queue, const pz_job_report *report,
+                             pz_error *error) {
     if (report->state == PZ_TASK_FAILED)
         return PZ_FAIL(error, PZ_FAILED, "%s", report->failure);
     if (report->state != PZ_TASK_FINISHED)
@@ -109,18 +110,19 @@ static pz_status take_report(const memory_queue *queue, const pz_report *report,
     pz_record *const *records = &queue->waiting[done->first_record];
     for (size_t i = 0; i < done->record_count; i++)
         if (!records[i]->result.solutions)
-            records[i]->seconds = pz_tally_seconds(&report->tally);
+            records[i]->seconds = pz_done_ranges_seconds(&report->done_ranges);
     return pz_puzzle_of_kind(done->kind)
-        ->finish(&report->job, pz_tally_total(&report->tally), records, done->record_count, error);
+        ->finish(&report->job, pz_done_ranges_total(&report->done_ranges), records,
+                 done->record_count, error);
 }
 
 static pz_status collect(const memory_queue *queue, pz_scheduler *scheduler, pz_error *error) {
     pz_status status = PZ_OK;
-    pz_report *reports = pz_scheduler_collect(scheduler);
-    for (const pz_report *report = reports; report && status == PZ_OK; report = report->next)
+    pz_job_report *reports = pz_scheduler_collect(scheduler);
+    for (const pz_job_report *report = reports; report && status == PZ_OK; report = report->next)
         if (take_report(queue, report, error) != PZ_OK)
             status = blame(&report->job, PZ_FAILED, error);
-    pz_reports_free(reports);
+    pz_job_reports_free(reports);
     return status;
 }
 
@@ -132,13 +134,13 @@ static double estimate(const memory_queue *queue, uint32_t threads) {
 }
 
 static pz_status run(memory_queue *queue, const pz_solve_options *options, pz_error *error) {
-    const pz_site site = {.threads = options->threads ? options->threads : pz_machine_cpus(),
-                          .memory = options->memory ? options->memory : pz_machine_memory()};
+    const pz_process process = {.threads = options->threads ? options->threads : pz_machine_cpus(),
+                                .memory = options->memory ? options->memory : pz_machine_memory()};
     pz_scheduler *scheduler;
     pz_status status;
-    if (options->foretell)
-        options->foretell(estimate(queue, site.threads));
-    PZ_TRY(pz_scheduler_start(&site, 1, queue->isa, &scheduler, error));
+    if (options->on_estimate)
+        options->on_estimate(estimate(queue, process.threads));
+    PZ_TRY(pz_scheduler_start(&process, 1, queue->isa, &scheduler, error));
     for (bool more = true; more;) {
         const pz_needs needs = pz_scheduler_wait(scheduler, STOP_INTERVAL);
         PZ_TRY_OUT(pz_stop_check(options->stop, error));
@@ -188,7 +190,7 @@ static uint32_t without_lists(uint32_t wants) {
 
 pz_status pz_solve(pz_record *records, size_t count, const pz_solve_options *options,
                    pz_error *error) {
-    uint32_t *wants = pz_allocate(count, sizeof *wants);
+    uint32_t *wants = pz_xcalloc(count, sizeof *wants);
     for (size_t i = 0; i < count; i++) {
         wants[i] = records[i].wants;
         records[i].wants = without_lists(wants[i]);

@@ -21,49 +21,50 @@ static uint64_t larger(uint64_t a, uint64_t b) {
 
 static pz_status add_picture(pz_canvas *canvas, const char *caption, uint32_t width,
                              uint32_t height, const char *elements, pz_error *error) {
-    pz_poster *poster = (pz_poster *)canvas;
+    pz_svg_layout *svg_layout = (pz_svg_layout *)canvas;
     const size_t letters = strlen(caption);
     const uint64_t room = larger(width, letters * LETTER_WIDTH);
-    if (poster->x >= ROW_WIDTH) {
-        poster->x = GAP;
-        poster->y = poster->height;
+    if (svg_layout->x >= ROW_WIDTH) {
+        svg_layout->x = GAP;
+        svg_layout->y = svg_layout->height;
     }
-    poster->caption.size = 0;
-    pz_escape_markup(&poster->caption, (pz_bytes){(const uint8_t *)caption, letters});
-    fprintf(poster->body,
+    svg_layout->caption.size = 0;
+    pz_escape_markup(&svg_layout->caption, (pz_bytes){(const uint8_t *)caption, letters});
+    fprintf(svg_layout->body,
             "<g transform=\"translate(%" PRIu64 " %" PRIu64 ")\">\n%s"
             "<text x=\"%" PRIu32 "\" y=\"%" PRIu32 "\" text-anchor=\"middle\" font-size=\"15\" "
             "font-family=\"Helvetica,Arial,sans-serif\" fill=\"#22262d\">%s</text>\n</g>\n",
-            poster->x + (room - width) / 2, poster->y, elements, width / 2, height + 22,
-            pz_buffer_text(&poster->caption));
+            svg_layout->x + (room - width) / 2, svg_layout->y, elements, width / 2, height + 22,
+            pz_buffer_text(&svg_layout->caption));
 
-    poster->x += room + GAP;
-    poster->width = larger(poster->width, poster->x);
-    poster->height = larger(poster->height, poster->y + height + CAPTION_HEIGHT + GAP);
-    return pz_spool_check(poster->body, error);
+    svg_layout->x += room + GAP;
+    svg_layout->width = larger(svg_layout->width, svg_layout->x);
+    svg_layout->height = larger(svg_layout->height, svg_layout->y + height + CAPTION_HEIGHT + GAP);
+    return pz_spool_check(svg_layout->body, error);
 }
 
-pz_status pz_poster_open(pz_poster *poster, pz_error *error) {
-    *poster = (pz_poster){.canvas = {add_picture}, .x = GAP, .y = GAP, .width = GAP, .height = GAP};
-    return pz_spool_open(&poster->body, error);
+pz_status pz_svg_layout_open(pz_svg_layout *svg_layout, pz_error *error) {
+    *svg_layout =
+        (pz_svg_layout){.canvas = {add_picture}, .x = GAP, .y = GAP, .width = GAP, .height = GAP};
+    return pz_spool_open(&svg_layout->body, error);
 }
 
-pz_status pz_poster_write(pz_poster *poster, FILE *out, pz_error *error) {
-    if (poster->height == GAP)
-        PZ_TRY(add_picture(&poster->canvas, "no board to show", 0, 0, "", error));
+pz_status pz_svg_layout_write(pz_svg_layout *svg_layout, FILE *out, pz_error *error) {
+    if (svg_layout->height == GAP)
+        PZ_TRY(add_picture(&svg_layout->canvas, "no board to show", 0, 0, "", error));
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%" PRIu64 "\" height=\"%" PRIu64
             "\" viewBox=\"0 0 %" PRIu64 " %" PRIu64 "\">\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
-            poster->width, poster->height, poster->width, poster->height);
-    PZ_TRY(pz_spool_copy(poster->body, out, error));
+            svg_layout->width, svg_layout->height, svg_layout->width, svg_layout->height);
+    PZ_TRY(pz_spool_copy(svg_layout->body, out, error));
     fputs("</svg>\n", out);
     return PZ_OK;
 }
 
-void pz_poster_close(pz_poster *poster) {
-    if (poster->body)
-        fclose(poster->body);
-    pz_buffer_free(&poster->caption);
-    *poster = (pz_poster){0};
+void pz_svg_layout_close(pz_svg_layout *svg_layout) {
+    if (svg_layout->body)
+        fclose(svg_layout->body);
+    pz_buffer_free(&svg_layout->caption);
+    *svg_layout = (pz_svg_layout){0};
 }

@@ -10,13 +10,13 @@ typedef struct {
     pz_buffer caption;
     uint64_t x, y;          /* where the next picture goes */
     uint64_t width, height; /* of all the pictures so far */
-} pz_poster;
+} pz_svg_layout;
 
 /* The caller closes the poster even if this fails. */
-pz_status pz_poster_open(pz_poster *poster, pz_error *error);
+pz_status pz_svg_layout_open(pz_svg_layout *svg_layout, pz_error *error);
 
 /* The caller looks for write errors with ferror. */
-pz_status pz_poster_write(pz_poster *poster, FILE *out, pz_error *error);
-void pz_poster_close(pz_poster *poster);
+pz_status pz_svg_layout_write(pz_svg_layout *svg_layout, FILE *out, pz_error *error);
+void pz_svg_layout_close(pz_svg_layout *svg_layout);
 
 #endif

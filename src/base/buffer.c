@@ -13,7 +13,7 @@ uint8_t *pz_buffer_reserve(pz_buffer *buffer, size_t extra) {
     if (!buffer->data || extra > buffer->capacity - buffer->size) {
         const size_t needed = buffer->size + extra;
         buffer->capacity = needed > 2 * buffer->capacity ? needed + 32 : 2 * buffer->capacity;
-        buffer->data = pz_reallocate(buffer->data, buffer->capacity, 1);
+        buffer->data = pz_xreallocarray(buffer->data, buffer->capacity, 1);
     }
     return buffer->data + buffer->size;
 }

@@ -20,7 +20,7 @@ void pz_error_prefix(pz_error *error, const char *format, ...) PZ_PRINTF(2);
 #define PZ_FAIL_ERRNO(error, status, ...) (pz_error_set_errno(error, __VA_ARGS__), (status))
 
 /* Refuses an argument of a public function that is NULL. */
-#define PZ_NEED(pointer, error)                                                                    \
+#define PZ_REQUIRE_ARGUMENT(pointer, error)                                                        \
     do {                                                                                           \
         if (!(pointer))                                                                            \
             return PZ_FAIL(error, PZ_BAD_INPUT, "the argument '" #pointer "' is NULL");            \

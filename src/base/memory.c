@@ -16,27 +16,27 @@ static void *or_exit(void *allocation) {
     _exit(PZ_FAILED);
 }
 
-static size_t at_least_one(size_t count) {
+static size_t at_min_one(size_t count) {
     return count ? count : 1;
 }
 
-void *pz_allocate(size_t count, size_t size) {
-    return or_exit(calloc(at_least_one(count), size));
+void *pz_xcalloc(size_t count, size_t size) {
+    return or_exit(calloc(at_min_one(count), size));
 }
 
-void *pz_reallocate(void *items, size_t count, size_t size) {
-    return or_exit(reallocarray(items, at_least_one(count), size));
+void *pz_xreallocarray(void *items, size_t count, size_t size) {
+    return or_exit(reallocarray(items, at_min_one(count), size));
 }
 
-char *pz_duplicate(const char *text) {
+char *pz_xstrdup(const char *text) {
     return or_exit(strdup(text));
 }
 
-char *pz_duplicate_part(const char *text, size_t length) {
+char *pz_xstrndup(const char *text, size_t length) {
     return or_exit(strndup(text, length));
 }
 
-char *pz_format(const char *format, ...) {
+char *pz_xasprintf(const char *format, ...) {
     char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
@@ -49,12 +49,12 @@ void *pz_grow(void *items, size_t count, size_t *capacity, size_t size) {
     if (count < *capacity)
         return items;
     *capacity = count < 8 ? 16 : 2 * count;
-    return pz_reallocate(items, *capacity, size);
+    return pz_xreallocarray(items, *capacity, size);
 }
 
 void *pz_pages_allocate(size_t bytes, pz_error *error) {
     void *pages =
-        mmap(NULL, at_least_one(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(NULL, at_min_one(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED) {
         pz_error_set_errno(error, "cannot allocate a table of %zu bytes", bytes);
         return NULL;
@@ -66,5 +66,5 @@ void *pz_pages_allocate(size_t bytes, pz_error *error) {
 
 void pz_pages_free(void *pages, size_t bytes) {
     if (pages)
-        munmap(pages, at_least_one(bytes));
+        munmap(pages, at_min_one(bytes));
 }

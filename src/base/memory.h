@@ -13,11 +13,11 @@
 #define PZ_NEVER_NULL __attribute__((returns_nonnull, warn_unused_result))
 
 /* All of these are released with free(). */
-PZ_NEVER_NULL void *pz_allocate(size_t count, size_t size); /* zeroed */
-PZ_NEVER_NULL void *pz_reallocate(void *items, size_t count, size_t size);
-PZ_NEVER_NULL char *pz_duplicate(const char *text);
-PZ_NEVER_NULL char *pz_duplicate_part(const char *text, size_t length);
-PZ_NEVER_NULL char *pz_format(const char *format, ...) PZ_PRINTF(1);
+PZ_NEVER_NULL void *pz_xcalloc(size_t count, size_t size); /* zeroed */
+PZ_NEVER_NULL void *pz_xreallocarray(void *items, size_t count, size_t size);
+PZ_NEVER_NULL char *pz_xstrdup(const char *text);
+PZ_NEVER_NULL char *pz_xstrndup(const char *text, size_t length);
+PZ_NEVER_NULL char *pz_xasprintf(const char *format, ...) PZ_PRINTF(1);
 
 /* Makes room for one more item in an array that holds `count`, doubling `capacity` as needed. */
 PZ_NEVER_NULL void *pz_grow(void *items, size_t count, size_t *capacity, size_t size);

@@ -13,8 +13,8 @@ enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR, YEAR = 365 * DAY + DAY 
 
 static const char DIGITS[] = "0123456789";
 
-PZ_PRINTF(1) static pz_shown show(const char *format, ...) {
-    pz_shown shown;
+PZ_PRINTF(1) static pz_short_text show(const char *format, ...) {
+    pz_short_text shown;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(shown.text, sizeof shown.text, format, arguments);
@@ -22,10 +22,10 @@ PZ_PRINTF(1) static pz_shown show(const char *format, ...) {
     return shown;
 }
 
-pz_shown pz_show_count(uint64_t count) {
-    const pz_shown digits = show("%" PRIu64, count);
+pz_short_text pz_format_count(uint64_t count) {
+    const pz_short_text digits = show("%" PRIu64, count);
     const size_t length = strlen(digits.text);
-    pz_shown shown = {{0}};
+    pz_short_text shown = {{0}};
     for (size_t i = 0, at = 0; i < length; i++) {
         if (i > 0 && (length - i) % 3 == 0)
             shown.text[at++] = ',';
@@ -34,14 +34,14 @@ pz_shown pz_show_count(uint64_t count) {
     return shown;
 }
 
-pz_shown pz_show_amount(uint64_t count, const char *noun) {
-    return show("%s %s%s", pz_show_count(count).text, noun, count == 1 ? "" : "s");
+pz_short_text pz_format_amount(uint64_t count, const char *noun) {
+    return show("%s %s%s", pz_format_count(count).text, noun, count == 1 ? "" : "s");
 }
 
-pz_shown pz_show_size(double bytes) {
+pz_short_text pz_format_size(double bytes) {
     static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     if (bytes < 1024)
-        return pz_show_amount(bytes > 0 ? (uint64_t)bytes : 0, "byte");
+        return pz_format_amount(bytes > 0 ? (uint64_t)bytes : 0, "byte");
     double amount = bytes;
     for (size_t i = 0; i < PZ_COUNT_OF(units); i++) {
         amount /= 1024;
@@ -51,7 +51,7 @@ pz_shown pz_show_size(double bytes) {
     return isfinite(bytes) ? show("%.1e bytes", bytes) : show("over 1e308 bytes");
 }
 
-pz_shown pz_show_duration(double seconds) {
+pz_short_text pz_format_duration(double seconds) {
     if (seconds < 9.95)
         return show("%.1f s", seconds > 0 ? seconds : 0);
     if (seconds < 99.5)
@@ -66,7 +66,7 @@ pz_shown pz_show_duration(double seconds) {
     if (seconds < 2 * YEAR)
         return show("%.0f days", seconds / DAY);
     if (years < 1e9)
-        return pz_show_amount((uint64_t)years, "year");
+        return pz_format_amount((uint64_t)years, "year");
     return isfinite(years) ? show("%.1e years", years) : show("over 1e300 years");
 }
 

@@ -8,13 +8,13 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_WORD = 255, SHORTEST_PREFIX = 3, MOST_EDITS = 3 };
+enum { LONGEST_WORD = 255, SHORTEST_PREFIX = 3, MAX_EDITS = 3 };
 
 static bool alike(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-static size_t least(size_t a, size_t b) {
+static size_t min(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
@@ -28,10 +28,10 @@ static size_t edits_between(const char *a, size_t a_length, const char *b, size_
         const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
         row[0] = i;
         for (size_t j = 1; j <= b_length; j++) {
-            row[j] = least(least(row[j - 1], above[j]) + 1,
-                           above[j - 1] + (alike(a[i - 1], b[j - 1]) ? 0 : 1));
+            row[j] = min(min(row[j - 1], above[j]) + 1,
+                         above[j - 1] + (alike(a[i - 1], b[j - 1]) ? 0 : 1));
             if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1]))
-                row[j] = least(row[j], two_above[j - 2] + 1);
+                row[j] = min(row[j], two_above[j - 2] + 1);
         }
     }
     return rows[a_length % 3][b_length];
@@ -46,7 +46,7 @@ static size_t unlikeliness(const char *typed, const char *word) {
     const size_t longer = typed_length > word_length ? typed_length : word_length;
     if (edits > 1 && typed_length >= SHORTEST_PREFIX && strncasecmp(typed, word, typed_length) == 0)
         return 3;
-    return edits <= least((longer + 1) / 3, MOST_EDITS) ? 2 * edits : SIZE_MAX;
+    return edits <= min((longer + 1) / 3, MAX_EDITS) ? 2 * edits : SIZE_MAX;
 }
 
 const char *pz_suggest(const char *typed, const char *const *known, size_t count) {

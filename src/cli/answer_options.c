@@ -7,43 +7,47 @@
 
 #include "base/quantity.h"
 
-enum { MOST_BOARDS_ON_A_TERMINAL = 10000, LONG_WAIT_SECONDS = 60 };
+enum { MAX_BOARDS_ON_A_TERMINAL = 10000, LONG_WAIT_SECONDS = 60 };
 
-pz_status pz_call_max_size(const pz_call *call, uint64_t *max_size, pz_error *error) {
+pz_status pz_invocation_max_size(const pz_invocation *invocation, uint64_t *max_size,
+                                 pz_error *error) {
     *max_size = UINT64_C(10) << 30;
-    return pz_call_size(call, "max-size", max_size, error);
+    return pz_invocation_size(invocation, "max-size", max_size, error);
 }
 
-pz_status pz_call_answer_request(const pz_call *call, pz_answer_request *request, pz_error *error) {
+pz_status pz_invocation_answer_request(const pz_invocation *invocation, pz_answer_request *request,
+                                       pz_error *error) {
     pz_answer *answer = &request->answer;
     *answer = (pz_answer){
-        .format = pz_call_choice(call, "format", PZ_FORMAT_JUDGE),
-        .page = {.language = pz_call_choice(call, "lang", PZ_LANGUAGE_EN), .limit = UINT64_MAX},
+        .format = pz_invocation_choice(invocation, "format", PZ_FORMAT_JUDGE),
+        .page = {.language = pz_invocation_choice(invocation, "lang", PZ_LANGUAGE_EN),
+                 .limit = UINT64_MAX},
     };
-    PZ_TRY(pz_call_count(call, "offset", 0, INT64_MAX, &answer->page.offset, error));
-    PZ_TRY(pz_call_count(call, "limit", 0, INT64_MAX, &answer->page.limit, error));
-    return pz_call_max_size(call, &request->max_size, error);
+    PZ_TRY(pz_invocation_count(invocation, "offset", 0, INT64_MAX, &answer->page.offset, error));
+    PZ_TRY(pz_invocation_count(invocation, "limit", 0, INT64_MAX, &answer->page.limit, error));
+    return pz_invocation_max_size(invocation, &request->max_size, error);
 }
 
-pz_status pz_call_selector(const pz_call *call, pz_selector *selector, pz_error *error) {
-    const char *first = call->words[0];
-    if (call->word_count > 1 && strpbrk(first, "./") && !strchr(first, '='))
+pz_status pz_invocation_selector(const pz_invocation *invocation, pz_selector *selector,
+                                 pz_error *error) {
+    const char *first = invocation->args[0];
+    if (invocation->arg_count > 1 && strpbrk(first, "./") && !strchr(first, '='))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "found '%s' after '%s'; expected one input or a selector ('puzzledb export' "
                        "answers many inputs at once)",
-                       call->words[1], first);
-    return pz_selector_parse(selector, call->words, call->word_count, error);
+                       invocation->args[1], first);
+    return pz_selector_parse(selector, invocation->args, invocation->arg_count, error);
 }
 
 static bool shows_a_list(const pz_answer *answer) {
     for (size_t i = 0; i < answer->count && pz_format_shows_lists(answer->format); i++)
-        if (answer->records[i].question.puzzle->lists)
+        if (answer->records[i].key.puzzle->lists)
             return true;
     return false;
 }
 
 static void warn_of_idle_paging(const pz_answer *answer, const pz_extent *extent) {
-    const pz_page *page = &answer->page;
+    const pz_output_options *page = &answer->page;
     if (page->offset == 0 && page->limit == UINT64_MAX)
         return;
     if (!shows_a_list(answer))
@@ -51,21 +55,21 @@ static void warn_of_idle_paging(const pz_answer *answer, const pz_extent *extent
                 "answer shows none");
     else if (page->offset > 0 && page->limit > 0 && extent->boards == 0)
         pz_warn("--offset %s skips every board; --format count says how many there are",
-                pz_show_count(page->offset).text);
+                pz_format_count(page->offset).text);
 }
 
-pz_status pz_answer_deliver(const pz_answer_request *request, const pz_records *records,
-                            pz_outfile *file, pz_error *error) {
+pz_status pz_answer_write_file(const pz_answer_request *request, const pz_records *records,
+                               pz_outfile *file, pz_error *error) {
     const int descriptor = fileno(file->out);
     pz_answer answer = request->answer;
     answer.records = records->items;
     answer.count = records->count;
-    answer.page.colour = pz_terminal_is_fancy(descriptor);
+    answer.page.colour = pz_terminal_supports_ansi(descriptor);
 
     pz_extent extent = {0};
     PZ_TRY(pz_answer_measure(&answer, &extent, error));
     warn_of_idle_paging(&answer, &extent);
-    const bool floods = extent.boards > MOST_BOARDS_ON_A_TERMINAL &&
+    const bool floods = extent.boards > MAX_BOARDS_ON_A_TERMINAL &&
                         answer.page.limit == UINT64_MAX && isatty(descriptor);
     if (floods)
         answer.format = PZ_FORMAT_COUNT;
@@ -81,13 +85,13 @@ pz_status pz_answer_deliver(const pz_answer_request *request, const pz_records *
     if (floods)
         pz_warn("that is the count: more than %s boards are too many for a terminal; add --limit "
                 "10 to see some, or send them all to a file or a pipe",
-                pz_show_count(MOST_BOARDS_ON_A_TERMINAL).text);
+                pz_format_count(MAX_BOARDS_ON_A_TERMINAL).text);
     return PZ_OK;
 }
 
-void pz_foretell_long_wait(double seconds) {
+void pz_warn_of_long_wait(double seconds) {
     if (seconds > LONG_WAIT_SECONDS)
         pz_warn("This will take about %s, and is lost if it is stopped; 'puzzledb sweep' and "
                 "'puzzledb crunch' save the work as they go.",
-                pz_show_duration(seconds).text);
+                pz_format_duration(seconds).text);
 }

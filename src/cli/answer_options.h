@@ -25,17 +25,20 @@ typedef struct {
     uint64_t max_size;
 } pz_answer_request;
 
-pz_status pz_call_max_size(const pz_call *call, uint64_t *max_size, pz_error *error);
-pz_status pz_call_answer_request(const pz_call *call, pz_answer_request *request, pz_error *error);
+pz_status pz_invocation_max_size(const pz_invocation *invocation, uint64_t *max_size,
+                                 pz_error *error);
+pz_status pz_invocation_answer_request(const pz_invocation *invocation, pz_answer_request *request,
+                                       pz_error *error);
 
-/* Parses the words, for which pz_call_has_selector holds. The caller frees the selector. */
-pz_status pz_call_selector(const pz_call *call, pz_selector *selector, pz_error *error);
+/* Parses the words, for which pz_invocation_has_selector holds. The caller frees the selector. */
+pz_status pz_invocation_selector(const pz_invocation *invocation, pz_selector *selector,
+                                 pz_error *error);
 
 /* Writes the records' answer and commits the file, unless its lists are too long. */
-pz_status pz_answer_deliver(const pz_answer_request *request, const pz_records *records,
-                            pz_outfile *file, pz_error *error);
+pz_status pz_answer_write_file(const pz_answer_request *request, const pz_records *records,
+                               pz_outfile *file, pz_error *error);
 
 /* For pz_solve_options: says so if the solving will take more than a minute. */
-void pz_foretell_long_wait(double seconds);
+void pz_warn_of_long_wait(double seconds);
 
 #endif

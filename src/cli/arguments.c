@@ -9,24 +9,24 @@
 #include "base/memory.h"
 #include "base/suggest.h"
 
-enum { MOST_NAMES = 32, A_WORD = 1, FIRST_LONG_OPTION = 256 };
+enum { MAX_NAMES = 32, A_WORD = 1, FIRST_LONG_OPTION = 256 };
 
 /* What may come before a command's name, besides the common options. */
 static const pz_option program_options[] = {{.name = "version"}, {0}};
 
 /* Option tables, in getopt's terms. */
 typedef struct {
-    const pz_option *options[MOST_NAMES];
-    const char *names[MOST_NAMES];
-    struct option longs[MOST_NAMES + 1];
-    char letters[2 * MOST_NAMES + 3];
+    const pz_option *options[MAX_NAMES];
+    const char *names[MAX_NAMES];
+    struct option longs[MAX_NAMES + 1];
+    char letters[2 * MAX_NAMES + 3];
     size_t count;
 } grammar;
 
 static void add_options(grammar *known, const pz_option *options) {
     for (const pz_option *option = options; option && option->name; option++) {
         const size_t i = known->count++;
-        assert(i < MOST_NAMES);
+        assert(i < MAX_NAMES);
         known->options[i] = option;
         known->names[i] = option->name;
         known->longs[i] =
@@ -54,16 +54,16 @@ static bool spelt_out(const pz_option *option, const char *typed) {
     return strncmp(typed, "--", 2) != 0 || strcspn(typed + 2, "=") == strlen(option->name);
 }
 
-static pz_status unknown_option(const grammar *known, const pz_call *call, const char *typed,
-                                pz_error *error) {
-    char *name = pz_duplicate_part(typed, strcspn(typed, "="));
+static pz_status unknown_option(const grammar *known, const pz_invocation *invocation,
+                                const char *typed, pz_error *error) {
+    char *name = pz_xstrndup(typed, strcspn(typed, "="));
     const char *meant = pz_suggest(name + strspn(name, "-"), known->names, known->count);
-    const char *command = call->command ? call->command->name : NULL;
+    const char *command = invocation->command ? invocation->command->name : NULL;
     if (meant)
         pz_error_set(error, "unknown option '%s'; did you mean '--%s'?", name, meant);
     else if (command)
         pz_error_set(error, "unknown option '%s'; see '%s%s --help'", name,
-                     pz_command_prefix(call->command), command);
+                     pz_command_prefix(invocation->command), command);
     else
         pz_error_set(error, "unknown option '%s' before the command; see 'puzzledb --help'", name);
     free(name);
@@ -92,12 +92,12 @@ static pz_status match_choice(const pz_option *option, const char **value, pz_er
     return PZ_BAD_INPUT;
 }
 
-static pz_status take_option(const grammar *known, int code, const char *typed, pz_call *call,
-                             pz_error *error) {
+static pz_status take_option(const grammar *known, int code, const char *typed,
+                             pz_invocation *invocation, pz_error *error) {
     const bool faulty = code == ':' || code == '?';
     const pz_option *option = option_of_code(known, faulty ? optopt : code);
     if (!option || !spelt_out(option, typed))
-        return unknown_option(known, call, typed, error);
+        return unknown_option(known, invocation, typed, error);
     if (option->value && (faulty || !*optarg))
         return PZ_FAIL(error, PZ_BAD_INPUT, "--%s needs a value: --%s %s", option->name,
                        option->name, option->value);
@@ -106,7 +106,7 @@ static pz_status take_option(const grammar *known, int code, const char *typed, 
     const char *value = option->value ? optarg : "";
     if (option->choices)
         PZ_TRY(match_choice(option, &value, error));
-    call->given[call->given_count++] = (pz_given){option, value};
+    invocation->options_given[invocation->option_count++] = (pz_parsed_option){option, value};
     return PZ_OK;
 }
 
@@ -115,12 +115,12 @@ static bool starts_with_sql_comment(const char *typed) {
 }
 
 /* Reads from argv[1] to the end or, with no command yet, to the first word. Leaves optind there. */
-static pz_status read_options(int argc, char **argv, pz_call *call, pz_error *error) {
-    grammar known = {.letters = {call->command ? '-' : '+', ':'}};
+static pz_status read_options(int argc, char **argv, pz_invocation *invocation, pz_error *error) {
+    grammar known = {.letters = {invocation->command ? '-' : '+', ':'}};
     add_options(&known, pz_common_options);
-    if (call->command)
-        add_options(&known, call->command->options);
-    if (!call->command || call->command->is_program)
+    if (invocation->command)
+        add_options(&known, invocation->command->options);
+    if (!invocation->command || invocation->command->is_program)
         add_options(&known, program_options);
     opterr = optind = 0;
     for (;;) {
@@ -129,11 +129,11 @@ static pz_status read_options(int argc, char **argv, pz_call *call, pz_error *er
         if (code == -1)
             return PZ_OK;
         if (code == A_WORD)
-            call->words[call->word_count++] = optarg;
-        else if (code == '?' && call->command && starts_with_sql_comment(typed))
-            call->words[call->word_count++] = typed;
+            invocation->args[invocation->arg_count++] = optarg;
+        else if (code == '?' && invocation->command && starts_with_sql_comment(typed))
+            invocation->args[invocation->arg_count++] = typed;
         else
-            PZ_TRY(take_option(&known, code, typed, call, error));
+            PZ_TRY(take_option(&known, code, typed, invocation, error));
     }
 }
 
@@ -151,7 +151,7 @@ static const char *command_meant_by(const char *name) {
 }
 
 static pz_status command_named(const char *name, const pz_command **command, pz_error *error) {
-    const char *names[MOST_NAMES];
+    const char *names[MAX_NAMES];
     size_t count = 0;
     for (; pz_commands[count]; count++) {
         names[count] = pz_commands[count]->name;
@@ -166,36 +166,36 @@ static pz_status command_named(const char *name, const pz_command **command, pz_
 }
 
 /* "help COMMAND" is "COMMAND --help". Leaves optind at the command's name. */
-static pz_status find_command(int argc, char **argv, pz_call *call, pz_error *error) {
+static pz_status find_command(int argc, char **argv, pz_invocation *invocation, pz_error *error) {
     static const pz_option help = {.name = "help"};
-    PZ_TRY(read_options(argc, argv, call, error));
+    PZ_TRY(read_options(argc, argv, invocation, error));
     if (optind < argc && strcmp(argv[optind], "help") == 0) {
-        call->given[call->given_count++] = (pz_given){&help, ""};
+        invocation->options_given[invocation->option_count++] = (pz_parsed_option){&help, ""};
         optind++;
     }
-    return optind < argc ? command_named(argv[optind], &call->command, error) : PZ_OK;
+    return optind < argc ? command_named(argv[optind], &invocation->command, error) : PZ_OK;
 }
 
-pz_status pz_arguments_parse(int argc, char **argv, pz_call *call, pz_error *error) {
-    size_t most_options = 0; /* one argument may hold several letters */
+pz_status pz_arguments_parse(int argc, char **argv, pz_invocation *invocation, pz_error *error) {
+    size_t max_options = 0; /* one argument may hold several letters */
     for (int i = 0; i < argc; i++)
-        most_options += 1 + strlen(argv[i]);
-    call->given = pz_allocate(most_options, sizeof *call->given);
-    call->words = pz_allocate((size_t)argc, sizeof *call->words);
-    if (!call->command) {
-        PZ_TRY(find_command(argc, argv, call, error));
-        if (!call->command)
+        max_options += 1 + strlen(argv[i]);
+    invocation->options_given = pz_xcalloc(max_options, sizeof *invocation->options_given);
+    invocation->args = pz_xcalloc((size_t)argc, sizeof *invocation->args);
+    if (!invocation->command) {
+        PZ_TRY(find_command(argc, argv, invocation, error));
+        if (!invocation->command)
             return PZ_OK;
         argc -= optind;
         argv += optind;
     }
-    PZ_TRY(read_options(argc, argv, call, error));
+    PZ_TRY(read_options(argc, argv, invocation, error));
     while (optind < argc)
-        call->words[call->word_count++] = argv[optind++];
+        invocation->args[invocation->arg_count++] = argv[optind++];
     return PZ_OK;
 }
 
-void pz_arguments_free(pz_call *call) {
-    free(call->given);
-    free(call->words);
+void pz_arguments_free(pz_invocation *invocation) {
+    free(invocation->options_given);
+    free(invocation->args);
 }

@@ -6,7 +6,7 @@
 
 /* Sorts the arguments into words and options. Unless call->command is set already, the first word
  * names it, and it stays NULL if there is no word. The call borrows from `argv`. */
-pz_status pz_arguments_parse(int argc, char **argv, pz_call *call, pz_error *error);
-void pz_arguments_free(pz_call *call);
+pz_status pz_arguments_parse(int argc, char **argv, pz_invocation *invocation, pz_error *error);
+void pz_arguments_free(pz_invocation *invocation);
 
 #endif

@@ -28,11 +28,11 @@ typedef struct {
     const char *jury; /* or NULL */
 } paths;
 
-static pz_status read_input(const pz_call *call, const char *path, pz_case_file *input,
+static pz_status read_input(const pz_invocation *invocation, const char *path, pz_case_file *input,
                             pz_error *error) {
     const pz_puzzle *puzzle = NULL;
-    if (pz_call_flag(call, "puzzle"))
-        PZ_TRY(pz_puzzle_named(pz_call_text(call, "puzzle"), &puzzle, error));
+    if (pz_invocation_flag(invocation, "puzzle"))
+        PZ_TRY(pz_puzzle_named(pz_invocation_text(invocation, "puzzle"), &puzzle, error));
     const pz_status status = pz_case_file_read(input, path, puzzle, error);
     if (status == PZ_BAD_INPUT && pz_name_role(path) == PZ_ROLE_ANSWER)
         pz_error_set(error, "%s (it is named like an output, but the input comes first)",
@@ -54,16 +54,17 @@ static pz_status write_message(const char *path, const char *word, const char *m
 
 /* Validating an input. */
 
-static pz_status validate(pz_call *call, protocol spoken, pz_error *error) {
+static pz_status validate(pz_invocation *invocation, protocol spoken, pz_error *error) {
     pz_case_file input = {0};
-    pz_status status = read_input(call, call->word_count ? call->words[0] : "-", &input, error);
+    pz_status status =
+        read_input(invocation, invocation->arg_count ? invocation->args[0] : "-", &input, error);
     if (status == PZ_OK)
         status = pz_case_file_validate(&input, error);
     if (status == PZ_OK && spoken == NO_PROTOCOL)
-        printf("valid: %s of %s\n", pz_show_amount(input.records.count, "case").text,
-               input.records.items[0].question.puzzle->name);
+        printf("valid: %s of %s\n", pz_format_amount(input.records.count, "case").text,
+               input.records.items[0].key.puzzle->name);
     if (spoken == KATTIS && (status == PZ_OK || status == PZ_BAD_INPUT))
-        call->exit_status = status == PZ_OK ? KATTIS_ACCEPTED : KATTIS_WRONG;
+        invocation->exit_status = status == PZ_OK ? KATTIS_ACCEPTED : KATTIS_WRONG;
     pz_case_file_free(&input);
     return status;
 }
@@ -91,7 +92,7 @@ static pz_status check_jury(const char *path, const pz_records *truth, pz_error 
 }
 
 /* With a jury, the output is a contestant's, whose program may well have written none. */
-static pz_status judge(const pz_call *call, const paths *files, pz_verdict *verdict,
+static pz_status judge(const pz_invocation *invocation, const paths *files, pz_verdict *verdict,
                        pz_error *error) {
     const bool absent = strcmp(files->output, "-") != 0 && access(files->output, F_OK) != 0;
     if (absent && !files->jury)
@@ -102,8 +103,9 @@ static pz_status judge(const pz_call *call, const paths *files, pz_verdict *verd
     pz_status status;
     pz_case_file input = {0};
     pz_records *truth = &input.records;
-    const pz_solve_options options = {.foretell = call->quiet ? NULL : pz_foretell_long_wait};
-    PZ_TRY_OUT(read_input(call, files->input, &input, error));
+    const pz_solve_options options = {.on_estimate =
+                                          invocation->quiet ? NULL : pz_warn_of_long_wait};
+    PZ_TRY_OUT(read_input(invocation, files->input, &input, error));
     PZ_TRY_OUT(pz_want_for_format(truth, PZ_FORMAT_JUDGE, error));
     PZ_TRY_OUT(pz_solve(truth->items, truth->count, &options, error));
     if (files->jury)
@@ -115,17 +117,17 @@ static pz_status judge(const pz_call *call, const paths *files, pz_verdict *verd
     }
     PZ_TRY_OUT(judge_file(files->output, truth, verdict, error));
     if (verdict->kind == PZ_VERDICT_ACCEPTED)
-        pz_error_set(&verdict->reason, "%s", pz_show_amount(truth->count, "case").text);
+        pz_error_set(&verdict->reason, "%s", pz_format_amount(truth->count, "case").text);
 out:
     pz_case_file_free(&input);
     return status;
 }
 
 /* Judges, and writes the verdict to `report`; a failure too, if that is a judge system's file. */
-static pz_status judge_and_report(const pz_call *call, const paths *files, const char *report,
-                                  pz_verdict_kind *kind, pz_error *error) {
+static pz_status judge_and_report(const pz_invocation *invocation, const paths *files,
+                                  const char *report, pz_verdict_kind *kind, pz_error *error) {
     pz_verdict verdict;
-    const pz_status status = judge(call, files, &verdict, error);
+    const pz_status status = judge(invocation, files, &verdict, error);
     if (status != PZ_OK) {
         if (report && strcmp(report, "-") != 0)
             write_message(report, "the checker failed", error->message, &(pz_error){0});
@@ -138,59 +140,62 @@ static pz_status judge_and_report(const pz_call *call, const paths *files, const
     return PZ_OK;
 }
 
-static pz_status check_plainly(const pz_call *call, pz_error *error) {
-    if (call->word_count != 2)
+static pz_status check_plainly(const pz_invocation *invocation, pz_error *error) {
+    if (invocation->arg_count != 2)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "expected 'puzzledb check INPUT [OUTPUT]'; a judge system's call needs "
                        "--protocol kattis or testlib");
-    const paths files = {.input = call->words[0], .output = call->words[1]};
+    const paths files = {.input = invocation->args[0], .output = invocation->args[1]};
     pz_verdict_kind kind;
-    PZ_TRY(judge_and_report(call, &files, "-", &kind, error));
+    PZ_TRY(judge_and_report(invocation, &files, "-", &kind, error));
     return kind == PZ_VERDICT_ACCEPTED ? PZ_OK : PZ_DISAGREES;
 }
 
 /* Any further words are the package's validator flags, which change nothing here. */
-static pz_status check_for_kattis(pz_call *call, pz_error *error) {
-    if (call->word_count < 3 || !*call->words[2])
+static pz_status check_for_kattis(pz_invocation *invocation, pz_error *error) {
+    if (invocation->arg_count < 3 || !*invocation->args[2])
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "expected 'INPUT ANSWER FEEDBACK_DIR < OUTPUT' to judge an output, or "
                        "'< INPUT' to validate an input");
-    const paths files = {.input = call->words[0], .output = "-", .jury = call->words[1]};
-    char *report = pz_format("%s/judgemessage.txt", call->words[2]);
+    const paths files = {.input = invocation->args[0], .output = "-", .jury = invocation->args[1]};
+    char *report = pz_xasprintf("%s/judgemessage.txt", invocation->args[2]);
     pz_verdict_kind kind;
-    const pz_status status = judge_and_report(call, &files, report, &kind, error);
+    const pz_status status = judge_and_report(invocation, &files, report, &kind, error);
     if (status == PZ_OK)
-        call->exit_status = kind == PZ_VERDICT_ACCEPTED ? KATTIS_ACCEPTED : KATTIS_WRONG;
+        invocation->exit_status = kind == PZ_VERDICT_ACCEPTED ? KATTIS_ACCEPTED : KATTIS_WRONG;
     free(report);
     return status;
 }
 
-static pz_status check_for_testlib(pz_call *call, pz_error *error) {
-    if (call->word_count < 3 || call->word_count > 4)
+static pz_status check_for_testlib(pz_invocation *invocation, pz_error *error) {
+    if (invocation->arg_count < 3 || invocation->arg_count > 4)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "expected 'INPUT OUTPUT ANSWER [REPORT]' to judge an output, or '< INPUT' "
                        "to validate an input");
-    const paths files = {.input = call->words[0], .output = call->words[1], .jury = call->words[2]};
-    const char *report = call->word_count == 4 ? call->words[3] : NULL;
+    const paths files = {
+        .input = invocation->args[0], .output = invocation->args[1], .jury = invocation->args[2]};
+    const char *report = invocation->arg_count == 4 ? invocation->args[3] : NULL;
     pz_verdict_kind kind;
-    PZ_TRY(judge_and_report(call, &files, report, &kind, error));
+    PZ_TRY(judge_and_report(invocation, &files, report, &kind, error));
     if (kind != PZ_VERDICT_ACCEPTED)
-        call->exit_status = kind == PZ_VERDICT_WRONG ? TESTLIB_WRONG : TESTLIB_PRESENTATION;
+        invocation->exit_status = kind == PZ_VERDICT_WRONG ? TESTLIB_WRONG : TESTLIB_PRESENTATION;
     return PZ_OK;
 }
 
-static pz_status run_check(pz_call *call, pz_error *error) {
-    const protocol spoken = pz_call_choice(call, "protocol", NO_PROTOCOL);
-    if (call->word_count == 1 || (call->word_count == 0 && spoken != NO_PROTOCOL))
-        return validate(call, spoken, error);
+static pz_status run_check(pz_invocation *invocation, pz_error *error) {
+    const protocol spoken = pz_invocation_choice(invocation, "protocol", NO_PROTOCOL);
+    if (invocation->arg_count == 1 || (invocation->arg_count == 0 && spoken != NO_PROTOCOL))
+        return validate(invocation, spoken, error);
     if (spoken == NO_PROTOCOL)
-        return check_plainly(call, error);
-    return spoken == KATTIS ? check_for_kattis(call, error) : check_for_testlib(call, error);
+        return check_plainly(invocation, error);
+    return spoken == KATTIS ? check_for_kattis(invocation, error)
+                            : check_for_testlib(invocation, error);
 }
 
 /* To testlib, our usual 2 would mean that the contestant's output is malformed. */
-static int32_t failure_status(const pz_call *call) {
-    return pz_call_choice(call, "protocol", NO_PROTOCOL) == TESTLIB ? TESTLIB_FAILED : 0;
+static int32_t failure_status(const pz_invocation *invocation) {
+    return pz_invocation_choice(invocation, "protocol", NO_PROTOCOL) == TESTLIB ? TESTLIB_FAILED
+                                                                                : 0;
 }
 
 const pz_command pz_check_command = {
@@ -217,7 +222,7 @@ const pz_command pz_check_command = {
             {"puzzle", 0, "NAME", "read INPUT as this puzzle's, whatever it looks like", NULL},
             {0},
         },
-    .most_words = PZ_ANY_NUMBER,
+    .max_args = PZ_ANY_NUMBER,
     .run = run_check,
     .failure_status = failure_status,
 };

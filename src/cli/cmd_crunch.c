@@ -14,17 +14,18 @@
 
 enum { SIGNAL_EXIT = 128 };
 
-pz_status pz_call_site(const pz_call *call, pz_site *site, pz_error *error) {
-    PZ_TRY(pz_call_threads(call, &site->threads, error));
-    return pz_call_size(call, "memory", &site->memory, error);
+pz_status pz_invocation_process(const pz_invocation *invocation, pz_process *process,
+                                pz_error *error) {
+    PZ_TRY(pz_invocation_threads(invocation, &process->threads, error));
+    return pz_invocation_size(invocation, "memory", &process->memory, error);
 }
 
 /* The earlier of --for and --until, or 0. */
-static pz_status read_deadline(const pz_call *call, double *moment, pz_error *error) {
+static pz_status read_deadline(const pz_invocation *invocation, double *moment, pz_error *error) {
     const double now = pz_moment_now();
     double span = INFINITY, until = INFINITY;
-    PZ_TRY(pz_call_duration(call, "for", &span, error));
-    const char *text = pz_call_text(call, "until");
+    PZ_TRY(pz_invocation_duration(invocation, "for", &span, error));
+    const char *text = pz_invocation_text(invocation, "until");
     if (text && pz_parse_deadline(text, now, &until, error) != PZ_OK) {
         pz_error_prefix(error, "--until");
         return PZ_BAD_INPUT;
@@ -33,36 +34,38 @@ static pz_status read_deadline(const pz_call *call, double *moment, pz_error *er
     return PZ_OK;
 }
 
-static void tell_work(const pz_call *call, const pz_crunch_outcome *outcome, bool stopped) {
+static void tell_work(const pz_invocation *invocation, const pz_crunch_outcome *outcome,
+                      bool stopped) {
     const pz_work *saved = &outcome->saved, *lost = &outcome->lost;
     if (stopped && pz_signals_caught())
-        pz_call_note(call, "Stopped by SIG%s.", sigabbrev_np(pz_signals_caught()));
+        pz_invocation_note(invocation, "Stopped by SIG%s.", sigabbrev_np(pz_signals_caught()));
     else if (stopped)
-        pz_call_note(call, "Stopped at the deadline.");
+        pz_invocation_note(invocation, "Stopped at the deadline.");
 
     if (stopped || saved->jobs > 0 || saved->failures > 0)
-        pz_call_note(
-            call, "Finished %s and %s in %s (%s, %s of processor time).",
-            pz_show_amount(saved->jobs, "job").text, pz_show_amount(saved->cases, "case").text,
-            pz_show_duration(outcome->seconds).text, pz_show_amount(saved->units, "unit").text,
-            pz_show_duration(saved->seconds).text);
+        pz_invocation_note(
+            invocation, "Finished %s and %s in %s (%s, %s of processor time).",
+            pz_format_amount(saved->jobs, "job").text, pz_format_amount(saved->cases, "case").text,
+            pz_format_duration(outcome->seconds).text, pz_format_amount(saved->units, "unit").text,
+            pz_format_duration(saved->seconds).text);
     if (lost->units > 0)
         pz_warn("Not saved, since %s: %s, %s among them (%s of processor time). The next run "
                 "does them again.",
                 outcome->refused ? "another program was using the database" : "time ran out",
-                pz_show_amount(lost->units, "unit").text,
-                pz_show_amount(lost->jobs, "finished job").text,
-                pz_show_duration(lost->seconds).text);
+                pz_format_amount(lost->units, "unit").text,
+                pz_format_amount(lost->jobs, "finished job").text,
+                pz_format_duration(lost->seconds).text);
 
     if (!stopped)
-        pz_call_note(call, "Nothing is pending%s.",
-                     pz_call_flag(call, "dataset") ? " in this dataset" : "");
+        pz_invocation_note(invocation, "Nothing is pending%s.",
+                           pz_invocation_flag(invocation, "dataset") ? " in this dataset" : "");
     else if (outcome->counted && outcome->seconds_left < 1)
-        pz_call_note(call, "Still pending: %s.", pz_show_amount(outcome->jobs_left, "job").text);
+        pz_invocation_note(invocation, "Still pending: %s.",
+                           pz_format_amount(outcome->jobs_left, "job").text);
     else if (outcome->counted)
-        pz_call_note(call, "Still pending: %s, for about %s more at this pace.",
-                     pz_show_amount(outcome->jobs_left, "job").text,
-                     pz_show_duration(outcome->seconds_left).text);
+        pz_invocation_note(invocation, "Still pending: %s, for about %s more at this pace.",
+                           pz_format_amount(outcome->jobs_left, "job").text,
+                           pz_format_duration(outcome->seconds_left).text);
 }
 
 static pz_status count_troubles(pz_store *store, const char *dataset, uint64_t *failures,
@@ -72,65 +75,69 @@ static pz_status count_troubles(pz_store *store, const char *dataset, uint64_t *
 }
 
 /* After a deadline the store no longer waits for a writer, and the troubles then go untold. */
-static pz_status tell_troubles(const pz_call *call, pz_store *store, bool stopped,
+static pz_status tell_troubles(const pz_invocation *invocation, pz_store *store, bool stopped,
                                pz_error *error) {
     uint64_t failures = 0, mismatches = 0;
     PZ_TRY(pz_store_begin_read(store, error));
-    const pz_status status = pz_store_end(
-        store, count_troubles(store, pz_call_text(call, "dataset"), &failures, &mismatches, error),
-        error);
+    const pz_status status =
+        pz_store_end(store,
+                     count_troubles(store, pz_invocation_text(invocation, "dataset"), &failures,
+                                    &mismatches, error),
+                     error);
     if (failures > 0)
-        pz_call_note(call, "%s failed; --retry-failed tries again.",
-                     pz_show_amount(failures, "job").text);
+        pz_invocation_note(invocation, "%s failed; --retry-failed tries again.",
+                           pz_format_amount(failures, "job").text);
     if (mismatches > 0)
         pz_warn("Mismatches: %s with an expected answer that differs from the solver's.",
-                pz_show_amount(mismatches, "case").text);
-    pz_call_next(call, "%s", stopped && failures + mismatches == 0 ? "crunch" : "status");
+                pz_format_amount(mismatches, "case").text);
+    pz_suggest_next_command(invocation, "%s",
+                            stopped && failures + mismatches == 0 ? "crunch" : "status");
     return status == PZ_STOPPED ? PZ_OK : status;
 }
 
 /* `store` is NULL if the stop came before it could be opened. */
-static pz_status conclude(pz_call *call, pz_store *store, const pz_crunch_outcome *outcome,
-                          bool stopped, pz_error *error) {
-    tell_work(call, outcome, stopped);
+static pz_status conclude(pz_invocation *invocation, pz_store *store,
+                          const pz_crunch_outcome *outcome, bool stopped, pz_error *error) {
+    tell_work(invocation, outcome, stopped);
     if (pz_signals_caught()) { /* counting mismatches can take longer than a signal may wait */
-        pz_call_next(call, "crunch");
-        call->exit_status = SIGNAL_EXIT + pz_signals_caught();
+        pz_suggest_next_command(invocation, "crunch");
+        invocation->exit_status = SIGNAL_EXIT + pz_signals_caught();
         return PZ_OK;
     }
     if (store)
-        PZ_TRY(tell_troubles(call, store, stopped, error));
+        PZ_TRY(tell_troubles(invocation, store, stopped, error));
     *error = (pz_error){{0}}; /* each failure has been told already */
     return outcome->saved.failures > 0 ? PZ_FAILED : PZ_OK;
 }
 
-pz_status pz_call_crunch(pz_call *call, pz_crew *crew, pz_error *error) {
-    pz_crunch_options options = {.crew = crew,
-                                 .dataset = pz_call_text(call, "dataset"),
-                                 .retry_failed = pz_call_flag(call, "retry-failed"),
+pz_status pz_invocation_crunch(pz_invocation *invocation, pz_pool *pool, pz_error *error) {
+    pz_crunch_options options = {.pool = pool,
+                                 .dataset = pz_invocation_text(invocation, "dataset"),
+                                 .retry_failed = pz_invocation_flag(invocation, "retry-failed"),
                                  .stop = pz_signals_watch(),
-                                 .quiet = call->quiet,
-                                 .redraws = pz_terminal_is_fancy(STDERR_FILENO)};
-    PZ_TRY(read_deadline(call, &options.stops_at, error));
+                                 .quiet = invocation->quiet,
+                                 .redraws = pz_terminal_supports_ansi(STDERR_FILENO)};
+    PZ_TRY(read_deadline(invocation, &options.stops_at, error));
     if (options.stops_at > 0)
         PZ_TRY(pz_signals_stop_at(options.stops_at, error));
 
-    const pz_store_options opening = {call->database, PZ_STORE_WRITE, options.stop, call->quiet};
+    const pz_store_options opening = {invocation->database, PZ_STORE_WRITE, options.stop,
+                                      invocation->quiet};
     pz_store *store;
     pz_crunch_outcome outcome = {0};
     pz_status status = pz_store_open(&opening, &store, error);
     if (status == PZ_OK)
         status = pz_crunch(store, &options, &outcome, error);
     if (status == PZ_OK || status == PZ_STOPPED)
-        status = conclude(call, store, &outcome, status == PZ_STOPPED, error);
+        status = conclude(invocation, store, &outcome, status == PZ_STOPPED, error);
     pz_store_close(store);
     return status;
 }
 
-static pz_status run(pz_call *call, pz_error *error) {
-    pz_site site = {.threads = pz_machine_cpus(), .memory = pz_machine_memory()};
-    PZ_TRY(pz_call_site(call, &site, error));
-    return pz_call_crunch(call, &(pz_crew){.sites = &site, .count = 1}, error);
+static pz_status run(pz_invocation *invocation, pz_error *error) {
+    pz_process process = {.threads = pz_machine_cpus(), .memory = pz_machine_memory()};
+    PZ_TRY(pz_invocation_process(invocation, &process, error));
+    return pz_invocation_crunch(invocation, &(pz_pool){.processes = &process, .count = 1}, error);
 }
 
 const pz_command pz_crunch_command = {

@@ -6,8 +6,9 @@
 #include "sched/pool.h"
 
 /* Leaves as they are the site's threads and memory if -j and --memory were not given. */
-pz_status pz_call_site(const pz_call *call, pz_site *site, pz_error *error);
+pz_status pz_invocation_process(const pz_invocation *invocation, pz_process *process,
+                                pz_error *error);
 
-pz_status pz_call_crunch(pz_call *call, pz_crew *crew, pz_error *error);
+pz_status pz_invocation_crunch(pz_invocation *invocation, pz_pool *pool, pz_error *error);
 
 #endif

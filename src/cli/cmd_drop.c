@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t inputs, cases, wants; /* that were named: only one is not 0 */
-    pz_release_summary released;
+    pz_gc_summary released;
     double seconds; /* of saved work that went with the jobs */
 } outcome;
 
@@ -52,12 +52,12 @@ static pz_status drop_wants(pz_store *store, const pz_records *records, bool res
     return PZ_OK;
 }
 
-static pz_status drop_selected(pz_store *store, const pz_call *call, bool results, outcome *dropped,
-                               pz_error *error) {
+static pz_status drop_selected(pz_store *store, const pz_invocation *invocation, bool results,
+                               outcome *dropped, pz_error *error) {
     pz_selector selector = {0};
     pz_records records = pz_records_empty();
     pz_status status;
-    PZ_TRY_OUT(pz_selector_parse(&selector, call->words, call->word_count, error));
+    PZ_TRY_OUT(pz_selector_parse(&selector, invocation->args, invocation->arg_count, error));
     PZ_TRY_OUT(pz_store_select_any_records(store, &selector, &records, error));
     status = selector.values[PZ_KEY_WANT].count > 0
                  ? drop_wants(store, &records, results, dropped, error)
@@ -68,72 +68,73 @@ out:
     return status;
 }
 
-static pz_status drop_target(pz_store *store, const pz_call *call, outcome *dropped,
+static pz_status drop_target(pz_store *store, const pz_invocation *invocation, outcome *dropped,
                              pz_error *error) {
-    const bool results = pz_call_flag(call, "results");
-    const char *dataset = pz_call_text(call, "dataset");
+    const bool results = pz_invocation_flag(invocation, "results");
+    const char *dataset = pz_invocation_text(invocation, "dataset");
     if (dataset)
         return drop_dataset(store, dataset, results, dropped, error);
-    if (pz_call_has_selector(call))
-        return drop_selected(store, call, results, dropped, error);
-    return drop_input(store, call->words[0], results, dropped, error);
+    if (pz_invocation_has_selector(invocation))
+        return drop_selected(store, invocation, results, dropped, error);
+    return drop_input(store, invocation->args[0], results, dropped, error);
 }
 
-static pz_status drop_and_weigh(pz_store *store, const pz_call *call, outcome *dropped,
+static pz_status drop_and_weigh(pz_store *store, const pz_invocation *invocation, outcome *dropped,
                                 pz_error *error) {
     double before, after;
     PZ_TRY(pz_store_invested_seconds(store, &before, error));
-    PZ_TRY(drop_target(store, call, dropped, error));
+    PZ_TRY(drop_target(store, invocation, dropped, error));
     PZ_TRY(pz_store_invested_seconds(store, &after, error));
     dropped->seconds = before - after;
     return PZ_OK;
 }
 
-static void tell(const pz_call *call, const outcome *dropped) {
-    const pz_release_summary *released = &dropped->released;
-    const bool results = pz_call_flag(call, "results"), dry = pz_call_flag(call, "dry-run");
+static void tell(const pz_invocation *invocation, const outcome *dropped) {
+    const pz_gc_summary *released = &dropped->released;
+    const bool results = pz_invocation_flag(invocation, "results"),
+               dry = pz_invocation_flag(invocation, "dry-run");
     const char *keep = dry ? "Would keep" : "Kept", *erase = dry ? "Would delete" : "Deleted";
-    const pz_shown named = dropped->inputs ? pz_show_amount(dropped->inputs, "input")
-                           : dropped->wants
-                               ? pz_show_amount(dropped->wants, "want")
-                               : pz_show_amount(dropped->cases - released->still_held, "case");
-    pz_call_note(call, "%s %s, with %s.", dry ? "Would drop" : "Dropped", named.text,
-                 pz_show_amount(released->jobs, "unfinished job").text);
+    const pz_short_text named =
+        dropped->inputs  ? pz_format_amount(dropped->inputs, "input")
+        : dropped->wants ? pz_format_amount(dropped->wants, "want")
+                         : pz_format_amount(dropped->cases - released->still_held, "case");
+    pz_invocation_note(invocation, "%s %s, with %s.", dry ? "Would drop" : "Dropped", named.text,
+                       pz_format_amount(released->jobs, "unfinished job").text);
     if (dropped->seconds > 0)
-        pz_call_note(call, "%s saved units that took %s of processor time.", erase,
-                     pz_show_duration(dropped->seconds).text);
+        pz_invocation_note(invocation, "%s saved units that took %s of processor time.", erase,
+                           pz_format_duration(dropped->seconds).text);
     if (released->results_deleted)
-        pz_call_note(call, "%s %s.", erase,
-                     pz_show_amount(released->results_deleted, "result").text);
+        pz_invocation_note(invocation, "%s %s.", erase,
+                           pz_format_amount(released->results_deleted, "result").text);
     if (released->results_kept && !results)
-        pz_call_note(call, "%s %s, which 'drop SELECTOR --results' deletes.", keep,
-                     pz_show_amount(released->results_kept, "result").text);
+        pz_invocation_note(invocation, "%s %s, which 'drop SELECTOR --results' deletes.", keep,
+                           pz_format_amount(released->results_kept, "result").text);
     if (released->still_held)
-        pz_call_note(call, "%s %s that %s.", keep,
-                     pz_show_amount(released->still_held, "case").text,
-                     dropped->cases ? "judge files hold" : "other inputs hold");
+        pz_invocation_note(invocation, "%s %s that %s.", keep,
+                           pz_format_amount(released->still_held, "case").text,
+                           dropped->cases ? "judge files hold" : "other inputs hold");
     if (dry)
-        pz_call_note(call, "This was a dry run; leave out --dry-run to do it.");
+        pz_invocation_note(invocation, "This was a dry run; leave out --dry-run to do it.");
     else if (released->still_held && results && dropped->cases)
-        pz_call_next(call, "crunch");
+        pz_suggest_next_command(invocation, "crunch");
 }
 
-static pz_status run(pz_call *call, pz_error *error) {
-    if ((call->word_count > 0) == pz_call_flag(call, "dataset"))
+static pz_status run(pz_invocation *invocation, pz_error *error) {
+    if ((invocation->arg_count > 0) == pz_invocation_flag(invocation, "dataset"))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "drop takes one of an input, a selector or --dataset NAME; for example: "
                        "puzzledb drop queens n=24..28");
     pz_store *store;
-    PZ_TRY(pz_call_open(call, PZ_STORE_WRITE, &store, error));
+    PZ_TRY(pz_invocation_open(invocation, PZ_STORE_WRITE, &store, error));
     outcome dropped = {0};
     pz_status status = pz_store_begin_write(store, error);
     if (status == PZ_OK)
-        status = drop_and_weigh(store, call, &dropped, error);
-    if (status == PZ_OK && !pz_call_flag(call, "dry-run"))
+        status = drop_and_weigh(store, invocation, &dropped, error);
+    if (status == PZ_OK && !pz_invocation_flag(invocation, "dry-run"))
         status = pz_store_end(store, status, error);
     pz_store_close(store);
     if (status == PZ_OK)
-        tell(call, &dropped);
+        tell(invocation, &dropped);
     return status;
 }
 
@@ -162,6 +163,6 @@ const pz_command pz_drop_command = {
             {"dry-run", 0, NULL, "say what would be lost, and change nothing", NULL},
             {0},
         },
-    .most_words = PZ_ANY_NUMBER,
+    .max_args = PZ_ANY_NUMBER,
     .run = run,
 };

@@ -5,38 +5,38 @@
 #include "cli/answer_options.h"
 #include "judge/export.h"
 
-static void summarise(const pz_call *call, const char *destination,
+static void summarise(const pz_invocation *invocation, const char *destination,
                       const pz_export_summary *summary) {
-    const pz_shown written = pz_show_amount(summary->files - summary->unchanged, "file");
+    const pz_short_text written = pz_format_amount(summary->files - summary->unchanged, "file");
     if (summary->unchanged == summary->files)
-        pz_call_note(call, "%s is up to date: %s.", destination,
-                     pz_show_amount(summary->files, "file").text);
+        pz_invocation_note(invocation, "%s is up to date: %s.", destination,
+                           pz_format_amount(summary->files, "file").text);
     else if (summary->unchanged > 0)
-        pz_call_note(call, "Wrote %s to %s, and left %s unchanged.", written.text, destination,
-                     pz_show_count(summary->unchanged).text);
+        pz_invocation_note(invocation, "Wrote %s to %s, and left %s unchanged.", written.text,
+                           destination, pz_format_count(summary->unchanged).text);
     else
-        pz_call_note(call, "Wrote %s to %s.", written.text, destination);
+        pz_invocation_note(invocation, "Wrote %s to %s.", written.text, destination);
 }
 
-static pz_status run_export(pz_call *call, pz_error *error) {
-    const pz_language language = pz_call_choice(call, "lang", PZ_LANGUAGE_EN);
+static pz_status run_export(pz_invocation *invocation, pz_error *error) {
+    const pz_language language = pz_invocation_choice(invocation, "lang", PZ_LANGUAGE_EN);
     pz_export_options options = {
-        .dataset = call->words[0],
-        .destination = call->words[1],
-        .layout = pz_call_choice(call, "layout", PZ_LAYOUT_OWN),
-        .language = pz_call_flag(call, "lang") ? &language : NULL,
-        .force = pz_call_flag(call, "force"),
+        .dataset = invocation->args[0],
+        .destination = invocation->args[1],
+        .layout = pz_invocation_choice(invocation, "layout", PZ_LAYOUT_OWN),
+        .language = pz_invocation_flag(invocation, "lang") ? &language : NULL,
+        .force = pz_invocation_flag(invocation, "force"),
     };
     pz_store *store;
-    PZ_TRY(pz_call_max_size(call, &options.max_size, error));
-    PZ_TRY(pz_call_open(call, PZ_STORE_READ, &store, error));
+    PZ_TRY(pz_invocation_max_size(invocation, &options.max_size, error));
+    PZ_TRY(pz_invocation_open(invocation, PZ_STORE_READ, &store, error));
 
-    char *database = pz_call_database_words(call);
+    char *database = pz_invocation_database_option(invocation);
     options.database = database;
     pz_export_summary summary;
     const pz_status status = pz_export(store, &options, &summary, error);
     if (status == PZ_OK)
-        summarise(call, options.destination, &summary);
+        summarise(invocation, options.destination, &summary);
     free(database);
     pz_store_close(store);
     return status;
@@ -66,7 +66,7 @@ const pz_command pz_export_command = {
             PZ_JUDGE_OPTIONS,
             {0},
         },
-    .fewest_words = 2,
-    .most_words = 2,
+    .min_args = 2,
+    .max_args = 2,
     .run = run_export,
 };

@@ -14,28 +14,27 @@ typedef struct {
     uint32_t count;
 } choices;
 
-static pz_status list_choices(const pz_value *value, uint32_t most, choices *list,
-                              pz_error *error) {
+static pz_status list_choices(const pz_value *value, uint32_t max, choices *list, pz_error *error) {
     list->count = 0;
     for (const pz_term *term = value->terms; term < value->terms + value->count; term++) {
         if (term->word[0])
             return PZ_FAIL(error, PZ_BAD_INPUT,
                            "expected a number, a range such as 2..14, or a list");
-        if (term->last > most)
-            return PZ_FAIL(error, PZ_BAD_INPUT, "the limit is %" PRIu32, most);
+        if (term->last > max)
+            return PZ_FAIL(error, PZ_BAD_INPUT, "the limit is %" PRIu32, max);
         for (uint64_t number = term->first; number <= term->last; number++)
             list->numbers[list->count++] = (uint32_t)number;
     }
     return list->count > 0 ? PZ_OK : PZ_FAIL(error, PZ_BAD_INPUT, "expected a number");
 }
 
-static pz_status read_choices(const pz_call *call, const char *option, const char *usual,
-                              uint32_t most, choices *list, pz_error *error) {
-    const char *given = pz_call_text(call, option), *text = given ? given : usual;
+static pz_status read_choices(const pz_invocation *invocation, const char *option,
+                              const char *usual, uint32_t max, choices *list, pz_error *error) {
+    const char *given = pz_invocation_text(invocation, option), *text = given ? given : usual;
     pz_value value = {0};
     pz_status status = pz_value_parse(&value, text, PZ_FROM_COMMAND_LINE, error);
     if (status == PZ_OK)
-        status = list_choices(&value, most, list, error);
+        status = list_choices(&value, max, list, error);
     if (status != PZ_OK)
         pz_error_prefix(error, "--%s '%.40s'", option, text);
     pz_value_free(&value);
@@ -50,9 +49,9 @@ static uint32_t choose(pz_random *random, const choices *list) {
     return list->numbers[pz_random_below(random, list->count)];
 }
 
-static pz_status run(pz_call *call, pz_error *error) {
+static pz_status run(pz_invocation *invocation, pz_error *error) {
     const pz_puzzle *puzzle;
-    PZ_TRY(pz_puzzle_named(call->words[0], &puzzle, error));
+    PZ_TRY(pz_puzzle_named(invocation->args[0], &puzzle, error));
     if (puzzle != &pz_tour_puzzle)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "only tour boards are generated; name cases of %s with a selector, as in "
@@ -61,10 +60,10 @@ static pz_status run(pz_call *call, pz_error *error) {
     uint64_t count = 10;
     pz_random random = {1};
     choices knights, pawns;
-    PZ_TRY(pz_call_count(call, "count", 1, PZ_MOST_CASES, &count, error));
-    PZ_TRY(pz_call_count(call, "seed", 0, UINT64_MAX, &random.state, error));
-    PZ_TRY(read_choices(call, "knights", "2..14", PZ_TOUR_MOST_KNIGHTS, &knights, error));
-    PZ_TRY(read_choices(call, "pawns", "0..20", ROOM, &pawns, error));
+    PZ_TRY(pz_invocation_count(invocation, "count", 1, PZ_MAX_CASES, &count, error));
+    PZ_TRY(pz_invocation_count(invocation, "seed", 0, UINT64_MAX, &random.state, error));
+    PZ_TRY(read_choices(invocation, "knights", "2..14", PZ_TOUR_MOST_KNIGHTS, &knights, error));
+    PZ_TRY(read_choices(invocation, "pawns", "0..20", ROOM, &pawns, error));
     if (largest(&knights) + largest(&pawns) > ROOM)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%" PRIu32 " knights and %" PRIu32 " pawns do not fit: the board has room "
@@ -75,11 +74,11 @@ static pz_status run(pz_call *call, pz_error *error) {
     for (; count > 0 && !ferror(stdout); count--) {
         const uint32_t knight_count = choose(&random, &knights);
         const uint32_t pawn_count = choose(&random, &pawns);
-        const pz_case question = {
+        const pz_case key = {
             .puzzle = puzzle,
             .board = pz_tour_random_board(&random, knight_count, pawn_count),
         };
-        puzzle->write_case(&question, stdout);
+        puzzle->write_case(&key, stdout);
     }
     return PZ_OK;
 }
@@ -108,7 +107,7 @@ const pz_command pz_generate_command = {
             {.name = "seed", .value = "N", .help = "another seed gives other boards (default 1)"},
             {0},
         },
-    .fewest_words = 1,
-    .most_words = 1,
+    .min_args = 1,
+    .max_args = 1,
     .run = run,
 };

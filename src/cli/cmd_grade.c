@@ -6,51 +6,54 @@
 #include "cli/answer_options.h"
 #include "judge/grade.h"
 
-static pz_status load_exam(const pz_call *call, pz_exam *exam, pz_error *error) {
+static pz_status load_test_set(const pz_invocation *invocation, pz_test_set *test_set,
+                               pz_error *error) {
     pz_store *store;
-    PZ_TRY(pz_call_open(call, PZ_STORE_READ, &store, error));
-    char *database = pz_call_database_words(call);
-    const pz_status status = pz_exam_load(exam, store, call->words[0], database, error);
+    PZ_TRY(pz_invocation_open(invocation, PZ_STORE_READ, &store, error));
+    char *database = pz_invocation_database_option(invocation);
+    const pz_status status =
+        pz_test_set_load(test_set, store, invocation->args[0], database, error);
     free(database);
     pz_store_close(store);
     return status;
 }
 
 /* Returns PZ_DISAGREES, with no message, unless every output was accepted. */
-static pz_status sum_up(const pz_call *call, const pz_exam *exam, const size_t *accepted,
-                        pz_error *error) {
+static pz_status sum_up(const pz_invocation *invocation, const pz_test_set *test_set,
+                        const size_t *accepted, pz_error *error) {
     pz_status status = PZ_OK;
     fflush(stdout);
-    for (size_t i = 1; i < call->word_count; i++) {
-        pz_call_note(call, "%s: %zu of %zu accepted", call->words[i], accepted[i], exam->count);
-        if (accepted[i] < exam->count)
+    for (size_t i = 1; i < invocation->arg_count; i++) {
+        pz_invocation_note(invocation, "%s: %zu of %zu accepted", invocation->args[i], accepted[i],
+                           test_set->count);
+        if (accepted[i] < test_set->count)
             status = PZ_DISAGREES;
     }
     error->message[0] = '\0';
     return status;
 }
 
-static pz_status run_grade(pz_call *call, pz_error *error) {
-    for (size_t i = 1; i < call->word_count; i++)
-        if (access(call->words[i], R_OK) != 0)
-            return PZ_FAIL_ERRNO(error, PZ_BAD_INPUT, "cannot read %s", call->words[i]);
+static pz_status run_grade(pz_invocation *invocation, pz_error *error) {
+    for (size_t i = 1; i < invocation->arg_count; i++)
+        if (access(invocation->args[i], R_OK) != 0)
+            return PZ_FAIL_ERRNO(error, PZ_BAD_INPUT, "cannot read %s", invocation->args[i]);
 
     pz_status status;
-    pz_exam exam = {0};
+    pz_test_set test_set = {0};
     pz_table *table = NULL;
-    size_t *accepted = pz_allocate(call->word_count, sizeof *accepted);
-    PZ_TRY_OUT(load_exam(call, &exam, error));
-    PZ_TRY_OUT(pz_table_open(stdout, pz_call_choice(call, "format", PZ_TABLE_ALIGNED),
-                             pz_grade_columns, PZ_GRADE_COLUMNS, !pz_call_flag(call, "no-header"),
-                             &table, error));
-    for (size_t i = 1; i < call->word_count; i++)
-        PZ_TRY_OUT(pz_exam_grade(&exam, call->words[i], table, &accepted[i], error));
+    size_t *accepted = pz_xcalloc(invocation->arg_count, sizeof *accepted);
+    PZ_TRY_OUT(load_test_set(invocation, &test_set, error));
+    PZ_TRY_OUT(pz_table_open(stdout, pz_invocation_choice(invocation, "format", PZ_TABLE_ALIGNED),
+                             pz_grade_columns, PZ_GRADE_COLUMNS,
+                             !pz_invocation_flag(invocation, "no-header"), &table, error));
+    for (size_t i = 1; i < invocation->arg_count; i++)
+        PZ_TRY_OUT(pz_test_set_grade(&test_set, invocation->args[i], table, &accepted[i], error));
     PZ_TRY_OUT(pz_table_finish(table, error));
-    status = sum_up(call, &exam, accepted, error);
+    status = sum_up(invocation, &test_set, accepted, error);
 out:
     free(accepted);
     pz_table_free(table);
-    pz_exam_free(&exam);
+    pz_test_set_free(&test_set);
     return status;
 }
 
@@ -75,7 +78,7 @@ const pz_command pz_grade_command = {
             {"no-header", 0, NULL, "leave out the names of the columns", NULL},
             {0},
         },
-    .fewest_words = 2,
-    .most_words = PZ_ANY_NUMBER,
+    .min_args = 2,
+    .max_args = PZ_ANY_NUMBER,
     .run = run_grade,
 };

@@ -6,42 +6,43 @@
 #include "base/quantity.h"
 #include "cli/ingest_common.h"
 
-static const char **collect_excludes(const pz_call *call) {
-    const char **globs = pz_allocate(call->given_count + 1, sizeof *globs);
-    for (size_t i = 0, count = 0; i < call->given_count; i++)
-        if (strcmp(call->given[i].option->name, "exclude") == 0)
-            globs[count++] = call->given[i].value;
+static const char **collect_excludes(const pz_invocation *invocation) {
+    const char **globs = pz_xcalloc(invocation->option_count + 1, sizeof *globs);
+    for (size_t i = 0, count = 0; i < invocation->option_count; i++)
+        if (strcmp(invocation->options_given[i].option->name, "exclude") == 0)
+            globs[count++] = invocation->options_given[i].value;
     return globs;
 }
 
-static pz_status verdict(const pz_intake *intake, pz_error *error) {
-    if (intake->refused > 0)
+static pz_status verdict(const pz_ingest *ingest, pz_error *error) {
+    if (ingest->refused > 0)
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s refused; mend and ingest again",
-                       pz_show_amount(intake->refused, "file").text);
-    if (intake->merged.disagreements > 0)
+                       pz_format_amount(ingest->refused, "file").text);
+    if (ingest->merged.disagreements > 0)
         return PZ_FAIL(error, PZ_DISAGREES,
                        "%s left unmerged; 'puzzledb verify --recompute' on each database may show "
                        "which is right",
-                       pz_show_amount(intake->merged.disagreements, "disagreement").text);
+                       pz_format_amount(ingest->merged.disagreements, "disagreement").text);
     return PZ_OK;
 }
 
-static pz_status run_ingest(pz_call *call, pz_error *error) {
-    pz_intake_call run;
-    pz_intake_call_begin(&run, call);
-    pz_intake *intake = &run.intake;
-    const char **excludes = collect_excludes(call), *puzzle = pz_call_text(call, "puzzle");
-    intake->options.excludes = excludes;
-    intake->options.keep_going = pz_call_flag(call, "keep-going");
+static pz_status run_ingest(pz_invocation *invocation, pz_error *error) {
+    pz_ingest_run run;
+    pz_ingest_run_begin(&run, invocation);
+    pz_ingest *ingest = &run.ingest;
+    const char **excludes = collect_excludes(invocation),
+               *puzzle = pz_invocation_text(invocation, "puzzle");
+    ingest->options.excludes = excludes;
+    ingest->options.keep_going = pz_invocation_flag(invocation, "keep-going");
 
     pz_status status;
     if (puzzle)
-        PZ_TRY_OUT(pz_puzzle_named(puzzle, &intake->options.puzzle, error));
-    PZ_TRY_OUT(pz_intake_gather(intake, call->words, call->word_count, error));
-    PZ_TRY_OUT(pz_intake_call_finish(&run, error));
-    status = verdict(intake, error);
+        PZ_TRY_OUT(pz_puzzle_named(puzzle, &ingest->options.puzzle, error));
+    PZ_TRY_OUT(pz_ingest_collect(ingest, invocation->args, invocation->arg_count, error));
+    PZ_TRY_OUT(pz_ingest_run_finish(&run, error));
+    status = verdict(ingest, error);
 out:
-    pz_intake_free(intake);
+    pz_ingest_free(ingest);
     free(excludes);
     return status;
 }
@@ -76,7 +77,7 @@ const pz_command pz_ingest_command = {
             {"dry-run", 0, NULL, "say what would be stored, and store nothing", NULL},
             {0},
         },
-    .fewest_words = 1,
-    .most_words = PZ_ANY_NUMBER,
+    .min_args = 1,
+    .max_args = PZ_ANY_NUMBER,
     .run = run_ingest,
 };

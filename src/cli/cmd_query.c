@@ -8,10 +8,11 @@
 #include "store/tables/inputs.h"
 #include "store/tables/records.h"
 
-static pz_status require_values(const pz_call *call, pz_store *store, pz_answer_format format,
-                                const char *selector, pz_records *records, pz_error *error) {
+static pz_status require_values(const pz_invocation *invocation, pz_store *store,
+                                pz_answer_format format, const char *selector, pz_records *records,
+                                pz_error *error) {
     PZ_TRY(pz_want_for_format(records, format, error));
-    char *database = pz_call_database_words(call);
+    char *database = pz_invocation_database_option(invocation);
     const pz_advice advice = {database, selector};
     const pz_status status = pz_format_is_rows(format)
                                  ? pz_require_stored(store, records, &advice, error)
@@ -20,30 +21,30 @@ static pz_status require_values(const pz_call *call, pz_store *store, pz_answer_
     return status;
 }
 
-static pz_status load_selected(const pz_call *call, pz_store *store, pz_answer_format format,
-                               pz_records *records, pz_error *error) {
+static pz_status load_selected(const pz_invocation *invocation, pz_store *store,
+                               pz_answer_format format, pz_records *records, pz_error *error) {
     pz_status status;
     pz_selector selector = {0};
     pz_buffer to_sweep = {0};
-    PZ_TRY_OUT(pz_call_selector(call, &selector, error));
+    PZ_TRY_OUT(pz_invocation_selector(invocation, &selector, error));
     PZ_TRY_OUT(pz_store_select_records(store, &selector, records, error));
     if (format == PZ_FORMAT_COUNT) /* sweeping want=first again would not bring a count */
         selector.values[PZ_KEY_WANT].count = 0;
     pz_selector_write(&selector, &to_sweep);
-    status = require_values(call, store, format, pz_buffer_text(&to_sweep), records, error);
+    status = require_values(invocation, store, format, pz_buffer_text(&to_sweep), records, error);
 out:
     pz_buffer_free(&to_sweep);
     pz_selector_free(&selector);
     return status;
 }
 
-static pz_status load_input(const pz_call *call, pz_store *store, pz_answer_format format,
-                            pz_records *records, pz_error *error) {
+static pz_status load_input(const pz_invocation *invocation, pz_store *store,
+                            pz_answer_format format, pz_records *records, pz_error *error) {
     pz_status status;
     pz_input input = {0};
-    PZ_TRY_OUT(pz_store_resolve_input(store, call->words[0], &input, error));
+    PZ_TRY_OUT(pz_store_resolve_input(store, invocation->args[0], &input, error));
     PZ_TRY_OUT(pz_store_input_records(store, &input, records, error));
-    status = require_values(call, store, format, NULL, records, error);
+    status = require_values(invocation, store, format, NULL, records, error);
     if (status != PZ_OK)
         pz_error_prefix(error, "%s/%s", input.dataset, input.name);
 out:
@@ -51,11 +52,11 @@ out:
     return status;
 }
 
-static pz_status run_query(pz_call *call, pz_error *error) {
+static pz_status run_query(pz_invocation *invocation, pz_error *error) {
     pz_answer_request request;
     pz_store *store;
-    PZ_TRY(pz_call_answer_request(call, &request, error));
-    PZ_TRY(pz_call_open(call, PZ_STORE_READ, &store, error));
+    PZ_TRY(pz_invocation_answer_request(invocation, &request, error));
+    PZ_TRY(pz_invocation_open(invocation, PZ_STORE_READ, &store, error));
 
     pz_status status;
     pz_records records = pz_records_empty();
@@ -63,12 +64,12 @@ static pz_status run_query(pz_call *call, pz_error *error) {
     pz_outfile file = {0};
     request.answer.page.chunks = &chunks.source;
     PZ_TRY_OUT(pz_store_begin_read(store, error));
-    status = pz_call_has_selector(call)
-                 ? load_selected(call, store, request.answer.format, &records, error)
-                 : load_input(call, store, request.answer.format, &records, error);
+    status = pz_invocation_has_selector(invocation)
+                 ? load_selected(invocation, store, request.answer.format, &records, error)
+                 : load_input(invocation, store, request.answer.format, &records, error);
     PZ_TRY_OUT(pz_store_end(store, status, error));
     PZ_TRY_OUT(pz_outfile_open(&file, "-", error));
-    status = pz_answer_deliver(&request, &records, &file, error);
+    status = pz_answer_write_file(&request, &records, &file, error);
 out:
     pz_outfile_close(&file);
     pz_stored_chunks_free(&chunks);
@@ -97,7 +98,7 @@ const pz_command pz_query_command = {
             {0},
         },
     .options = (const pz_option[]){PZ_ANSWER_OPTIONS, {0}},
-    .fewest_words = 1,
-    .most_words = PZ_ANY_NUMBER,
+    .min_args = 1,
+    .max_args = PZ_ANY_NUMBER,
     .run = run_query,
 };

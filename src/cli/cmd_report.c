@@ -17,8 +17,8 @@ static pz_status save(const char *path, pz_bytes page, pz_error *error) {
     return status;
 }
 
-static pz_status run(pz_call *call, pz_error *error) {
-    const char *path = pz_call_text(call, "output");
+static pz_status run(pz_invocation *invocation, pz_error *error) {
+    const char *path = pz_invocation_text(invocation, "output");
     if (!path)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "report needs a file to write, as in 'puzzledb report -o report.html'");
@@ -27,15 +27,15 @@ static pz_status run(pz_call *call, pz_error *error) {
                        "'%s' is a database; -o names the page to write, and --db the database",
                        path);
     pz_store *store;
-    PZ_TRY(pz_call_open(call, PZ_STORE_READ, &store, error));
+    PZ_TRY(pz_invocation_open(invocation, PZ_STORE_READ, &store, error));
     pz_buffer html = {0};
-    pz_status status = pz_report(store, &html, error);
+    pz_status status = pz_report_write(store, &html, error);
     pz_store_close(store);
     if (status == PZ_OK)
         status = save(path, pz_buffer_bytes(&html), error);
     if (status == PZ_OK && strcmp(path, "-") != 0)
-        pz_call_note(call, "Wrote %s (%s); open it in a browser.", path,
-                     pz_show_size((double)html.size).text);
+        pz_invocation_note(invocation, "Wrote %s (%s); open it in a browser.", path,
+                           pz_format_size((double)html.size).text);
     pz_buffer_free(&html);
     return status;
 }

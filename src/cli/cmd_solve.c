@@ -7,9 +7,10 @@
 #include "input/input.h"
 #include "package/naming.h"
 
-static pz_status select_cases(const pz_call *call, pz_records *records, pz_error *error) {
+static pz_status select_cases(const pz_invocation *invocation, pz_records *records,
+                              pz_error *error) {
     pz_selector selector = {0};
-    pz_status status = pz_call_selector(call, &selector, error);
+    pz_status status = pz_invocation_selector(invocation, &selector, error);
     if (status == PZ_OK && selector.values[PZ_KEY_ID].count > 0)
         status = PZ_FAIL(error, PZ_BAD_INPUT,
                          "only a database knows cases by id; use 'puzzledb query', or give solve "
@@ -20,15 +21,15 @@ static pz_status select_cases(const pz_call *call, pz_records *records, pz_error
     return status;
 }
 
-static pz_status read_cases(const pz_call *call, const char *output, pz_case_file *input,
-                            pz_error *error) {
-    if (pz_same_file(call->words[0], output))
+static pz_status read_cases(const pz_invocation *invocation, const char *output,
+                            pz_case_file *input, pz_error *error) {
+    if (pz_same_file(invocation->args[0], output))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%s is the input, which the answer would replace; give -o another name",
                        output);
-    PZ_TRY(pz_case_file_read(input, call->words[0], NULL, error));
+    PZ_TRY(pz_case_file_read(input, invocation->args[0], NULL, error));
     for (char *rest = input->notices, *notice; (notice = strsep(&rest, "\n")) && *notice;)
-        pz_call_note(call, "%s", notice);
+        pz_invocation_note(invocation, "%s", notice);
     return PZ_OK;
 }
 
@@ -40,13 +41,14 @@ static pz_answer_format format_implied_by(const char *output) {
     return pz_name_ends_with(output, ".json") ? PZ_FORMAT_JSON : PZ_FORMAT_JUDGE;
 }
 
-static pz_status run_solve(pz_call *call, pz_error *error) {
+static pz_status run_solve(pz_invocation *invocation, pz_error *error) {
     pz_answer_request request;
-    pz_solve_options options = {.foretell = call->quiet ? NULL : pz_foretell_long_wait};
-    PZ_TRY(pz_call_answer_request(call, &request, error));
-    PZ_TRY(pz_call_threads(call, &options.threads, error));
-    const char *output = pz_call_flag(call, "output") ? pz_call_text(call, "output") : "-";
-    request.answer.format = pz_call_choice(call, "format", format_implied_by(output));
+    pz_solve_options options = {.on_estimate = invocation->quiet ? NULL : pz_warn_of_long_wait};
+    PZ_TRY(pz_invocation_answer_request(invocation, &request, error));
+    PZ_TRY(pz_invocation_threads(invocation, &options.threads, error));
+    const char *output =
+        pz_invocation_flag(invocation, "output") ? pz_invocation_text(invocation, "output") : "-";
+    request.answer.format = pz_invocation_choice(invocation, "format", format_implied_by(output));
     if (pz_file_is_sqlite(output))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%s is a database, which the answer would replace; give -o another name",
@@ -56,12 +58,13 @@ static pz_status run_solve(pz_call *call, pz_error *error) {
     pz_case_file input = {.records = pz_records_empty()};
     pz_records *records = &input.records;
     pz_outfile file = {0};
-    PZ_TRY_OUT(pz_call_has_selector(call) ? select_cases(call, records, error)
-                                          : read_cases(call, output, &input, error));
+    PZ_TRY_OUT(pz_invocation_has_selector(invocation)
+                   ? select_cases(invocation, records, error)
+                   : read_cases(invocation, output, &input, error));
     PZ_TRY_OUT(pz_want_for_format(records, request.answer.format, error));
     PZ_TRY_OUT(pz_outfile_open(&file, output, error)); /* a slip here must not waste the solving */
     PZ_TRY_OUT(pz_solve(records->items, records->count, &options, error));
-    status = pz_answer_deliver(&request, records, &file, error);
+    status = pz_answer_write_file(&request, records, &file, error);
 out:
     pz_outfile_close(&file);
     pz_case_file_free(&input);
@@ -91,7 +94,7 @@ const pz_command pz_solve_command = {
              "write to FILE, whole or not at all; .svg, .csv and .json imply the format", NULL},
             {0},
         },
-    .fewest_words = 1,
-    .most_words = PZ_ANY_NUMBER,
+    .min_args = 1,
+    .max_args = PZ_ANY_NUMBER,
     .run = run_solve,
 };

@@ -23,10 +23,11 @@ static const pz_example examples[] = {
     {0},
 };
 
-static pz_status list_views(const pz_call *call, pz_error *error) {
+static pz_status list_views(const pz_invocation *invocation, pz_error *error) {
     pz_store *store;
-    const bool exists = access(call->database, F_OK) == 0;
-    PZ_TRY(pz_call_open(call, exists ? PZ_STORE_READ : PZ_STORE_REHEARSE, &store, error));
+    const bool exists = access(invocation->database, F_OK) == 0;
+    PZ_TRY(
+        pz_invocation_open(invocation, exists ? PZ_STORE_READ : PZ_STORE_DRY_RUN, &store, error));
     puts("Views:");
     const pz_status status = pz_sql_list_views(store, stdout, error);
     pz_store_close(store);
@@ -94,18 +95,18 @@ static void show_fault(const char *source, const pz_sql_query *query, pz_error *
     error->message[0] = '\0';
 }
 
-static pz_status run(pz_call *call, pz_error *error) {
-    if (call->word_count == 0)
-        return list_views(call, error);
-    if (call->word_count > 1)
+static pz_status run(pz_invocation *invocation, pz_error *error) {
+    if (invocation->arg_count == 0)
+        return list_views(invocation, error);
+    if (invocation->arg_count > 1)
         return PZ_FAIL(
             error, PZ_BAD_INPUT,
             "the shell split the query into words; put it in quotes, as in 'puzzledb %s'",
             examples[0].line);
-    const bool from_stdin = strcmp(call->words[0], "-") == 0;
-    pz_sql_query query = {.text = call->words[0],
-                          .format = pz_call_choice(call, "format", PZ_TABLE_ALIGNED),
-                          .header = !pz_call_flag(call, "no-header")};
+    const bool from_stdin = strcmp(invocation->args[0], "-") == 0;
+    pz_sql_query query = {.text = invocation->args[0],
+                          .format = pz_invocation_choice(invocation, "format", PZ_TABLE_ALIGNED),
+                          .header = !pz_invocation_flag(invocation, "no-header")};
     pz_buffer text = {0};
     pz_store *store = NULL;
     pz_status status;
@@ -113,7 +114,7 @@ static pz_status run(pz_call *call, pz_error *error) {
         PZ_TRY_OUT(read_stdin(&text, error));
         query.text = pz_buffer_text(&text);
     }
-    PZ_TRY_OUT(pz_call_open(call, PZ_STORE_READ, &store, error));
+    PZ_TRY_OUT(pz_invocation_open(invocation, PZ_STORE_READ, &store, error));
     status = pz_sql_run(store, &query, stdout, error);
     if (status == PZ_BAD_INPUT && !from_stdin && access(query.text, R_OK) == 0)
         pz_error_set(error, "'%s' is a file, not a query; run it with 'puzzledb sql - < FILE'",
@@ -144,6 +145,6 @@ const pz_command pz_sql_command = {
         "knight_boards(m, n, k) gives the boards of a stored list.",
     .examples = examples,
     .options = options,
-    .most_words = PZ_ANY_NUMBER,
+    .max_args = PZ_ANY_NUMBER,
     .run = run,
 };

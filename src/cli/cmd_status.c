@@ -19,53 +19,54 @@ static const double OLD_NEWS = 30;
 typedef struct {
     pz_store *store;
     pz_isa isa;
-    pz_bulletin cruncher; /* with pid 0 if none is alive, and no threads until it has posted */
+    pz_heartbeat cruncher; /* with pid 0 if none is alive, and no threads until it has posted */
     pz_forecast forecast;
     uint64_t inputs, failures, mismatches;
     FILE *out;
 } overview;
 
-static pz_status gather(overview *view, int64_t pid, pz_error *error) {
+static pz_status collect(overview *view, int64_t pid, pz_error *error) {
     if (pid != 0)
-        PZ_TRY(pz_store_read_bulletin(view->store, pid, &view->cruncher, error));
+        PZ_TRY(pz_store_read_heartbeat(view->store, pid, &view->cruncher, error));
     PZ_TRY(pz_store_forecast(view->store, 0, &view->forecast, error));
     PZ_TRY(pz_store_count_inputs(view->store, &view->inputs, error));
     PZ_TRY(pz_store_count_failed(view->store, NULL, &view->failures, error));
     return pz_store_count_mismatches(view->store, NULL, &view->mismatches, error);
 }
 
-static pz_status write_figure(const overview *view, pz_figure figure, pz_table_format format,
-                              pz_error *error) {
-    return pz_store_write_figure(view->store, figure, view->cruncher.threads > 0, format, view->out,
-                                 error);
+static pz_status write_stats(const overview *view, pz_stats_table stats, pz_table_format format,
+                             pz_error *error) {
+    return pz_store_write_stats(view->store, stats, view->cruncher.threads > 0, format, view->out,
+                                error);
 }
 
 /* For people. */
 
 static void write_cruncher(const overview *view) {
-    const pz_bulletin *cruncher = &view->cruncher;
+    const pz_heartbeat *cruncher = &view->cruncher;
     pz_buffer line = {0};
     pz_lock_describe(cruncher, &line);
     pz_buffer_puts(&line, ", ");
     if (cruncher->threads > 0)
-        pz_describe_crew(cruncher, &line);
+        pz_describe_pool(cruncher, &line);
     else
         pz_buffer_puts(&line, "starting");
     pz_print_line(view->out, "Cruncher: %s", pz_buffer_text(&line));
-    for (size_t i = 0; i < cruncher->count && i < PZ_MOST_EXAMPLES; i++) {
+    for (size_t i = 0; i < cruncher->count && i < PZ_MAX_EXAMPLES; i++) {
         line.size = 0;
-        pz_describe_activity(&cruncher->jobs[i], &line);
+        pz_describe_running_job(&cruncher->jobs[i], &line);
         pz_print_line(view->out, "  %s", pz_buffer_text(&line));
     }
     pz_buffer_free(&line);
-    if (cruncher->count > PZ_MOST_EXAMPLES)
-        fprintf(view->out, "  and %zu more\n", cruncher->count - PZ_MOST_EXAMPLES);
+    if (cruncher->count > PZ_MAX_EXAMPLES)
+        fprintf(view->out, "  and %zu more\n", cruncher->count - PZ_MAX_EXAMPLES);
     if (cruncher->threads == 0)
         return;
-    fprintf(view->out, "Time left in all: about %s", pz_show_duration(cruncher->seconds_left).text);
+    fprintf(view->out, "Time left in all: about %s",
+            pz_format_duration(cruncher->seconds_left).text);
     const double age = pz_moment_now() - cruncher->updated_at;
     if (age > OLD_NEWS)
-        fprintf(view->out, ", as of %s ago", pz_show_duration(age).text);
+        fprintf(view->out, ", as of %s ago", pz_format_duration(age).text);
     fputs(".\n", view->out);
 }
 
@@ -73,24 +74,24 @@ static void write_rest(const overview *view) {
     fprintf(view->out, "No cruncher is running (the kernel here is %s).", pz_isa_name(view->isa));
     if (view->forecast.seconds > 0)
         fprintf(view->out, " Pending: about %s of processor time%s.",
-                pz_show_duration(view->forecast.seconds).text,
+                pz_format_duration(view->forecast.seconds).text,
                 view->forecast.lists_follow ? ", and lists of a length not known yet" : "");
     fputs("\n", view->out);
 }
 
 static pz_status write_troubles(const overview *view, const char *heading, uint64_t count,
-                                pz_figure figure, pz_error *error) {
+                                pz_stats_table stats, pz_error *error) {
     if (count == 0)
         return PZ_OK;
-    fprintf(view->out, "\n%s: %s", heading, pz_show_count(count).text);
-    if (count > PZ_MOST_EXAMPLES)
-        fprintf(view->out, ", of which the first %d", PZ_MOST_EXAMPLES);
+    fprintf(view->out, "\n%s: %s", heading, pz_format_count(count).text);
+    if (count > PZ_MAX_EXAMPLES)
+        fprintf(view->out, ", of which the first %d", PZ_MAX_EXAMPLES);
     fputs("\n", view->out);
-    return write_figure(view, figure, PZ_TABLE_ALIGNED, error);
+    return write_stats(view, stats, PZ_TABLE_ALIGNED, error);
 }
 
 static pz_status write_text(const overview *view, pz_error *error) {
-    PZ_TRY(write_figure(view, PZ_FIGURE_PUZZLES, PZ_TABLE_ALIGNED, error));
+    PZ_TRY(write_stats(view, PZ_STATS_PUZZLES, PZ_TABLE_ALIGNED, error));
     fputs("\n", view->out);
     if (view->cruncher.pid != 0)
         write_cruncher(view);
@@ -98,10 +99,10 @@ static pz_status write_text(const overview *view, pz_error *error) {
         write_rest(view);
     if (view->inputs > 0) {
         fputs("\n", view->out);
-        PZ_TRY(write_figure(view, PZ_FIGURE_DATASETS, PZ_TABLE_ALIGNED, error));
+        PZ_TRY(write_stats(view, PZ_STATS_DATASETS, PZ_TABLE_ALIGNED, error));
     }
-    PZ_TRY(write_troubles(view, "Failed jobs", view->failures, PZ_FIGURE_FAILURES, error));
-    return write_troubles(view, "Mismatches", view->mismatches, PZ_FIGURE_MISMATCHES, error);
+    PZ_TRY(write_troubles(view, "Failed jobs", view->failures, PZ_STATS_FAILURES, error));
+    return write_troubles(view, "Mismatches", view->mismatches, PZ_STATS_MISMATCHES, error);
 }
 
 /* For programs. */
@@ -120,7 +121,7 @@ static double finite_or_zero(double number) {
 
 static void write_json_jobs(const overview *view) {
     for (size_t i = 0; i < view->cruncher.count; i++) {
-        const pz_activity *job = &view->cruncher.jobs[i];
+        const pz_running_job *job = &view->cruncher.jobs[i];
         fprintf(view->out, "%s\n  {\"job_id\": %" PRId64 ", ", i > 0 ? "," : "", job->job_id);
         write_string(view, "description", job->description);
         fprintf(view->out,
@@ -132,7 +133,7 @@ static void write_json_jobs(const overview *view) {
 }
 
 static void write_json_cruncher(const overview *view) {
-    const pz_bulletin *cruncher = &view->cruncher;
+    const pz_heartbeat *cruncher = &view->cruncher;
     if (cruncher->pid == 0) {
         fputs("null", view->out);
         return;
@@ -141,10 +142,10 @@ static void write_json_cruncher(const overview *view) {
     if (cruncher->threads > 0) {
         write_string(view, "host", cruncher->host);
         write_string(view, "kernel", cruncher->kernel);
-        write_string(view, "started_at", pz_show_utc(cruncher->started_at).text);
-        write_string(view, "updated_at", pz_show_utc(cruncher->updated_at).text);
+        write_string(view, "started_at", pz_format_utc(cruncher->started_at).text);
+        write_string(view, "updated_at", pz_format_utc(cruncher->updated_at).text);
         write_string(view, "stops_at",
-                     cruncher->stops_at > 0 ? pz_show_utc(cruncher->stops_at).text : NULL);
+                     cruncher->stops_at > 0 ? pz_format_utc(cruncher->stops_at).text : NULL);
         fprintf(view->out,
                 "\"ranks\": %" PRIu32 ", \"threads\": %" PRIu32 ", \"seconds_left\": %.1f, ",
                 cruncher->ranks, cruncher->threads, finite_or_zero(cruncher->seconds_left));
@@ -155,10 +156,10 @@ static void write_json_cruncher(const overview *view) {
 }
 
 static pz_status write_json(const overview *view, pz_error *error) {
-    static const char *const keys[] = {[PZ_FIGURE_PUZZLES] = "puzzles",
-                                       [PZ_FIGURE_DATASETS] = "datasets",
-                                       [PZ_FIGURE_FAILURES] = "first_failures",
-                                       [PZ_FIGURE_MISMATCHES] = "first_mismatches"};
+    static const char *const keys[] = {[PZ_STATS_PUZZLES] = "puzzles",
+                                       [PZ_STATS_DATASETS] = "datasets",
+                                       [PZ_STATS_FAILURES] = "first_failures",
+                                       [PZ_STATS_MISMATCHES] = "first_mismatches"};
     fputs("{", view->out);
     write_string(view, "kernel", pz_isa_name(view->isa));
     fprintf(view->out,
@@ -167,24 +168,25 @@ static pz_status write_json(const overview *view, pz_error *error) {
             finite_or_zero(view->forecast.seconds), view->failures, view->mismatches);
     write_json_cruncher(view);
     fputs("\n", view->out);
-    for (size_t figure = 0; figure < PZ_COUNT_OF(keys); figure++) {
-        fprintf(view->out, ",\"%s\": ", keys[figure]);
-        PZ_TRY(write_figure(view, (pz_figure)figure, PZ_TABLE_JSON, error));
+    for (size_t stats = 0; stats < PZ_COUNT_OF(keys); stats++) {
+        fprintf(view->out, ",\"%s\": ", keys[stats]);
+        PZ_TRY(write_stats(view, (pz_stats_table)stats, PZ_TABLE_JSON, error));
     }
     fputs("}\n", view->out);
     return PZ_OK;
 }
 
-static void suggest_next(const pz_call *call, const overview *view) {
+static void suggest_next(const pz_invocation *invocation, const overview *view) {
     if (view->cruncher.pid == 0 && view->forecast.cases > 0)
-        pz_call_next(call, "crunch%s", view->failures > 0 ? " --retry-failed" : "");
-    else if (view->mismatches > PZ_MOST_EXAMPLES)
-        pz_call_next(call, "sql 'SELECT * FROM mismatches'");
+        pz_suggest_next_command(invocation, "crunch%s",
+                                view->failures > 0 ? " --retry-failed" : "");
+    else if (view->mismatches > PZ_MAX_EXAMPLES)
+        pz_suggest_next_command(invocation, "sql 'SELECT * FROM mismatches'");
 }
 
 /* All is written to memory first, so that no lock is held while a pager waits. */
-static pz_status run(pz_call *call, pz_error *error) {
-    const bool json = pz_call_flag(call, "json");
+static pz_status run(pz_invocation *invocation, pz_error *error) {
+    const bool json = pz_invocation_flag(invocation, "json");
     char *text = NULL;
     size_t size = 0;
     overview view = {.out = open_memstream(&text, &size)};
@@ -193,19 +195,19 @@ static pz_status run(pz_call *call, pz_error *error) {
     int64_t pid;
     pz_status status;
     PZ_TRY_OUT(pz_isa_choose(&view.isa, error));
-    PZ_TRY_OUT(pz_call_open(call, PZ_STORE_READ, &view.store, error));
+    PZ_TRY_OUT(pz_invocation_open(invocation, PZ_STORE_READ, &view.store, error));
     PZ_TRY_OUT(pz_lock_holder(view.store, &pid, error));
     PZ_TRY_OUT(pz_store_begin_read(view.store, error));
-    PZ_TRY_OUT(gather(&view, pid, error));
+    PZ_TRY_OUT(collect(&view, pid, error));
     PZ_TRY_OUT(pz_store_end(view.store, (json ? write_json : write_text)(&view, error), error));
     fflush(view.out);
     fwrite(text, 1, size, stdout);
     fflush(stdout);
     if (!json)
-        suggest_next(call, &view);
+        suggest_next(invocation, &view);
 out:
     pz_store_close(view.store);
-    pz_bulletin_free(&view.cruncher);
+    pz_heartbeat_free(&view.cruncher);
     fclose(view.out);
     free(text);
     return status;

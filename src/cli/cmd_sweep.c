@@ -1,20 +1,20 @@
 /* puzzledb sweep: a selector's cases join the queue. */
 #include "cli/ingest_common.h"
 
-static pz_status run_sweep(pz_call *call, pz_error *error) {
-    if (!pz_call_has_selector(call) && pz_is_plain_file(call->words[0]))
+static pz_status run_sweep(pz_invocation *invocation, pz_error *error) {
+    if (!pz_invocation_has_selector(invocation) && pz_is_plain_file(invocation->args[0]))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%s is a file; load it with 'puzzledb ingest', or give a selector such as "
                        "'queens n=4..13'",
-                       call->words[0]);
+                       invocation->args[0]);
     pz_selector selector;
-    PZ_TRY(pz_selector_parse(&selector, call->words, call->word_count, error));
-    pz_intake_call run;
-    pz_intake_call_begin(&run, call);
-    pz_status status = pz_intake_select(&run.intake, &selector, error);
+    PZ_TRY(pz_selector_parse(&selector, invocation->args, invocation->arg_count, error));
+    pz_ingest_run run;
+    pz_ingest_run_begin(&run, invocation);
+    pz_status status = pz_ingest_select(&run.ingest, &selector, error);
     if (status == PZ_OK)
-        status = pz_intake_call_finish(&run, error);
-    pz_intake_free(&run.intake);
+        status = pz_ingest_run_finish(&run, error);
+    pz_ingest_free(&run.ingest);
     pz_selector_free(&selector);
     return status;
 }
@@ -46,7 +46,7 @@ const pz_command pz_sweep_command = {
             {"dry-run", 0, NULL, "give the estimate, and queue nothing", NULL},
             {0},
         },
-    .fewest_words = 1,
-    .most_words = PZ_ANY_NUMBER,
+    .min_args = 1,
+    .max_args = PZ_ANY_NUMBER,
     .run = run_sweep,
 };

@@ -5,20 +5,21 @@
 
 static const double DEFAULT_RECOMPUTE_SECONDS = 600;
 
-static pz_status read_time_allowed(const pz_call *call, double *seconds, pz_error *error) {
-    const bool recompute = pz_call_flag(call, "recompute");
-    if (!recompute && pz_call_flag(call, "for"))
+static pz_status read_time_allowed(const pz_invocation *invocation, double *seconds,
+                                   pz_error *error) {
+    const bool recompute = pz_invocation_flag(invocation, "recompute");
+    if (!recompute && pz_invocation_flag(invocation, "for"))
         return PZ_FAIL(error, PZ_BAD_INPUT, "--for limits --recompute; give both or neither");
     *seconds = recompute ? DEFAULT_RECOMPUTE_SECONDS : 0;
-    return pz_call_duration(call, "for", seconds, error);
+    return pz_invocation_duration(invocation, "for", seconds, error);
 }
 
 /* The findings are held back, so that no lock is held while waiting on a pipe. */
-static pz_status audit_to_stdout(pz_store *store, double seconds, pz_audit_summary *summary,
+static pz_status audit_to_stdout(pz_store *store, double seconds, pz_verify_summary *summary,
                                  pz_error *error) {
     FILE *spool;
     PZ_TRY(pz_spool_open(&spool, error));
-    pz_status status = pz_audit(store, seconds, spool, summary, error);
+    pz_status status = pz_verify(store, seconds, spool, summary, error);
     pz_error spool_error;
     if (pz_spool_copy(spool, stdout, &spool_error) != PZ_OK)
         status = PZ_FAIL(error, PZ_FAILED, "%s", spool_error.message);
@@ -27,38 +28,41 @@ static pz_status audit_to_stdout(pz_store *store, double seconds, pz_audit_summa
     return status;
 }
 
-static pz_status conclude(const pz_call *call, const pz_audit_summary *summary, pz_error *error) {
-    pz_call_note(call, "Checked %s and %s.", pz_show_amount(summary->results, "result").text,
-                 pz_show_amount(summary->lists, "stored list").text);
-    if (pz_call_flag(call, "recompute"))
-        pz_call_note(call, "Solved %s again by the reference solvers.",
-                     pz_show_count(summary->recomputed).text);
+static pz_status conclude(const pz_invocation *invocation, const pz_verify_summary *summary,
+                          pz_error *error) {
+    pz_invocation_note(invocation, "Checked %s and %s.",
+                       pz_format_amount(summary->results, "result").text,
+                       pz_format_amount(summary->lists, "stored list").text);
+    if (pz_invocation_flag(invocation, "recompute"))
+        pz_invocation_note(invocation, "Solved %s again by the reference solvers.",
+                           pz_format_count(summary->recomputed).text);
     if (summary->out_of_reach)
-        pz_call_note(call, "Left %s beyond those solvers, or beyond the time that --for allows.",
-                     pz_show_count(summary->out_of_reach).text);
+        pz_invocation_note(invocation,
+                           "Left %s beyond those solvers, or beyond the time that --for allows.",
+                           pz_format_count(summary->out_of_reach).text);
     if (summary->damaged)
         return PZ_FAIL(
             error, PZ_DISAGREES,
             "found %s; where a line gives no remedy, 'puzzledb drop SELECTOR --results', "
             "sweep it again and crunch",
-            pz_show_amount(summary->damaged, "fault").text);
+            pz_format_amount(summary->damaged, "fault").text);
     if (summary->mismatches)
         return PZ_FAIL(error, PZ_DISAGREES, "the database is sound, but it holds %s",
-                       pz_show_amount(summary->mismatches, "wrong expected answer").text);
-    pz_call_note(call, "All is sound.");
+                       pz_format_amount(summary->mismatches, "wrong expected answer").text);
+    pz_invocation_note(invocation, "All is sound.");
     return PZ_OK;
 }
 
-static pz_status run(pz_call *call, pz_error *error) {
+static pz_status run(pz_invocation *invocation, pz_error *error) {
     double seconds;
-    PZ_TRY(read_time_allowed(call, &seconds, error));
+    PZ_TRY(read_time_allowed(invocation, &seconds, error));
     pz_store *store;
-    PZ_TRY(pz_call_open(call, PZ_STORE_AUDIT, &store, error));
-    pz_audit_summary summary = {0};
+    PZ_TRY(pz_invocation_open(invocation, PZ_STORE_AUDIT, &store, error));
+    pz_verify_summary summary = {0};
     const pz_status status = audit_to_stdout(store, seconds, &summary, error);
     pz_store_close(store);
     PZ_TRY(status);
-    return conclude(call, &summary, error);
+    return conclude(invocation, &summary, error);
 }
 
 const pz_command pz_verify_command = {

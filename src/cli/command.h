@@ -19,7 +19,7 @@ typedef struct {
     const char *help;
 } pz_example;
 
-typedef struct pz_call pz_call;
+typedef struct pz_invocation pz_invocation;
 
 #define PZ_ANY_NUMBER SIZE_MAX
 
@@ -30,14 +30,14 @@ typedef struct {
     const char *description; /* sentences, wrapped when shown; "\n" starts a paragraph */
     const pz_example *examples;
     const pz_option *options; /* besides --db, --quiet and --help; may be NULL */
-    size_t fewest_words, most_words;
+    size_t min_args, max_args;
     bool is_program; /* of that name, rather than a command of puzzledb */
 
     /* The status becomes the exit status, and the message, unless empty, is printed after it. */
-    pz_status (*run)(pz_call *call, pz_error *error);
+    pz_status (*run)(pz_invocation *invocation, pz_error *error);
 
     /* The exit status of any failure, a bad option too, or 0 for the usual one. May be NULL. */
-    int32_t (*failure_status)(const pz_call *call);
+    int32_t (*failure_status)(const pz_invocation *invocation);
 } pz_command;
 
 /* What is typed before a command's name, or before the line of one of its examples. */
@@ -48,14 +48,14 @@ static inline const char *pz_command_prefix(const pz_command *command) {
 typedef struct {
     const pz_option *option;
     const char *value; /* "" for a flag */
-} pz_given;
+} pz_parsed_option;
 
-struct pz_call {
+struct pz_invocation {
     const pz_command *command;
-    const char **words; /* all that is not an option, after the command's name */
-    size_t word_count;
-    pz_given *given; /* in order, for an option that may be repeated */
-    size_t given_count;
+    const char **args; /* all that is not an option, after the command's name */
+    size_t arg_count;
+    pz_parsed_option *options_given; /* in order, for an option that may be repeated */
+    size_t option_count;
     const char *database;
     bool quiet;
     int32_t exit_status; /* if a command sets it, not 0, it overrides the status: 42, 128 + n */
@@ -74,38 +74,42 @@ extern const pz_command pz_ingest_command, pz_sweep_command, pz_crunch_command, 
 int pz_main(int argc, char **argv, const pz_command *only);
 
 /* The last value given for an option of the call's command, or NULL. */
-const char *pz_call_text(const pz_call *call, const char *option);
-bool pz_call_flag(const pz_call *call, const char *option);
+const char *pz_invocation_text(const pz_invocation *invocation, const char *option);
+bool pz_invocation_flag(const pz_invocation *invocation, const char *option);
 
 /* The index of the value among the option's choices, or `fallback`. */
-uint32_t pz_call_choice(const pz_call *call, const char *option, uint32_t fallback);
+uint32_t pz_invocation_choice(const pz_invocation *invocation, const char *option,
+                              uint32_t fallback);
 
 /* These leave the last argument but one as it is if the option was not given. */
-pz_status pz_call_count(const pz_call *call, const char *option, uint64_t least, uint64_t most,
-                        uint64_t *count, pz_error *error);
-pz_status pz_call_size(const pz_call *call, const char *option, uint64_t *bytes, pz_error *error);
-pz_status pz_call_duration(const pz_call *call, const char *option, double *seconds,
-                           pz_error *error);
+pz_status pz_invocation_count(const pz_invocation *invocation, const char *option, uint64_t min,
+                              uint64_t max, uint64_t *count, pz_error *error);
+pz_status pz_invocation_size(const pz_invocation *invocation, const char *option, uint64_t *bytes,
+                             pz_error *error);
+pz_status pz_invocation_duration(const pz_invocation *invocation, const char *option,
+                                 double *seconds, pz_error *error);
 
 /* The same for -j, which every command bounds alike. */
-pz_status pz_call_threads(const pz_call *call, uint32_t *threads, pz_error *error);
+pz_status pz_invocation_threads(const pz_invocation *invocation, uint32_t *threads,
+                                pz_error *error);
 
 /* Whether the words are a selector, which starts with a puzzle's name, rather than one path. */
-bool pz_call_has_selector(const pz_call *call);
+bool pz_invocation_has_selector(const pz_invocation *invocation);
 
-pz_status pz_call_open(const pz_call *call, pz_store_mode mode, pz_store **store, pz_error *error);
+pz_status pz_invocation_open(const pz_invocation *invocation, pz_store_mode mode, pz_store **store,
+                             pz_error *error);
 
 /* A line on stderr, escaped for the terminal. --quiet silences a note but not a warning. */
-void pz_call_note(const pz_call *call, const char *format, ...) PZ_PRINTF(2);
+void pz_invocation_note(const pz_invocation *invocation, const char *format, ...) PZ_PRINTF(2);
 void pz_warn(const char *format, ...) PZ_PRINTF(1);
 
 /* " --db FILE" if that was given, and else "", for a suggested command. The caller frees it. */
-char *pz_call_database_words(const pz_call *call);
+char *pz_invocation_database_option(const pz_invocation *invocation);
 
 /* A note of what to type next: "Next: puzzledb <text>", with --db if that was given. */
-void pz_call_next(const pz_call *call, const char *format, ...) PZ_PRINTF(2);
+void pz_suggest_next_command(const pz_invocation *invocation, const char *format, ...) PZ_PRINTF(2);
 
 /* Whether a descriptor is a terminal that may have colour and redrawn lines. */
-bool pz_terminal_is_fancy(int descriptor);
+bool pz_terminal_supports_ansi(int descriptor);
 
 #endif

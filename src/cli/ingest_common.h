@@ -6,15 +6,15 @@
 #include "ingest/ingest.h"
 
 typedef struct {
-    pz_listener listener;
-    const pz_call *call;
-    pz_intake intake;
-} pz_intake_call;
+    pz_logger logger;
+    const pz_invocation *invocation;
+    pz_ingest ingest;
+} pz_ingest_run;
 
 /* Sets the intake up from --db, --dataset, --name, --replace and --dry-run. */
-void pz_intake_call_begin(pz_intake_call *run, const pz_call *call);
+void pz_ingest_run_begin(pz_ingest_run *run, const pz_invocation *invocation);
 
 /* Loads what was gathered, sums it up, and says what to type next. */
-pz_status pz_intake_call_finish(pz_intake_call *run, pz_error *error);
+pz_status pz_ingest_run_finish(pz_ingest_run *run, pz_error *error);
 
 #endif

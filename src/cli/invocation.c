@@ -10,26 +10,27 @@
 #include "cli/command.h"
 #include "puzzles/puzzle.h"
 
-static const pz_given *last_given(const pz_call *call, const char *option) {
-    for (size_t i = call->given_count; i-- > 0;)
-        if (strcmp(call->given[i].option->name, option) == 0)
-            return &call->given[i];
+static const pz_parsed_option *last_given(const pz_invocation *invocation, const char *option) {
+    for (size_t i = invocation->option_count; i-- > 0;)
+        if (strcmp(invocation->options_given[i].option->name, option) == 0)
+            return &invocation->options_given[i];
     return NULL;
 }
 
-const char *pz_call_text(const pz_call *call, const char *option) {
-    const pz_given *given = last_given(call, option);
-    return given ? given->value : NULL;
+const char *pz_invocation_text(const pz_invocation *invocation, const char *option) {
+    const pz_parsed_option *options_given = last_given(invocation, option);
+    return options_given ? options_given->value : NULL;
 }
 
-bool pz_call_flag(const pz_call *call, const char *option) {
-    return last_given(call, option) != NULL;
+bool pz_invocation_flag(const pz_invocation *invocation, const char *option) {
+    return last_given(invocation, option) != NULL;
 }
 
-uint32_t pz_call_choice(const pz_call *call, const char *option, uint32_t fallback) {
-    const pz_given *given = last_given(call, option);
-    for (uint32_t i = 0; given && given->option->choices[i]; i++)
-        if (strcmp(given->option->choices[i], given->value) == 0)
+uint32_t pz_invocation_choice(const pz_invocation *invocation, const char *option,
+                              uint32_t fallback) {
+    const pz_parsed_option *options_given = last_given(invocation, option);
+    for (uint32_t i = 0; options_given && options_given->option->choices[i]; i++)
+        if (strcmp(options_given->option->choices[i], options_given->value) == 0)
             return i;
     return fallback;
 }
@@ -40,41 +41,43 @@ static pz_status blame_option(const char *option, pz_status status, pz_error *er
     return status;
 }
 
-pz_status pz_call_count(const pz_call *call, const char *option, uint64_t least, uint64_t most,
-                        uint64_t *count, pz_error *error) {
-    const char *text = pz_call_text(call, option);
+pz_status pz_invocation_count(const pz_invocation *invocation, const char *option, uint64_t min,
+                              uint64_t max, uint64_t *count, pz_error *error) {
+    const char *text = pz_invocation_text(invocation, option);
     if (!text)
         return PZ_OK;
     PZ_TRY(blame_option(option, pz_parse_count(text, count, error), error));
-    if (*count < least || *count > most)
+    if (*count < min || *count > max)
         return PZ_FAIL(error, PZ_BAD_INPUT, "--%s is %s; expected %s to %s", option, text,
-                       pz_show_count(least).text, pz_show_count(most).text);
+                       pz_format_count(min).text, pz_format_count(max).text);
     return PZ_OK;
 }
 
-pz_status pz_call_size(const pz_call *call, const char *option, uint64_t *bytes, pz_error *error) {
-    const char *text = pz_call_text(call, option);
+pz_status pz_invocation_size(const pz_invocation *invocation, const char *option, uint64_t *bytes,
+                             pz_error *error) {
+    const char *text = pz_invocation_text(invocation, option);
     return text ? blame_option(option, pz_parse_size(text, bytes, error), error) : PZ_OK;
 }
 
-pz_status pz_call_duration(const pz_call *call, const char *option, double *seconds,
-                           pz_error *error) {
-    const char *text = pz_call_text(call, option);
+pz_status pz_invocation_duration(const pz_invocation *invocation, const char *option,
+                                 double *seconds, pz_error *error) {
+    const char *text = pz_invocation_text(invocation, option);
     return text ? blame_option(option, pz_parse_duration(text, seconds, error), error) : PZ_OK;
 }
 
-pz_status pz_call_threads(const pz_call *call, uint32_t *threads, pz_error *error) {
-    enum { MOST_THREADS = 4096 };
+pz_status pz_invocation_threads(const pz_invocation *invocation, uint32_t *threads,
+                                pz_error *error) {
+    enum { MAX_THREADS = 4096 };
     uint64_t count = *threads;
-    PZ_TRY(pz_call_count(call, "threads", 1, MOST_THREADS, &count, error));
+    PZ_TRY(pz_invocation_count(invocation, "threads", 1, MAX_THREADS, &count, error));
     *threads = (uint32_t)count;
     return PZ_OK;
 }
 
-bool pz_call_has_selector(const pz_call *call) {
-    if (call->word_count != 1)
-        return call->word_count > 1;
-    const char *word = call->words[0];
+bool pz_invocation_has_selector(const pz_invocation *invocation) {
+    if (invocation->arg_count != 1)
+        return invocation->arg_count > 1;
+    const char *word = invocation->args[0];
     const size_t length = strcspn(word, " \t");
     if (word[length] && !strchr(word, '='))
         return false; /* a file such as "queens final.in" */
@@ -85,8 +88,10 @@ bool pz_call_has_selector(const pz_call *call) {
     return false;
 }
 
-pz_status pz_call_open(const pz_call *call, pz_store_mode mode, pz_store **store, pz_error *error) {
-    const pz_store_options options = {.path = call->database, .mode = mode, .quiet = call->quiet};
+pz_status pz_invocation_open(const pz_invocation *invocation, pz_store_mode mode, pz_store **store,
+                             pz_error *error) {
+    const pz_store_options options = {
+        .path = invocation->database, .mode = mode, .quiet = invocation->quiet};
     return pz_store_open(&options, store, error);
 }
 
@@ -99,10 +104,10 @@ __attribute__((format(printf, 2, 0))) static void say(const char *lead, const ch
     free(text);
 }
 
-void pz_call_note(const pz_call *call, const char *format, ...) {
+void pz_invocation_note(const pz_invocation *invocation, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    if (!call->quiet)
+    if (!invocation->quiet)
         say("", format, arguments, "");
     va_end(arguments);
 }
@@ -114,26 +119,26 @@ void pz_warn(const char *format, ...) {
     va_end(arguments);
 }
 
-char *pz_call_database_words(const pz_call *call) {
-    pz_buffer words = {0};
-    if (pz_call_text(call, "db")) {
-        pz_buffer_puts(&words, " --db ");
-        pz_escape_shell(&words, call->database);
+char *pz_invocation_database_option(const pz_invocation *invocation) {
+    pz_buffer args = {0};
+    if (pz_invocation_text(invocation, "db")) {
+        pz_buffer_puts(&args, " --db ");
+        pz_escape_shell(&args, invocation->database);
     }
-    return pz_buffer_detach(&words);
+    return pz_buffer_detach(&args);
 }
 
-void pz_call_next(const pz_call *call, const char *format, ...) {
+void pz_suggest_next_command(const pz_invocation *invocation, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *database = pz_call_database_words(call);
-    if (!call->quiet)
+    char *database = pz_invocation_database_option(invocation);
+    if (!invocation->quiet)
         say("Next: puzzledb ", format, arguments, database);
     free(database);
     va_end(arguments);
 }
 
-bool pz_terminal_is_fancy(int descriptor) {
+bool pz_terminal_supports_ansi(int descriptor) {
     const char *no_colour = getenv("NO_COLOR");
     const char *terminal = getenv("TERM");
     return isatty(descriptor) && !(no_colour && *no_colour) &&

@@ -16,41 +16,41 @@ static pz_status print_version(pz_error *error) {
     return PZ_OK;
 }
 
-static pz_status check_word_count(const pz_call *call, pz_error *error) {
-    const pz_command *command = call->command;
+static pz_status check_word_count(const pz_invocation *invocation, pz_error *error) {
+    const pz_command *command = invocation->command;
     const char *gap = *command->usage ? " " : "";
-    if (call->word_count > command->most_words)
+    if (invocation->arg_count > command->max_args)
         return PZ_FAIL(error, PZ_BAD_INPUT, "unexpected '%s'; usage: %s%s%s%s",
-                       call->words[command->most_words], pz_command_prefix(command), command->name,
-                       gap, command->usage);
-    if (call->word_count < command->fewest_words)
+                       invocation->args[command->max_args], pz_command_prefix(command),
+                       command->name, gap, command->usage);
+    if (invocation->arg_count < command->min_args)
         return PZ_FAIL(error, PZ_BAD_INPUT, "usage: puzzledb %s %s; for example, 'puzzledb %s'",
                        command->name, command->usage, command->examples[0].line);
     return PZ_OK;
 }
 
-static const char *database_path(const pz_call *call) {
-    const char *path = pz_call_text(call, "db");
+static const char *database_path(const pz_invocation *invocation) {
+    const char *path = pz_invocation_text(invocation, "db");
     if (!path)
         path = getenv("PUZZLEDB");
     return path && *path ? path : "puzzles.db";
 }
 
-static pz_status dispatch(pz_call *call, pz_error *error) {
-    if (pz_call_flag(call, "version"))
+static pz_status dispatch(pz_invocation *invocation, pz_error *error) {
+    if (pz_invocation_flag(invocation, "version"))
         return print_version(error);
-    if (pz_call_flag(call, "help")) {
-        pz_help_write(call->command, stdout);
+    if (pz_invocation_flag(invocation, "help")) {
+        pz_help_write(invocation->command, stdout);
         return PZ_OK;
     }
-    if (!call->command) {
+    if (!invocation->command) {
         pz_help_write(NULL, stderr);
         return PZ_BAD_INPUT;
     }
-    PZ_TRY(check_word_count(call, error));
-    call->database = database_path(call);
-    call->quiet = pz_call_flag(call, "quiet");
-    return call->command->run(call, error);
+    PZ_TRY(check_word_count(invocation, error));
+    invocation->database = database_path(invocation);
+    invocation->quiet = pz_invocation_flag(invocation, "quiet");
+    return invocation->command->run(invocation, error);
 }
 
 /* Whoever closed a pipe has had all that they wanted. */
@@ -61,21 +61,22 @@ static bool output_was_lost(void) {
 int pz_main(int argc, char **argv, const pz_command *only) {
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a write error like any other */
     pz_store_tune_process();
-    pz_call call = {.command = only};
+    pz_invocation invocation = {.command = only};
     pz_error error = {{0}};
-    pz_status status = pz_arguments_parse(argc, argv, &call, &error);
+    pz_status status = pz_arguments_parse(argc, argv, &invocation, &error);
     if (status == PZ_OK)
-        status = dispatch(&call, &error);
+        status = dispatch(&invocation, &error);
     if (output_was_lost() && status != PZ_FAILED) {
         status = PZ_FAIL_ERRNO(&error, PZ_FAILED, "cannot write the output");
-        call.exit_status = 0;
+        invocation.exit_status = 0;
     }
     if (status != PZ_OK && *error.message)
         pz_warn("puzzledb: %s", error.message);
-    if (status != PZ_OK && !call.exit_status && call.command && call.command->failure_status)
-        call.exit_status = call.command->failure_status(&call);
-    pz_arguments_free(&call);
-    if (call.exit_status)
-        return call.exit_status;
+    if (status != PZ_OK && !invocation.exit_status && invocation.command &&
+        invocation.command->failure_status)
+        invocation.exit_status = invocation.command->failure_status(&invocation);
+    pz_arguments_free(&invocation);
+    if (invocation.exit_status)
+        return invocation.exit_status;
     return (int)(status == PZ_STOPPED ? PZ_FAILED : status);
 }

@@ -19,23 +19,24 @@ typedef struct {
 typedef struct {
     pz_store *store;
     pz_scheduler *scheduler;
-    pz_display *display;
-    pz_outlook *outlook;
+    pz_progress_printer *printer;
+    pz_eta *eta;
 
     pz_work saved;
-    pz_report *unsaved;       /* collected, and left for the next transaction */
-    pz_report *unsettled;     /* saved, but with cases that have yet to get their results */
-    pz_settlement settlement; /* of the first of those */
-} pz_saver;
+    pz_job_report *unsaved; /* collected, and left for the next transaction */
+    pz_job_report
+        *unfinished_reports;      /* saved, but with cases that have yet to get their results */
+    pz_finish_state finish_state; /* of the first of those */
+} pz_checkpoint;
 
-static inline bool pz_saver_behind(const pz_saver *saver) {
-    return saver->unsaved || saver->unsettled;
+static inline bool pz_checkpoint_behind(const pz_checkpoint *checkpoint) {
+    return checkpoint->unsaved || checkpoint->unfinished_reports;
 }
 
 /* One short transaction, with the outlook's bulletin, if the database can be had at once. */
-pz_status pz_save(pz_saver *saver, bool *begun, pz_error *error);
+pz_status pz_checkpoint_save(pz_checkpoint *checkpoint, bool *begun, pz_error *error);
 
 /* Frees all that the saver and the scheduler still hold, and says how much that was. */
-pz_work pz_saver_abandon(pz_saver *saver);
+pz_work pz_checkpoint_abandon(pz_checkpoint *checkpoint);
 
 #endif

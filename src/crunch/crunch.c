@@ -32,10 +32,10 @@ typedef struct {
     const pz_crunch_options *options;
     pz_store *store;
     pz_scheduler *scheduler;
-    pz_display display;
-    pz_outlook outlook;
-    pz_feeder feeder;
-    pz_saver saver;
+    pz_progress_printer printer;
+    pz_eta eta;
+    pz_dispatcher dispatcher;
+    pz_checkpoint checkpoint;
     double started, last_save;
     bool said_refused;
     double refused_since; /* or 0 */
@@ -50,38 +50,38 @@ static pz_status choose_work(pz_store *store, const pz_crunch_options *options, 
     if (!options->retry_failed)
         return PZ_OK;
     PZ_TRY(pz_store_begin_write(store, error));
-    pz_status status = pz_store_mend(store, options->stop, error);
+    pz_status status = pz_store_repair(store, options->stop, error);
     if (status == PZ_OK)
         status = pz_store_retry_failed(store, options->dataset, error);
     return pz_store_end(store, status, error);
 }
 
-static pz_bulletin first_bulletin(const pz_crunch_options *options, pz_isa isa) {
-    pz_bulletin bulletin = {.pid = getpid(),
-                            .ranks = (uint32_t)options->crew->count,
-                            .started_at = pz_moment_now(),
-                            .stops_at = options->stops_at};
-    for (size_t i = 0; i < options->crew->count; i++)
-        bulletin.threads += options->crew->sites[i].threads;
-    gethostname(bulletin.host, sizeof bulletin.host - 1);
-    snprintf(bulletin.kernel, sizeof bulletin.kernel, "%s", pz_isa_name(isa));
-    return bulletin;
+static pz_heartbeat first_heartbeat(const pz_crunch_options *options, pz_isa isa) {
+    pz_heartbeat heartbeat = {.pid = getpid(),
+                              .ranks = (uint32_t)options->pool->count,
+                              .started_at = pz_moment_now(),
+                              .stops_at = options->stops_at};
+    for (size_t i = 0; i < options->pool->count; i++)
+        heartbeat.threads += options->pool->processes[i].threads;
+    gethostname(heartbeat.host, sizeof heartbeat.host - 1);
+    snprintf(heartbeat.kernel, sizeof heartbeat.kernel, "%s", pz_isa_name(isa));
+    return heartbeat;
 }
 
 static void announce(run *self) {
-    pz_buffer crew = {0};
-    pz_describe_crew(&self->outlook.bulletin, &crew);
-    pz_display_note(&self->display, "Crunching %s with %s.",
-                    pz_show_amount(self->outlook.jobs, "job").text, pz_buffer_text(&crew));
-    pz_buffer_free(&crew);
+    pz_buffer pool = {0};
+    pz_describe_pool(&self->eta.heartbeat, &pool);
+    pz_progress_printer_note(&self->printer, "Crunching %s with %s.",
+                             pz_format_amount(self->eta.jobs, "job").text, pz_buffer_text(&pool));
+    pz_buffer_free(&pool);
 }
 
 static pz_status count_queue(run *self, const pz_stop *stop, pz_error *error) {
-    return pz_outlook_count(&self->outlook, self->store, self->options->dataset, stop, error);
+    return pz_eta_count(&self->eta, self->store, self->options->dataset, stop, error);
 }
 
 static bool save_is_due(const run *self, const pz_needs *needs) {
-    if (pz_saver_behind(&self->saver) || needs->pressed ||
+    if (pz_checkpoint_behind(&self->checkpoint) || needs->pressed ||
         (needs->news && needs->idle && !needs->wanted))
         return true;
     const double interval =
@@ -96,55 +96,56 @@ static void note_refusal(run *self) {
     if (now - self->refused_since < LASTING_REFUSAL || self->said_refused)
         return;
     self->said_refused = true;
-    pz_display_note(&self->display,
-                    "Another program is using the database; results will be saved when it ends.");
+    pz_progress_printer_note(
+        &self->printer,
+        "Another program is using the database; results will be saved when it ends.");
 }
 
 static pz_status save(run *self, pz_error *error) {
-    const bool behind = self->saver.unsaved && self->refused_since == 0;
-    const uint64_t jobs_before = self->saver.saved.jobs;
+    const bool behind = self->checkpoint.unsaved && self->refused_since == 0;
+    const uint64_t jobs_before = self->checkpoint.saved.jobs;
     bool begun;
-    PZ_TRY(pz_save(&self->saver, &begun, error));
+    PZ_TRY(pz_checkpoint_save(&self->checkpoint, &begun, error));
     if (!begun) {
         note_refusal(self);
         pz_clock_sleep(REST_AFTER_REFUSAL);
         return PZ_OK;
     }
     if (behind) {
-        self->outlook.seconds_behind += pz_clock_now() - self->last_save;
-        self->outlook.jobs_behind += self->saver.saved.jobs - jobs_before;
+        self->eta.seconds_behind += pz_clock_now() - self->last_save;
+        self->eta.jobs_behind += self->checkpoint.saved.jobs - jobs_before;
     }
     self->last_save = pz_clock_now();
     self->refused_since = 0;
     self->said_refused = false;
-    if (pz_saver_behind(&self->saver))
+    if (pz_checkpoint_behind(&self->checkpoint))
         pz_clock_sleep(REST_AFTER_SAVING);
     return PZ_OK;
 }
 
 static void show_progress(run *self) {
-    const bool due = pz_display_due(&self->display);
+    const bool due = pz_progress_printer_due(&self->printer);
     if (due)
-        pz_outlook_survey(&self->outlook, self->scheduler);
-    pz_display_update(&self->display, due ? &self->outlook.bulletin : NULL);
+        pz_eta_update(&self->eta, self->scheduler);
+    pz_progress_printer_update(&self->printer, due ? &self->eta.heartbeat : NULL);
 }
 
 /* The run is over when the scheduler and the saver hold nothing, and a fresh look at the whole
  * queue finds nothing to give them. */
 static pz_status step(run *self, bool *over, pz_error *error) {
-    const bool behind = pz_saver_behind(&self->saver);
+    const bool behind = pz_checkpoint_behind(&self->checkpoint);
     const pz_needs needs = pz_scheduler_wait(self->scheduler, behind ? 0 : TICK);
     PZ_TRY(pz_stop_check(self->options->stop, error));
     const bool drained = needs.idle && !needs.wanted && !needs.news && !behind;
     if (!drained && save_is_due(self, &needs)) {
         PZ_TRY(save(self, error));
-        if (self->refused_since == 0 && self->last_save >= self->outlook.next_count)
+        if (self->refused_since == 0 && self->last_save >= self->eta.next_count)
             PZ_TRY(count_queue(self, self->options->stop, error));
     }
-    const uint64_t fed = self->feeder.fed;
-    self->feeder.stale |= drained;
-    PZ_TRY(pz_feed(&self->feeder, needs.wanted, error));
-    *over = drained && self->feeder.fed == fed;
+    const uint64_t fed = self->dispatcher.fed;
+    self->dispatcher.stale |= drained;
+    PZ_TRY(pz_dispatch(&self->dispatcher, needs.wanted, error));
+    *over = drained && self->dispatcher.fed == fed;
     show_progress(self);
     return PZ_OK;
 }
@@ -152,7 +153,7 @@ static pz_status step(run *self, bool *over, pz_error *error) {
 static pz_status save_the_rest(run *self, pz_error *error) {
     const double end = pz_clock_now() + TIME_TO_SAVE;
     while (pz_clock_now() < end &&
-           (self->saver.unsaved || pz_scheduler_wait(self->scheduler, 0).news))
+           (self->checkpoint.unsaved || pz_scheduler_wait(self->scheduler, 0).news))
         PZ_TRY(save(self, error));
     return PZ_OK;
 }
@@ -167,32 +168,32 @@ static pz_status work(run *self, pz_error *error) {
     return status;
 }
 
-static pz_status work_with_crew(run *self, pz_isa isa, pz_crunch_outcome *outcome,
+static pz_status work_with_pool(run *self, pz_isa isa, pz_crunch_outcome *outcome,
                                 pz_error *error) {
-    pz_crew *crew = self->options->crew;
-    PZ_TRY(pz_scheduler_start(crew->sites, crew->count, isa, &self->scheduler, error));
-    self->feeder = (pz_feeder){
+    pz_pool *pool = self->options->pool;
+    PZ_TRY(pz_scheduler_start(pool->processes, pool->count, isa, &self->scheduler, error));
+    self->dispatcher = (pz_dispatcher){
         .walk = {.dataset = self->options->dataset, .stop = self->options->stop},
         .store = self->store,
         .scheduler = self->scheduler,
-        .saver = &self->saver,
-        .display = &self->display,
+        .checkpoint = &self->checkpoint,
+        .printer = &self->printer,
         .stale = true,
     };
-    self->saver = (pz_saver){.store = self->store,
-                             .scheduler = self->scheduler,
-                             .display = &self->display,
-                             .outlook = &self->outlook};
-    pz_status status = crew->serve ? crew->serve(crew, self->scheduler, error) : PZ_OK;
+    self->checkpoint = (pz_checkpoint){.store = self->store,
+                                       .scheduler = self->scheduler,
+                                       .printer = &self->printer,
+                                       .eta = &self->eta};
+    pz_status status = pool->serve ? pool->serve(pool, self->scheduler, error) : PZ_OK;
     if (status == PZ_OK) {
         status = work(self, error);
-        outcome->saved = self->saver.saved;
-        outcome->lost = pz_saver_abandon(&self->saver);
+        outcome->saved = self->checkpoint.saved;
+        outcome->lost = pz_checkpoint_abandon(&self->checkpoint);
         outcome->refused = self->refused_since != 0;
-        if (crew->dismiss)
-            crew->dismiss(crew);
+        if (pool->stop_serving)
+            pool->stop_serving(pool);
     }
-    pz_feeder_free(&self->feeder);
+    pz_dispatcher_free(&self->dispatcher);
     pz_scheduler_free(self->scheduler);
     return status;
 }
@@ -200,13 +201,12 @@ static pz_status work_with_crew(run *self, pz_isa isa, pz_crunch_outcome *outcom
 /* A stop does not wait for a very long queue to be counted, nor for another writer. */
 static void count_what_is_left(run *self, pz_crunch_outcome *outcome) {
     pz_error ignored;
-    self->outlook.bulletin.count = 0;
-    if (self->outlook.seconds_to_count > TIME_TO_COUNT ||
-        count_queue(self, NULL, &ignored) != PZ_OK)
+    self->eta.heartbeat.count = 0;
+    if (self->eta.seconds_to_count > TIME_TO_COUNT || count_queue(self, NULL, &ignored) != PZ_OK)
         return;
     outcome->counted = true;
-    outcome->jobs_left = self->outlook.jobs;
-    outcome->seconds_left = self->outlook.bulletin.seconds_left;
+    outcome->jobs_left = self->eta.jobs;
+    outcome->seconds_left = self->eta.heartbeat.seconds_left;
 }
 
 pz_status pz_crunch(pz_store *store, const pz_crunch_options *options, pz_crunch_outcome *outcome,
@@ -215,24 +215,24 @@ pz_status pz_crunch(pz_store *store, const pz_crunch_options *options, pz_crunch
     PZ_TRY(pz_isa_choose(&isa, error));
     run self = {.options = options,
                 .store = store,
-                .display = {.quiet = options->quiet, .redraws = options->redraws},
-                .outlook = {.bulletin = first_bulletin(options, isa)},
+                .printer = {.quiet = options->quiet, .redraws = options->redraws},
+                .eta = {.heartbeat = first_heartbeat(options, isa)},
                 .started = pz_clock_now()};
     int lock;
     pz_status status;
     PZ_TRY_OUT(pz_lock_take(store, &lock, error));
     PZ_TRY_OUT(choose_work(store, options, error));
     PZ_TRY_OUT(count_queue(&self, options->stop, error));
-    if (self.outlook.jobs == 0)
+    if (self.eta.jobs == 0)
         goto out;
     announce(&self);
-    status = work_with_crew(&self, isa, outcome, error);
+    status = work_with_pool(&self, isa, outcome, error);
     if (status == PZ_STOPPED)
         count_what_is_left(&self, outcome);
 out:
     outcome->seconds = pz_clock_now() - self.started;
-    pz_display_close(&self.display);
-    pz_outlook_free(&self.outlook);
+    pz_progress_printer_close(&self.printer);
+    pz_eta_free(&self.eta);
     pz_lock_release(lock);
     return status;
 }

@@ -6,7 +6,7 @@
 #include "sched/pool.h"
 
 typedef struct {
-    pz_crew *crew;
+    pz_pool *pool;
     const char *dataset; /* or NULL for all */
     bool retry_failed;
     double stops_at; /* only to be shown: it is `stop` that ends the run */

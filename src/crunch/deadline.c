@@ -69,22 +69,22 @@ pz_status pz_parse_deadline(const char *text, double now, double *moment, pz_err
         return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is not a day of that month", text);
     if (*moment <= now)
         return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is past; it is now %s", text,
-                       pz_show_moment(now).text);
+                       pz_format_moment(now).text);
     return PZ_OK;
 }
 
-pz_shown pz_show_moment(double moment) {
+pz_short_text pz_format_moment(double moment) {
     const time_t second = whole_seconds(moment);
     struct tm fields;
-    pz_shown shown;
+    pz_short_text shown;
     strftime(shown.text, sizeof shown.text, "%F %T", localtime_r(&second, &fields));
     return shown;
 }
 
-pz_shown pz_show_utc(double moment) {
+pz_short_text pz_format_utc(double moment) {
     const time_t second = whole_seconds(moment);
     struct tm fields;
-    pz_shown shown;
+    pz_short_text shown;
     strftime(shown.text, sizeof shown.text, "%FT%TZ", gmtime_r(&second, &fields));
     return shown;
 }

@@ -9,7 +9,7 @@ double pz_moment_now(void);
 /* "07:00" is the next such time after `now`; "2027-03-01 07:00" is that one, and must be later. */
 pz_status pz_parse_deadline(const char *text, double now, double *moment, pz_error *error);
 
-pz_shown pz_show_moment(double moment); /* "2027-03-01 07:00:00" */
-pz_shown pz_show_utc(double moment);    /* "2027-03-01T06:00:00Z" */
+pz_short_text pz_format_moment(double moment); /* "2027-03-01 07:00:00" */
+pz_short_text pz_format_utc(double moment);    /* "2027-03-01T06:00:00Z" */
 
 #endif

@@ -4,114 +4,116 @@
 
 #include "store/tables/units.h"
 
-static void add_jobs_out(pz_feeder *feeder, const pz_report *reports) {
+static void add_jobs_out(pz_dispatcher *dispatcher, const pz_job_report *reports) {
     for (; reports; reports = reports->next)
-        pz_ids_add(&feeder->out, reports->job_id);
+        pz_ids_add(&dispatcher->out, reports->job_id);
 }
 
-static void list_jobs_out(pz_feeder *feeder) {
-    pz_ids *out = &feeder->out;
+static void list_jobs_out(pz_dispatcher *dispatcher) {
+    pz_ids *out = &dispatcher->out;
     pz_ids_free(out);
-    out->items = pz_scheduler_jobs(feeder->scheduler, &out->count);
+    out->items = pz_scheduler_jobs(dispatcher->scheduler, &out->count);
     out->capacity = out->count;
-    add_jobs_out(feeder, feeder->saver->unsaved);
-    add_jobs_out(feeder, feeder->saver->unsettled);
+    add_jobs_out(dispatcher, dispatcher->checkpoint->unsaved);
+    add_jobs_out(dispatcher, dispatcher->checkpoint->unfinished_reports);
     pz_ids_make_distinct(out);
 }
 
-static pz_status take_back_dropped(pz_feeder *feeder, pz_error *error) {
-    for (size_t i = 0; i < feeder->out.count; i++) {
+static pz_status take_back_dropped(pz_dispatcher *dispatcher, pz_error *error) {
+    for (size_t i = 0; i < dispatcher->out.count; i++) {
         bool pending;
-        PZ_TRY(pz_store_job_pending(feeder->store, feeder->out.items[i], &pending, error));
+        PZ_TRY(pz_store_job_pending(dispatcher->store, dispatcher->out.items[i], &pending, error));
         if (!pending)
-            pz_scheduler_drop(feeder->scheduler, feeder->out.items[i]);
+            pz_scheduler_drop(dispatcher->scheduler, dispatcher->out.items[i]);
     }
     return PZ_OK;
 }
 
-static void warn_of_damage(pz_feeder *feeder, const pz_job *job) {
+static void warn_of_damage(pz_dispatcher *dispatcher, const pz_job *job) {
     pz_buffer name = {0};
     job->kind->describe(job, &name);
-    pz_display_warn(feeder->display, "Some saved units of %s are damaged, and will be done again.",
-                    pz_buffer_text(&name));
+    pz_progress_printer_warn(dispatcher->printer,
+                             "Some saved units of %s are damaged, and will be done again.",
+                             pz_buffer_text(&name));
     pz_buffer_free(&name);
 }
 
-static pz_status hand_over(pz_feeder *feeder, pz_queue_place place, pz_error *error) {
-    const pz_job *job = &feeder->loaded.job;
-    pz_status status = pz_store_load_job(feeder->store, place.id, &feeder->loaded, error);
-    if (status == PZ_OK && feeder->loaded.id == 0)
+static pz_status hand_over(pz_dispatcher *dispatcher, pz_queue_place place, pz_error *error) {
+    const pz_job *job = &dispatcher->loaded.job;
+    pz_status status = pz_store_load_job(dispatcher->store, place.id, &dispatcher->loaded, error);
+    if (status == PZ_OK && dispatcher->loaded.id == 0)
         status = PZ_FAIL(error, PZ_FAILED, "'%s' is damaged: its queue names a job that it lacks",
-                         pz_store_path(feeder->store));
+                         pz_store_path(dispatcher->store));
     if (status == PZ_DISAGREES) {
-        pz_scheduler_refuse(feeder->scheduler, place.id, error->message);
+        pz_scheduler_refuse(dispatcher->scheduler, place.id, error->message);
         return PZ_OK;
     }
     PZ_TRY(status);
 
-    pz_tally saved = {0};
+    pz_done_ranges saved = {0};
     bool damaged;
-    status = pz_store_load_units(feeder->store, place.id, job, &saved, &damaged, error);
+    status = pz_store_load_units(dispatcher->store, place.id, job, &saved, &damaged, error);
     if (damaged)
-        warn_of_damage(feeder, job);
+        warn_of_damage(dispatcher, job);
     if (status == PZ_OK)
-        pz_scheduler_add(feeder->scheduler, place.id, job, place.estimate, &saved);
-    pz_tally_free(&saved);
+        pz_scheduler_add(dispatcher->scheduler, place.id, job, place.estimate, &saved);
+    pz_done_ranges_free(&saved);
     return status;
 }
 
 static pz_status visit(pz_queue_walk *walk, const pz_queued *job, pz_error *error) {
-    pz_feeder *feeder = (pz_feeder *)walk;
-    if (feeder->room == 0) {
-        feeder->next_cost = job->place.estimate;
+    pz_dispatcher *dispatcher = (pz_dispatcher *)walk;
+    if (dispatcher->room == 0) {
+        dispatcher->next_cost = job->place.estimate;
         walk->ended = true;
         return PZ_OK;
     }
-    feeder->cursor = job->place;
-    if (pz_ids_find(&feeder->out, job->place.id)) {
-        feeder->room -= feeder->renewing;
+    dispatcher->cursor = job->place;
+    if (pz_ids_find(&dispatcher->out, job->place.id)) {
+        dispatcher->room -= dispatcher->renewing;
         return PZ_OK;
     }
-    feeder->room--;
-    feeder->fed++;
-    return hand_over(feeder, job->place, error);
+    dispatcher->room--;
+    dispatcher->fed++;
+    return hand_over(dispatcher, job->place, error);
 }
 
 /* Follow-up jobs keep coming while a backlog is being saved, so they wait for its end. */
-static pz_status notice_changes(pz_feeder *feeder, pz_error *error) {
+static pz_status notice_changes(pz_dispatcher *dispatcher, pz_error *error) {
     pz_queue_marks marks;
-    PZ_TRY(pz_store_queue_marks(feeder->store, &marks, error));
-    const bool foreign = marks.foreign_writes != feeder->marks.foreign_writes;
-    const bool followed = marks.newest_job != feeder->marks.newest_job && !feeder->saver->unsaved;
-    feeder->renewing = feeder->stale || foreign || followed;
-    if (!feeder->renewing)
+    PZ_TRY(pz_store_queue_marks(dispatcher->store, &marks, error));
+    const bool foreign = marks.foreign_writes != dispatcher->marks.foreign_writes;
+    const bool followed =
+        marks.newest_job != dispatcher->marks.newest_job && !dispatcher->checkpoint->unsaved;
+    dispatcher->renewing = dispatcher->stale || foreign || followed;
+    if (!dispatcher->renewing)
         return PZ_OK;
-    feeder->stale = false;
-    feeder->marks = marks;
-    feeder->cursor = (pz_queue_place){0};
-    list_jobs_out(feeder);
-    return foreign ? take_back_dropped(feeder, error) : PZ_OK;
+    dispatcher->stale = false;
+    dispatcher->marks = marks;
+    dispatcher->cursor = (pz_queue_place){0};
+    list_jobs_out(dispatcher);
+    return foreign ? take_back_dropped(dispatcher, error) : PZ_OK;
 }
 
-static pz_status feed(pz_feeder *feeder, size_t wanted, pz_error *error) {
-    PZ_TRY(notice_changes(feeder, error));
-    feeder->room = feeder->renewing ? pz_scheduler_window(feeder->scheduler) : wanted;
-    if (feeder->room == 0)
+static pz_status feed(pz_dispatcher *dispatcher, size_t wanted, pz_error *error) {
+    PZ_TRY(notice_changes(dispatcher, error));
+    dispatcher->room = dispatcher->renewing ? pz_scheduler_window(dispatcher->scheduler) : wanted;
+    if (dispatcher->room == 0)
         return PZ_OK;
-    feeder->walk.visit = visit;
-    feeder->walk.ended = false;
-    feeder->next_cost = INFINITY;
-    PZ_TRY(pz_store_walk_queue(feeder->store, feeder->cursor, &feeder->walk, error));
-    pz_scheduler_expect(feeder->scheduler, feeder->next_cost);
+    dispatcher->walk.visit = visit;
+    dispatcher->walk.ended = false;
+    dispatcher->next_cost = INFINITY;
+    PZ_TRY(pz_store_walk_queue(dispatcher->store, dispatcher->cursor, &dispatcher->walk, error));
+    pz_scheduler_expect(dispatcher->scheduler, dispatcher->next_cost);
     return PZ_OK;
 }
 
-pz_status pz_feed(pz_feeder *feeder, size_t wanted, pz_error *error) {
-    PZ_TRY(pz_store_begin_read(feeder->store, error));
-    return pz_store_end(feeder->store, feed(feeder, wanted, error), error);
+pz_status pz_dispatch(pz_dispatcher *dispatcher, size_t wanted, pz_error *error) {
+    PZ_TRY(pz_store_begin_read(dispatcher->store, error));
+    return pz_store_end(dispatcher->store, feed(dispatcher, wanted, error), error);
 }
 
-void pz_feeder_free(pz_feeder *feeder) {
-    pz_ids_free(&feeder->out);
-    pz_stored_job_free(&feeder->loaded);
+void pz_dispatcher_free(pz_dispatcher *dispatcher) {
+    pz_ids_free(&dispatcher->out);
+    pz_stored_job_free(&dispatcher->loaded);
 }

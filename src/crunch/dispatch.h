@@ -15,8 +15,8 @@ typedef struct {
     pz_queue_walk walk;
     pz_store *store;
     pz_scheduler *scheduler;
-    const pz_saver *saver;
-    pz_display *display;
+    const pz_checkpoint *checkpoint;
+    pz_progress_printer *printer;
 
     uint64_t fed; /* jobs, in all */
     bool stale;   /* set it to make the feeder start again */
@@ -27,11 +27,11 @@ typedef struct {
     bool renewing;    /* this walk fills the window anew, so jobs that are out take room too */
     double next_cost; /* of the job at which it ended */
     pz_stored_job loaded;
-} pz_feeder;
+} pz_dispatcher;
 
 /* Looks for changes, takes back dropped jobs, and adds `wanted` more. */
-pz_status pz_feed(pz_feeder *feeder, size_t wanted, pz_error *error);
+pz_status pz_dispatch(pz_dispatcher *dispatcher, size_t wanted, pz_error *error);
 
-void pz_feeder_free(pz_feeder *feeder);
+void pz_dispatcher_free(pz_dispatcher *dispatcher);
 
 #endif

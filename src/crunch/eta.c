@@ -20,56 +20,57 @@ static const double TRUST_IN_MODEL = 0.2;
 static const double TRUST_IN_PAST = 0.3, TRUST_IN_GUESS = 0.1;
 
 /* Counting the queue takes no more than this part of the time. */
-static const double COUNTING_SHARE = 0.02, LEAST_COUNT_INTERVAL = 0.2;
+static const double COUNTING_SHARE = 0.02, MIN_COUNT_INTERVAL = 0.2;
 
 /* A unit that is overdue is taken to need this much more of the time that it has had. */
 static const double OVERRUN = 0.1;
 
 static const double LONGEST = 1e18; /* what stands for a time that is not a number */
 
-void pz_outlook_free(pz_outlook *outlook) {
-    pz_bulletin_free(&outlook->bulletin);
-    free(outlook->paces);
+void pz_eta_free(pz_eta *eta) {
+    pz_heartbeat_free(&eta->heartbeat);
+    free(eta->corrections);
 }
 
-static pz_pace *find_pace(const pz_outlook *outlook, const char *kind) {
-    for (size_t i = 0; kind && i < outlook->pace_count; i++)
-        if (strcmp(outlook->paces[i].kind, kind) == 0)
-            return &outlook->paces[i];
+static pz_correction *find_pace(const pz_eta *eta, const char *kind) {
+    for (size_t i = 0; kind && i < eta->correction_count; i++)
+        if (strcmp(eta->corrections[i].kind, kind) == 0)
+            return &eta->corrections[i];
     return NULL;
 }
 
-static double corrected(const pz_outlook *outlook, const char *kind, double modelled) {
-    const pz_pace *pace = find_pace(outlook, kind);
-    return pace ? modelled * (pace->waited + TRUST_IN_MODEL) / (pace->modelled + TRUST_IN_MODEL)
-                : modelled;
+static double corrected(const pz_eta *eta, const char *kind, double modelled) {
+    const pz_correction *correction = find_pace(eta, kind);
+    return correction ? modelled * (correction->waited + TRUST_IN_MODEL) /
+                            (correction->modelled + TRUST_IN_MODEL)
+                      : modelled;
 }
 
-void pz_outlook_learn(pz_outlook *outlook, const pz_report *report) {
+void pz_eta_learn(pz_eta *eta, const pz_job_report *report) {
     if (report->news.share <= 0)
         return;
-    pz_pace *pace = find_pace(outlook, report->job.kind->name);
-    if (!pace) {
-        outlook->paces =
-            pz_grow(outlook->paces, outlook->pace_count, &outlook->pace_capacity, sizeof *pace);
-        pace = &outlook->paces[outlook->pace_count++];
-        *pace = (pz_pace){.kind = report->job.kind->name};
+    pz_correction *correction = find_pace(eta, report->job.kind->name);
+    if (!correction) {
+        eta->corrections = pz_grow(eta->corrections, eta->correction_count,
+                                   &eta->correction_capacity, sizeof *correction);
+        correction = &eta->corrections[eta->correction_count++];
+        *correction = (pz_correction){.kind = report->job.kind->name};
     }
-    pace->modelled += report->cost * report->news.share;
-    pace->waited += report->news.waited;
+    correction->modelled += report->cost * report->news.share;
+    correction->waited += report->news.waited;
 }
 
 /* The seconds that one thread would need for the whole job. */
-static double whole_time(const pz_outlook *outlook, const pz_task *task, const pz_effort *timed) {
+static double whole_time(const pz_eta *eta, const pz_task *task, const pz_effort *timed) {
     if (timed->share > 0)
         return timed->waited / timed->share;
     if (task->now->share > 0) /* it is resumed */
-        return pz_tally_seconds(&task->now->tally) / task->now->share;
-    return corrected(outlook, task->now->job.kind->name, task->cost);
+        return pz_done_ranges_seconds(&task->now->done_ranges) / task->now->share;
+    return corrected(eta, task->now->job.kind->name, task->cost);
 }
 
-static pz_activity *add_activity(pz_outlook *outlook, const pz_report *report, const char *note) {
-    pz_activity *job = pz_bulletin_add(&outlook->bulletin);
+static pz_running_job *add_running_job(pz_eta *eta, const pz_job_report *report, const char *note) {
+    pz_running_job *job = pz_heartbeat_add(&eta->heartbeat);
     pz_buffer name = {0};
     report->job.kind->describe(&report->job, &name);
     snprintf(job->description, sizeof job->description, "%s%s", pz_buffer_text(&name), note);
@@ -78,15 +79,15 @@ static pz_activity *add_activity(pz_outlook *outlook, const pz_report *report, c
     return job;
 }
 
-static void survey_settling(pz_outlook *outlook, const pz_settling *settling) {
-    const double behind = (double)(settling->at_case - settling->first_case);
-    const double ahead = fmax((double)(settling->last_case - settling->at_case), 0);
+static void summary_settling(pz_eta *eta, const pz_finishing_job *finishing) {
+    const double behind = (double)(finishing->at_case - finishing->first_case);
+    const double ahead = fmax((double)(finishing->last_case - finishing->at_case), 0);
     if (behind <= 0)
         return;
-    pz_activity *job = add_activity(outlook, settling->report, ", saving");
+    pz_running_job *job = add_running_job(eta, finishing->report, ", saving");
     job->threads = 1;
     job->progress = behind / (behind + ahead);
-    job->seconds_left = (pz_clock_now() - settling->since) * ahead / behind;
+    job->seconds_left = (pz_clock_now() - finishing->since) * ahead / behind;
 }
 
 /* The units that are out. */
@@ -99,18 +100,20 @@ typedef struct {
 static round_state round_by_age(const pz_task *task, double each) {
     if (task->running == 0)
         return (round_state){.each = each};
-    const double began = (task->departures + task->gauged.setup) / task->running;
+    const double began = (task->departures + task->unit_progress.setup) / task->running;
     const double age = fmax(pz_clock_now() - began, 0);
     const double to_come = fmax(each - age, OVERRUN * age);
     return (round_state){each, age > 0 ? age / (age + to_come) : 0, to_come, to_come};
 }
 
 /* `trust` is the number of units' worth that the earlier figure for `each` counts for. */
-static round_state round_by_gauges(const pz_readings *gauged, double each, double trust) {
-    const double done = gauged->done / gauged->units, seconds = gauged->seconds / gauged->units;
+static round_state round_by_progresses(const pz_readings *unit_progress, double each,
+                                       double trust) {
+    const double done = unit_progress->done / unit_progress->units,
+                 seconds = unit_progress->seconds / unit_progress->units;
     each = (trust * each + seconds) / (trust + done);
-    return (round_state){each, done, (1 - gauged->most_done) * each,
-                         (1 - gauged->least_done) * each};
+    return (round_state){each, done, (1 - unit_progress->max_done) * each,
+                         (1 - unit_progress->min_done) * each};
 }
 
 /* The units go in rounds. The last takes as long however few it holds, but those few go to the
@@ -121,81 +124,80 @@ static double seconds_to_end(const round_state *now, double waiting_units, doubl
     return now->latest - idle_at_end * (now->latest - now->soonest) + rounds * now->each;
 }
 
-static void survey_task(void *context, const pz_task *task) {
-    pz_outlook *outlook = context;
+static void summary_task(void *context, const pz_task *task) {
+    pz_eta *eta = context;
     const pz_effort timed = pz_task_effort(task);
     const double share = pz_task_share(task);
-    const double units = (double)(task->now->shape.units - pz_tally_units(&task->now->tally));
-    const double each = fmin((1 - share) * whole_time(outlook, task, &timed) / units, LONGEST);
+    const double units =
+        (double)(task->now->shape.units - pz_done_ranges_units(&task->now->done_ranges));
+    const double each = fmin((1 - share) * whole_time(eta, task, &timed) / units, LONGEST);
     const round_state now =
-        task->gauged.done > 0
-            ? round_by_gauges(&task->gauged, each, timed.units > 0 ? TRUST_IN_PAST : TRUST_IN_GUESS)
+        task->unit_progress.done > 0
+            ? round_by_progresses(&task->unit_progress, each,
+                                  timed.units > 0 ? TRUST_IN_PAST : TRUST_IN_GUESS)
             : round_by_age(task, each);
 
-    pz_activity *job = add_activity(outlook, task->now, "");
+    pz_running_job *job = add_running_job(eta, task->now, "");
     job->threads = task->holders;
     job->progress = share + (1 - share) * task->running * now.done / units;
     job->rate = timed.waited > 0 ? (double)timed.units * task->holders / timed.waited : 0;
     job->seconds_left = seconds_to_end(&now, units - task->running, task->holders);
 }
 
-static void update_time_left(pz_outlook *outlook) {
-    pz_bulletin *bulletin = &outlook->bulletin;
-    bulletin->seconds_left = fmin(fmax(outlook->ends_at - pz_clock_now(), 0), LONGEST);
-    for (size_t i = 0; i < bulletin->count; i++)
-        bulletin->seconds_left = fmax(bulletin->seconds_left, bulletin->jobs[i].seconds_left);
+static void update_time_left(pz_eta *eta) {
+    pz_heartbeat *heartbeat = &eta->heartbeat;
+    heartbeat->seconds_left = fmin(fmax(eta->ends_at - pz_clock_now(), 0), LONGEST);
+    for (size_t i = 0; i < heartbeat->count; i++)
+        heartbeat->seconds_left = fmax(heartbeat->seconds_left, heartbeat->jobs[i].seconds_left);
 }
 
-void pz_outlook_survey(pz_outlook *outlook, pz_scheduler *scheduler) {
-    outlook->bulletin.count = 0;
-    outlook->bulletin.updated_at = pz_moment_now();
-    if (outlook->settling.report)
-        survey_settling(outlook, &outlook->settling);
-    pz_scheduler_survey(scheduler, survey_task, outlook);
-    update_time_left(outlook);
+void pz_eta_update(pz_eta *eta, pz_scheduler *scheduler) {
+    eta->heartbeat.count = 0;
+    eta->heartbeat.updated_at = pz_moment_now();
+    if (eta->finishing.report)
+        summary_settling(eta, &eta->finishing);
+    pz_scheduler_visit_running(scheduler, summary_task, eta);
+    update_time_left(eta);
 }
 
 typedef struct {
     pz_queue_walk walk;
-    const pz_outlook *outlook;
+    const pz_eta *eta;
     size_t running_found;
     uint64_t jobs;
     double seconds; /* of one thread */
-} census;
+} family;
 
 static pz_status count_job(pz_queue_walk *walk, const pz_queued *job, pz_error *error) {
     (void)error;
-    census *sum = (census *)walk;
-    const pz_bulletin *bulletin = &sum->outlook->bulletin;
+    family *sum = (family *)walk;
+    const pz_heartbeat *heartbeat = &sum->eta->heartbeat;
     sum->jobs++;
-    for (size_t i = 0; i < bulletin->count && sum->running_found < bulletin->count; i++) {
-        if (bulletin->jobs[i].job_id == job->place.id) {
+    for (size_t i = 0; i < heartbeat->count && sum->running_found < heartbeat->count; i++) {
+        if (heartbeat->jobs[i].job_id == job->place.id) {
             sum->running_found++;
-            sum->seconds += bulletin->jobs[i].seconds_left * bulletin->jobs[i].threads;
+            sum->seconds += heartbeat->jobs[i].seconds_left * heartbeat->jobs[i].threads;
             return PZ_OK;
         }
     }
-    sum->seconds += corrected(sum->outlook, job->kind, job->place.estimate * (1 - job->progress));
+    sum->seconds += corrected(sum->eta, job->kind, job->place.estimate * (1 - job->progress));
     return PZ_OK;
 }
 
-pz_status pz_outlook_count(pz_outlook *outlook, pz_store *store, const char *dataset,
-                           const pz_stop *stop, pz_error *error) {
+pz_status pz_eta_count(pz_eta *eta, pz_store *store, const char *dataset, const pz_stop *stop,
+                       pz_error *error) {
     const double start = pz_clock_now(), used = pz_clock_thread();
-    census sum = {.walk = {.visit = count_job, .dataset = dataset, .stop = stop},
-                  .outlook = outlook};
+    family sum = {.walk = {.visit = count_job, .dataset = dataset, .stop = stop}, .eta = eta};
     PZ_TRY(pz_store_begin_read(store, error));
     PZ_TRY(pz_store_end(store, pz_store_walk_queue(store, (pz_queue_place){0}, &sum.walk, error),
                         error));
-    outlook->jobs = sum.jobs;
-    const double to_save =
-        outlook->jobs_behind < MANY_JOBS
-            ? 0
-            : outlook->seconds_behind * (double)sum.jobs / (double)outlook->jobs_behind;
-    outlook->ends_at = start + fmax(sum.seconds / outlook->bulletin.threads, to_save);
-    outlook->seconds_to_count = pz_clock_thread() - used;
-    outlook->next_count =
-        start + fmax(outlook->seconds_to_count / COUNTING_SHARE, LEAST_COUNT_INTERVAL);
-    update_time_left(outlook);
+    eta->jobs = sum.jobs;
+    const double to_save = eta->jobs_behind < MANY_JOBS
+                               ? 0
+                               : eta->seconds_behind * (double)sum.jobs / (double)eta->jobs_behind;
+    eta->ends_at = start + fmax(sum.seconds / eta->heartbeat.threads, to_save);
+    eta->seconds_to_count = pz_clock_thread() - used;
+    eta->next_count = start + fmax(eta->seconds_to_count / COUNTING_SHARE, MIN_COUNT_INTERVAL);
+    update_time_left(eta);
     return PZ_OK;
 }

@@ -14,21 +14,21 @@
 typedef struct {
     const char *kind;
     double modelled, waited; /* seconds, of the work that has been timed */
-} pz_pace;
+} pz_correction;
 
 /* A finished job that serves so many cases that giving them its results takes a while. */
 typedef struct {
-    const pz_report *report; /* or NULL */
+    const pz_job_report *report; /* or NULL */
     double since;
     int64_t first_case, at_case, last_case;
-} pz_settling;
+} pz_finishing_job;
 
 /* Starts as {0}, but for what the bulletin says of the process. */
 typedef struct {
-    pz_bulletin bulletin;
-    pz_pace *paces;
-    size_t pace_count, pace_capacity;
-    pz_settling settling;
+    pz_heartbeat heartbeat;
+    pz_correction *corrections;
+    size_t correction_count, correction_capacity;
+    pz_finishing_job finishing;
 
     /* While the database has been behind: tiny jobs take longer to save than to run. */
     double seconds_behind;
@@ -37,18 +37,18 @@ typedef struct {
     /* As of the last count of the queue. */
     uint64_t jobs;
     double ends_at, seconds_to_count, next_count;
-} pz_outlook;
+} pz_eta;
 
-void pz_outlook_free(pz_outlook *outlook);
+void pz_eta_free(pz_eta *eta);
 
-void pz_outlook_learn(pz_outlook *outlook, const pz_report *report);
+void pz_eta_learn(pz_eta *eta, const pz_job_report *report);
 
 /* Brings the bulletin up to date. */
-void pz_outlook_survey(pz_outlook *outlook, pz_scheduler *scheduler);
+void pz_eta_update(pz_eta *eta, pz_scheduler *scheduler);
 
 /* Adds up the queue, beside the jobs of the last survey. This reads every pending job, so it should
  * not be done again before `next_count`. */
-pz_status pz_outlook_count(pz_outlook *outlook, pz_store *store, const char *dataset,
-                           const pz_stop *stop, pz_error *error);
+pz_status pz_eta_count(pz_eta *eta, pz_store *store, const char *dataset, const pz_stop *stop,
+                       pz_error *error);
 
 #endif

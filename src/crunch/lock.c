@@ -28,19 +28,19 @@ pz_status pz_lock_holder(const pz_store *store, int64_t *pid, pz_error *error) {
     return PZ_OK;
 }
 
-void pz_lock_describe(const pz_bulletin *holder, pz_buffer *text) {
+void pz_lock_describe(const pz_heartbeat *holder, pz_buffer *text) {
     pz_buffer_printf(text, "process %" PRId64, holder->pid);
     if (holder->threads > 0)
         pz_buffer_printf(text, " on %s since %s", holder->host,
-                         pz_show_moment(holder->started_at).text);
+                         pz_format_moment(holder->started_at).text);
 }
 
 static pz_status refuse(pz_store *store, int64_t pid, pz_error *error) {
-    pz_bulletin holder = {0};
+    pz_heartbeat holder = {0};
     pz_buffer who = {0};
     pz_status status = pz_store_begin_read(store, error);
     if (status == PZ_OK)
-        status = pz_store_end(store, pz_store_read_bulletin(store, pid, &holder, error), error);
+        status = pz_store_end(store, pz_store_read_heartbeat(store, pid, &holder, error), error);
     pz_lock_describe(&holder, &who);
     if (status == PZ_OK)
         status = PZ_FAIL(error, PZ_FAILED,
@@ -48,7 +48,7 @@ static pz_status refuse(pz_store *store, int64_t pid, pz_error *error) {
                          "'puzzledb status' shows how far it is",
                          pz_store_path(store), pz_buffer_text(&who));
     pz_buffer_free(&who);
-    pz_bulletin_free(&holder);
+    pz_heartbeat_free(&holder);
     return status;
 }
 

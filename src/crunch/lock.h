@@ -22,6 +22,6 @@ pz_status pz_lock_holder(const pz_store *store, int64_t *pid, pz_error *error);
 void pz_lock_release(int lock);
 
 /* "process 4711 on orion since 22:15" */
-void pz_lock_describe(const pz_bulletin *holder, pz_buffer *text);
+void pz_lock_describe(const pz_heartbeat *holder, pz_buffer *text);
 
 #endif

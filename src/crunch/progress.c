@@ -21,26 +21,26 @@ static const double FIRST_LOG_LINE = 2, LONGEST_LOG_INTERVAL = 600;
 
 static const char CLEAR_LINE[] = "\r\033[K";
 
-__attribute__((format(printf, 2, 0))) static void keep(pz_display *display, const char *format,
-                                                       va_list arguments) {
+__attribute__((format(printf, 2, 0))) static void keep(pz_progress_printer *printer,
+                                                       const char *format, va_list arguments) {
     char line[sizeof(pz_error) + PZ_NAME_SIZE];
     vsnprintf(line, sizeof line, format, arguments);
-    pz_escape_terminal(&display->messages, (pz_bytes){(const uint8_t *)line, strlen(line)});
-    pz_buffer_puts(&display->messages, "\n");
+    pz_escape_terminal(&printer->messages, (pz_bytes){(const uint8_t *)line, strlen(line)});
+    pz_buffer_puts(&printer->messages, "\n");
 }
 
-void pz_display_note(pz_display *display, const char *format, ...) {
+void pz_progress_printer_note(pz_progress_printer *printer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    if (!display->quiet)
-        keep(display, format, arguments);
+    if (!printer->quiet)
+        keep(printer, format, arguments);
     va_end(arguments);
 }
 
-void pz_display_warn(pz_display *display, const char *format, ...) {
+void pz_progress_printer_warn(pz_progress_printer *printer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    keep(display, format, arguments);
+    keep(printer, format, arguments);
     va_end(arguments);
 }
 
@@ -57,33 +57,33 @@ static void describe_rate(double rate, pz_buffer *text) {
     pz_buffer_printf(text, ", %.*f units/%s", units < 10, units, period);
 }
 
-void pz_describe_activity(const pz_activity *job, pz_buffer *text) {
+void pz_describe_running_job(const pz_running_job *job, pz_buffer *text) {
     pz_buffer_printf(text, "%s: ", job->description);
     describe_progress(job->progress, text);
     if (job->rate > 0)
         describe_rate(job->rate, text);
-    pz_buffer_printf(text, ", %s left", pz_show_duration(job->seconds_left).text);
+    pz_buffer_printf(text, ", %s left", pz_format_duration(job->seconds_left).text);
 }
 
-void pz_describe_crew(const pz_bulletin *bulletin, pz_buffer *text) {
-    pz_buffer_puts(text, pz_show_amount(bulletin->threads, "thread").text);
-    if (bulletin->ranks > 1)
-        pz_buffer_printf(text, " in %s", pz_show_amount(bulletin->ranks, "rank").text);
-    pz_buffer_printf(text, " (kernel %s)", bulletin->kernel);
-    if (bulletin->stops_at > 0)
-        pz_buffer_printf(text, ", until %s", pz_show_moment(bulletin->stops_at).text);
+void pz_describe_pool(const pz_heartbeat *heartbeat, pz_buffer *text) {
+    pz_buffer_puts(text, pz_format_amount(heartbeat->threads, "thread").text);
+    if (heartbeat->ranks > 1)
+        pz_buffer_printf(text, " in %s", pz_format_amount(heartbeat->ranks, "rank").text);
+    pz_buffer_printf(text, " (kernel %s)", heartbeat->kernel);
+    if (heartbeat->stops_at > 0)
+        pz_buffer_printf(text, ", until %s", pz_format_moment(heartbeat->stops_at).text);
 }
 
-static void describe_run(const pz_bulletin *bulletin, pz_buffer *text) {
-    const pz_activity *busiest = NULL;
-    for (size_t i = 0; i < bulletin->count; i++)
-        if (!busiest || bulletin->jobs[i].threads > busiest->threads)
-            busiest = &bulletin->jobs[i];
+static void describe_run(const pz_heartbeat *heartbeat, pz_buffer *text) {
+    const pz_running_job *busiest = NULL;
+    for (size_t i = 0; i < heartbeat->count; i++)
+        if (!busiest || heartbeat->jobs[i].threads > busiest->threads)
+            busiest = &heartbeat->jobs[i];
     if (busiest)
-        pz_describe_activity(busiest, text);
+        pz_describe_running_job(busiest, text);
     else
         pz_buffer_puts(text, "saving results");
-    pz_buffer_printf(text, "; %s in all", pz_show_duration(bulletin->seconds_left).text);
+    pz_buffer_printf(text, "; %s in all", pz_format_duration(heartbeat->seconds_left).text);
 }
 
 static int terminal_width(void) {
@@ -92,49 +92,49 @@ static int terminal_width(void) {
                                                                            : USUAL_WIDTH;
 }
 
-static void write_progress(pz_display *display, const pz_bulletin *bulletin) {
+static void write_progress(pz_progress_printer *printer, const pz_heartbeat *heartbeat) {
     pz_buffer line = {0};
-    describe_run(bulletin, &line);
-    if (display->redraws) /* a line that wraps could not be drawn over */
+    describe_run(heartbeat, &line);
+    if (printer->redraws) /* a line that wraps could not be drawn over */
         fprintf(stderr, "%s%.*s", CLEAR_LINE, terminal_width() - 1, pz_buffer_text(&line));
     else
-        fprintf(stderr, "%s %s\n", pz_show_moment(bulletin->updated_at).text,
+        fprintf(stderr, "%s %s\n", pz_format_moment(heartbeat->updated_at).text,
                 pz_buffer_text(&line));
-    display->drawn = display->redraws;
+    printer->drawn = printer->redraws;
     pz_buffer_free(&line);
 }
 
-static void write_messages(pz_display *display) {
-    fprintf(stderr, "%s%s", display->drawn ? CLEAR_LINE : "", pz_buffer_text(&display->messages));
-    display->messages.size = 0;
-    display->drawn = false;
+static void write_messages(pz_progress_printer *printer) {
+    fprintf(stderr, "%s%s", printer->drawn ? CLEAR_LINE : "", pz_buffer_text(&printer->messages));
+    printer->messages.size = 0;
+    printer->drawn = false;
 }
 
-bool pz_display_due(pz_display *display) {
+bool pz_progress_printer_due(pz_progress_printer *printer) {
     const double now = pz_clock_now();
-    if (display->started == 0) {
-        display->started = now;
-        display->next_line = now + (display->redraws ? REDRAW_INTERVAL : FIRST_LOG_LINE);
+    if (printer->started == 0) {
+        printer->started = now;
+        printer->next_line = now + (printer->redraws ? REDRAW_INTERVAL : FIRST_LOG_LINE);
     }
-    if (display->quiet || now < display->next_line)
+    if (printer->quiet || now < printer->next_line)
         return false;
-    display->next_line =
+    printer->next_line =
         now +
-        (display->redraws ? REDRAW_INTERVAL : fmin(now - display->started, LONGEST_LOG_INTERVAL));
+        (printer->redraws ? REDRAW_INTERVAL : fmin(now - printer->started, LONGEST_LOG_INTERVAL));
     return true;
 }
 
-void pz_display_update(pz_display *display, const pz_bulletin *bulletin) {
+void pz_progress_printer_update(pz_progress_printer *printer, const pz_heartbeat *heartbeat) {
     struct pollfd out = {.fd = STDERR_FILENO, .events = POLLOUT};
-    if ((display->messages.size == 0 && !bulletin) || poll(&out, 1, 0) != 1)
+    if ((printer->messages.size == 0 && !heartbeat) || poll(&out, 1, 0) != 1)
         return;
-    if (display->messages.size > 0)
-        write_messages(display);
-    if (bulletin)
-        write_progress(display, bulletin);
+    if (printer->messages.size > 0)
+        write_messages(printer);
+    if (heartbeat)
+        write_progress(printer, heartbeat);
 }
 
-void pz_display_close(pz_display *display) {
-    write_messages(display);
-    pz_buffer_free(&display->messages);
+void pz_progress_printer_close(pz_progress_printer *printer) {
+    write_messages(printer);
+    pz_buffer_free(&printer->messages);
 }

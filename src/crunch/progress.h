@@ -12,26 +12,26 @@ typedef struct {
     bool drawn; /* a progress line is on the screen */
     double started, next_line;
     pz_buffer messages;
-} pz_display;
+} pz_progress_printer;
 
 /* These only keep the line, so they may be called with the database locked. */
-void pz_display_note(pz_display *display, const char *format, ...) PZ_PRINTF(2);
-void pz_display_warn(pz_display *display, const char *format, ...) PZ_PRINTF(2);
+void pz_progress_printer_note(pz_progress_printer *printer, const char *format, ...) PZ_PRINTF(2);
+void pz_progress_printer_warn(pz_progress_printer *printer, const char *format, ...) PZ_PRINTF(2);
 
 /* Whether it is time for another progress line. */
-bool pz_display_due(pz_display *display);
+bool pz_progress_printer_due(pz_progress_printer *printer);
 
 /* Writes the kept lines, and then progress if there is a bulletin. It does neither while stderr
  * would block, as under a pager or after Ctrl-S, since the run would stand still. */
-void pz_display_update(pz_display *display, const pz_bulletin *bulletin);
+void pz_progress_printer_update(pz_progress_printer *printer, const pz_heartbeat *heartbeat);
 
 /* Writes the kept lines, and clears the progress line. */
-void pz_display_close(pz_display *display);
+void pz_progress_printer_close(pz_progress_printer *printer);
 
 /* "queens n=20: 34.5%, 120 units/s, 12 min left" */
-void pz_describe_activity(const pz_activity *job, pz_buffer *text);
+void pz_describe_running_job(const pz_running_job *job, pz_buffer *text);
 
 /* "8 threads in 4 ranks (kernel avx2), until 2027-03-01 07:00:00" */
-void pz_describe_crew(const pz_bulletin *bulletin, pz_buffer *text);
+void pz_describe_pool(const pz_heartbeat *heartbeat, pz_buffer *text);
 
 #endif

@@ -48,7 +48,7 @@ static bool holds_stray_numbers(const test *found, const char *preview) {
         return false;
     preview += strspn(preview, " \t");
     const size_t first_line = strspn(preview, "0123456789 \t");
-    if (preview[first_line] != '\n' || pz_sheet_resembles(preview))
+    if (preview[first_line] != '\n' || pz_sweep_file_detect(preview))
         return false;
     if (strspn(preview, digits) == first_line)
         return preview[first_line + 1] == '\0'; /* else it may announce boards */
@@ -56,7 +56,7 @@ static bool holds_stray_numbers(const test *found, const char *preview) {
 }
 
 /* Leaves `*staged` NULL if an optional file is no input. */
-static pz_status stage_input(pz_intake *intake, const test *found, pz_staged **staged,
+static pz_status stage_input(pz_ingest *ingest, const test *found, pz_staged **staged,
                              pz_error *error) {
     open_text text = {0};
     const char *preview = "";
@@ -66,10 +66,10 @@ static pz_status stage_input(pz_intake *intake, const test *found, pz_staged **s
     pz_lines_limit(text.lines);
     PZ_TRY_OUT(pz_lines_preview(text.lines, &preview, error));
     if (!holds_stray_numbers(found, preview))
-        status = pz_stage_file(&intake->stage, text.lines, intake->options.puzzle, &intake->notices,
+        status = pz_stage_file(&ingest->stage, text.lines, ingest->options.puzzle, &ingest->notices,
                                staged, error);
 out:
-    if (status == PZ_BAD_INPUT && found->optional && !intake->stage.overflowed &&
+    if (status == PZ_BAD_INPUT && found->optional && !ingest->stage.overflowed &&
         !pz_is_surely_input(found->input->name, preview)) {
         *staged = NULL;
         status = PZ_OK;
@@ -78,41 +78,41 @@ out:
     return status;
 }
 
-static pz_status stage_answers(pz_intake *intake, const test *found, pz_error *error) {
+static pz_status stage_answers(pz_ingest *ingest, const test *found, pz_error *error) {
     open_text text = {0};
     pz_status status = open_member(found->package, found->answer, &text, error);
     if (status == PZ_OK)
-        status = pz_stage_answers(&intake->stage, text.lines, error);
+        status = pz_stage_answers(&ingest->stage, text.lines, error);
     close_text(&text);
     if (status == PZ_BAD_INPUT) {
-        const pz_staged *staged = &intake->stage.items[intake->stage.count - 1];
+        const pz_staged *staged = &ingest->stage.items[ingest->stage.count - 1];
         pz_error_set(error,
                      "%s (this is the answer to %s, read as %s; --exclude leaves it out, and "
                      "'solve INPUT -o ANSWER' writes it anew)",
                      error->message, found->input->name, staged->first.puzzle->name);
     }
     if (status != PZ_OK)
-        pz_stage_drop_last(&intake->stage);
+        pz_stage_drop_last(&ingest->stage);
     return status;
 }
 
-static pz_status stage_test(pz_intake *intake, const test *found, pz_error *error) {
+static pz_status stage_test(pz_ingest *ingest, const test *found, pz_error *error) {
     pz_staged *staged;
-    PZ_TRY(stage_input(intake, found, &staged, error));
+    PZ_TRY(stage_input(ingest, found, &staged, error));
     if (!staged) {
-        pz_intake_skip(intake, PZ_SKIP_NOT_A_TEST, found->input->name);
+        pz_ingest_skip(ingest, PZ_SKIP_NOT_A_TEST, found->input->name);
         return PZ_OK;
     }
     const bool answered = found->answer && !staged->input.is_sweep;
     if (answered)
-        PZ_TRY(stage_answers(intake, found, error));
+        PZ_TRY(stage_answers(ingest, found, error));
     else if (found->answer)
-        pz_intake_skip(intake, PZ_SKIP_LONE_ANSWER, found->answer->name);
+        pz_ingest_skip(ingest, PZ_SKIP_LONE_ANSWER, found->answer->name);
 
     char *digest = found->nameless
                        ? pz_name_of_digest(staged->input.digest ^ staged->input.answer_digest)
                        : NULL;
-    pz_name_input(&intake->options, &staged->input, found->dataset,
+    pz_name_input(&ingest->options, &staged->input, found->dataset,
                   digest ? digest : found->input->name, answered ? found->answer->name : NULL);
     free(digest);
     return PZ_OK;
@@ -125,15 +125,15 @@ static bool has_named_test(const pz_package *package) {
     return false;
 }
 
-static pz_status gather_members(pz_intake *intake, pz_package *package, const char *dataset,
-                                pz_error *error) {
+static pz_status collect_members(pz_ingest *ingest, pz_package *package, const char *dataset,
+                                 pz_error *error) {
     const pz_member **partners = pz_pair_members(package);
     const bool among_tests = has_named_test(package);
     pz_status status = PZ_OK;
     for (size_t i = 0; i < package->count && status == PZ_OK; i++) {
         const pz_member *member = &package->members[i], *partner = partners[i];
         if (member->role == PZ_ROLE_OTHER) {
-            pz_intake_skip(intake, member->excluded ? PZ_SKIP_EXCLUDED : PZ_SKIP_NOT_A_TEST,
+            pz_ingest_skip(ingest, member->excluded ? PZ_SKIP_EXCLUDED : PZ_SKIP_NOT_A_TEST,
                            member->name);
         } else if (member->role != PZ_ROLE_ANSWER) {
             const test found = {package,
@@ -142,9 +142,9 @@ static pz_status gather_members(pz_intake *intake, pz_package *package, const ch
                                 partner,
                                 .optional = member->role == PZ_ROLE_UNCLEAR && !partner,
                                 .among_tests = among_tests};
-            status = pz_intake_bear(intake, stage_test(intake, &found, error), error);
+            status = pz_ingest_tolerate(ingest, stage_test(ingest, &found, error), error);
         } else if (!partner || partners[partner - package->members] != member) {
-            pz_intake_skip(intake, partner ? PZ_SKIP_SECOND_ANSWER : PZ_SKIP_LONE_ANSWER,
+            pz_ingest_skip(ingest, partner ? PZ_SKIP_SECOND_ANSWER : PZ_SKIP_LONE_ANSWER,
                            member->name);
         }
     }
@@ -158,40 +158,40 @@ static bool is_pipe(const char *path) {
            strncmp(path, "/proc/self/fd/", strlen("/proc/self/fd/")) == 0;
 }
 
-static pz_status gather_file(pz_intake *intake, pz_package *package, const char *path,
-                             const char *dataset, pz_error *error) {
+static pz_status collect_file(pz_ingest *ingest, pz_package *package, const char *path,
+                              const char *dataset, pz_error *error) {
     char *answer = is_pipe(path) ? NULL : pz_find_answer_beside(path, package->excludes);
     const pz_member *partner =
         answer ? pz_package_add(package, pz_base_name(answer), answer) : NULL;
     const test found = {package, dataset, package->members, partner, .nameless = is_pipe(path)};
-    return stage_test(intake, &found, error);
+    return stage_test(ingest, &found, error);
 }
 
 static char *dataset_of(const pz_package *package, const char *path) {
     if (is_pipe(path))
-        return pz_duplicate("stdin");
+        return pz_xstrdup("stdin");
     if (package->kind == PZ_PACKAGE_FILE)
         return pz_dataset_of_file(path);
     return package->kind == PZ_PACKAGE_FOLDER ? pz_dataset_of_folder(path)
                                               : pz_dataset_of_archive(path);
 }
 
-static pz_status gather_package(pz_intake *intake, const char *path, pz_error *error) {
-    pz_package package = {.excludes = intake->options.excludes};
+static pz_status collect_package(pz_ingest *ingest, const char *path, pz_error *error) {
+    pz_package package = {.excludes = ingest->options.excludes};
     char *dataset = NULL;
     pz_status status;
     PZ_TRY_OUT(pz_package_open(&package, path, error));
     dataset = dataset_of(&package, path);
     if (package.kind == PZ_PACKAGE_FILE) {
-        status = gather_file(intake, &package, path, dataset, error);
+        status = collect_file(ingest, &package, path, dataset, error);
     } else {
-        const uint64_t before = intake->stage.count + intake->refused;
-        PZ_TRY_OUT(gather_members(intake, &package, dataset, error));
-        if (intake->stage.count + intake->refused == before)
+        const uint64_t before = ingest->stage.count + ingest->refused;
+        PZ_TRY_OUT(collect_members(ingest, &package, dataset, error));
+        if (ingest->stage.count + ingest->refused == before)
             status = PZ_FAIL(error, PZ_BAD_INPUT,
                              "%s: no test or sweep among its %s; expected names such as 1.in, 01, "
                              "input0.txt or night.csv",
-                             path, pz_show_amount(package.count, "file").text);
+                             path, pz_format_amount(package.count, "file").text);
     }
 out:
     free(dataset);
@@ -199,60 +199,60 @@ out:
     return status;
 }
 
-static pz_status gather_database(pz_intake *intake, const char *path, pz_error *error) {
-    if (pz_same_file(path, intake->options.store.path))
+static pz_status collect_database(pz_ingest *ingest, const char *path, pz_error *error) {
+    if (pz_same_file(path, ingest->options.store.path))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%s: this is the database itself; name the one to add it to with --db",
                        path);
-    pz_store_options options = intake->options.store;
+    pz_store_options options = ingest->options.store;
     options.path = path;
     options.mode = PZ_STORE_READ;
     pz_store *store;
     PZ_TRY(pz_store_open(&options, &store, error));
-    intake->databases =
-        pz_reallocate(intake->databases, intake->database_count + 1, sizeof(pz_store *));
-    intake->databases[intake->database_count++] = store;
+    ingest->databases =
+        pz_xreallocarray(ingest->databases, ingest->database_count + 1, sizeof(pz_store *));
+    ingest->databases[ingest->database_count++] = store;
     return PZ_OK;
 }
 
-static pz_status gather_path(pz_intake *intake, const pz_loose_answers *answers, const char *path,
-                             pz_error *error) {
+static pz_status collect_path(pz_ingest *ingest, const pz_loose_answers *answers, const char *path,
+                              pz_error *error) {
     if (!pz_is_plain_file(path))
-        return gather_package(intake, path, error);
-    if (pz_is_excluded(intake->options.excludes, path))
-        pz_intake_skip(intake, PZ_SKIP_EXCLUDED, path);
+        return collect_package(ingest, path, error);
+    if (pz_is_excluded(ingest->options.excludes, path))
+        pz_ingest_skip(ingest, PZ_SKIP_EXCLUDED, path);
     else if (pz_loose_answers_hold(answers, path))
         return PZ_OK;
     else if (pz_is_named_like_answer(path))
-        pz_intake_skip(intake, PZ_SKIP_LONE_ANSWER, path);
+        pz_ingest_skip(ingest, PZ_SKIP_LONE_ANSWER, path);
     else if (pz_file_is_sqlite(path))
-        return gather_database(intake, path, error);
+        return collect_database(ingest, path, error);
     else
-        return gather_package(intake, path, error);
+        return collect_package(ingest, path, error);
     return PZ_OK;
 }
 
 /* Whether --puzzle or --exclude was given, and met nothing but databases, which are taken whole. */
-static bool filters_are_idle(const pz_intake *intake) {
+static bool filters_are_idle(const pz_ingest *ingest) {
     const size_t files =
-        intake->stage.count + intake->refused + intake->skipped[PZ_SKIP_EXCLUDED].count;
-    const char *const *excludes = intake->options.excludes;
-    return intake->database_count > 0 && files == 0 &&
-           (intake->options.puzzle || (excludes && *excludes));
+        ingest->stage.count + ingest->refused + ingest->skipped[PZ_SKIP_EXCLUDED].count;
+    const char *const *excludes = ingest->options.excludes;
+    return ingest->database_count > 0 && files == 0 &&
+           (ingest->options.puzzle || (excludes && *excludes));
 }
 
-static pz_status check_gathered(const pz_intake *intake, pz_error *error) {
-    const pz_skipped *answers = &intake->skipped[PZ_SKIP_LONE_ANSWER];
-    if (intake->options.name && (intake->stage.count > 1 || intake->database_count > 0))
+static pz_status check_collected(const pz_ingest *ingest, pz_error *error) {
+    const pz_skipped *answers = &ingest->skipped[PZ_SKIP_LONE_ANSWER];
+    if (ingest->options.name && (ingest->stage.count > 1 || ingest->database_count > 0))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "--name is for a single input; use --dataset to name a group of them");
-    if (filters_are_idle(intake))
+    if (filters_are_idle(ingest))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "--puzzle and --exclude are for files, and a database is taken whole; leave "
                        "them out, and 'puzzledb drop' what is not wanted");
-    if (intake->stage.count + intake->database_count > 0)
+    if (ingest->stage.count + ingest->database_count > 0)
         return PZ_OK;
-    if (intake->refused == 0 && answers->count > 0)
+    if (ingest->refused == 0 && answers->count > 0)
         return PZ_FAIL(
             error, PZ_BAD_INPUT,
             "%.*s: named like an answer; name the input, and its answer is found beside it",
@@ -260,13 +260,13 @@ static pz_status check_gathered(const pz_intake *intake, pz_error *error) {
     return PZ_FAIL(error, PZ_BAD_INPUT, "no input is left to store");
 }
 
-pz_status pz_intake_gather(pz_intake *intake, const char *const *paths, size_t count,
-                           pz_error *error) {
-    PZ_TRY(pz_check_given_names(&intake->options, error));
-    const pz_loose_answers answers = pz_loose_answers_find(paths, count, intake->options.excludes);
+pz_status pz_ingest_collect(pz_ingest *ingest, const char *const *paths, size_t count,
+                            pz_error *error) {
+    PZ_TRY(pz_check_given_names(&ingest->options, error));
+    const pz_loose_answers answers = pz_loose_answers_find(paths, count, ingest->options.excludes);
     pz_status status = PZ_OK;
     for (size_t i = 0; i < count && status == PZ_OK; i++)
-        status = pz_intake_bear(intake, gather_path(intake, &answers, paths[i], error), error);
+        status = pz_ingest_tolerate(ingest, collect_path(ingest, &answers, paths[i], error), error);
     free(answers.items);
-    return status == PZ_OK ? check_gathered(intake, error) : status;
+    return status == PZ_OK ? check_collected(ingest, error) : status;
 }

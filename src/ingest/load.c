@@ -34,16 +34,17 @@ static pz_status settle_twin(const pz_staged *first, pz_staged *twin, pz_error *
 }
 
 /* Of the inputs that have one name, only the first is kept. */
-static pz_status settle_twins(pz_intake *intake, pz_error *error) {
-    const pz_stage *stage = &intake->stage;
-    pz_staged **sorted = pz_allocate(stage->count, sizeof(pz_staged *));
+static pz_status settle_twins(pz_ingest *ingest, pz_error *error) {
+    const pz_stage *stage = &ingest->stage;
+    pz_staged **sorted = pz_xcalloc(stage->count, sizeof(pz_staged *));
     for (size_t i = 0; i < stage->count; i++)
         sorted[i] = &stage->items[i];
     qsort(sorted, stage->count, sizeof(pz_staged *), compare_staged);
     pz_status status = PZ_OK;
     for (size_t first = 0, i = 1; i < stage->count && status == PZ_OK; i++)
         if (compare_names(&sorted[first]->input, &sorted[i]->input) == 0)
-            status = pz_intake_bear(intake, settle_twin(sorted[first], sorted[i], error), error);
+            status =
+                pz_ingest_tolerate(ingest, settle_twin(sorted[first], sorted[i], error), error);
         else
             first = i;
     free(sorted);
@@ -73,14 +74,14 @@ static pz_status settle_known(pz_staged *staged, const pz_input *known, bool rep
         staged->path, input->dataset, input->name, same ? "expected answers" : "cases");
 }
 
-static pz_status add_case(void *loader, const pz_case *question, uint32_t wants,
-                          const pz_claim *claim, pz_error *error) {
-    return pz_loader_add(loader, question, wants, claim, error);
+static pz_status add_case(void *loader, const pz_case *key, uint32_t wants,
+                          const pz_given_answer *given_answer, pz_error *error) {
+    return pz_loader_add(loader, key, wants, given_answer, error);
 }
 
 static pz_status find_double(pz_store *store, pz_staged *staged, pz_error *error) {
     pz_input other = {0};
-    char *name = pz_format("%s/%s", staged->input.dataset, staged->input.name);
+    char *name = pz_xasprintf("%s/%s", staged->input.dataset, staged->input.name);
     const pz_status status = pz_store_find_input(store, staged->input.dataset, name, &other, error);
     staged->has_double = other.id != 0;
     pz_input_free(&other);
@@ -88,15 +89,15 @@ static pz_status find_double(pz_store *store, pz_staged *staged, pz_error *error
     return status;
 }
 
-static pz_status load_input(pz_intake *intake, pz_store *store, pz_loader *loader,
+static pz_status load_input(pz_ingest *ingest, pz_store *store, pz_loader *loader,
                             pz_staged *staged, pz_error *error) {
     pz_input known = {0};
     pz_status status;
     PZ_TRY_OUT(
         pz_store_find_input(store, staged->input.dataset, staged->input.name, &known, error));
     if (known.id != 0) {
-        PZ_TRY_OUT(pz_intake_bear(
-            intake, settle_known(staged, &known, intake->options.replace, error), error));
+        PZ_TRY_OUT(pz_ingest_tolerate(
+            ingest, settle_known(staged, &known, ingest->options.replace, error), error));
         staged->input.id = known.id;
         if (staged->fate == PZ_STAGED_KNOWN || staged->fate == PZ_STAGED_DROPPED)
             goto out;
@@ -104,90 +105,90 @@ static pz_status load_input(pz_intake *intake, pz_store *store, pz_loader *loade
     }
     PZ_TRY_OUT(find_double(store, staged, error));
     PZ_TRY_OUT(pz_loader_begin(loader, &staged->input, error));
-    status = pz_stage_replay(&intake->stage, staged, add_case, loader, error);
+    status = pz_stage_replay(&ingest->stage, staged, add_case, loader, error);
 out:
     pz_input_free(&known);
     return status;
 }
 
-static pz_status load_inputs(pz_intake *intake, pz_store *store, pz_error *error) {
+static pz_status load_inputs(pz_ingest *ingest, pz_store *store, pz_error *error) {
     pz_loader *loader = pz_loader_new(store);
     pz_status status;
-    for (size_t i = 0; i < intake->stage.count; i++)
-        if (intake->stage.items[i].fate != PZ_STAGED_DROPPED)
-            PZ_TRY_OUT(load_input(intake, store, loader, &intake->stage.items[i], error));
-    status = pz_loader_finish(loader, &intake->new_cases, error);
+    for (size_t i = 0; i < ingest->stage.count; i++)
+        if (ingest->stage.items[i].fate != PZ_STAGED_DROPPED)
+            PZ_TRY_OUT(load_input(ingest, store, loader, &ingest->stage.items[i], error));
+    status = pz_loader_finish(loader, &ingest->new_cases, error);
 out:
     pz_loader_free(loader);
     return status;
 }
 
-static pz_status merge_database(pz_intake *intake, pz_store *store, pz_store *other,
+static pz_status merge_database(pz_ingest *ingest, pz_store *store, pz_store *other,
                                 pz_error *error) {
-    const pz_merge_options options = {intake->options.dataset, intake->options.replace, stderr};
+    const pz_merge_options options = {ingest->options.dataset, ingest->options.replace, stderr};
     pz_merge_summary summary = {0};
     PZ_TRY(pz_merge(store, other, &options, &summary, error));
-    intake->merged.inputs += summary.inputs;
-    intake->merged.new_cases += summary.new_cases;
-    intake->merged.new_results += summary.new_results;
-    intake->merged.disagreements += summary.disagreements;
+    ingest->merged.inputs += summary.inputs;
+    ingest->merged.new_cases += summary.new_cases;
+    ingest->merged.new_results += summary.new_results;
+    ingest->merged.disagreements += summary.disagreements;
     return PZ_OK;
 }
 
 /* A lone sweep gets its own forecast. Several may share jobs, so they get the whole database's. */
-static pz_status forecast_sweeps(pz_intake *intake, pz_store *store, pz_error *error) {
-    const pz_stage *stage = &intake->stage;
+static pz_status forecast_sweeps(pz_ingest *ingest, pz_store *store, pz_error *error) {
+    const pz_stage *stage = &ingest->stage;
     for (size_t i = 0; i < stage->count; i++)
-        intake->has_forecast |=
+        ingest->has_forecast |=
             stage->items[i].input.is_sweep && stage->items[i].fate != PZ_STAGED_DROPPED;
-    if (!intake->has_forecast)
+    if (!ingest->has_forecast)
         return PZ_OK;
     const int64_t input_id = stage->count == 1 ? stage->items[0].input.id : 0;
-    return pz_store_forecast(store, input_id, &intake->forecast, error);
+    return pz_store_forecast(store, input_id, &ingest->forecast, error);
 }
 
-static pz_status count_mismatches(pz_intake *intake, pz_store *store, pz_error *error) {
-    for (size_t i = 0; i < intake->stage.count; i++) {
-        const pz_staged *staged = &intake->stage.items[i];
+static pz_status count_mismatches(pz_ingest *ingest, pz_store *store, pz_error *error) {
+    for (size_t i = 0; i < ingest->stage.count; i++) {
+        const pz_staged *staged = &ingest->stage.items[i];
         uint64_t count = 0;
-        if (staged->claims > 0 && staged->fate != PZ_STAGED_DROPPED)
+        if (staged->given_answers > 0 && staged->fate != PZ_STAGED_DROPPED)
             PZ_TRY(pz_store_count_input_mismatches(store, &staged->input, &count, error));
-        intake->mismatches += count;
+        ingest->mismatches += count;
     }
     return PZ_OK;
 }
 
-static pz_status load_all(pz_intake *intake, pz_store *store, pz_error *error) {
-    PZ_TRY(load_inputs(intake, store, error));
-    for (size_t i = 0; i < intake->database_count; i++)
-        PZ_TRY(merge_database(intake, store, intake->databases[i], error));
-    PZ_TRY(count_mismatches(intake, store, error));
-    PZ_TRY(pz_store_any_pending(store, &intake->work_is_pending, error));
-    return forecast_sweeps(intake, store, error);
+static pz_status load_all(pz_ingest *ingest, pz_store *store, pz_error *error) {
+    PZ_TRY(load_inputs(ingest, store, error));
+    for (size_t i = 0; i < ingest->database_count; i++)
+        PZ_TRY(merge_database(ingest, store, ingest->databases[i], error));
+    PZ_TRY(count_mismatches(ingest, store, error));
+    PZ_TRY(pz_store_any_pending(store, &ingest->work_is_pending, error));
+    return forecast_sweeps(ingest, store, error);
 }
 
 /* A merge can still be refused once the database has been made for it. The file is removed under
  * the write lock, and only if nobody else has stored anything in it meanwhile. */
-static pz_status load_into_new(pz_intake *intake, pz_store *store, pz_error *error) {
+static pz_status load_into_new(pz_ingest *ingest, pz_store *store, pz_error *error) {
     uint64_t inputs;
     PZ_TRY(pz_store_count_inputs(store, &inputs, error));
-    const pz_status status = load_all(intake, store, error);
+    const pz_status status = load_all(ingest, store, error);
     if (status == PZ_BAD_INPUT && inputs == 0)
-        unlink(intake->options.store.path);
+        unlink(ingest->options.store.path);
     return status;
 }
 
-pz_status pz_intake_load(pz_intake *intake, pz_error *error) {
-    const pz_store_options *options = &intake->options.store;
+pz_status pz_ingest_load(pz_ingest *ingest, pz_error *error) {
+    const pz_store_options *options = &ingest->options.store;
     const bool is_new =
         options->mode == PZ_STORE_CREATE && lstat(options->path, &(struct stat){0}) != 0;
     pz_store *store = NULL;
     pz_status status;
-    PZ_TRY_OUT(settle_twins(intake, error));
+    PZ_TRY_OUT(settle_twins(ingest, error));
     PZ_TRY_OUT(pz_store_open(options, &store, error));
     PZ_TRY_OUT(pz_store_begin_write(store, error));
-    PZ_TRY_OUT(is_new ? load_into_new(intake, store, error) : load_all(intake, store, error));
-    if (options->mode != PZ_STORE_REHEARSE)
+    PZ_TRY_OUT(is_new ? load_into_new(ingest, store, error) : load_all(ingest, store, error));
+    if (options->mode != PZ_STORE_DRY_RUN)
         status = pz_store_end(store, PZ_OK, error);
 out:
     pz_store_close(store);

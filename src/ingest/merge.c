@@ -12,20 +12,20 @@ typedef struct {
     const pz_merge_options *options;
     pz_merge_summary *summary;
     pz_loader *loader;
-    pz_adoption adoption;
+    pz_merger merger;
     pz_stored_chunks their_chunks;
 } merge;
 
 static pz_status add_input(merge *work, const pz_input *theirs, pz_input *copy, pz_error *error) {
     work->summary->inputs++;
     PZ_TRY(pz_loader_begin(work->loader, copy, error));
-    return pz_adoption_copy_input(&work->adoption, theirs, work->loader, error);
+    return pz_merger_copy_input(&work->merger, theirs, work->loader, error);
 }
 
 static pz_status join_sweeps(merge *work, const pz_input *theirs, const pz_input *ours,
                              pz_error *error) {
     bool grew;
-    PZ_TRY(pz_adoption_fill_input(&work->adoption, theirs, ours, work->loader, &grew, error));
+    PZ_TRY(pz_merger_fill_input(&work->merger, theirs, ours, work->loader, &grew, error));
     work->summary->inputs += grew;
     return PZ_OK;
 }
@@ -44,7 +44,7 @@ static pz_status meet_namesake(merge *work, const pz_input *theirs, const pz_inp
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%s: its input %s/%s differs from ours; give another --dataset, or "
                        "--replace",
-                       pz_store_path(work->adoption.from), copy->dataset, copy->name);
+                       pz_store_path(work->merger.from), copy->dataset, copy->name);
     PZ_TRY(pz_loader_forget(work->loader, ours->id, error));
     return add_input(work, theirs, copy, error);
 }
@@ -54,7 +54,7 @@ static pz_status merge_input(merge *work, const pz_input *theirs, pz_error *erro
     if (work->options->dataset)
         copy.dataset = (char *)work->options->dataset;
     pz_status status =
-        pz_store_find_input(work->adoption.into, copy.dataset, copy.name, &ours, error);
+        pz_store_find_input(work->merger.into, copy.dataset, copy.name, &ours, error);
     if (status == PZ_OK)
         status = ours.id ? meet_namesake(work, theirs, &ours, &copy, error)
                          : add_input(work, theirs, &copy, error);
@@ -64,7 +64,7 @@ static pz_status merge_input(merge *work, const pz_input *theirs, pz_error *erro
 
 static pz_status merge_inputs(merge *work, pz_error *error) {
     pz_inputs inputs = {0};
-    pz_status status = pz_store_list_inputs(work->adoption.from, NULL, &inputs, error);
+    pz_status status = pz_store_list_inputs(work->merger.from, NULL, &inputs, error);
     for (size_t i = 0; i < inputs.count && status == PZ_OK; i++)
         status = merge_input(work, &inputs.items[i], error);
     pz_inputs_free(&inputs);
@@ -75,7 +75,7 @@ static pz_status refuse_damage(const merge *work, const pz_record *theirs, pz_er
     pz_buffer name = {0};
     pz_record_describe(theirs, &name);
     pz_error_prefix(error, "%s has a damaged result, so 'verify' it first: %s",
-                    pz_store_path(work->adoption.from), pz_buffer_text(&name));
+                    pz_store_path(work->merger.from), pz_buffer_text(&name));
     pz_buffer_free(&name);
     return PZ_BAD_INPUT;
 }
@@ -89,7 +89,7 @@ static pz_status load_question(void *context, pz_scanned *scanned, pz_error *err
     PZ_TRY(audited);
     const uint32_t wants = pz_result_wants(&theirs->result);
     int64_t id;
-    return wants ? pz_loader_add_case(work->loader, &theirs->question, wants, &id, error) : PZ_OK;
+    return wants ? pz_loader_add_case(work->loader, &theirs->key, wants, &id, error) : PZ_OK;
 }
 
 static void tell_disagreement(merge *work, const pz_record *ours, const char *difference) {
@@ -109,14 +109,14 @@ static pz_status adopt_result(void *context, pz_scanned *scanned, pz_error *erro
     pz_record *theirs = &scanned->record;
     if (pz_result_extent(&theirs->result) == 0)
         return PZ_OK;
-    pz_record ours = {.question = theirs->question};
+    pz_record ours = {.key = theirs->key};
     pz_status status;
-    PZ_TRY_OUT(pz_store_find_record(work->adoption.into, &ours, error));
-    if (pz_result_compare(&ours.result, &theirs->result, pz_store_path(work->adoption.from),
-                          error) != PZ_OK) {
+    PZ_TRY_OUT(pz_store_find_record(work->merger.into, &ours, error));
+    if (pz_result_compare(&ours.result, &theirs->result, pz_store_path(work->merger.from), error) !=
+        PZ_OK) {
         tell_disagreement(work, &ours, error->message);
     } else if (knows_more(&theirs->result, &ours.result)) {
-        status = pz_adoption_take(&work->adoption, &ours, theirs, error);
+        status = pz_merger_take(&work->merger, &ours, theirs, error);
         work->summary->new_results++;
     }
 out:
@@ -126,7 +126,7 @@ out:
 
 /* The cases of replaced inputs are let go first, since some may come back with a result. */
 static pz_status merge_all(merge *work, pz_error *error) {
-    pz_store *from = work->adoption.from;
+    pz_store *from = work->merger.from;
     uint64_t new_cases;
     PZ_TRY(merge_inputs(work, error));
     PZ_TRY(pz_loader_finish(work->loader, &new_cases, error));
@@ -134,18 +134,18 @@ static pz_status merge_all(merge *work, pz_error *error) {
     PZ_TRY(pz_loader_finish(work->loader, &new_cases, error));
     work->summary->new_cases += new_cases;
     PZ_TRY(pz_store_scan_cases(from, adopt_result, work, error));
-    return pz_adoption_finish(&work->adoption, error);
+    return pz_merger_finish(&work->merger, error);
 }
 
 pz_status pz_merge(pz_store *into, pz_store *from, const pz_merge_options *options,
                    pz_merge_summary *summary, pz_error *error) {
     PZ_TRY(pz_store_begin_read(from, error));
     merge work = {options, summary, pz_loader_new(into),
-                  (pz_adoption){into, from, .unfinished = pz_records_empty()},
+                  (pz_merger){into, from, .unfinished = pz_records_empty()},
                   pz_stored_chunks_of(from)};
     const pz_status status = pz_store_end(from, merge_all(&work, error), error);
     pz_stored_chunks_free(&work.their_chunks);
-    pz_adoption_free(&work.adoption);
+    pz_merger_free(&work.merger);
     pz_loader_free(work.loader);
     return status;
 }

@@ -15,8 +15,8 @@ static char *last_part(const char *path) {
     size_t end = strlen(path);
     while (end > 0 && path[end - 1] == '/')
         end--;
-    char *trimmed = pz_duplicate_part(path, end), *safe = pz_safe_name(pz_base_name(trimmed));
-    char *part = *safe ? pz_duplicate(pz_base_name(safe)) : NULL;
+    char *trimmed = pz_xstrndup(path, end), *safe = pz_safe_name(pz_base_name(trimmed));
+    char *part = *safe ? pz_xstrdup(pz_base_name(safe)) : NULL;
     free(trimmed);
     free(safe);
     return part;
@@ -27,7 +27,7 @@ char *pz_dataset_of_folder(const char *path) {
     if (real)
         name = last_part(real);
     free(real);
-    return name ? name : pz_duplicate("root");
+    return name ? name : pz_xstrdup("root");
 }
 
 char *pz_dataset_of_archive(const char *path) {
@@ -41,14 +41,14 @@ char *pz_dataset_of_archive(const char *path) {
 }
 
 char *pz_dataset_of_file(const char *path) {
-    char *folder = pz_duplicate_part(path, (size_t)(pz_base_name(path) - path));
+    char *folder = pz_xstrndup(path, (size_t)(pz_base_name(path) - path));
     char *name = pz_dataset_of_folder(*folder ? folder : ".");
     free(folder);
     return name;
 }
 
 char *pz_name_of_digest(uint64_t digest) {
-    return pz_format("%012" PRIx64, digest >> 16);
+    return pz_xasprintf("%012" PRIx64, digest >> 16);
 }
 
 char *pz_name_of_selector(const pz_selector *selector) {
@@ -72,7 +72,7 @@ static bool is_safe(const char *name) {
     return same;
 }
 
-pz_status pz_check_given_names(const pz_intake_options *options, pz_error *error) {
+pz_status pz_check_given_names(const pz_ingest_options *options, pz_error *error) {
     if (options->dataset && (!is_safe(options->dataset) || strchr(options->dataset, '/')))
         return PZ_FAIL(
             error, PZ_BAD_INPUT,
@@ -87,10 +87,10 @@ pz_status pz_check_given_names(const pz_intake_options *options, pz_error *error
     return PZ_OK;
 }
 
-void pz_name_input(const pz_intake_options *options, pz_input *input, const char *dataset,
+void pz_name_input(const pz_ingest_options *options, pz_input *input, const char *dataset,
                    const char *name, const char *answer) {
-    input->dataset = pz_duplicate(options->dataset ? options->dataset : dataset);
-    input->name = pz_duplicate(options->name ? options->name : name);
+    input->dataset = pz_xstrdup(options->dataset ? options->dataset : dataset);
+    input->name = pz_xstrdup(options->name ? options->name : name);
     if (answer && !options->name && strcmp(answer, name) != 0)
-        input->answer_name = pz_duplicate(answer);
+        input->answer_name = pz_xstrdup(answer);
 }

@@ -15,10 +15,10 @@ char *pz_name_of_selector(const pz_selector *selector);
 char *pz_name_of_digest(uint64_t digest);
 
 /* Refuses a --dataset or a --name that could not be one. */
-pz_status pz_check_given_names(const pz_intake_options *options, pz_error *error);
+pz_status pz_check_given_names(const pz_ingest_options *options, pz_error *error);
 
 /* Copies the names into `input`, or those that the options give instead. `answer` may be NULL. */
-void pz_name_input(const pz_intake_options *options, pz_input *input, const char *dataset,
+void pz_name_input(const pz_ingest_options *options, pz_input *input, const char *dataset,
                    const char *name, const char *answer);
 
 #endif

@@ -9,40 +9,40 @@
 #include "base/memory.h"
 #include "input/input.h"
 
-enum { CLAIM_TEXTS = 4 };
+enum { GIVEN_ANSWER_TEXTS = 4 };
 
 typedef struct {
-    pz_case question;
+    pz_case key;
     uint64_t wants;
 } staged_case;
 
 /* Its texts follow it, each with its NUL. */
 typedef struct {
     uint32_t position;
-    uint32_t sizes[CLAIM_TEXTS]; /* 0 for a text that is NULL */
-} claim_header;
+    uint32_t sizes[GIVEN_ANSWER_TEXTS]; /* 0 for a text that is NULL */
+} given_answer_header;
 
 static pz_staged *last_of(const pz_stage *stage) {
     return &stage->items[stage->count - 1];
 }
 
-static pz_status add_claim(pz_stage *stage, uint64_t position, const pz_claim *claim,
-                           pz_error *error) {
+static pz_status add_given_answer(pz_stage *stage, uint64_t position,
+                                  const pz_given_answer *given_answer, pz_error *error) {
     pz_staged *staged = last_of(stage);
-    const char *texts[CLAIM_TEXTS] = {claim->first, claim->solutions, claim->wrong_board,
-                                      claim->right_board};
-    claim_header header = {.position = (uint32_t)position};
+    const char *texts[GIVEN_ANSWER_TEXTS] = {given_answer->first, given_answer->solutions,
+                                             given_answer->wrong_board, given_answer->right_board};
+    given_answer_header header = {.position = (uint32_t)position};
     uint64_t digest = pz_checksum_word(staged->input.answer_digest, position);
-    for (size_t i = 0; i < CLAIM_TEXTS; i++) {
+    for (size_t i = 0; i < GIVEN_ANSWER_TEXTS; i++) {
         header.sizes[i] = texts[i] ? (uint32_t)strlen(texts[i]) + 1 : 0;
         digest = pz_checksum_text(digest, texts[i]);
     }
     staged->input.answer_digest = digest | 1;
-    staged->claims++;
-    PZ_TRY(pz_scratch_append(&stage->claim_bytes, &header, sizeof header, error));
-    for (size_t i = 0; i < CLAIM_TEXTS; i++)
+    staged->given_answers++;
+    PZ_TRY(pz_scratch_append(&stage->given_answer_bytes, &header, sizeof header, error));
+    for (size_t i = 0; i < GIVEN_ANSWER_TEXTS; i++)
         if (texts[i])
-            PZ_TRY(pz_scratch_append(&stage->claim_bytes, texts[i], header.sizes[i], error));
+            PZ_TRY(pz_scratch_append(&stage->given_answer_bytes, texts[i], header.sizes[i], error));
     return PZ_OK;
 }
 
@@ -52,48 +52,47 @@ typedef struct {
     pz_reading reading;
 } stage_sink;
 
-static void note_beyond_judge(pz_staged *staged, const pz_case *question) {
-    const pz_puzzle *puzzle = question->puzzle;
-    const char *reason = puzzle->beyond_judge ? puzzle->beyond_judge(question) : NULL;
+static void note_beyond_judge(pz_staged *staged, const pz_case *key) {
+    const pz_puzzle *puzzle = key->puzzle;
+    const char *reason = puzzle->beyond_judge ? puzzle->beyond_judge(key) : NULL;
     if (reason && staged->beyond++ == 0) {
         staged->beyond_position = staged->input.cases;
         staged->beyond_reason = reason;
     }
 }
 
-static pz_status take_case(pz_case_sink *sink, const pz_case *question, uint32_t wants,
+static pz_status take_case(pz_case_sink *sink, const pz_case *key, uint32_t wants,
                            pz_error *error) {
     const stage_sink *taker = (stage_sink *)sink;
     pz_stage *stage = taker->stage;
     pz_staged *staged = last_of(stage);
-    if (stage->cases == PZ_MOST_CASES) {
+    if (stage->cases == PZ_MAX_CASES) {
         stage->overflowed = true;
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "more than the limit of 10,000,000 cases at a time; split the work");
     }
     stage->cases++;
     if (staged->input.cases++ == 0)
-        staged->first = *question;
-    staged->input.digest =
-        pz_checksum_word(staged->input.digest, pz_case_hash(question) + wants) | 1;
+        staged->first = *key;
+    staged->input.digest = pz_checksum_word(staged->input.digest, pz_case_hash(key) + wants) | 1;
     if (!taker->reading.is_sweep)
-        note_beyond_judge(staged, question);
+        note_beyond_judge(staged, key);
 
-    const staged_case item = {*question, wants};
+    const staged_case item = {*key, wants};
     PZ_TRY(pz_scratch_append(&stage->case_bytes, &item, sizeof item, error));
     if (!taker->reading.expected)
         return PZ_OK;
-    const pz_claim claim = {.solutions = (char *)taker->reading.expected};
-    return add_claim(stage, staged->input.cases, &claim, error);
+    const pz_given_answer given_answer = {.solutions = (char *)taker->reading.expected};
+    return add_given_answer(stage, staged->input.cases, &given_answer, error);
 }
 
 static pz_staged *begin(pz_stage *stage, const char *path) {
     stage->items = pz_grow(stage->items, stage->count, &stage->capacity, sizeof(pz_staged));
     stage->items[stage->count++] = (pz_staged){
         .input.digest = 1,
-        .path = pz_duplicate(path),
+        .path = pz_xstrdup(path),
         .cases_at = pz_scratch_size(&stage->case_bytes),
-        .claims_at = pz_scratch_size(&stage->claim_bytes),
+        .given_answers_at = pz_scratch_size(&stage->given_answer_bytes),
     };
     return last_of(stage);
 }
@@ -133,17 +132,17 @@ typedef struct {
     uint64_t position;
 } answer_reader;
 
-static pz_status read_answer(void *context, const pz_case *question, uint32_t wants,
-                             const pz_claim *earlier, pz_error *error) {
+static pz_status read_answer(void *context, const pz_case *key, uint32_t wants,
+                             const pz_given_answer *earlier, pz_error *error) {
     (void)wants, (void)earlier;
     answer_reader *reader = context;
-    pz_claim claim = {0};
+    pz_given_answer given_answer = {0};
     pz_status status =
-        question->puzzle->read_answer(reader->lines, question, ++reader->position, &claim,
-                                      &last_of(reader->stage)->input.language, error);
+        key->puzzle->read_answer(reader->lines, key, ++reader->position, &given_answer,
+                                 &last_of(reader->stage)->input.language, error);
     if (status == PZ_OK)
-        status = add_claim(reader->stage, reader->position, &claim, error);
-    pz_claim_free(&claim);
+        status = add_given_answer(reader->stage, reader->position, &given_answer, error);
+    pz_given_answer_free(&given_answer);
     return status;
 }
 
@@ -166,25 +165,25 @@ void pz_stage_drop_last(pz_stage *stage) {
 typedef struct {
     pz_scratch *scratch;
     uint64_t offset, left;
-    uint64_t position; /* 0 when there are no more */
-    pz_claim claim;    /* borrows from `texts` */
+    uint64_t position;            /* 0 when there are no more */
+    pz_given_answer given_answer; /* borrows from `texts` */
     pz_buffer texts;
-} claim_cursor;
+} given_answer_cursor;
 
-static pz_status advance(claim_cursor *cursor, pz_error *error) {
+static pz_status advance(given_answer_cursor *cursor, pz_error *error) {
     cursor->position = 0;
     if (cursor->left == 0)
         return PZ_OK;
-    claim_header header;
+    given_answer_header header;
     PZ_TRY(pz_scratch_read(cursor->scratch, cursor->offset, &header, sizeof header, error));
     size_t size = 0;
-    for (size_t i = 0; i < CLAIM_TEXTS; i++)
+    for (size_t i = 0; i < GIVEN_ANSWER_TEXTS; i++)
         size += header.sizes[i];
-    char *text = (char *)pz_buffer_reserve(&cursor->texts, size + 1), *texts[CLAIM_TEXTS];
+    char *text = (char *)pz_buffer_reserve(&cursor->texts, size + 1), *texts[GIVEN_ANSWER_TEXTS];
     PZ_TRY(pz_scratch_read(cursor->scratch, cursor->offset + sizeof header, text, size, error));
-    for (size_t i = 0; i < CLAIM_TEXTS; text += header.sizes[i++])
+    for (size_t i = 0; i < GIVEN_ANSWER_TEXTS; text += header.sizes[i++])
         texts[i] = header.sizes[i] > 0 ? text : NULL;
-    cursor->claim = (pz_claim){
+    cursor->given_answer = (pz_given_answer){
         .first = texts[0], .solutions = texts[1], .wrong_board = texts[2], .right_board = texts[3]};
     cursor->position = header.position;
     cursor->offset += sizeof header + size;
@@ -194,22 +193,23 @@ static pz_status advance(claim_cursor *cursor, pz_error *error) {
 
 pz_status pz_stage_replay(pz_stage *stage, const pz_staged *staged, pz_staged_visitor *visit,
                           void *context, pz_error *error) {
-    claim_cursor claims = {&stage->claim_bytes, .offset = staged->claims_at,
-                           .left = staged->claims};
+    given_answer_cursor given_answers = {&stage->given_answer_bytes,
+                                         .offset = staged->given_answers_at,
+                                         .left = staged->given_answers};
     pz_status status;
-    PZ_TRY_OUT(advance(&claims, error));
+    PZ_TRY_OUT(advance(&given_answers, error));
     for (uint64_t done = 0; done < staged->input.cases; done++) {
         staged_case item;
         PZ_TRY_OUT(pz_scratch_read(&stage->case_bytes, staged->cases_at + done * sizeof item, &item,
                                    sizeof item, error));
-        const bool claimed = claims.position == done + 1;
-        PZ_TRY_OUT(visit(context, &item.question, (uint32_t)item.wants,
-                         claimed ? &claims.claim : NULL, error));
+        const bool claimed = given_answers.position == done + 1;
+        PZ_TRY_OUT(visit(context, &item.key, (uint32_t)item.wants,
+                         claimed ? &given_answers.given_answer : NULL, error));
         if (claimed)
-            PZ_TRY_OUT(advance(&claims, error));
+            PZ_TRY_OUT(advance(&given_answers, error));
     }
 out:
-    pz_buffer_free(&claims.texts);
+    pz_buffer_free(&given_answers.texts);
     return status;
 }
 
@@ -218,6 +218,6 @@ void pz_stage_free(pz_stage *stage) {
         pz_stage_drop_last(stage);
     free(stage->items);
     pz_scratch_free(&stage->case_bytes);
-    pz_scratch_free(&stage->claim_bytes);
+    pz_scratch_free(&stage->given_answer_bytes);
     *stage = (pz_stage){0};
 }

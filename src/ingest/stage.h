@@ -12,23 +12,23 @@ typedef enum {
     PZ_STAGED_ANSWERED, /* it was known, but without its answers */
     PZ_STAGED_REPLACED,
     PZ_STAGED_DROPPED, /* refused, or given twice */
-} pz_staged_fate;
+} pz_staged_outcome;
 
 /* The strings are owned. */
 typedef struct {
     pz_input input;
     char *path; /* for messages */
-    pz_staged_fate fate;
+    pz_staged_outcome fate;
     bool has_double; /* it is stored under the dataset's name too, as from an archive of its folder
                       */
     pz_case first;   /* its puzzle is that of a judge file */
-    uint64_t claims; /* cases with an expected answer */
+    uint64_t given_answers; /* cases with an expected answer */
 
     /* The cases that the original judge would not set: how many, the first, and why. */
     uint64_t beyond, beyond_position;
     const char *beyond_reason;
 
-    uint64_t cases_at, claims_at; /* in the stage's scratch files */
+    uint64_t cases_at, given_answers_at; /* in the stage's scratch files */
 } pz_staged;
 
 /* Starts as {0}. */
@@ -36,8 +36,8 @@ typedef struct {
     pz_staged *items;
     size_t count, capacity;
     uint64_t cases;
-    bool overflowed; /* more than PZ_MOST_CASES were offered */
-    pz_scratch case_bytes, claim_bytes;
+    bool overflowed; /* more than PZ_MAX_CASES were offered */
+    pz_scratch case_bytes, given_answer_bytes;
 } pz_stage;
 
 /* Each of these adds an input with no name yet, or fails and adds nothing. It is valid until the
@@ -52,9 +52,9 @@ pz_status pz_stage_answers(pz_stage *stage, pz_lines *lines, pz_error *error);
 
 void pz_stage_drop_last(pz_stage *stage);
 
-/* `claim` is NULL for a case that has none. */
-typedef pz_status pz_staged_visitor(void *context, const pz_case *question, uint32_t wants,
-                                    const pz_claim *claim, pz_error *error);
+/* `given_answer` is NULL for a case that has none. */
+typedef pz_status pz_staged_visitor(void *context, const pz_case *key, uint32_t wants,
+                                    const pz_given_answer *given_answer, pz_error *error);
 
 /* Gives an input's cases again, in order. */
 pz_status pz_stage_replay(pz_stage *stage, const pz_staged *staged, pz_staged_visitor *visit,

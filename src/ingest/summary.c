@@ -9,25 +9,25 @@
 #include "package/naming.h"
 #include "sched/machine.h"
 
-enum { MOST_INPUTS_LISTED = 40, MOST_REMARKS = 10 };
+enum { MAX_INPUTS_LISTED = 40, MAX_REMARKS = 10 };
 
 /* The inputs that were not dropped, in their order until somebody sorts them. */
 typedef struct {
-    const pz_intake *intake;
+    const pz_ingest *ingest;
     const pz_staged **items;
     size_t count;
 } roll;
 
-static roll roll_of(const pz_intake *intake, bool tests_only) {
-    const pz_stage *stage = &intake->stage;
-    roll inputs = {intake, pz_allocate(stage->count, sizeof(const pz_staged *)), 0};
+static roll roll_of(const pz_ingest *ingest, bool tests_only) {
+    const pz_stage *stage = &ingest->stage;
+    roll inputs = {ingest, pz_xcalloc(stage->count, sizeof(const pz_staged *)), 0};
     for (const pz_staged *staged = stage->items; staged < stage->items + stage->count; staged++)
         if (staged->fate != PZ_STAGED_DROPPED && !(tests_only && staged->input.is_sweep))
             inputs.items[inputs.count++] = staged;
     return inputs;
 }
 
-static void describe_input(const pz_intake *intake, const pz_staged *staged) {
+static void describe_input(const pz_ingest *ingest, const pz_staged *staged) {
     static const char *const fates[] = {
         [PZ_STAGED_NEW] = "",
         [PZ_STAGED_KNOWN] = " (already stored)",
@@ -39,22 +39,24 @@ static void describe_input(const pz_intake *intake, const pz_staged *staged) {
     pz_buffer text = {0};
     if (input->is_sweep || !puzzle->keys || input->cases == 0) {
         pz_buffer_printf(&text, "%s, %s", input->is_sweep ? "sweep" : puzzle->name,
-                         pz_show_amount(input->cases, "case").text);
+                         pz_format_amount(input->cases, "case").text);
     } else {
         puzzle->describe(&staged->first, &text);
         if (input->cases > 1)
-            pz_buffer_printf(&text, " and %s", pz_show_amount(input->cases - 1, "more case").text);
+            pz_buffer_printf(&text, " and %s",
+                             pz_format_amount(input->cases - 1, "more case").text);
     }
     if (input->answer_name)
         pz_buffer_printf(&text, ", answers in %s", input->answer_name);
-    else if (staged->claims > 0)
-        pz_buffer_printf(&text, ", %s", pz_show_amount(staged->claims, "expected answer").text);
-    pz_intake_say(intake, PZ_SAY_NOTE, "%s/%s: %s%s", input->dataset, input->name,
+    else if (staged->given_answers > 0)
+        pz_buffer_printf(&text, ", %s",
+                         pz_format_amount(staged->given_answers, "expected answer").text);
+    pz_ingest_log(ingest, PZ_LOG_NOTE, "%s/%s: %s%s", input->dataset, input->name,
                   pz_buffer_text(&text), fates[staged->fate]);
     pz_buffer_free(&text);
 }
 
-static void describe_rest(const pz_intake *intake, const pz_staged *const *rest, size_t count) {
+static void describe_rest(const pz_ingest *ingest, const pz_staged *const *rest, size_t count) {
     uint64_t inputs[PZ_PUZZLE_COUNT + 1] = {0}, answered = 0;
     for (size_t i = 0; i < count; i++) {
         size_t kind = 0;
@@ -62,30 +64,30 @@ static void describe_rest(const pz_intake *intake, const pz_staged *const *rest,
                (rest[i]->input.is_sweep || rest[i]->first.puzzle != pz_puzzles[kind]))
             kind++;
         inputs[kind]++;
-        answered += rest[i]->claims > 0;
+        answered += rest[i]->given_answers > 0;
     }
     pz_buffer kinds = {0};
     for (size_t kind = 0; kind <= PZ_PUZZLE_COUNT; kind++)
         if (inputs[kind] > 0)
             pz_buffer_printf(&kinds, "%s%s %s", kinds.size > 0 ? ", " : "",
-                             pz_show_count(inputs[kind]).text,
+                             pz_format_count(inputs[kind]).text,
                              kind < PZ_PUZZLE_COUNT ? pz_puzzles[kind]->name : "sweep");
-    pz_intake_say(intake, PZ_SAY_NOTE, "... and %s (%s), %s with answers",
-                  pz_show_amount(count, "more input").text, pz_buffer_text(&kinds),
-                  pz_show_count(answered).text);
+    pz_ingest_log(ingest, PZ_LOG_NOTE, "... and %s (%s), %s with answers",
+                  pz_format_amount(count, "more input").text, pz_buffer_text(&kinds),
+                  pz_format_count(answered).text);
     pz_buffer_free(&kinds);
 }
 
-static void describe_inputs(const pz_intake *intake) {
-    const roll inputs = roll_of(intake, false);
-    for (size_t i = 0; i < inputs.count && i < MOST_INPUTS_LISTED; i++)
-        describe_input(intake, inputs.items[i]);
-    if (inputs.count > MOST_INPUTS_LISTED)
-        describe_rest(intake, inputs.items + MOST_INPUTS_LISTED, inputs.count - MOST_INPUTS_LISTED);
+static void describe_inputs(const pz_ingest *ingest) {
+    const roll inputs = roll_of(ingest, false);
+    for (size_t i = 0; i < inputs.count && i < MAX_INPUTS_LISTED; i++)
+        describe_input(ingest, inputs.items[i]);
+    if (inputs.count > MAX_INPUTS_LISTED)
+        describe_rest(ingest, inputs.items + MAX_INPUTS_LISTED, inputs.count - MAX_INPUTS_LISTED);
     free(inputs.items);
 }
 
-static void describe_skipped(const pz_intake *intake) {
+static void describe_skipped(const pz_ingest *ingest) {
     static const char *const nouns[PZ_SKIP_REASONS][2] = {
         [PZ_SKIP_NOT_A_TEST] = {"other file", ""},
         [PZ_SKIP_EXCLUDED] = {"excluded file", ""},
@@ -93,48 +95,48 @@ static void describe_skipped(const pz_intake *intake) {
         [PZ_SKIP_SECOND_ANSWER] = {"second answer", ""},
     };
     for (size_t reason = 0; reason < PZ_SKIP_REASONS; reason++) {
-        const pz_skipped *skipped = &intake->skipped[reason];
+        const pz_skipped *skipped = &ingest->skipped[reason];
         if (skipped->count > 0)
-            pz_intake_say(intake, PZ_SAY_NOTE, "Skipped %s%s: %.*s",
-                          pz_show_amount(skipped->count, nouns[reason][0]).text, nouns[reason][1],
+            pz_ingest_log(ingest, PZ_LOG_NOTE, "Skipped %s%s: %.*s",
+                          pz_format_amount(skipped->count, nouns[reason][0]).text, nouns[reason][1],
                           (int)skipped->names.size, (const char *)skipped->names.data);
     }
 }
 
-static void say_the_rest(const pz_intake *intake, pz_tone tone, uint64_t remarks) {
-    if (remarks > MOST_REMARKS)
-        pz_intake_say(intake, tone, "... and %s like that",
-                      pz_show_amount(remarks - MOST_REMARKS, "more file").text);
+static void say_the_rest(const pz_ingest *ingest, pz_log_level level, uint64_t remarks) {
+    if (remarks > MAX_REMARKS)
+        pz_ingest_log(ingest, level, "... and %s like that",
+                      pz_format_amount(remarks - MAX_REMARKS, "more file").text);
 }
 
-static void describe_notices(const pz_intake *intake) {
+static void describe_notices(const pz_ingest *ingest) {
     uint64_t remarks = 0;
-    for (pz_bytes rest = pz_buffer_bytes(&intake->notices), line; rest.size > 0;) {
+    for (pz_bytes rest = pz_buffer_bytes(&ingest->notices), line; rest.size > 0;) {
         const uint8_t *end = memchr(rest.data, '\n', rest.size);
         pz_bytes_take(&rest, (size_t)(end - rest.data) + 1, &line);
-        if (++remarks <= MOST_REMARKS)
-            pz_intake_say(intake, PZ_SAY_NOTE, "%.*s", (int)line.size - 1, (const char *)line.data);
+        if (++remarks <= MAX_REMARKS)
+            pz_ingest_log(ingest, PZ_LOG_NOTE, "%.*s", (int)line.size - 1, (const char *)line.data);
     }
-    say_the_rest(intake, PZ_SAY_NOTE, remarks);
+    say_the_rest(ingest, PZ_LOG_NOTE, remarks);
 }
 
 static void describe_beyond_judge(const roll *tests) {
     uint64_t remarks = 0;
     for (size_t i = 0; i < tests->count; i++) {
         const pz_staged *test = tests->items[i];
-        if (test->beyond == 0 || ++remarks > MOST_REMARKS)
+        if (test->beyond == 0 || ++remarks > MAX_REMARKS)
             continue;
         pz_buffer where = {0};
         if (test->input.cases > 1)
             pz_buffer_printf(&where, " in case %" PRIu64, test->beyond_position);
         if (test->beyond > 1)
-            pz_buffer_printf(&where, " and %s more", pz_show_count(test->beyond - 1).text);
-        pz_intake_say(tests->intake, PZ_SAY_NOTE, "%s/%s is outside the judge's limits%s: %s",
+            pz_buffer_printf(&where, " and %s more", pz_format_count(test->beyond - 1).text);
+        pz_ingest_log(tests->ingest, PZ_LOG_NOTE, "%s/%s is outside the judge's limits%s: %s",
                       test->input.dataset, test->input.name, pz_buffer_text(&where),
                       test->beyond_reason);
         pz_buffer_free(&where);
     }
-    say_the_rest(tests->intake, PZ_SAY_NOTE, remarks);
+    say_the_rest(tests->ingest, PZ_LOG_NOTE, remarks);
 }
 
 static int in_their_order(const pz_staged *left, const pz_staged *right) {
@@ -149,8 +151,8 @@ static int compare_digests(const void *a, const void *b) {
 }
 
 static void describe_repeats(const roll *tests) {
-    const pz_stage *stage = &tests->intake->stage;
-    const pz_staged **originals = pz_allocate(stage->count, sizeof(const pz_staged *));
+    const pz_stage *stage = &tests->ingest->stage;
+    const pz_staged **originals = pz_xcalloc(stage->count, sizeof(const pz_staged *));
     qsort(tests->items, tests->count, sizeof(const pz_staged *), compare_digests);
     for (size_t first = 0, i = 1; i < tests->count; i++)
         if (tests->items[i]->input.digest == tests->items[first]->input.digest)
@@ -159,11 +161,11 @@ static void describe_repeats(const roll *tests) {
             first = i;
     uint64_t remarks = 0;
     for (size_t i = 0; i < stage->count; i++)
-        if (originals[i] && ++remarks <= MOST_REMARKS)
-            pz_intake_say(tests->intake, PZ_SAY_NOTE, "%s/%s repeats %s/%s",
+        if (originals[i] && ++remarks <= MAX_REMARKS)
+            pz_ingest_log(tests->ingest, PZ_LOG_NOTE, "%s/%s repeats %s/%s",
                           stage->items[i].input.dataset, stage->items[i].input.name,
                           originals[i]->input.dataset, originals[i]->input.name);
-    say_the_rest(tests->intake, PZ_SAY_NOTE, remarks);
+    say_the_rest(tests->ingest, PZ_LOG_NOTE, remarks);
     free(originals);
 }
 
@@ -202,14 +204,14 @@ static void warn_of_odd_puzzles(const roll *tests) {
             end++;
         const pz_puzzle *usual = find_usual_puzzle(items + first, end - first);
         for (size_t i = first; usual && i < end; i++)
-            if (items[i]->first.puzzle != usual && ++remarks <= MOST_REMARKS)
-                pz_intake_say(
-                    tests->intake, PZ_SAY_WARNING,
+            if (items[i]->first.puzzle != usual && ++remarks <= MAX_REMARKS)
+                pz_ingest_log(
+                    tests->ingest, PZ_LOG_WARNING,
                     "warning: %s reads as %s, but the rest of its folder as %s; if it was "
                     "cut short, mend it and ingest again with --replace",
                     items[i]->path, items[i]->first.puzzle->name, usual->name);
     }
-    say_the_rest(tests->intake, PZ_SAY_WARNING, remarks);
+    say_the_rest(tests->ingest, PZ_LOG_WARNING, remarks);
 }
 
 static void warn_of_doubles(const roll *tests) {
@@ -217,7 +219,7 @@ static void warn_of_doubles(const roll *tests) {
         const pz_input *input = &tests->items[i]->input;
         if (!tests->items[i]->has_double)
             continue;
-        pz_intake_say(tests->intake, PZ_SAY_WARNING,
+        pz_ingest_log(tests->ingest, PZ_LOG_WARNING,
                       "warning: %s/%s does not replace %s/%s/%s, whose name has an archive's top "
                       "folder; to keep only these tests, drop the dataset and ingest again",
                       input->dataset, input->name, input->dataset, input->dataset, input->name);
@@ -225,11 +227,11 @@ static void warn_of_doubles(const roll *tests) {
     }
 }
 
-void pz_intake_describe(const pz_intake *intake) {
-    const roll tests = roll_of(intake, true);
-    describe_inputs(intake);
-    describe_notices(intake);
-    describe_skipped(intake);
+void pz_ingest_describe(const pz_ingest *ingest) {
+    const roll tests = roll_of(ingest, true);
+    describe_inputs(ingest);
+    describe_notices(ingest);
+    describe_skipped(ingest);
     describe_beyond_judge(&tests);
     warn_of_doubles(&tests);
     describe_repeats(&tests);
@@ -237,55 +239,55 @@ void pz_intake_describe(const pz_intake *intake) {
     free(tests.items);
 }
 
-static void conclude_inputs(const pz_intake *intake, bool dry) {
+static void conclude_inputs(const pz_ingest *ingest, bool dry) {
     uint64_t inputs = 0, cases = 0;
-    for (size_t i = 0; i < intake->stage.count; i++) {
-        const pz_staged *staged = &intake->stage.items[i];
+    for (size_t i = 0; i < ingest->stage.count; i++) {
+        const pz_staged *staged = &ingest->stage.items[i];
         if (staged->fate != PZ_STAGED_KNOWN && staged->fate != PZ_STAGED_DROPPED) {
             inputs++;
             cases += staged->input.cases;
         }
     }
     if (inputs == 0)
-        pz_intake_say(intake, PZ_SAY_NOTE, "Nothing is new; %s is unchanged.",
-                      intake->options.store.path);
+        pz_ingest_log(ingest, PZ_LOG_NOTE, "Nothing is new; %s is unchanged.",
+                      ingest->options.store.path);
     else
-        pz_intake_say(intake, PZ_SAY_NOTE, "%s %s in %s: %s, %s new.",
-                      dry ? "Would store" : "Stored", pz_show_amount(inputs, "input").text,
-                      intake->options.store.path, pz_show_amount(cases, "case").text,
-                      pz_show_count(intake->new_cases).text);
+        pz_ingest_log(ingest, PZ_LOG_NOTE, "%s %s in %s: %s, %s new.",
+                      dry ? "Would store" : "Stored", pz_format_amount(inputs, "input").text,
+                      ingest->options.store.path, pz_format_amount(cases, "case").text,
+                      pz_format_count(ingest->new_cases).text);
 }
 
-static void conclude_forecast(const pz_intake *intake) {
-    const pz_forecast *forecast = &intake->forecast;
+static void conclude_forecast(const pz_ingest *ingest) {
+    const pz_forecast *forecast = &ingest->forecast;
     if (forecast->cases == 0) {
-        pz_intake_say(intake, PZ_SAY_NOTE, "Nothing is left to solve.");
+        pz_ingest_log(ingest, PZ_LOG_NOTE, "Nothing is left to solve.");
         return;
     }
     const uint32_t cpus = pz_machine_cpus();
     const double seconds = forecast->seconds / cpus;
-    pz_intake_say(intake, PZ_SAY_NOTE, "To solve: %s, in %s %s on %s%s.",
-                  pz_show_amount(forecast->cases, "case").text, seconds < 1 ? "under" : "about",
-                  seconds < 1 ? "a second" : pz_show_duration(seconds).text,
-                  pz_show_amount(cpus, "CPU").text,
+    pz_ingest_log(ingest, PZ_LOG_NOTE, "To solve: %s, in %s %s on %s%s.",
+                  pz_format_amount(forecast->cases, "case").text, seconds < 1 ? "under" : "about",
+                  seconds < 1 ? "a second" : pz_format_duration(seconds).text,
+                  pz_format_amount(cpus, "CPU").text,
                   forecast->lists_follow ? ", and then their lists" : "");
 }
 
-void pz_intake_conclude(const pz_intake *intake) {
-    const bool dry = intake->options.store.mode == PZ_STORE_REHEARSE;
-    const pz_merge_summary *merged = &intake->merged;
-    if (intake->stage.count > 0)
-        conclude_inputs(intake, dry);
-    if (intake->database_count > 0)
-        pz_intake_say(intake, PZ_SAY_NOTE, "%s %s into %s: %s, %s, %s.",
+void pz_ingest_conclude(const pz_ingest *ingest) {
+    const bool dry = ingest->options.store.mode == PZ_STORE_DRY_RUN;
+    const pz_merge_summary *merged = &ingest->merged;
+    if (ingest->stage.count > 0)
+        conclude_inputs(ingest, dry);
+    if (ingest->database_count > 0)
+        pz_ingest_log(ingest, PZ_LOG_NOTE, "%s %s into %s: %s, %s, %s.",
                       dry ? "Would merge" : "Merged",
-                      pz_show_amount(intake->database_count, "database").text,
-                      intake->options.store.path, pz_show_amount(merged->inputs, "input").text,
-                      pz_show_amount(merged->new_cases, "new case").text,
-                      pz_show_amount(merged->new_results, "new result").text);
-    if (intake->has_forecast)
-        conclude_forecast(intake);
-    if (intake->mismatches > 0)
-        pz_intake_say(intake, PZ_SAY_WARNING, "Results that are known already disagree with %s.",
-                      pz_show_amount(intake->mismatches, "expected answer").text);
+                      pz_format_amount(ingest->database_count, "database").text,
+                      ingest->options.store.path, pz_format_amount(merged->inputs, "input").text,
+                      pz_format_amount(merged->new_cases, "new case").text,
+                      pz_format_amount(merged->new_results, "new result").text);
+    if (ingest->has_forecast)
+        conclude_forecast(ingest);
+    if (ingest->mismatches > 0)
+        pz_ingest_log(ingest, PZ_LOG_WARNING, "Results that are known already disagree with %s.",
+                      pz_format_amount(ingest->mismatches, "expected answer").text);
 }

@@ -15,10 +15,10 @@ pz_status pz_case_file_read(pz_case_file *file, const char *path, const pz_puzzl
     PZ_TRY_OUT(pz_stream_open(path, &stream, error));
     PZ_TRY_OUT(pz_lines_open(stream, &lines, error));
     PZ_TRY_OUT(pz_read_input(&reading, lines, error));
-    file->name = pz_duplicate(stream->name);
+    file->name = pz_xstrdup(stream->name);
     file->is_sweep = reading.is_sweep;
     if (pz_lines_forgiven(lines))
-        file->forgiven = pz_duplicate(pz_lines_forgiven(lines));
+        file->forgiven = pz_xstrdup(pz_lines_forgiven(lines));
 out:
     file->notices = pz_buffer_detach(&reading.notices);
     pz_lines_close(lines);
@@ -41,8 +41,8 @@ pz_status pz_case_file_validate(const pz_case_file *file, pz_error *error) {
                        "checks a sweep)",
                        file->name);
     for (size_t i = 0; i < file->records.count; i++) {
-        const pz_case *question = &file->records.items[i].question;
-        const char *why = question->puzzle->beyond_judge(question);
+        const pz_case *key = &file->records.items[i].key;
+        const char *why = key->puzzle->beyond_judge(key);
         if (why)
             return PZ_FAIL(error, PZ_BAD_INPUT, "%s: case %zu is outside the judge's limits: %s",
                            file->name, i + 1, why);

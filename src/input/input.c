@@ -31,7 +31,7 @@ typedef struct {
     bool taken;
 } expecting_sink;
 
-static pz_status take_expected(pz_case_sink *sink, const pz_case *question, uint32_t wants,
+static pz_status take_expected(pz_case_sink *sink, const pz_case *key, uint32_t wants,
                                pz_error *error) {
     expecting_sink *expecting = (expecting_sink *)sink;
     if (expecting->taken)
@@ -42,11 +42,11 @@ static pz_status take_expected(pz_case_sink *sink, const pz_case *question, uint
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "an expected count cannot be compared with want=first; empty one of them");
     expecting->taken = true;
-    return expecting->next->take(expecting->next, question, wants, error);
+    return expecting->next->take(expecting->next, key, wants, error);
 }
 
-static pz_status find_row_puzzle(const pz_reading *reading, const pz_sheet *sheet, const char *cell,
-                                 const pz_puzzle **puzzle, pz_error *error) {
+static pz_status find_row_puzzle(const pz_reading *reading, const pz_sweep_file *sweep_file,
+                                 const char *cell, const pz_puzzle **puzzle, pz_error *error) {
     *puzzle = reading->puzzle;
     if (cell && *cell)
         PZ_TRY(pz_puzzle_named(cell, puzzle, error));
@@ -57,14 +57,15 @@ static pz_status find_row_puzzle(const pz_reading *reading, const pz_sheet *shee
         return PZ_OK;
     if (cell)
         return PZ_FAIL(error, PZ_BAD_INPUT, "the puzzle cell is empty; expected queens or knights");
-    const bool knights = pz_sheet_has(sheet, PZ_KEY_M) || pz_sheet_has(sheet, PZ_KEY_K);
+    const bool knights =
+        pz_sweep_file_has(sweep_file, PZ_KEY_M) || pz_sweep_file_has(sweep_file, PZ_KEY_K);
     return pz_puzzle_named(knights ? "knights" : "queens", puzzle, error);
 }
 
-static pz_status take_row(pz_reading *reading, const pz_sheet *sheet, const pz_sheet_row *row,
-                          pz_error *error) {
+static pz_status take_row(pz_reading *reading, const pz_sweep_file *sweep_file,
+                          const pz_sweep_file_row *row, pz_error *error) {
     const pz_puzzle *puzzle;
-    PZ_TRY(find_row_puzzle(reading, sheet, row->puzzle, &puzzle, error));
+    PZ_TRY(find_row_puzzle(reading, sweep_file, row->puzzle, &puzzle, error));
     pz_selector selector = *row->selector;
     snprintf(selector.puzzle, sizeof selector.puzzle, "%s", puzzle->name);
     expecting_sink expecting = {.sink = {take_expected}, .next = reading->sink};
@@ -75,27 +76,28 @@ static pz_status take_row(pz_reading *reading, const pz_sheet *sheet, const pz_s
     return status;
 }
 
-static pz_status take_rows(pz_reading *reading, pz_sheet *sheet, pz_lines *lines, pz_error *error) {
-    pz_sheet_row row;
-    PZ_TRY(pz_sheet_next(sheet, &row, error));
+static pz_status take_rows(pz_reading *reading, pz_sweep_file *sweep_file, pz_lines *lines,
+                           pz_error *error) {
+    pz_sweep_file_row row;
+    PZ_TRY(pz_sweep_file_next(sweep_file, &row, error));
     if (!row.selector)
         return PZ_FAIL_AT(lines, 0, error, "the sweep has a header but no rows");
     while (row.selector) {
-        const pz_status status = take_row(reading, sheet, &row, error);
+        const pz_status status = take_row(reading, sweep_file, &row, error);
         if (status == PZ_BAD_INPUT)
             return PZ_FAIL_AT(lines, 0, error, "%s", error->message);
         PZ_TRY(status);
-        PZ_TRY(pz_sheet_next(sheet, &row, error));
+        PZ_TRY(pz_sweep_file_next(sweep_file, &row, error));
     }
     return PZ_OK;
 }
 
 static pz_status read_sweep(pz_reading *reading, pz_lines *lines, pz_error *error) {
-    pz_sheet *sheet;
-    pz_status status = pz_sheet_open(lines, &reading->notices, &sheet, error);
+    pz_sweep_file *sweep_file;
+    pz_status status = pz_sweep_file_open(lines, &reading->notices, &sweep_file, error);
     if (status == PZ_OK)
-        status = take_rows(reading, sheet, lines, error);
-    pz_sheet_close(sheet);
+        status = take_rows(reading, sweep_file, lines, error);
+    pz_sweep_file_close(sweep_file);
     return status;
 }
 
@@ -120,11 +122,11 @@ pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error) {
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s: the file is empty; expected a test or a sweep",
                        name);
     reading->is_sweep =
-        pz_sheet_resembles(preview) || (!reading->puzzle && is_named_like_sweep(name));
+        pz_sweep_file_detect(preview) || (!reading->puzzle && is_named_like_sweep(name));
     if (reading->is_sweep)
         return read_sweep(reading, lines, error);
     if (!reading->puzzle)
-        reading->puzzle = pz_puzzle_resembling(preview);
+        reading->puzzle = pz_puzzle_detect(preview);
     if (!reading->puzzle)
         return refuse_unknown(lines, error);
     return reading->puzzle->read(lines, reading->sink, error);
@@ -132,9 +134,9 @@ pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error) {
 
 bool pz_is_surely_input(const char *name, const char *preview) {
     if (is_named_like_sweep(name))
-        return pz_sheet_resembles(preview);
-    const pz_puzzle *puzzle = pz_puzzle_resembling(preview);
-    return puzzle && puzzle->resembles(preview) > 1;
+        return pz_sweep_file_detect(preview);
+    const pz_puzzle *puzzle = pz_puzzle_detect(preview);
+    return puzzle && puzzle->detect(preview) > 1;
 }
 
 pz_status pz_read_answers_end(pz_lines *lines, uint64_t count, pz_error *error) {
@@ -144,6 +146,6 @@ pz_status pz_read_answers_end(pz_lines *lines, uint64_t count, pz_error *error) 
         return PZ_FAIL_AT(lines, 0, error,
                           "found '%.40s' after the last answer; expected the end of the file, as "
                           "the input has %s",
-                          line.text, pz_show_amount(count, "case").text);
+                          line.text, pz_format_amount(count, "case").text);
     return PZ_OK;
 }

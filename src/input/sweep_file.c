@@ -14,7 +14,7 @@
 /* A column is a selector's key, or one of these. */
 enum { PUZZLE = PZ_KEY_COUNT, EXPECTED, IGNORED, UNNAMED };
 
-enum { MOST_LINES_ABOVE = 50, MOST_NAMED_IN_NOTICE = 12 };
+enum { MAX_LINES_ABOVE = 50, MAX_NAMED_IN_NOTICE = 12 };
 
 typedef struct {
     char delimiter;
@@ -22,7 +22,7 @@ typedef struct {
     uint32_t known;     /* a bit for each of our columns; 0 if there is no header */
 } layout;
 
-struct pz_sheet {
+struct pz_sweep_file {
     pz_lines *lines;
     pz_buffer *notices;
     char delimiter;
@@ -38,7 +38,7 @@ struct pz_sheet {
 };
 
 static uint8_t column_named(const char *name) {
-    const pz_key key = pz_key_named(name);
+    const pz_selector_key key = pz_key_named(name);
     if (key != PZ_KEY_COUNT && key != PZ_KEY_ID)
         return (uint8_t)key;
     return strcasecmp(name, "puzzle") == 0     ? PUZZLE
@@ -58,7 +58,7 @@ static void try_delimiter(const char *preview, char delimiter, layout *best) {
     pz_csv csv;
     pz_csv_open(&csv, delimiter);
     size_t above = 0, tried = 0;
-    for (const char *line = preview, *end; tried < MOST_LINES_ABOVE && (end = strchr(line, '\n'));
+    for (const char *line = preview, *end; tried < MAX_LINES_ABOVE && (end = strchr(line, '\n'));
          line = end + 1) {
         const bool numbered = line[0] == '#' && line[1] == delimiter; /* a column named # */
         if (line < end && (numbered || !pz_csv_is_comment(line))) {
@@ -84,7 +84,7 @@ static layout find_layout(const char *preview) {
     return best;
 }
 
-bool pz_sheet_resembles(const char *preview) {
+bool pz_sweep_file_detect(const char *preview) {
     return find_layout(preview).known >> PZ_KEY_N & 1;
 }
 
@@ -102,32 +102,33 @@ static const char *likely_column(const char *name) {
     return pz_suggest(name, names + LETTERS, PZ_COUNT_OF(names) - LETTERS);
 }
 
-static void notice_ignored(const pz_sheet *sheet) {
+static void notice_ignored(const pz_sweep_file *sweep_file) {
     size_t named = 0;
-    for (size_t i = 0; i < sheet->width && named < MOST_NAMED_IN_NOTICE; i++) {
-        const char *name = sheet->csv.cells[i];
-        if (sheet->columns[i] != IGNORED)
+    for (size_t i = 0; i < sweep_file->width && named < MAX_NAMED_IN_NOTICE; i++) {
+        const char *name = sweep_file->csv.cells[i];
+        if (sweep_file->columns[i] != IGNORED)
             continue;
         if (named++ == 0)
-            pz_buffer_printf(sheet->notices, "%s: ignored columns: ", pz_lines_name(sheet->lines));
-        pz_buffer_printf(sheet->notices, "%s'%.40s'", named > 1 ? ", " : "", name);
+            pz_buffer_printf(sweep_file->notices,
+                             "%s: ignored columns: ", pz_lines_name(sweep_file->lines));
+        pz_buffer_printf(sweep_file->notices, "%s'%.40s'", named > 1 ? ", " : "", name);
         const char *near = likely_column(name);
         if (near)
-            pz_buffer_printf(sheet->notices, " (did you mean '%s'?)", near);
+            pz_buffer_printf(sweep_file->notices, " (did you mean '%s'?)", near);
     }
-    pz_buffer_puts(sheet->notices, named > 0 ? "\n" : "");
+    pz_buffer_puts(sweep_file->notices, named > 0 ? "\n" : "");
 }
 
 /* Ends with the header's cells. A title is passed over, but not a table with fewer columns. */
-static pz_status reach_header(pz_sheet *sheet, size_t lines_above, pz_error *error) {
-    const pz_csv *csv = &sheet->csv;
+static pz_status reach_header(pz_sweep_file *sweep_file, size_t lines_above, pz_error *error) {
+    const pz_csv *csv = &sweep_file->csv;
     size_t n_at = SIZE_MAX; /* where the line before has a cell "n" */
     for (size_t i = 0; i <= lines_above; i++) {
         pz_line line;
-        PZ_TRY(pz_lines_next_filled(sheet->lines, &line, error));
-        pz_csv_split(&sheet->csv, line.text, line.length);
+        PZ_TRY(pz_lines_next_filled(sweep_file->lines, &line, error));
+        pz_csv_split(&sweep_file->csv, line.text, line.length);
         if (n_at < csv->count && isdigit((uint8_t)csv->cells[n_at][0]))
-            return PZ_FAIL_AT(sheet->lines, 0, error,
+            return PZ_FAIL_AT(sweep_file->lines, 0, error,
                               "a second header follows this row's table; give each table its own "
                               "file, or join them under one header with a puzzle column");
         for (n_at = 0; n_at < csv->count && column_named(csv->cells[n_at]) != PZ_KEY_N;)
@@ -138,54 +139,56 @@ static pz_status reach_header(pz_sheet *sheet, size_t lines_above, pz_error *err
     return PZ_OK;
 }
 
-static pz_status read_header(pz_sheet *sheet, size_t lines_above, pz_error *error) {
-    PZ_TRY(reach_header(sheet, lines_above, error));
-    sheet->width = sheet->csv.count;
-    sheet->columns = pz_allocate(sheet->width, sizeof *sheet->columns);
-    for (size_t i = 0; i < sheet->width; i++) {
-        const char *name = sheet->csv.cells[i];
-        const uint8_t column = sheet->columns[i] = *name ? column_named(name) : UNNAMED;
-        if (column < IGNORED && (sheet->present >> column & 1))
+static pz_status read_header(pz_sweep_file *sweep_file, size_t lines_above, pz_error *error) {
+    PZ_TRY(reach_header(sweep_file, lines_above, error));
+    sweep_file->width = sweep_file->csv.count;
+    sweep_file->columns = pz_xcalloc(sweep_file->width, sizeof *sweep_file->columns);
+    for (size_t i = 0; i < sweep_file->width; i++) {
+        const char *name = sweep_file->csv.cells[i];
+        const uint8_t column = sweep_file->columns[i] = *name ? column_named(name) : UNNAMED;
+        if (column < IGNORED && (sweep_file->present >> column & 1))
             return PZ_FAIL_AT(
-                sheet->lines, 0, error,
+                sweep_file->lines, 0, error,
                 "the column '%s' repeats an earlier one; remove or rename one of them", name);
-        sheet->present |= 1U << column;
+        sweep_file->present |= 1U << column;
     }
-    if (!pz_sheet_has(sheet, PZ_KEY_N))
+    if (!pz_sweep_file_has(sweep_file, PZ_KEY_N))
         return PZ_FAIL_AT(
-            sheet->lines, 0, error,
+            sweep_file->lines, 0, error,
             "the header has no column named n or cols; give that name to the board's width");
-    notice_ignored(sheet);
+    notice_ignored(sweep_file);
     return PZ_OK;
 }
 
-pz_status pz_sheet_open(pz_lines *lines, pz_buffer *notices, pz_sheet **sheet, pz_error *error) {
+pz_status pz_sweep_file_open(pz_lines *lines, pz_buffer *notices, pz_sweep_file **sweep_file,
+                             pz_error *error) {
     const char *preview;
-    *sheet = NULL;
+    *sweep_file = NULL;
     PZ_TRY(pz_lines_preview(lines, &preview, error));
     const layout found = find_layout(preview);
     if (found.known == 0)
         return PZ_FAIL_AT(lines, 0, error,
                           "no header; a sweep file starts with a row of column names, from puzzle, "
                           "m, n, k, want and expected");
-    *sheet = pz_allocate(1, sizeof **sheet);
-    **sheet = (pz_sheet){.lines = lines, .notices = notices, .delimiter = found.delimiter};
-    pz_csv_open(&(*sheet)->csv, found.delimiter);
-    return read_header(*sheet, found.lines_above, error);
+    *sweep_file = pz_xcalloc(1, sizeof **sweep_file);
+    **sweep_file =
+        (pz_sweep_file){.lines = lines, .notices = notices, .delimiter = found.delimiter};
+    pz_csv_open(&(*sweep_file)->csv, found.delimiter);
+    return read_header(*sweep_file, found.lines_above, error);
 }
 
-void pz_sheet_close(pz_sheet *sheet) {
-    if (!sheet)
+void pz_sweep_file_close(pz_sweep_file *sweep_file) {
+    if (!sweep_file)
         return;
-    pz_csv_close(&sheet->csv);
-    pz_selector_free(&sheet->selector);
-    pz_buffer_free(&sheet->expected);
-    free(sheet->columns);
-    free(sheet);
+    pz_csv_close(&sweep_file->csv);
+    pz_selector_free(&sweep_file->selector);
+    pz_buffer_free(&sweep_file->expected);
+    free(sweep_file->columns);
+    free(sweep_file);
 }
 
-bool pz_sheet_has(const pz_sheet *sheet, pz_key key) {
-    return sheet->present >> key & 1;
+bool pz_sweep_file_has(const pz_sweep_file *sweep_file, pz_selector_key key) {
+    return sweep_file->present >> key & 1;
 }
 
 /* Takes off a trailing comment, and the guards that keep a cell text: '4-13 and ="4-13". NA is how
@@ -203,46 +206,48 @@ static const char *bare_cell(char *cell) {
 }
 
 /* Adds a notice about this row, unless one of its kind has been `told`. */
-static void notice_once(const pz_sheet *sheet, bool *told, const char *cell, const char *remark) {
+static void notice_once(const pz_sweep_file *sweep_file, bool *told, const char *cell,
+                        const char *remark) {
     pz_error notice;
     if (*told)
         return;
-    pz_lines_error(sheet->lines, 0, &notice, "'%.60s' %s", cell, remark);
-    pz_buffer_printf(sheet->notices, "%s\n", notice.message);
+    pz_lines_error(sweep_file->lines, 0, &notice, "'%.60s' %s", cell, remark);
+    pz_buffer_printf(sweep_file->notices, "%s\n", notice.message);
     *told = true;
 }
 
 /* Spreadsheets save with semicolons where the comma is the decimal mark. A tab tells nothing. */
-static const char *decimal_marks(const pz_sheet *sheet) {
-    return sheet->delimiter == ',' ? "." : sheet->delimiter == ';' ? "," : ".,";
+static const char *decimal_marks(const pz_sweep_file *sweep_file) {
+    return sweep_file->delimiter == ',' ? "." : sweep_file->delimiter == ';' ? "," : ".,";
 }
 
-static pz_status take_expected(pz_sheet *sheet, const char *cell, pz_error *error) {
-    if (pz_count_parse(&sheet->expected, cell, decimal_marks(sheet), error) != PZ_OK)
-        return PZ_FAIL_AT(sheet->lines, 0, error, "expected=%.60s: %s", cell, error->message);
-    const char *count = pz_buffer_text(&sheet->expected);
-    const size_t length = sheet->expected.size;
+static pz_status take_expected(pz_sweep_file *sweep_file, const char *cell, pz_error *error) {
+    if (pz_count_parse(&sweep_file->expected, cell, decimal_marks(sweep_file), error) != PZ_OK)
+        return PZ_FAIL_AT(sweep_file->lines, 0, error, "expected=%.60s: %s", cell, error->message);
+    const char *count = pz_buffer_text(&sweep_file->expected);
+    const size_t length = sweep_file->expected.size;
     if (length > PZ_SPREADSHEET_DIGITS + 1 &&
         strspn(count + PZ_SPREADSHEET_DIGITS, "0") == length - PZ_SPREADSHEET_DIGITS)
-        notice_once(sheet, &sheet->told_of_rounding, cell,
+        notice_once(sweep_file, &sweep_file->told_of_rounding, cell,
                     "may have been rounded: a spreadsheet keeps 15 digits of a number, unless its "
                     "column is formatted as text");
     return PZ_OK;
 }
 
-static pz_status take_cell(pz_sheet *sheet, uint8_t column, const char *cell, pz_sheet_row *row,
-                           pz_error *error) {
+static pz_status take_cell(pz_sweep_file *sweep_file, uint8_t column, const char *cell,
+                           pz_sweep_file_row *row, pz_error *error) {
     if (column_named(cell) == column)
-        return PZ_FAIL_AT(sheet->lines, 0, error,
+        return PZ_FAIL_AT(sweep_file->lines, 0, error,
                           "a second header; remove it, or give each table its own file");
-    row->selector = &sheet->selector;
+    row->selector = &sweep_file->selector;
     if (column == PUZZLE) {
         row->puzzle = cell;
     } else if (column == EXPECTED) {
-        PZ_TRY(take_expected(sheet, cell, error));
-        row->expected = pz_buffer_text(&sheet->expected);
-    } else if (pz_selector_set(&sheet->selector, (pz_key)column, cell, error) != PZ_OK) {
-        return PZ_FAIL_AT(sheet->lines, 0, error, "%s", error->message);
+        PZ_TRY(take_expected(sweep_file, cell, error));
+        row->expected = pz_buffer_text(&sweep_file->expected);
+    } else if (pz_selector_set(&sweep_file->selector, (pz_selector_key)column, cell, error) !=
+               PZ_OK) {
+        return PZ_FAIL_AT(sweep_file->lines, 0, error, "%s", error->message);
     }
     return PZ_OK;
 }
@@ -255,12 +260,12 @@ static bool is_comment_row(const pz_csv *csv) {
 }
 
 /* A row that is labelled "#1" looks just like one that was commented out. */
-static void notice_comment(pz_sheet *sheet) {
-    const pz_csv *csv = &sheet->csv;
+static void notice_comment(pz_sweep_file *sweep_file) {
+    const pz_csv *csv = &sweep_file->csv;
     const char *comment = NULL;
-    for (size_t i = 0; i < csv->count && i < sheet->width; i++) {
-        if (comment && sheet->columns[i] < IGNORED && isdigit((uint8_t)csv->cells[i][0]))
-            notice_once(sheet, &sheet->told_of_comment, comment,
+    for (size_t i = 0; i < csv->count && i < sweep_file->width; i++) {
+        if (comment && sweep_file->columns[i] < IGNORED && isdigit((uint8_t)csv->cells[i][0]))
+            notice_once(sweep_file, &sweep_file->told_of_comment, comment,
                         "starts with #, so this row and any other such are skipped as comments");
         if (!comment && *csv->cells[i])
             comment = csv->cells[i];
@@ -268,68 +273,70 @@ static void notice_comment(pz_sheet *sheet) {
 }
 
 /* Under "n;k", a row "5,2" that was added by hand would be read as a list of two sizes. */
-static bool has_other_delimiter(const pz_sheet *sheet) {
-    if (sheet->csv.count != 1 || sheet->width == 1 || strchr(",\t", sheet->delimiter))
+static bool has_other_delimiter(const pz_sweep_file *sweep_file) {
+    if (sweep_file->csv.count != 1 || sweep_file->width == 1 ||
+        strchr(",\t", sweep_file->delimiter))
         return false;
-    return sheet->columns[0] < IGNORED && strchr(sheet->csv.cells[0], ',');
+    return sweep_file->columns[0] < IGNORED && strchr(sweep_file->csv.cells[0], ',');
 }
 
 /* The line reader trims a header's trailing tabs, so only other delimiters show its true width. */
-static pz_status take_cells(pz_sheet *sheet, pz_sheet_row *row, pz_error *error) {
-    if (has_other_delimiter(sheet))
-        return PZ_FAIL_AT(sheet->lines, 0, error,
+static pz_status take_cells(pz_sweep_file *sweep_file, pz_sweep_file_row *row, pz_error *error) {
+    if (has_other_delimiter(sweep_file))
+        return PZ_FAIL_AT(sweep_file->lines, 0, error,
                           "ambiguous: the header's cells are separated by '%c', but this row has "
                           "only commas; use '%c' between cells, and after a list",
-                          sheet->delimiter, sheet->delimiter);
-    for (size_t i = 0; i < sheet->csv.count; i++) {
-        const char *cell = bare_cell(sheet->csv.cells[i]);
-        if (i >= sheet->width && pz_csv_is_comment(cell))
+                          sweep_file->delimiter, sweep_file->delimiter);
+    for (size_t i = 0; i < sweep_file->csv.count; i++) {
+        const char *cell = bare_cell(sweep_file->csv.cells[i]);
+        if (i >= sweep_file->width && pz_csv_is_comment(cell))
             break;
-        if (i >= sheet->width && *cell && sheet->delimiter != '\t')
-            return PZ_FAIL_AT(sheet->lines, 0, error,
+        if (i >= sweep_file->width && *cell && sweep_file->delimiter != '\t')
+            return PZ_FAIL_AT(sweep_file->lines, 0, error,
                               "more cells than the header's %zu; put a cell that holds '%c' in "
                               "quotes, as in \"4,6,8\"",
-                              sheet->width, sheet->delimiter);
-        const uint8_t column = i < sheet->width ? sheet->columns[i] : UNNAMED;
+                              sweep_file->width, sweep_file->delimiter);
+        const uint8_t column = i < sweep_file->width ? sweep_file->columns[i] : UNNAMED;
         if (*cell && column == UNNAMED)
-            notice_once(sheet, &sheet->told_of_stray_cell, cell,
+            notice_once(sweep_file, &sweep_file->told_of_stray_cell, cell,
                         "is ignored, like any other cell under no heading");
         else if (*cell && column != IGNORED)
-            PZ_TRY(take_cell(sheet, column, cell, row, error));
+            PZ_TRY(take_cell(sweep_file, column, cell, row, error));
     }
     return PZ_OK;
 }
 
 /* The line reader trims trailing tabs, so only other delimiters show that cells are missing. */
-static void note_length(pz_sheet *sheet) {
-    sheet->last_is_short = false;
-    for (size_t i = sheet->csv.count; i < sheet->width && sheet->delimiter != '\t'; i++)
-        sheet->last_is_short |= sheet->columns[i] < IGNORED;
-    sheet->short_rows += sheet->last_is_short;
-    sheet->rows++;
+static void note_length(pz_sweep_file *sweep_file) {
+    sweep_file->last_is_short = false;
+    for (size_t i = sweep_file->csv.count; i < sweep_file->width && sweep_file->delimiter != '\t';
+         i++)
+        sweep_file->last_is_short |= sweep_file->columns[i] < IGNORED;
+    sweep_file->short_rows += sweep_file->last_is_short;
+    sweep_file->rows++;
 }
 
-static void notice_cut(const pz_sheet *sheet) {
-    if (sheet->last_is_short && sheet->short_rows == 1 && sheet->rows > 1)
-        pz_buffer_printf(sheet->notices,
+static void notice_cut(const pz_sweep_file *sweep_file) {
+    if (sweep_file->last_is_short && sweep_file->short_rows == 1 && sweep_file->rows > 1)
+        pz_buffer_printf(sweep_file->notices,
                          "%s: only the last row lacks cells, which are read as empty; is the file "
                          "cut short?\n",
-                         pz_lines_name(sheet->lines));
+                         pz_lines_name(sweep_file->lines));
 }
 
-pz_status pz_sheet_next(pz_sheet *sheet, pz_sheet_row *row, pz_error *error) {
-    *row = (pz_sheet_row){.puzzle = sheet->present >> PUZZLE & 1 ? "" : NULL};
-    pz_selector_free(&sheet->selector);
+pz_status pz_sweep_file_next(pz_sweep_file *sweep_file, pz_sweep_file_row *row, pz_error *error) {
+    *row = (pz_sweep_file_row){.puzzle = sweep_file->present >> PUZZLE & 1 ? "" : NULL};
+    pz_selector_free(&sweep_file->selector);
     do {
-        PZ_TRY(pz_csv_next(&sheet->csv, sheet->lines, error));
-        if (is_comment_row(&sheet->csv))
-            notice_comment(sheet);
+        PZ_TRY(pz_csv_next(&sweep_file->csv, sweep_file->lines, error));
+        if (is_comment_row(&sweep_file->csv))
+            notice_comment(sweep_file);
         else
-            PZ_TRY(take_cells(sheet, row, error));
-    } while (!row->selector && sheet->csv.count > 0);
+            PZ_TRY(take_cells(sweep_file, row, error));
+    } while (!row->selector && sweep_file->csv.count > 0);
     if (row->selector)
-        note_length(sheet);
+        note_length(sweep_file);
     else
-        notice_cut(sheet);
+        notice_cut(sweep_file);
     return PZ_OK;
 }

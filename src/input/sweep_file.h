@@ -10,20 +10,21 @@ typedef struct {
     const pz_selector *selector; /* NULL at the end; its `puzzle` is not filled in */
     const char *puzzle;          /* the cell; NULL if there is no such column */
     const char *expected;        /* a count in plain digits, or NULL */
-} pz_sheet_row;
+} pz_sweep_file_row;
 
-typedef struct pz_sheet pz_sheet;
+typedef struct pz_sweep_file pz_sweep_file;
 
 /* Whether the start of a file holds a sweep's header. */
-bool pz_sheet_resembles(const char *preview);
+bool pz_sweep_file_detect(const char *preview);
 
 /* Reads up to the header. Remarks for the user are added to `notices`, a line each. Both are
- * borrowed until pz_sheet_close, which takes NULL too. */
-pz_status pz_sheet_open(pz_lines *lines, pz_buffer *notices, pz_sheet **sheet, pz_error *error);
-void pz_sheet_close(pz_sheet *sheet);
+ * borrowed until pz_sweep_file_close, which takes NULL too. */
+pz_status pz_sweep_file_open(pz_lines *lines, pz_buffer *notices, pz_sweep_file **sweep_file,
+                             pz_error *error);
+void pz_sweep_file_close(pz_sweep_file *sweep_file);
 
-bool pz_sheet_has(const pz_sheet *sheet, pz_key key);
+bool pz_sweep_file_has(const pz_sweep_file *sweep_file, pz_selector_key key);
 
-pz_status pz_sheet_next(pz_sheet *sheet, pz_sheet_row *row, pz_error *error);
+pz_status pz_sweep_file_next(pz_sweep_file *sweep_file, pz_sweep_file_row *row, pz_error *error);
 
 #endif

@@ -122,7 +122,7 @@ pz_status pz_decode_stream(pz_stream *raw, pz_stream **decoded, pz_error *error)
     iconv_t converter;
     if (!open_converter(encoding, &converter))
         return PZ_FAIL_ERRNO(error, PZ_FAILED, "%s: cannot convert from %s", raw->name, encoding);
-    wide_stream *wide = pz_allocate(1, sizeof *wide);
+    wide_stream *wide = pz_xcalloc(1, sizeof *wide);
     wide->stream = (pz_stream){.name = raw->name, .read = read_wide, .close = close_wide};
     wide->raw = raw;
     wide->encoding = encoding;

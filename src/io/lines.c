@@ -53,7 +53,7 @@ static void forgive_at(pz_lines *lines, uint64_t number, const char *what) {
     if (lines->forgiven && lines->forgiven_line <= number)
         return;
     free(lines->forgiven);
-    lines->forgiven = pz_format("%s:%" PRIu64 ": %s", lines->stream->name, number, what);
+    lines->forgiven = pz_xasprintf("%s:%" PRIu64 ": %s", lines->stream->name, number, what);
     lines->forgiven_line = number;
 }
 
@@ -65,11 +65,11 @@ pz_status pz_lines_open(pz_stream *stream, pz_lines **lines, pz_error *error) {
     *lines = NULL;
     pz_stream *decoded;
     PZ_TRY(pz_decode_stream(stream, &decoded, error));
-    pz_lines *opened = pz_allocate(1, sizeof *opened);
+    pz_lines *opened = pz_xcalloc(1, sizeof *opened);
     opened->stream = decoded ? decoded : stream;
     opened->raw = stream;
     opened->decoded = decoded;
-    opened->window = pz_reallocate(NULL, WINDOW_BYTES + sizeof(uint64_t), 1);
+    opened->window = pz_xreallocarray(NULL, WINDOW_BYTES + sizeof(uint64_t), 1);
     opened->next = opened->end = opened->window;
     memset(opened->end, 0, sizeof(uint64_t));
     if (decoded)

@@ -20,7 +20,7 @@ void pz_lines_close(pz_lines *lines);
 
 const char *pz_lines_name(const pz_lines *lines);
 
-/* From here on, refuses a file of more than PZ_MOST_FILE_BYTES. */
+/* From here on, refuses a file of more than PZ_MAX_FILE_BYTES. */
 void pz_lines_limit(pz_lines *lines);
 
 pz_status pz_lines_next(pz_lines *lines, pz_line *line, pz_error *error);

@@ -44,15 +44,15 @@ static int create_named(const pz_outfile *file, const char *draft) {
     return openat(file->folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 }
 
-/* Calls `claim` with hidden names until one is free, and returns what it returned. */
-static int name_draft(pz_outfile *file, int (*claim)(const pz_outfile *, const char *)) {
+/* Calls `given_answer` with hidden names until one is free, and returns what it returned. */
+static int name_draft(pz_outfile *file, int (*given_answer)(const pz_outfile *, const char *)) {
     static _Atomic uint32_t drafts; /* many may wait in one folder */
     for (;;) {
         char draft[48];
         snprintf(draft, sizeof draft, ".puzzledb-%d-%u.part", getpid(), drafts++);
-        const int result = claim(file, draft);
+        const int result = given_answer(file, draft);
         if (result >= 0)
-            file->draft = pz_duplicate(draft);
+            file->draft = pz_xstrdup(draft);
         if (result >= 0 || errno != EEXIST)
             return result;
     }
@@ -67,7 +67,7 @@ static int create_draft(pz_outfile *file) {
 
 pz_status pz_outfile_open_in(pz_outfile *file, int folder, const char *name, const char *shown,
                              pz_error *error) {
-    *file = (pz_outfile){.shown = pz_duplicate(shown), .name = pz_duplicate(name)};
+    *file = (pz_outfile){.shown = pz_xstrdup(shown), .name = pz_xstrdup(name)};
     file->folder = fcntl(folder, F_DUPFD_CLOEXEC, 0);
     if (file->folder < 0)
         return cannot_write(shown, error);
@@ -83,7 +83,7 @@ pz_status pz_outfile_open_in(pz_outfile *file, int folder, const char *name, con
 static pz_status open_beside(pz_outfile *file, const char *path, const char *shown,
                              pz_error *error) {
     const char *slash = strrchr(path, '/');
-    char *parent = slash ? pz_duplicate_part(path, (size_t)(slash - path) + 1) : pz_duplicate(".");
+    char *parent = slash ? pz_xstrndup(path, (size_t)(slash - path) + 1) : pz_xstrdup(".");
     const int folder = open(parent, O_PATH | O_DIRECTORY | O_CLOEXEC);
     const pz_status status =
         folder < 0 ? cannot_open(shown, error)
@@ -108,7 +108,7 @@ pz_status pz_outfile_open(pz_outfile *file, const char *path, pz_error *error) {
     if (!*path)
         return PZ_FAIL(error, PZ_BAD_INPUT, "the name of the output file is empty");
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
-        file->shown = pz_duplicate("the output");
+        file->shown = pz_xstrdup("the output");
         return adopt(file, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), error);
     }
     struct stat old;
@@ -117,7 +117,7 @@ pz_status pz_outfile_open(pz_outfile *file, const char *path, pz_error *error) {
     if (stat(path, &old) != 0 || access(path, W_OK) != 0)
         return cannot_open(path, error);
     if (!S_ISREG(old.st_mode) || names_descriptor(path)) {
-        file->shown = pz_duplicate(path);
+        file->shown = pz_xstrdup(path);
         return adopt(file, open(path, O_WRONLY | O_APPEND | O_CLOEXEC), error);
     }
     char *target = realpath(path, NULL);

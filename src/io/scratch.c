@@ -9,7 +9,7 @@
 
 #include "base/memory.h"
 
-enum { MOST_IN_MEMORY = 1 << 20, WINDOW_BYTES = 1 << 15 };
+enum { MAX_IN_MEMORY = 1 << 20, WINDOW_BYTES = 1 << 15 };
 
 static const char *temporary_folder(void) {
     const char *folder = getenv("TMPDIR");
@@ -22,7 +22,7 @@ static pz_status no_room(pz_error *error) {
 }
 
 static pz_status open_nameless(pz_scratch *scratch, pz_error *error) {
-    char *path = pz_format("%s/puzzledb-XXXXXX", temporary_folder());
+    char *path = pz_xasprintf("%s/puzzledb-XXXXXX", temporary_folder());
     scratch->file = mkostemp(path, O_CLOEXEC);
     scratch->has_file = scratch->file >= 0;
     const pz_status status = scratch->has_file ? PZ_OK : no_room(error);
@@ -48,7 +48,7 @@ pz_status pz_scratch_flush(pz_scratch *scratch, pz_error *error) {
 }
 
 pz_status pz_scratch_append(pz_scratch *scratch, const void *data, size_t size, pz_error *error) {
-    if (scratch->tail.size + size > MOST_IN_MEMORY)
+    if (scratch->tail.size + size > MAX_IN_MEMORY)
         PZ_TRY(pz_scratch_flush(scratch, error));
     pz_buffer_append(&scratch->tail, data, size);
     return PZ_OK;

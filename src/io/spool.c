@@ -37,7 +37,7 @@ static int close_spool(void *cookie) {
 }
 
 pz_status pz_spool_open(FILE **spool, pz_error *error) {
-    spool_state *state = pz_allocate(1, sizeof *state);
+    spool_state *state = pz_xcalloc(1, sizeof *state);
     *spool = fopencookie(
         state, "w+",
         (cookie_io_functions_t){.read = read_spool, .write = write_spool, .close = close_spool});

@@ -30,9 +30,9 @@ static pz_status supply(pz_stream *stream, uint8_t *into, size_t size, size_t *g
     PZ_TRY(stream->read(stream, into, size, got, error));
     stream->supplied += *got;
     if (stream->limited &&
-        (stream->supplied > PZ_MOST_FILE_BYTES || stream->length > PZ_MOST_FILE_BYTES))
+        (stream->supplied > PZ_MAX_FILE_BYTES || stream->length > PZ_MAX_FILE_BYTES))
         return pz_refuse_large_file(stream->name, error);
-    if (stream->limited && pz_stream_is_bomb(stream, PZ_MOST_FILE_BYTES))
+    if (stream->limited && pz_stream_is_bomb(stream, PZ_MAX_FILE_BYTES))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%s: is on course to unpack to more than the limit of 1 GiB a file; if it "
                        "is smaller, unpack it first",
@@ -101,8 +101,8 @@ pz_status pz_stream_open(const char *path, pz_stream **stream, pz_error *error) 
     if (descriptor < 0)
         return PZ_FAIL_ERRNO(error, PZ_BAD_INPUT, "%s: cannot open", name);
 
-    file_stream *file = pz_allocate(1, sizeof *file);
-    file->name = pz_duplicate(name);
+    file_stream *file = pz_xcalloc(1, sizeof *file);
+    file->name = pz_xstrdup(name);
     file->descriptor = descriptor;
     file->stream = (pz_stream){.name = file->name, .read = read_file, .close = close_file};
     struct stat facts;
@@ -162,7 +162,7 @@ static pz_status read_gzip(pz_stream *stream, uint8_t *into, size_t size, size_t
     gzip_stream *gzip = (gzip_stream *)stream;
     z_stream *zlib = &gzip->zlib;
     zlib->next_out = into;
-    zlib->avail_out = (uInt)smaller(size, PZ_MOST_FILE_BYTES);
+    zlib->avail_out = (uInt)smaller(size, PZ_MAX_FILE_BYTES);
     while (zlib->next_out == into) {
         if (zlib->avail_in == 0)
             PZ_TRY(refill(gzip, error));
@@ -198,7 +198,7 @@ pz_status pz_stream_unpack(pz_stream **stream, pz_error *error) {
     if (!PZ_BEGINS_WITH(start, "\x1f\x8b"))
         return PZ_OK;
 
-    gzip_stream *gzip = pz_allocate(1, sizeof *gzip);
+    gzip_stream *gzip = pz_xcalloc(1, sizeof *gzip);
     if (inflateInit2(&gzip->zlib, GZIP_ONLY) != Z_OK) {
         free(gzip);
         return PZ_FAIL(error, PZ_FAILED, "%s: no memory to unpack it", packed->name);

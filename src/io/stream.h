@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 
-enum { PZ_MOST_FILE_BYTES = 1 << 30, PZ_PEEK_BYTES = 512 };
+enum { PZ_MAX_FILE_BYTES = 1 << 30, PZ_PEEK_BYTES = 512 };
 
 typedef struct pz_stream pz_stream;
 struct pz_stream {
@@ -14,7 +14,7 @@ struct pz_stream {
     pz_status (*read)(pz_stream *stream, uint8_t *into, size_t size, size_t *got, pz_error *error);
     void (*close)(pz_stream *stream);
 
-    bool limited;      /* more than PZ_MOST_FILE_BYTES is refused; the opener may set it */
+    bool limited;      /* more than PZ_MAX_FILE_BYTES is refused; the opener may set it */
     uint64_t length;   /* if it is known in advance, else 0 */
     uint64_t supplied; /* by `read`, so far */
     uint8_t ahead[PZ_PEEK_BYTES];
@@ -44,7 +44,7 @@ void pz_stream_close(pz_stream *stream);
 /* Whether a path can be opened twice, as a pipe and "-" cannot. */
 bool pz_is_plain_file(const char *path);
 
-/* The failure of a file that is past PZ_MOST_FILE_BYTES. */
+/* The failure of a file that is past PZ_MAX_FILE_BYTES. */
 pz_status pz_refuse_large_file(const char *name, pz_error *error);
 
 /* Whether the bytes begin with a signature, which is a string literal and may hold NULs. */

@@ -24,7 +24,7 @@ typedef struct {
 
 /* Under a layout, files 2t and 2t + 1 are the input and the answer of test t. */
 typedef struct {
-    pz_bundle bundle;
+    pz_file_set file_set;
     const pz_export_options *options;
     pz_store *store;
     pz_stored_chunks chunks;
@@ -69,35 +69,35 @@ static void name_pair(const exporter *job, size_t index, size_t number, char **p
     const char *group = is_sample(&job->tests[index]) ? "sample" : "secret";
     switch (job->options->layout) {
     case PZ_LAYOUT_KATTIS:
-        pair[0] = pz_format("data/%s/%0*zu.in", group, widest, number);
-        pair[1] = pz_format("data/%s/%0*zu.ans", group, widest, number);
+        pair[0] = pz_xasprintf("data/%s/%0*zu.in", group, widest, number);
+        pair[1] = pz_xasprintf("data/%s/%0*zu.ans", group, widest, number);
         break;
     case PZ_LAYOUT_INFOARENA:
-        pair[0] = pz_format("grader_test%zu.in", number);
-        pair[1] = pz_format("grader_test%zu.ok", number);
+        pair[0] = pz_xasprintf("grader_test%zu.in", number);
+        pair[1] = pz_xasprintf("grader_test%zu.ok", number);
         break;
     default:
-        pair[0] = pz_format("tests/%02zu", number);
-        pair[1] = pz_format("tests/%02zu.a", number);
+        pair[0] = pz_xasprintf("tests/%02zu", number);
+        pair[1] = pz_xasprintf("tests/%02zu.a", number);
     }
 }
 
 static pz_status name_files(exporter *job, pz_error *error) {
-    pz_bundle *bundle = &job->bundle;
-    bundle->count = job->test_count * (has_layout(job) ? 2 : 1);
-    bundle->names = pz_allocate(bundle->count, sizeof *bundle->names);
+    pz_file_set *file_set = &job->file_set;
+    file_set->count = job->test_count * (has_layout(job) ? 2 : 1);
+    file_set->names = pz_xcalloc(file_set->count, sizeof *file_set->names);
     size_t samples = 0, others = 0;
     for (size_t i = 0; i < job->test_count; i++) {
         const pz_input *input = job->tests[i].input;
         const bool apart = job->options->layout == PZ_LAYOUT_KATTIS && is_sample(&job->tests[i]);
         if (has_layout(job))
-            name_pair(job, i, apart ? ++samples : ++others, &bundle->names[2 * i]);
+            name_pair(job, i, apart ? ++samples : ++others, &file_set->names[2 * i]);
         else if (input->answer_name)
-            bundle->names[i] = pz_duplicate(input->answer_name);
+            file_set->names[i] = pz_xstrdup(input->answer_name);
         else
-            bundle->names[i] = pz_answer_name(input->name);
+            file_set->names[i] = pz_answer_name(input->name);
     }
-    const pz_status status = pz_bundle_check_names(bundle, error);
+    const pz_status status = pz_file_set_check_names(file_set, error);
     if (status != PZ_OK)
         pz_error_set(error, "%s; --layout numbers the tests afresh", error->message);
     return status;
@@ -110,9 +110,9 @@ static pz_status check_depth(const exporter *job, pz_error *error) {
     const char *inner = strchr(name, '/');
     if (has_layout(job) || !inner)
         return PZ_OK;
-    char *whole = pz_format("%s/%s", destination, name),
-         *shallow = pz_format("%s%s", destination, inner);
-    char *above = pz_format("%s/../%s", destination, name);
+    char *whole = pz_xasprintf("%s/%s", destination, name),
+         *shallow = pz_xasprintf("%s%s", destination, inner);
+    char *above = pz_xasprintf("%s/../%s", destination, name);
     const bool too_deep = !pz_is_plain_file(whole) && pz_same_file(shallow, above);
     free(above);
     free(shallow);
@@ -149,7 +149,7 @@ static pz_status find_answer(exporter *job, const test *asked, pz_answer *answer
 
 /* A judge's test needs the whole of its answer. */
 static pz_status require_whole_test(const pz_answer *answer, pz_error *error) {
-    if (answer->records->wants != answer->records->question.puzzle->judge_wants)
+    if (answer->records->wants != answer->records->key.puzzle->judge_wants)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a test's answer has the count, which want=first leaves out; sweep without "
                        "it, or export without --layout");
@@ -175,15 +175,15 @@ static pz_status check_answers(exporter *job, pz_error *error) {
 
 static void write_input(const pz_answer *answer, FILE *out) {
     for (size_t i = 0; i < answer->count; i++) {
-        const pz_case *question = &answer->records[i].question;
-        if (i == 0 && question->puzzle->write_heading)
-            question->puzzle->write_heading(answer->count, out);
-        question->puzzle->write_case(question, out);
+        const pz_case *key = &answer->records[i].key;
+        if (i == 0 && key->puzzle->write_heading)
+            key->puzzle->write_heading(answer->count, out);
+        key->puzzle->write_case(key, out);
     }
 }
 
-static pz_status write_file(pz_bundle *bundle, size_t file, FILE *out, pz_error *error) {
-    exporter *job = (exporter *)bundle;
+static pz_status write_file(pz_file_set *file_set, size_t file, FILE *out, pz_error *error) {
+    exporter *job = (exporter *)file_set;
     pz_answer answer;
     PZ_TRY(find_answer(job, &job->tests[has_layout(job) ? file / 2 : file], &answer, error));
     if (!has_layout(job) || file % 2 == 1)
@@ -193,9 +193,9 @@ static pz_status write_file(pz_bundle *bundle, size_t file, FILE *out, pz_error 
 }
 
 static void free_exporter(exporter *job) {
-    for (size_t i = 0; i < job->bundle.count; i++)
-        free(job->bundle.names[i]);
-    free(job->bundle.names);
+    for (size_t i = 0; i < job->file_set.count; i++)
+        free(job->file_set.names[i]);
+    free(job->file_set.names);
     free(job->tests);
     pz_records_free(&job->records);
     pz_inputs_free(&job->inputs);
@@ -205,7 +205,7 @@ static void free_exporter(exporter *job) {
 pz_status pz_export(pz_store *store, const pz_export_options *options, pz_export_summary *summary,
                     pz_error *error) {
     pz_status status;
-    exporter job = {.bundle = {.write = write_file},
+    exporter job = {.file_set = {.write = write_file},
                     .options = options,
                     .store = store,
                     .chunks = pz_stored_chunks_of(store),
@@ -215,8 +215,8 @@ pz_status pz_export(pz_store *store, const pz_export_options *options, pz_export
     PZ_TRY_OUT(name_files(&job, error));
     PZ_TRY_OUT(check_depth(&job, error));
     PZ_TRY_OUT(check_answers(&job, error));
-    summary->files = job.bundle.count;
-    status = pz_bundle_deliver(&job.bundle, options->destination, options->force,
+    summary->files = job.file_set.count;
+    status = pz_file_set_write(&job.file_set, options->destination, options->force,
                                &summary->unchanged, error);
 out:
     free_exporter(&job);

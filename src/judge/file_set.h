@@ -7,29 +7,30 @@
 
 #include "base/error.h"
 
-typedef struct pz_bundle pz_bundle;
-struct pz_bundle {
+typedef struct pz_file_set pz_file_set;
+struct pz_file_set {
     char **names; /* relative paths */
     size_t count;
 
     /* Gives the same bytes each time. Ends early at a write error, which the caller finds. */
-    pz_status (*write)(pz_bundle *bundle, size_t file, FILE *out, pz_error *error);
+    pz_status (*write)(pz_file_set *file_set, size_t file, FILE *out, pz_error *error);
 };
 
 /* Fails with PZ_BAD_INPUT if a name could lead outside a destination, or if two collide. */
-pz_status pz_bundle_check_names(const pz_bundle *bundle, pz_error *error);
+pz_status pz_file_set_check_names(const pz_file_set *file_set, pz_error *error);
 
 /* The same files always make the same bytes. `shown` names `out` in messages. */
-pz_status pz_bundle_zip(pz_bundle *bundle, FILE *out, const char *shown, pz_error *error);
+pz_status pz_file_set_zip(pz_file_set *file_set, FILE *out, const char *shown, pz_error *error);
 
 /* Fails with PZ_BAD_INPUT if the zip at `path` holds a kind of file that the bundle has none of,
  * such as a package's statement or its inputs: replacing the zip would lose that. */
-pz_status pz_bundle_may_replace_zip(const pz_bundle *bundle, const char *path, pz_error *error);
+pz_status pz_file_set_may_replace_zip(const pz_file_set *file_set, const char *path,
+                                      pz_error *error);
 
 /* Writes a bundle, whose names have been checked, to a folder or a .zip file. Files that are there
  * already are counted in `unchanged`; one that differs is refused, before anything is written,
  * unless `force` is set. */
-pz_status pz_bundle_deliver(pz_bundle *bundle, const char *destination, bool force,
+pz_status pz_file_set_write(pz_file_set *file_set, const char *destination, bool force,
                             size_t *unchanged, pz_error *error);
 
 #endif

@@ -47,18 +47,18 @@ static pz_status check_neighbours(const char *first, const char *second, pz_erro
     return PZ_OK;
 }
 
-pz_status pz_bundle_check_names(const pz_bundle *bundle, pz_error *error) {
-    for (size_t i = 0; i < bundle->count; i++) {
-        const char *fault = find_fault(bundle->names[i]);
+pz_status pz_file_set_check_names(const pz_file_set *file_set, pz_error *error) {
+    for (size_t i = 0; i < file_set->count; i++) {
+        const char *fault = find_fault(file_set->names[i]);
         if (fault)
-            return PZ_FAIL(error, PZ_BAD_INPUT, "the name '%.400s' %s", bundle->names[i], fault);
+            return PZ_FAIL(error, PZ_BAD_INPUT, "the name '%.400s' %s", file_set->names[i], fault);
     }
-    char **sorted = pz_allocate(bundle->count, sizeof *sorted);
-    for (size_t i = 0; i < bundle->count; i++)
-        sorted[i] = bundle->names[i];
-    qsort(sorted, bundle->count, sizeof *sorted, compare_paths);
+    char **sorted = pz_xcalloc(file_set->count, sizeof *sorted);
+    for (size_t i = 0; i < file_set->count; i++)
+        sorted[i] = file_set->names[i];
+    qsort(sorted, file_set->count, sizeof *sorted, compare_paths);
     pz_status status = PZ_OK;
-    for (size_t i = 1; i < bundle->count && status == PZ_OK; i++)
+    for (size_t i = 1; i < file_set->count && status == PZ_OK; i++)
         status = check_neighbours(sorted[i - 1], sorted[i], error);
     free(sorted);
     return status;

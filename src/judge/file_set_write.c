@@ -24,10 +24,10 @@ typedef enum { ABSENT, SAME, DIFFERENT } finding;
 /* Stands for the whole bundle as a zip, where the number of one of its files is expected. */
 #define ZIPPED SIZE_MAX
 
-static pz_status write_file(pz_bundle *bundle, size_t file, FILE *out, const char *shown,
+static pz_status write_file(pz_file_set *file_set, size_t file, FILE *out, const char *shown,
                             pz_error *error) {
-    return file == ZIPPED ? pz_bundle_zip(bundle, out, shown, error)
-                          : bundle->write(bundle, file, out, error);
+    return file == ZIPPED ? pz_file_set_zip(file_set, out, shown, error)
+                          : file_set->write(file_set, file, out, error);
 }
 
 /* Comparing. */
@@ -43,12 +43,12 @@ static ssize_t match_bytes(void *old, const char *data, size_t size) {
     return (ssize_t)size;
 }
 
-static pz_status compare(pz_bundle *bundle, size_t file, FILE *old, const char *shown,
+static pz_status compare(pz_file_set *file_set, size_t file, FILE *old, const char *shown,
                          finding *found, pz_error *error) {
     FILE *fresh = fopencookie(old, "w", (cookie_io_functions_t){.write = match_bytes});
     if (!fresh)
         return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot read %s", shown);
-    const pz_status status = write_file(bundle, file, fresh, shown, error);
+    const pz_status status = write_file(file_set, file, fresh, shown, error);
     const bool differs = fflush(fresh) != 0 || ferror(fresh);
     fclose(fresh);
     *found = differs || getc(old) != EOF ? DIFFERENT : SAME;
@@ -57,7 +57,7 @@ static pz_status compare(pz_bundle *bundle, size_t file, FILE *old, const char *
     return differs ? PZ_OK : status;
 }
 
-static pz_status inspect(pz_bundle *bundle, size_t file, int folder, const char *name,
+static pz_status inspect(pz_file_set *file_set, size_t file, int folder, const char *name,
                          const char *shown, finding *found, pz_error *error) {
     struct stat old;
     *found = ABSENT;
@@ -75,7 +75,7 @@ static pz_status inspect(pz_bundle *bundle, size_t file, int folder, const char 
             close(descriptor);
         return PZ_FAILED;
     }
-    const pz_status status = compare(bundle, file, in, shown, found, error);
+    const pz_status status = compare(file_set, file, in, shown, found, error);
     fclose(in);
     return status;
 }
@@ -90,7 +90,7 @@ typedef struct {
 
 /* Moves `at` into the folder that the first `length` bytes of its path name. */
 static pz_status enter(place *at, size_t length, bool follow, bool create, pz_error *error) {
-    char *name = pz_duplicate_part(at->name, (size_t)(at->path + length - at->name));
+    char *name = pz_xstrndup(at->name, (size_t)(at->path + length - at->name));
     const int flags = O_PATH | O_DIRECTORY | O_CLOEXEC | (follow ? 0 : O_NOFOLLOW);
     int inner = openat(at->folder, name, flags);
     if (inner < 0 && errno == ENOENT && create &&
@@ -117,7 +117,7 @@ static pz_status find_place(place *at, const char *destination, const char *name
                             pz_error *error) {
     const size_t own = strlen(destination);
     at->name = at->path =
-        pz_format("%s%s%s", destination, destination[own - 1] == '/' ? "" : "/", name);
+        pz_xasprintf("%s%s%s", destination, destination[own - 1] == '/' ? "" : "/", name);
     at->folder = AT_FDCWD;
     for (const char *slash; at->folder != -1 && (slash = strchr(at->name + 1, '/'));) {
         const size_t length = (size_t)(slash - at->path);
@@ -140,21 +140,21 @@ static pz_status refuse_to_replace(const char *path, size_t others, pz_error *er
                        "%s exists and differs, so nothing was written; --force replaces it", path);
     return PZ_FAIL(error, PZ_BAD_INPUT,
                    "%s and %s exist and differ, so nothing was written; --force replaces them",
-                   path, pz_show_amount(others, "more file").text);
+                   path, pz_format_amount(others, "more file").text);
 }
 
-static pz_status survey(pz_bundle *bundle, const char *destination, bool force, finding *found,
-                        pz_error *error) {
+static pz_status summary(pz_file_set *file_set, const char *destination, bool force, finding *found,
+                         pz_error *error) {
     pz_status status = PZ_OK;
     char *first = NULL;
     size_t different = 0;
-    for (size_t file = 0; file < bundle->count && status == PZ_OK; file++) {
+    for (size_t file = 0; file < file_set->count && status == PZ_OK; file++) {
         place at;
-        status = find_place(&at, destination, bundle->names[file], false, error);
+        status = find_place(&at, destination, file_set->names[file], false, error);
         if (status == PZ_OK && at.folder != -1)
-            status = inspect(bundle, file, at.folder, at.name, at.path, &found[file], error);
+            status = inspect(file_set, file, at.folder, at.name, at.path, &found[file], error);
         if (found[file] == DIFFERENT && different++ == 0)
-            first = pz_duplicate(at.path);
+            first = pz_xstrdup(at.path);
         leave_place(&at);
     }
     if (status == PZ_OK && first && !force)
@@ -170,14 +170,14 @@ typedef struct {
     size_t count;
 } batch;
 
-static pz_status draft(pz_bundle *bundle, size_t file, const char *destination, batch *drafts,
+static pz_status draft(pz_file_set *file_set, size_t file, const char *destination, batch *drafts,
                        pz_error *error) {
     pz_status status;
     place at;
     pz_outfile written = {0};
-    PZ_TRY_OUT(find_place(&at, destination, bundle->names[file], true, error));
+    PZ_TRY_OUT(find_place(&at, destination, file_set->names[file], true, error));
     PZ_TRY_OUT(pz_outfile_open_in(&written, at.folder, at.name, at.path, error));
-    PZ_TRY_OUT(bundle->write(bundle, file, written.out, error));
+    PZ_TRY_OUT(file_set->write(file_set, file, written.out, error));
     PZ_TRY_OUT(pz_outfile_flush(&written, error));
     drafts->files[drafts->count++] = written;
     written = (pz_outfile){0};
@@ -194,18 +194,18 @@ static pz_status publish(batch *drafts, pz_error *error) {
     return status;
 }
 
-static pz_status deliver_to_folder(pz_bundle *bundle, const char *destination, bool force,
+static pz_status deliver_to_folder(pz_file_set *file_set, const char *destination, bool force,
                                    size_t *unchanged, pz_error *error) {
-    finding *found = pz_allocate(bundle->count, sizeof *found);
+    finding *found = pz_xcalloc(file_set->count, sizeof *found);
     batch drafts = {0};
     pz_status status;
-    PZ_TRY_OUT(survey(bundle, destination, force, found, error));
-    for (size_t file = 0; file < bundle->count; file++) {
+    PZ_TRY_OUT(summary(file_set, destination, force, found, error));
+    for (size_t file = 0; file < file_set->count; file++) {
         if (found[file] == SAME)
             ++*unchanged;
         else
-            PZ_TRY_OUT(draft(bundle, file, destination, &drafts, error));
-        if (drafts.count == BATCH_FILES || file + 1 == bundle->count)
+            PZ_TRY_OUT(draft(file_set, file, destination, &drafts, error));
+        if (drafts.count == BATCH_FILES || file + 1 == file_set->count)
             PZ_TRY_OUT(publish(&drafts, error));
     }
 out:
@@ -214,29 +214,29 @@ out:
     return status;
 }
 
-static pz_status deliver_as_zip(pz_bundle *bundle, const char *path, bool force, size_t *unchanged,
-                                pz_error *error) {
+static pz_status deliver_as_zip(pz_file_set *file_set, const char *path, bool force,
+                                size_t *unchanged, pz_error *error) {
     finding found;
-    PZ_TRY(inspect(bundle, ZIPPED, AT_FDCWD, path, path, &found, error));
+    PZ_TRY(inspect(file_set, ZIPPED, AT_FDCWD, path, path, &found, error));
     if (found == DIFFERENT)
-        PZ_TRY(pz_bundle_may_replace_zip(bundle, path, error));
+        PZ_TRY(pz_file_set_may_replace_zip(file_set, path, error));
     if (found == DIFFERENT && !force)
         return refuse_to_replace(path, 0, error);
     if (found == SAME) {
-        *unchanged = bundle->count;
+        *unchanged = file_set->count;
         return PZ_OK;
     }
     pz_status status;
     pz_outfile zip = {0};
     PZ_TRY_OUT(pz_outfile_open(&zip, path, error));
-    PZ_TRY_OUT(pz_bundle_zip(bundle, zip.out, path, error));
+    PZ_TRY_OUT(pz_file_set_zip(file_set, zip.out, path, error));
     status = pz_outfile_commit(&zip, error);
 out:
     pz_outfile_close(&zip);
     return status;
 }
 
-pz_status pz_bundle_deliver(pz_bundle *bundle, const char *destination, bool force,
+pz_status pz_file_set_write(pz_file_set *file_set, const char *destination, bool force,
                             size_t *unchanged, pz_error *error) {
     *unchanged = 0;
     if (!*destination || strcmp(destination, "-") == 0 || pz_name_ends_with(destination, ".tar") ||
@@ -245,6 +245,6 @@ pz_status pz_bundle_deliver(pz_bundle *bundle, const char *destination, bool for
                        "cannot export to '%s'; expected a folder, or a name that ends in .zip",
                        destination);
     return pz_name_ends_with(destination, ".zip")
-               ? deliver_as_zip(bundle, destination, force, unchanged, error)
-               : deliver_to_folder(bundle, destination, force, unchanged, error);
+               ? deliver_as_zip(file_set, destination, force, unchanged, error)
+               : deliver_to_folder(file_set, destination, force, unchanged, error);
 }

@@ -10,22 +10,22 @@
 
 const char *const pz_grade_columns[PZ_GRADE_COLUMNS] = {"folder", "test", "verdict", "reason"};
 
-pz_status pz_exam_load(pz_exam *exam, pz_store *store, const char *dataset, const char *database,
-                       pz_error *error) {
-    *exam = (pz_exam){0};
-    PZ_TRY(pz_dataset_inputs(store, dataset, &exam->inputs, error));
-    exam->tests = pz_allocate(exam->inputs.count, sizeof(const pz_input *));
-    exam->truths = pz_allocate(exam->inputs.count, sizeof *exam->truths);
-    for (size_t i = 0; i < exam->inputs.count; i++) {
-        const pz_input *input = &exam->inputs.items[i];
+pz_status pz_test_set_load(pz_test_set *test_set, pz_store *store, const char *dataset,
+                           const char *database, pz_error *error) {
+    *test_set = (pz_test_set){0};
+    PZ_TRY(pz_dataset_inputs(store, dataset, &test_set->inputs, error));
+    test_set->tests = pz_xcalloc(test_set->inputs.count, sizeof(const pz_input *));
+    test_set->truths = pz_xcalloc(test_set->inputs.count, sizeof *test_set->truths);
+    for (size_t i = 0; i < test_set->inputs.count; i++) {
+        const pz_input *input = &test_set->inputs.items[i];
         if (input->is_sweep)
             continue;
-        exam->tests[exam->count] = input;
-        pz_records *truth = &exam->truths[exam->count++];
+        test_set->tests[test_set->count] = input;
+        pz_records *truth = &test_set->truths[test_set->count++];
         *truth = pz_records_empty();
         PZ_TRY(pz_dataset_answer(store, input, database, truth, error));
     }
-    if (exam->count == 0)
+    if (test_set->count == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "the dataset '%s' holds only sweeps; expected judge files, which 'puzzledb "
                        "export --layout' makes of them",
@@ -33,13 +33,13 @@ pz_status pz_exam_load(pz_exam *exam, pz_store *store, const char *dataset, cons
     return PZ_OK;
 }
 
-void pz_exam_free(pz_exam *exam) {
-    for (size_t i = 0; i < exam->count; i++)
-        pz_records_free(&exam->truths[i]);
-    free(exam->truths);
-    free(exam->tests);
-    pz_inputs_free(&exam->inputs);
-    *exam = (pz_exam){0};
+void pz_test_set_free(pz_test_set *test_set) {
+    for (size_t i = 0; i < test_set->count; i++)
+        pz_records_free(&test_set->truths[i]);
+    free(test_set->truths);
+    free(test_set->tests);
+    pz_inputs_free(&test_set->inputs);
+    *test_set = (pz_test_set){0};
 }
 
 static void explain_absence(const pz_match *match, pz_error *reason) {
@@ -87,24 +87,24 @@ static pz_status add_row(pz_table *table, const char *folder, const char *test,
     return pz_table_add(table, cells, error);
 }
 
-pz_status pz_exam_grade(const pz_exam *exam, const char *folder, pz_table *table, size_t *accepted,
-                        pz_error *error) {
+pz_status pz_test_set_grade(const pz_test_set *test_set, const char *folder, pz_table *table,
+                            size_t *accepted, pz_error *error) {
     pz_package outputs = {0};
-    pz_match *matches = pz_allocate(exam->count, sizeof *matches);
+    pz_match *matches = pz_xcalloc(test_set->count, sizeof *matches);
     pz_verdict missing = {.kind = PZ_VERDICT_MISSING};
     pz_status status = pz_package_open(&outputs, folder, error);
     if (status == PZ_OK) {
-        pz_match_outputs(exam->tests, exam->count, &outputs, matches);
+        pz_match_outputs(test_set->tests, test_set->count, &outputs, matches);
     } else if (status == PZ_BAD_INPUT) { /* such as a zip that was cut short */
         missing.reason = *error;
         status = PZ_OK;
     }
     *accepted = 0;
-    for (size_t i = 0; i < exam->count && status == PZ_OK; i++) {
+    for (size_t i = 0; i < test_set->count && status == PZ_OK; i++) {
         pz_verdict verdict = missing;
-        PZ_TRY_OUT(judge_match(&outputs, &matches[i], &exam->truths[i], &verdict, error));
+        PZ_TRY_OUT(judge_match(&outputs, &matches[i], &test_set->truths[i], &verdict, error));
         *accepted += verdict.kind == PZ_VERDICT_ACCEPTED;
-        status = add_row(table, folder, exam->tests[i]->name, &verdict, error);
+        status = add_row(table, folder, test_set->tests[i]->name, &verdict, error);
     }
 out:
     free(matches);

@@ -10,19 +10,19 @@ typedef struct {
     const pz_input **tests; /* borrowed from `inputs`, whose sweeps are no tests */
     pz_records *truths;
     size_t count;
-} pz_exam;
+} pz_test_set;
 
 /* The caller frees the exam even if this fails. `database` is as in pz_advice. */
-pz_status pz_exam_load(pz_exam *exam, pz_store *store, const char *dataset, const char *database,
-                       pz_error *error);
-void pz_exam_free(pz_exam *exam);
+pz_status pz_test_set_load(pz_test_set *test_set, pz_store *store, const char *dataset,
+                           const char *database, pz_error *error);
+void pz_test_set_free(pz_test_set *test_set);
 
 enum { PZ_GRADE_COLUMNS = 4 };
 extern const char *const pz_grade_columns[PZ_GRADE_COLUMNS];
 
 /* Adds a row for each test. `folder` may be an archive too. Whatever a student put in it, it gets
  * verdicts: only a failure of the system ends the grading. */
-pz_status pz_exam_grade(const pz_exam *exam, const char *folder, pz_table *table, size_t *accepted,
-                        pz_error *error);
+pz_status pz_test_set_grade(const pz_test_set *test_set, const char *folder, pz_table *table,
+                            size_t *accepted, pz_error *error);
 
 #endif

@@ -18,22 +18,22 @@ typedef struct {
 } known_name;
 
 /* Past a word that only says that this is a test, if a number follows. */
-static const char *skip_filler(const char *stem) {
+static const char *skip_filler(const char *prefix) {
     static const char *const fillers[] = {"input", "in", "i", "test", "grader_test"};
     for (size_t i = 0; i < PZ_COUNT_OF(fillers); i++) {
         const size_t length = strlen(fillers[i]);
-        if (strncasecmp(stem, fillers[i], length) != 0)
+        if (strncasecmp(prefix, fillers[i], length) != 0)
             continue;
-        const char *number = stem + length + strspn(stem + length, "-_. ");
+        const char *number = prefix + length + strspn(prefix + length, "-_. ");
         if (isdigit((uint8_t)*number))
             return number;
     }
-    return stem;
+    return prefix;
 }
 
 /* The stem in lower case, with no filler, no leading zeros and one kind of separator. */
 static char *find_gist(const char *key) {
-    char *gist = pz_duplicate(skip_filler(pz_base_name(key))), *end = gist;
+    char *gist = pz_xstrdup(skip_filler(pz_base_name(key))), *end = gist;
     for (const char *at = gist; *at; at++) {
         const bool in_number = end > gist && isdigit((uint8_t)end[-1]);
         if (strchr("_. ", *at))
@@ -65,12 +65,12 @@ static pz_bytes take_folder(const char *key, size_t *length) {
     return (pz_bytes){(const uint8_t *)key + *length, end - *length};
 }
 
-enum { SAME_STEM = 1, NO_OTHER_FOLDER = 2, SHARED_FOLDER = 4 };
+enum { SAME_PREFIX = 1, NO_OTHER_FOLDER = 2, SHARED_FOLDER = 4 };
 
 static uint32_t closeness(const char *test, const char *output) {
-    const char *test_stem = pz_base_name(test), *output_stem = pz_base_name(output);
-    size_t test_rest = (size_t)(test_stem - test), output_rest = (size_t)(output_stem - output);
-    uint32_t score = strcmp(test_stem, output_stem) == 0 ? SAME_STEM : 0;
+    const char *test_prefix = pz_base_name(test), *output_prefix = pz_base_name(output);
+    size_t test_rest = (size_t)(test_prefix - test), output_rest = (size_t)(output_prefix - output);
+    uint32_t score = strcmp(test_prefix, output_prefix) == 0 ? SAME_PREFIX : 0;
     for (;; score += SHARED_FOLDER) {
         const pz_bytes folder = take_folder(test, &test_rest);
         if (folder.size == 0)
@@ -161,7 +161,7 @@ static void place(const test_index *tests, const known_name *output, const pz_me
 
 void pz_match_outputs(const pz_input *const *tests, size_t count, const pz_package *outputs,
                       pz_match *matches) {
-    const test_index index = {tests, pz_allocate(count, sizeof(known_name)), count};
+    const test_index index = {tests, pz_xcalloc(count, sizeof(known_name)), count};
     for (size_t i = 0; i < count; i++) {
         index.sorted[i] = know(tests[i]->name, i);
         matches[i] = (pz_match){0};

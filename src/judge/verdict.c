@@ -15,9 +15,9 @@ const char *pz_verdict_name(pz_verdict_kind kind) {
 }
 
 /* The line just read is the place of the fault only if it was the whole answer. */
-static void locate(const pz_lines *lines, const pz_claim *claim, pz_error *error) {
+static void locate(const pz_lines *lines, const pz_given_answer *given_answer, pz_error *error) {
     const pz_error fault = *error;
-    if (claim->first && !claim->solutions)
+    if (given_answer->first && !given_answer->solutions)
         pz_lines_error(lines, 0, error, "%s", fault.message);
     else
         pz_error_prefix(error, "%s", pz_lines_name(lines));
@@ -26,19 +26,19 @@ static void locate(const pz_lines *lines, const pz_claim *claim, pz_error *error
 static pz_status judge_case(pz_lines *lines, const pz_records *truth, size_t index,
                             pz_error *error) {
     const pz_record *record = &truth->items[index];
-    const pz_puzzle *puzzle = record->question.puzzle;
-    pz_claim claim = {0};
+    const pz_puzzle *puzzle = record->key.puzzle;
+    pz_given_answer given_answer = {0};
     pz_language language;
     pz_status status =
-        puzzle->read_answer(lines, &record->question, index + 1, &claim, &language, error);
+        puzzle->read_answer(lines, &record->key, index + 1, &given_answer, &language, error);
     if (status == PZ_OK) {
-        status = puzzle->check(&record->question, &claim, &record->result, error);
+        status = puzzle->check(&record->key, &given_answer, &record->result, error);
         if (status == PZ_DISAGREES && truth->count > 1)
             pz_error_prefix(error, "case %zu", index + 1);
         if (status == PZ_DISAGREES)
-            locate(lines, &claim, error);
+            locate(lines, &given_answer, error);
     }
-    pz_claim_free(&claim);
+    pz_given_answer_free(&given_answer);
     return status;
 }
 

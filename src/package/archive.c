@@ -17,14 +17,14 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 
-enum { BLOCK_BYTES = 1 << 16, MOST_LINK_HOPS = 8, LONGEST_NAME = 4096 };
-static const uint64_t most_unpacked_bytes = (uint64_t)4 * PZ_MOST_FILE_BYTES;
+enum { BLOCK_BYTES = 1 << 16, MAX_LINK_HOPS = 8, LONGEST_NAME = 4096 };
+static const uint64_t max_unpacked_bytes = (uint64_t)4 * PZ_MAX_FILE_BYTES;
 
 /* One reading of an archive from end to end. */
 typedef struct {
     pz_package *package;
     const char *name;
-    bool survey;
+    bool summary;
     struct archive *archive;
     uint64_t entries, bytes;
 
@@ -71,7 +71,7 @@ static pz_status refuse_size(const pass *reading, const char *verb, pz_error *er
 }
 
 static pz_status count_bytes(pass *reading, uint64_t bytes, pz_error *error) {
-    if (bytes > most_unpacked_bytes - reading->bytes)
+    if (bytes > max_unpacked_bytes - reading->bytes)
         return refuse_size(reading, "unpacks", error);
     reading->bytes += bytes;
     return PZ_OK;
@@ -129,7 +129,7 @@ static char *link_target(struct archive_entry *entry, const char *name) {
     const char *hard = archive_entry_hardlink(entry), *soft = archive_entry_symlink(entry);
     if (hard || !soft)
         return hard ? pz_safe_name(hard) : NULL;
-    char *joined = pz_format("%s/../%s", name, soft), *target = pz_safe_name(joined);
+    char *joined = pz_xasprintf("%s/../%s", name, soft), *target = pz_safe_name(joined);
     free(joined);
     return target;
 }
@@ -154,27 +154,27 @@ static pz_status take_entry(pass *reading, struct archive_entry *entry, pz_error
         return count_bytes(reading, size, error);
 
     pz_member *member =
-        pz_package_add(reading->package, name, pz_format("%s/%s", reading->name, name));
+        pz_package_add(reading->package, name, pz_xasprintf("%s/%s", reading->name, name));
     member->link = link_target(entry, member->name);
     if (!member->link && archive_entry_filetype(entry) != AE_IFREG)
         member->role = PZ_ROLE_OTHER;
     if (member->role == PZ_ROLE_OTHER || member->link)
         return count_bytes(reading, reading->tar ? size : 0, error);
 
-    if (size > PZ_MOST_FILE_BYTES)
+    if (size > PZ_MAX_FILE_BYTES)
         return pz_refuse_large_file(member->path, error);
     if (archive_entry_is_encrypted(entry))
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s: needs a password; unpack the archive first",
                        member->path);
-    return reading->survey ? count_bytes(reading, size, error)
-                           : unpack_member(reading, member, error);
+    return reading->summary ? count_bytes(reading, size, error)
+                            : unpack_member(reading, member, error);
 }
 
 static la_ssize_t read_tar(struct archive *archive, void *context, const void **block) {
     (void)archive;
     pass *reading = context;
     size_t got = 0;
-    if (pz_stream_is_bomb(reading->tar, most_unpacked_bytes))
+    if (pz_stream_is_bomb(reading->tar, max_unpacked_bytes))
         reading->tar_status = refuse_size(reading, "is on course to unpack", &reading->tar_error);
     if (reading->tar_status == PZ_OK)
         reading->tar_status =
@@ -200,7 +200,7 @@ static pz_status take_entries(pass *reading, pz_error *error) {
          (outcome = archive_read_next_header(reading->archive, &entry)) != ARCHIVE_EOF;) {
         if (outcome != ARCHIVE_OK && outcome != ARCHIVE_WARN)
             return refuse_damage(reading, reading->name, error);
-        if (++reading->entries > PZ_MOST_MEMBERS)
+        if (++reading->entries > PZ_MAX_MEMBERS)
             return PZ_FAIL(error, PZ_BAD_INPUT,
                            "%s: more than the limit of 100,000 archive members; split it",
                            reading->name);
@@ -211,10 +211,10 @@ static pz_status take_entries(pass *reading, pz_error *error) {
 
 /* Reads the stream `tar`, or if that is NULL the zip archive in the file `zip`. */
 static pz_status run_pass(pz_package *package, const char *name, pz_stream *tar, int zip,
-                          bool survey, pz_error *error) {
+                          bool summary, pz_error *error) {
     pz_package surveyed = {.excludes = package->excludes};
     pass reading = {
-        .package = survey ? &surveyed : package, .name = name, .survey = survey, .tar = tar};
+        .package = summary ? &surveyed : package, .name = name, .summary = summary, .tar = tar};
     reading.archive = archive_read_new();
     if (!reading.archive)
         return PZ_FAIL(error, PZ_FAILED, "%s: no memory to unpack it", name);
@@ -309,7 +309,7 @@ static int compare_with_member(const void *name, const void *member) {
 
 /* NULL if a link leads to no member. */
 static const pz_member *follow_links(const pz_package *package, const pz_member *member) {
-    for (uint32_t hops = 0; member->link && hops < MOST_LINK_HOPS; hops++) {
+    for (uint32_t hops = 0; member->link && hops < MAX_LINK_HOPS; hops++) {
         member = bsearch(member->link, package->members, package->count, sizeof(pz_member),
                          compare_with_member);
         if (!member)
@@ -325,7 +325,7 @@ pz_status pz_archive_read(pz_package *package, const pz_member *member, pz_strea
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%s: a link that leads to no test in the archive; pack the file itself",
                        member->path);
-    member_stream *opened = pz_allocate(1, sizeof *opened);
+    member_stream *opened = pz_xcalloc(1, sizeof *opened);
     opened->stream = (pz_stream){
         .name = member->path, .read = read_member, .close = close_member, .length = real->size};
     opened->scratch = &package->scratch;

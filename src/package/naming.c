@@ -62,7 +62,7 @@ typedef struct {
 
 /* path = above + folder + "/" + stem + endings, where the stem starts with `word`. */
 typedef struct {
-    span above, folder, stem, word;
+    span above, folder, prefix, word;
     int32_t input_ending, answer_ending; /* indices, or NONE */
     bool is_text;                        /* .txt came last */
 } name_parts;
@@ -91,31 +91,31 @@ static int32_t cut_ending(span *name, const char *const *endings) {
     return found;
 }
 
-static span first_word(span stem) {
-    span word = {stem.text, 0};
-    while (word.length < stem.length && isalpha((uint8_t)stem.text[word.length]))
+static span first_word(span prefix) {
+    span word = {prefix.text, 0};
+    while (word.length < prefix.length && isalpha((uint8_t)prefix.text[word.length]))
         word.length++;
-    const bool numbered = word.length + 2 <= stem.length && stem.text[word.length] == '.' &&
-                          isdigit((uint8_t)stem.text[word.length + 1]);
-    return word.length > 1 || numbered ? word : (span){stem.text, 0};
+    const bool numbered = word.length + 2 <= prefix.length && prefix.text[word.length] == '.' &&
+                          isdigit((uint8_t)prefix.text[word.length + 1]);
+    return word.length > 1 || numbered ? word : (span){prefix.text, 0};
 }
 
 static name_parts split(const char *path) {
     const char *base = pz_base_name(path);
-    name_parts parts = {.above = {path, 0}, .folder = {path, 0}, .stem = span_of(base)};
+    name_parts parts = {.above = {path, 0}, .folder = {path, 0}, .prefix = span_of(base)};
     if (base > path) {
         const char *slash = memrchr(path, '/', (size_t)(base - 1 - path));
         parts.above.length = slash ? (size_t)(slash + 1 - path) : 0;
         parts.folder.text += parts.above.length;
         parts.folder.length = (size_t)(base - 1 - parts.folder.text);
     }
-    parts.is_text = cut_ending(&parts.stem, text_endings) != NONE;
-    parts.answer_ending = cut_ending(&parts.stem, answer_endings);
-    parts.input_ending = cut_ending(&parts.stem, input_endings);
-    while (cut_ending(&parts.stem, text_endings) != NONE ||
-           cut_ending(&parts.stem, input_endings) != NONE)
+    parts.is_text = cut_ending(&parts.prefix, text_endings) != NONE;
+    parts.answer_ending = cut_ending(&parts.prefix, answer_endings);
+    parts.input_ending = cut_ending(&parts.prefix, input_endings);
+    while (cut_ending(&parts.prefix, text_endings) != NONE ||
+           cut_ending(&parts.prefix, input_endings) != NONE)
         continue; /* 1.txt.in and 1.in.txt.out have the stem of 1.in */
-    parts.word = first_word(parts.stem);
+    parts.word = first_word(parts.prefix);
     return parts;
 }
 
@@ -147,7 +147,7 @@ static bool is_number(span text) {
 /* The index of the word that starts input0 or O.1; NONE for input_format or in_corner. */
 static int32_t numbered_word(const name_parts *parts, const char *const *words) {
     const char *rest = parts->word.text + parts->word.length;
-    const size_t left = parts->stem.length - parts->word.length, gap = strspn(rest, "-_. ");
+    const size_t left = parts->prefix.length - parts->word.length, gap = strspn(rest, "-_. ");
     const bool numbered = left == 0 || (gap < left && isdigit((uint8_t)rest[gap]));
     return numbered ? find_word(parts->word, words) : NONE;
 }
@@ -160,7 +160,7 @@ pz_role pz_name_role(const char *path) {
         return PZ_ROLE_ANSWER;
     if (parts.input_ending != NONE)
         return PZ_ROLE_INPUT;
-    const span ending = ending_of(parts.stem);
+    const span ending = ending_of(parts.prefix);
     if (find_word(ending, table_endings) != NONE)
         return PZ_ROLE_UNCLEAR;
     if (!parts.is_text && ending.length > 0 &&
@@ -170,8 +170,8 @@ pz_role pz_name_role(const char *path) {
         find_folder(parts.folder, answer_words) != NONE)
         return PZ_ROLE_ANSWER;
     const bool test_word = find_word(parts.word, (const char *const[]){"test", NULL}) != NONE;
-    if (numbered_word(&parts, input_words) != NONE || is_number(parts.stem) ||
-        (test_word && strpbrk(parts.stem.text, digits)))
+    if (numbered_word(&parts, input_words) != NONE || is_number(parts.prefix) ||
+        (test_word && strpbrk(parts.prefix.text, digits)))
         return PZ_ROLE_INPUT;
     return PZ_ROLE_UNCLEAR;
 }
@@ -193,7 +193,7 @@ static void put_mirrored(pz_buffer *name, span word, int32_t pair) {
 }
 
 static span after_word(const name_parts *parts) {
-    return (span){parts->word.text + parts->word.length, parts->stem.length - parts->word.length};
+    return (span){parts->word.text + parts->word.length, parts->prefix.length - parts->word.length};
 }
 
 char *pz_name_key(const char *path) {
@@ -225,10 +225,10 @@ static char *mirrored_name(const char *input, const name_parts *parts) {
     pz_buffer name = {0};
     put(&name, parts->above);
     put_mirrored(&name, parts->folder, folder);
-    pz_buffer_puts(&name, parts->stem.text > input ? "/" : "");
+    pz_buffer_puts(&name, parts->prefix.text > input ? "/" : "");
     put_mirrored(&name, parts->word, word);
     put(&name, after_word(parts));
-    const char *endings = parts->stem.text + parts->stem.length;
+    const char *endings = parts->prefix.text + parts->prefix.length;
     pz_buffer_puts(&name, parts->input_ending == NONE ? endings : ".out");
     char *mirrored = pz_buffer_detach(&name);
     if (pz_name_role(mirrored) == PZ_ROLE_ANSWER)
@@ -239,8 +239,8 @@ static char *mirrored_name(const char *input, const name_parts *parts) {
 
 /* 1.IN gets 1.OUT. */
 static char *with_ending(const char *input, const name_parts *parts, const char *ending) {
-    const char *old = parts->stem.text + parts->stem.length;
-    char *name = pz_format("%.*s%s", (int)(old - input), input, ending);
+    const char *old = parts->prefix.text + parts->prefix.length;
+    char *name = pz_xasprintf("%.*s%s", (int)(old - input), input, ending);
     if (parts->input_ending != NONE && isupper((uint8_t)old[1]))
         for (char *letter = name + (old - input); *letter; letter++)
             *letter = (char)toupper((uint8_t)*letter);
@@ -253,10 +253,10 @@ char *pz_answer_name(const char *input) {
     if (mirrored)
         return mirrored;
     if (parts.answer_ending != NONE)
-        return pz_format("%s.out", input);
-    if (strncmp(parts.stem.text, "grader_test", strlen("grader_test")) == 0)
+        return pz_xasprintf("%s.out", input);
+    if (strncmp(parts.prefix.text, "grader_test", strlen("grader_test")) == 0)
         return with_ending(input, &parts, ".ok");
-    if (parts.stem.text[strspn(parts.stem.text, digits)] == '\0')
+    if (parts.prefix.text[strspn(parts.prefix.text, digits)] == '\0')
         return with_ending(input, &parts, ".a");
     return with_ending(input, &parts, ".out");
 }

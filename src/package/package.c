@@ -13,7 +13,7 @@
 #include "io/decode.h"
 #include "package/archive.h"
 
-enum { MOST_LINKED_FOLDERS = 1000 };
+enum { MAX_LINKED_FOLDERS = 1000 };
 
 static void drop_last_part(pz_buffer *name) {
     while (name->size > 0 && name->data[--name->size] != '/')
@@ -92,7 +92,7 @@ static pz_status enter(folder_walk *walk, const folder *here, pz_error *error) {
     for (const folder *above = here->parent; above; above = above->parent)
         if (above->facts.st_dev == here->facts.st_dev && above->facts.st_ino == here->facts.st_ino)
             return refuse_loop(here->path, error);
-    if (walk->linked_folders > MOST_LINKED_FOLDERS)
+    if (walk->linked_folders > MAX_LINKED_FOLDERS)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%s: more than 1,000 folders lie behind symbolic links; name them directly",
                        here->path);
@@ -113,14 +113,14 @@ static pz_status visit(folder_walk *walk, folder *entry, pz_error *error) {
         return enter(walk, entry, error);
     }
 
-    pz_member *member = pz_package_add(walk->package, entry->name, pz_duplicate(entry->path));
+    pz_member *member = pz_package_add(walk->package, entry->name, pz_xstrdup(entry->path));
     if (found && !S_ISREG(entry->facts.st_mode))
         member->role = PZ_ROLE_OTHER;
     return PZ_OK;
 }
 
 static char *join(const char *path, const char *name) {
-    return pz_format("%s%s%s", path, !*path || pz_name_ends_with(path, "/") ? "" : "/", name);
+    return pz_xasprintf("%s%s%s", path, !*path || pz_name_ends_with(path, "/") ? "" : "/", name);
 }
 
 static pz_status list_folder(folder_walk *walk, const folder *here, pz_error *error) {
@@ -149,7 +149,7 @@ static pz_status open_file(pz_package *package, const char *path, pz_error *erro
     pz_bytes start;
     PZ_TRY(pz_stream_peek(package->lone, &start, error));
     if (!pz_is_archive(path, start)) {
-        pz_package_add(package, pz_base_name(path), pz_duplicate(package->lone->name));
+        pz_package_add(package, pz_base_name(path), pz_xstrdup(package->lone->name));
         return PZ_OK;
     }
     package->kind = PZ_PACKAGE_ARCHIVE;

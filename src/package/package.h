@@ -6,7 +6,7 @@
 #include "io/stream.h"
 #include "package/naming.h"
 
-enum { PZ_MOST_MEMBERS = 100000 };
+enum { PZ_MAX_MEMBERS = 100000 };
 
 typedef struct {
     char *name;   /* relative, in UTF-8, with no ".." and no ".gz"; safe to write under a folder */

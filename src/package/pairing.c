@@ -51,8 +51,8 @@ static void pair_group(const pz_package *package, const keyed *group, size_t cou
 }
 
 const pz_member **pz_pair_members(const pz_package *package) {
-    const pz_member **partners = pz_allocate(package->count, sizeof(const pz_member *));
-    keyed *tests = pz_allocate(package->count, sizeof *tests);
+    const pz_member **partners = pz_xcalloc(package->count, sizeof(const pz_member *));
+    keyed *tests = pz_xcalloc(package->count, sizeof *tests);
     size_t count = 0;
     for (size_t i = 0; i < package->count; i++) {
         const pz_member *member = &package->members[i];
@@ -72,7 +72,7 @@ const pz_member **pz_pair_members(const pz_package *package) {
 }
 
 static char *existing(const char *path, const char *ending, const char *const *excludes) {
-    char *whole = pz_format("%s%s", path, ending);
+    char *whole = pz_xasprintf("%s%s", path, ending);
     if (pz_is_plain_file(whole) && !pz_is_excluded(excludes, whole))
         return whole;
     free(whole);
@@ -80,8 +80,7 @@ static char *existing(const char *path, const char *ending, const char *const *e
 }
 
 static char *without_gz(const char *path) {
-    return pz_duplicate_part(path,
-                             strlen(path) - (pz_name_ends_with(path, ".gz") ? strlen(".gz") : 0));
+    return pz_xstrndup(path, strlen(path) - (pz_name_ends_with(path, ".gz") ? strlen(".gz") : 0));
 }
 
 char *pz_find_answer_beside(const char *path, const char *const *excludes) {
@@ -114,7 +113,7 @@ static int compare_ids(const void *a, const void *b) {
 
 pz_loose_answers pz_loose_answers_find(const char *const *paths, size_t count,
                                        const char *const *excludes) {
-    pz_loose_answers answers = {pz_allocate(count, sizeof(pz_file_id)), 0};
+    pz_loose_answers answers = {pz_xcalloc(count, sizeof(pz_file_id)), 0};
     for (size_t i = 0; i < count; i++) {
         const bool input = pz_is_plain_file(paths[i]) && !pz_is_named_like_answer(paths[i]) &&
                            !pz_is_excluded(excludes, paths[i]);

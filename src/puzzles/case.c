@@ -8,13 +8,13 @@
 #include "base/random.h"
 #include "puzzles/puzzle.h"
 
-static pz_status take_case(pz_case_sink *sink, const pz_case *question, uint32_t wants,
+static pz_status take_case(pz_case_sink *sink, const pz_case *key, uint32_t wants,
                            pz_error *error) {
     pz_records *records = (pz_records *)sink;
-    if (records->count >= PZ_MOST_CASES)
+    if (records->count >= PZ_MAX_CASES)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "more than the limit of 10,000,000 cases; split the work into parts");
-    *pz_records_add(records) = (pz_record){.question = *question, .wants = wants};
+    *pz_records_add(records) = (pz_record){.key = *key, .wants = wants};
     return PZ_OK;
 }
 
@@ -35,7 +35,7 @@ void pz_records_take(pz_records *records, pz_record *record) {
 }
 
 pz_record **pz_records_pointers(const pz_records *records) {
-    pz_record **pointers = pz_allocate(records->count, sizeof(pz_record *));
+    pz_record **pointers = pz_xcalloc(records->count, sizeof(pz_record *));
     for (size_t i = 0; i < records->count; i++)
         pointers[i] = &records->items[i];
     return pointers;
@@ -54,12 +54,12 @@ bool pz_case_equal(const pz_case *a, const pz_case *b) {
            a->board.queen == b->board.queen && a->board.bishop == b->board.bishop;
 }
 
-uint64_t pz_case_hash(const pz_case *question) {
-    const pz_tour_board *board = &question->board;
+uint64_t pz_case_hash(const pz_case *key) {
+    const pz_tour_board *board = &key->board;
     const uint64_t words[] = {
-        question->puzzle->number,
-        (uint64_t)question->m << 32 | question->n,
-        question->k,
+        key->puzzle->number,
+        (uint64_t)key->m << 32 | key->n,
+        key->k,
         board->knights,
         board->pawns,
         (uint64_t)board->queen << 8 | board->bishop,
@@ -76,16 +76,16 @@ bool pz_record_done(const pz_record *record) {
         return false;
     if ((record->wants & ~(uint32_t)PZ_WANT_FIRST) && !result->solutions)
         return false;
-    const pz_list_support *lists = record->question.puzzle->lists;
+    const pz_list_support *lists = record->key.puzzle->lists;
     return result->listed || !lists || !lists->wanted(record);
 }
 
 void pz_record_describe(const pz_record *record, pz_buffer *text) {
-    const pz_puzzle *puzzle = record->question.puzzle;
+    const pz_puzzle *puzzle = record->key.puzzle;
     if (record->id && !puzzle->select)
         pz_buffer_printf(text, "%s id=%" PRId64, puzzle->name, record->id);
     else
-        puzzle->describe(&record->question, text);
+        puzzle->describe(&record->key, text);
 }
 
 uint32_t pz_result_extent(const pz_result *result) {
@@ -118,11 +118,11 @@ void pz_result_free(pz_result *result) {
     *result = (pz_result){0};
 }
 
-void pz_claim_free(pz_claim *claim) {
-    free(claim->first);
-    free(claim->solutions);
-    free(claim->wrong_board);
-    free(claim->right_board);
-    free(claim->list_fault);
-    *claim = (pz_claim){0};
+void pz_given_answer_free(pz_given_answer *given_answer) {
+    free(given_answer->first);
+    free(given_answer->solutions);
+    free(given_answer->wrong_board);
+    free(given_answer->right_board);
+    free(given_answer->list_fault);
+    *given_answer = (pz_given_answer){0};
 }

@@ -6,7 +6,7 @@
 
 #include "base/buffer.h"
 
-enum { PZ_MOST_CASES = 10000000 }; /* in one ingest, sweep or selector */
+enum { PZ_MAX_CASES = 10000000 }; /* in one ingest, sweep or selector */
 
 typedef struct pz_puzzle pz_puzzle;
 
@@ -35,7 +35,7 @@ typedef struct {
 } pz_result;
 
 typedef struct {
-    pz_case question;
+    pz_case key;
     pz_result result;
     uint32_t wants;
 
@@ -56,15 +56,15 @@ typedef struct {
     char *solutions;
     char *wrong_board, *right_board; /* rows joined by '/', or words for a board that is absent */
     char *list_fault;                /* the same fault, explained */
-} pz_claim;
+} pz_given_answer;
 
 /* Takes cases one at a time. A failure ends the reading. */
 typedef struct pz_case_sink pz_case_sink;
 struct pz_case_sink {
-    pz_status (*take)(pz_case_sink *sink, const pz_case *question, uint32_t wants, pz_error *error);
+    pz_status (*take)(pz_case_sink *sink, const pz_case *key, uint32_t wants, pz_error *error);
 };
 
-/* A growing array of records, which is also a sink. It refuses more than PZ_MOST_CASES. */
+/* A growing array of records, which is also a sink. It refuses more than PZ_MAX_CASES. */
 typedef struct {
     pz_case_sink sink;
     pz_record *items;
@@ -80,7 +80,7 @@ void pz_records_free(pz_records *records);
 void pz_records_take(pz_records *records, pz_record *record);
 
 bool pz_case_equal(const pz_case *a, const pz_case *b);
-uint64_t pz_case_hash(const pz_case *question); /* the same on every machine */
+uint64_t pz_case_hash(const pz_case *key); /* the same on every machine */
 
 /* Whether all that is wanted of it is known. */
 bool pz_record_done(const pz_record *record);
@@ -99,6 +99,6 @@ pz_status pz_result_compare(const pz_result *result, const pz_result *other, con
                             pz_error *error);
 
 void pz_result_free(pz_result *result);
-void pz_claim_free(pz_claim *claim);
+void pz_given_answer_free(pz_given_answer *given_answer);
 
 #endif

@@ -38,7 +38,7 @@ static int widest_mark(const pz_grid *grid, const pz_mark *marks) {
     return (int)widest;
 }
 
-static void draw_text(const pz_page *page, const char *text, int width, pz_ink ink) {
+static void draw_text(const pz_output_options *page, const char *text, int width, pz_ink ink) {
     static const char *const codes[] = {
         [PZ_INK_FAINT] = "\033[2m",
         [PZ_INK_PIECE] = "\033[1m",
@@ -48,14 +48,15 @@ static void draw_text(const pz_page *page, const char *text, int width, pz_ink i
     fprintf(page->out, " %s%*s%s", inked ? codes[ink] : "", width, text, inked ? "\033[0m" : "");
 }
 
-static void draw_col_labels(const pz_grid *grid, int margin, int width, const pz_page *page) {
+static void draw_col_labels(const pz_grid *grid, int margin, int width,
+                            const pz_output_options *page) {
     fprintf(page->out, " %*s ", margin, "");
     for (uint32_t col = 0; col < grid->cols; col++)
         draw_text(page, col_label(grid, col).text, width, PZ_INK_FAINT);
     fputc('\n', page->out);
 }
 
-void pz_draw_grid(const pz_grid *grid, const pz_mark *marks, const pz_page *page) {
+void pz_draw_grid(const pz_grid *grid, const pz_mark *marks, const pz_output_options *page) {
     if (grid->rows == 0 || grid->cols == 0)
         return;
     const int margin = (int)strlen(number_label(grid->rows).text), width = widest_mark(grid, marks);

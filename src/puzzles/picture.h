@@ -19,7 +19,7 @@ typedef struct {
 } pz_mark;
 
 /* Draws rows * cols marks, row by row, in columns as wide as the widest. */
-void pz_draw_grid(const pz_grid *grid, const pz_mark *marks, const pz_page *page);
+void pz_draw_grid(const pz_grid *grid, const pz_mark *marks, const pz_output_options *page);
 
 typedef enum { PZ_PIECE_QUEEN, PZ_PIECE_BISHOP, PZ_PIECE_KNIGHT, PZ_PIECE_PAWN } pz_piece;
 

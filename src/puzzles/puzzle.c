@@ -26,11 +26,11 @@ pz_status pz_puzzle_named(const char *name, const pz_puzzle **puzzle, pz_error *
     return PZ_BAD_INPUT;
 }
 
-const pz_puzzle *pz_puzzle_resembling(const char *preview) {
+const pz_puzzle *pz_puzzle_detect(const char *preview) {
     const pz_puzzle *best = NULL;
     int32_t closest = 0;
     for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++) {
-        const int32_t likeness = pz_puzzles[i]->resembles(preview);
+        const int32_t likeness = pz_puzzles[i]->detect(preview);
         if (likeness > closest) {
             closest = likeness;
             best = pz_puzzles[i];
@@ -62,16 +62,16 @@ const pz_puzzle *pz_puzzle_of_kind(const pz_job_kind *kind) {
 }
 
 pz_status pz_record_audit(const pz_record *record, pz_chunk_source *chunks, pz_error *error) {
-    const pz_case *question = &record->question;
-    const pz_puzzle *puzzle = question->puzzle;
+    const pz_case *key = &record->key;
+    const pz_puzzle *puzzle = key->puzzle;
     const pz_result *result = &record->result;
-    if (puzzle->admit(question, record->wants, error) != PZ_OK)
+    if (puzzle->validate(key, record->wants, error) != PZ_OK)
         return PZ_DISAGREES;
     if (result->first)
         PZ_TRY(
-            puzzle->check(question, &(pz_claim){.first = result->first}, &(pz_result){0}, error));
+            puzzle->check(key, &(pz_given_answer){.first = result->first}, &(pz_result){0}, error));
     if (result->solutions && puzzle->check_counts)
-        PZ_TRY(puzzle->check_counts(question, result, error));
+        PZ_TRY(puzzle->check_counts(key, result, error));
     if (!result->listed)
         return PZ_OK;
     if (!puzzle->lists || !result->solutions)

@@ -31,7 +31,7 @@ typedef struct {
     bool colour;
     uint64_t offset, limit;  /* within a list; UINT64_MAX is no limit */
     pz_chunk_source *chunks; /* may be NULL if the record is not `listed` */
-} pz_page;
+} pz_output_options;
 
 /* Takes pictures, each the elements of an SVG drawing that is `width` by `height` units. */
 typedef struct pz_canvas pz_canvas;
@@ -47,7 +47,7 @@ typedef struct {
 
     /* How many boards the page would show of a counted record, and their bytes in the judge's
      * format. Fails with PZ_BAD_INPUT if the list or the offset is past a limit. */
-    pz_status (*measure)(const pz_record *record, const pz_page *page, double *boards,
+    pz_status (*measure)(const pz_record *record, const pz_output_options *page, double *boards,
                          double *bytes, pz_error *error);
 
     /* Labels the output of a list job's unit. The chunk borrows `output`. */
@@ -60,7 +60,7 @@ typedef struct {
                        pz_error *error);
 } pz_list_support;
 
-enum { PZ_MOST_COLUMNS = 12 };
+enum { PZ_MAX_COLUMNS = 12 };
 
 struct pz_puzzle {
     const char *name;
@@ -75,18 +75,18 @@ struct pz_puzzle {
 
     /* How much the start of a file looks like this puzzle's input, even a faulty one: 0 for not at
      * all, 1 for possibly, 2 for unmistakably. */
-    int32_t (*resembles)(const char *preview);
+    int32_t (*detect)(const char *preview);
     pz_status (*read)(pz_lines *lines, pz_case_sink *sink, pz_error *error);
 
-    /* Refuses at once, before it gives any case, a selector that names more than PZ_MOST_CASES.
+    /* Refuses at once, before it gives any case, a selector that names more than PZ_MAX_CASES.
      * NULL for a puzzle whose cases are selected by `id`, which only a database can look up. */
     pz_status (*select)(const pz_selector *selector, pz_case_sink *sink, pz_error *error);
 
     /* Whether a case from an untrusted place is well formed and, for these wants, within limits. */
-    pz_status (*admit)(const pz_case *question, uint32_t wants, pz_error *error);
+    pz_status (*validate)(const pz_case *key, uint32_t wants, pz_error *error);
 
     /* Why the original judge would not set this case, as a constant phrase; NULL if it would. */
-    const char *(*beyond_judge)(const pz_case *question);
+    const char *(*beyond_judge)(const pz_case *key);
 
     /* Cases to jobs to results. */
 
@@ -101,37 +101,38 @@ struct pz_puzzle {
 
     /* Solves again, by the plain solvers, those of `wants` that they can reach, and leaves the
      * rest NULL. */
-    pz_status (*reference)(const pz_case *question, uint32_t wants, const pz_stop *stop,
+    pz_status (*reference)(const pz_case *key, uint32_t wants, const pz_stop *stop,
                            pz_result *result, pz_error *error);
 
     /* Judging. */
 
     /* Reads the answer to the case at `position`, and no further. Fails with PZ_BAD_INPUT if the
      * text is not laid out as an answer. Sets `*language` if the text shows one. */
-    pz_status (*read_answer)(pz_lines *lines, const pz_case *question, uint64_t position,
-                             pz_claim *claim, pz_language *language, pz_error *error);
+    pz_status (*read_answer)(pz_lines *lines, const pz_case *key, uint64_t position,
+                             pz_given_answer *given_answer, pz_language *language, pz_error *error);
 
     /* Holds a claim against the rules, and then against whatever `truth` knows. Returns
      * PZ_DISAGREES with the first fault, explained as a teacher would. */
-    pz_status (*check)(const pz_case *question, const pz_claim *claim, const pz_result *truth,
-                       pz_error *error);
+    pz_status (*check)(const pz_case *key, const pz_given_answer *given_answer,
+                       const pz_result *truth, pz_error *error);
 
     /* Holds a result against the identities that its counts must satisfy. May be NULL. */
-    pz_status (*check_counts)(const pz_case *question, const pz_result *result, pz_error *error);
+    pz_status (*check_counts)(const pz_case *key, const pz_result *result, pz_error *error);
 
     /* Results to text. The caller looks for write errors with ferror; a long list ends at one. */
 
     /* "queens n=8", for messages. */
-    void (*describe)(const pz_case *question, pz_buffer *text);
+    void (*describe)(const pz_case *key, pz_buffer *text);
 
     /* The judge's input: what comes before the `count` cases (may be NULL), and one case. */
     void (*write_heading)(uint64_t count, FILE *out);
-    void (*write_case)(const pz_case *question, FILE *out);
+    void (*write_case)(const pz_case *key, FILE *out);
 
     /* The judge's answer, a drawing for the terminal, and SVG. They show what `wants` asks for. */
-    pz_status (*write_answer)(const pz_record *record, const pz_page *page, pz_error *error);
-    pz_status (*draw)(const pz_record *record, const pz_page *page, pz_error *error);
-    pz_status (*paint)(const pz_record *record, const pz_page *page, pz_canvas *canvas,
+    pz_status (*write_answer)(const pz_record *record, const pz_output_options *page,
+                              pz_error *error);
+    pz_status (*draw)(const pz_record *record, const pz_output_options *page, pz_error *error);
+    pz_status (*paint)(const pz_record *record, const pz_output_options *page, pz_canvas *canvas,
                        pz_error *error);
 
     /* The one number of --format count: solutions, or a tour's moves. */
@@ -151,7 +152,7 @@ extern const pz_puzzle *const pz_puzzles[PZ_PUZZLE_COUNT];
 pz_status pz_puzzle_named(const char *name, const pz_puzzle **puzzle, pz_error *error);
 
 /* The puzzle whose input a file most resembles, or NULL. */
-const pz_puzzle *pz_puzzle_resembling(const char *preview);
+const pz_puzzle *pz_puzzle_detect(const char *preview);
 
 /* NULL if no puzzle has a job kind of that name. */
 const pz_job_kind *pz_job_kind_named(const char *name);

@@ -14,14 +14,14 @@ static const char separators[] = " \t\r\n,;";
 /* The keys in their order, then the other names of m and n. */
 static const char *const key_names[] = {"m", "n", "k", "id", "want", "rows", "cols"};
 
-const char *pz_key_name(pz_key key) {
+const char *pz_key_name(pz_selector_key key) {
     return key_names[key];
 }
 
-pz_key pz_key_named(const char *name) {
+pz_selector_key pz_key_named(const char *name) {
     for (size_t i = 0; i < PZ_COUNT_OF(key_names); i++)
         if (strcasecmp(name, key_names[i]) == 0)
-            return (pz_key)(i % PZ_KEY_COUNT);
+            return (pz_selector_key)(i % PZ_KEY_COUNT);
     return PZ_KEY_COUNT;
 }
 
@@ -45,21 +45,22 @@ static const char *find_key(const char *text) {
     return text;
 }
 
-static pz_status set_value(pz_selector *selector, pz_key key, const char *text, pz_origin origin,
-                           pz_error *error) {
+static pz_status set_value(pz_selector *selector, pz_selector_key key, const char *text,
+                           pz_origin origin, pz_error *error) {
     const pz_status status = pz_value_parse(&selector->values[key], text, origin, error);
     if (status != PZ_OK)
         pz_error_prefix(error, "%s=%.60s", pz_key_name(key), text);
     return status;
 }
 
-pz_status pz_selector_set(pz_selector *selector, pz_key key, const char *text, pz_error *error) {
+pz_status pz_selector_set(pz_selector *selector, pz_selector_key key, const char *text,
+                          pz_error *error) {
     return set_value(selector, key, text, PZ_FROM_CELL, error);
 }
 
 static pz_status assign(pz_selector *selector, const char *name, const char *text,
                         pz_error *error) {
-    const pz_key key = pz_key_named(name);
+    const pz_selector_key key = pz_key_named(name);
     if (key == PZ_KEY_COUNT) {
         pz_error_set(error, "unknown key '%.40s'; expected m (rows), n (cols), k, id or want",
                      name);
@@ -80,8 +81,8 @@ static pz_status take_assignment(pz_selector *selector, const char **text, pz_er
     const char *next = find_key(start), *end = next;
     while (end > start && strchr(separators, end[-1]))
         end--;
-    char *name = pz_duplicate_part(*text, word_length(*text));
-    char *value = pz_duplicate_part(start, (size_t)(end - start));
+    char *name = pz_xstrndup(*text, word_length(*text));
+    char *value = pz_xstrndup(start, (size_t)(end - start));
     const pz_status status = assign(selector, name, value, error);
     free(name);
     free(value);
@@ -119,7 +120,7 @@ pz_status pz_selector_parse(pz_selector *selector, const char *const *words, siz
 
 void pz_selector_write(const pz_selector *selector, pz_buffer *text) {
     pz_buffer_puts(text, selector->puzzle);
-    for (pz_key key = 0; key < PZ_KEY_COUNT; key++)
+    for (pz_selector_key key = 0; key < PZ_KEY_COUNT; key++)
         if (selector->values[key].count > 0) {
             pz_buffer_printf(text, " %s=", pz_key_name(key));
             pz_value_write(&selector->values[key], text);
@@ -127,7 +128,7 @@ void pz_selector_write(const pz_selector *selector, pz_buffer *text) {
 }
 
 void pz_selector_free(pz_selector *selector) {
-    for (pz_key key = 0; key < PZ_KEY_COUNT; key++)
+    for (pz_selector_key key = 0; key < PZ_KEY_COUNT; key++)
         pz_value_free(&selector->values[key]);
     *selector = (pz_selector){0};
 }

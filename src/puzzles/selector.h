@@ -5,7 +5,7 @@
 #include "puzzles/selector_value.h"
 
 /* `rows` and `cols` are read as m and n. */
-typedef enum { PZ_KEY_M, PZ_KEY_N, PZ_KEY_K, PZ_KEY_ID, PZ_KEY_WANT, PZ_KEY_COUNT } pz_key;
+typedef enum { PZ_KEY_M, PZ_KEY_N, PZ_KEY_K, PZ_KEY_ID, PZ_KEY_WANT, PZ_KEY_COUNT } pz_selector_key;
 
 /* Starts as {0}. */
 typedef struct {
@@ -19,12 +19,13 @@ pz_status pz_selector_parse(pz_selector *selector, const char *const *words, siz
                             pz_error *error);
 
 /* Reads the value of one key, as from a cell of a sweep file. */
-pz_status pz_selector_set(pz_selector *selector, pz_key key, const char *text, pz_error *error);
+pz_status pz_selector_set(pz_selector *selector, pz_selector_key key, const char *text,
+                          pz_error *error);
 
-const char *pz_key_name(pz_key key);
+const char *pz_key_name(pz_selector_key key);
 
 /* The key with this name in any case, or PZ_KEY_COUNT. */
-pz_key pz_key_named(const char *name);
+pz_selector_key pz_key_named(const char *name);
 
 /* The selector as one would type it. */
 void pz_selector_write(const pz_selector *selector, pz_buffer *text);

@@ -48,7 +48,7 @@ void pz_html_seconds_cell(pz_buffer *html, char *const *cell) {
     else if (seconds > 0 && seconds < 0.9995)
         pz_buffer_printf(html, "%.0f ms", seconds * 1e3);
     else
-        pz_buffer_puts(html, pz_show_duration(seconds).text);
+        pz_buffer_puts(html, pz_format_duration(seconds).text);
 }
 
 static const char *alignment(const pz_html_column *column) {
@@ -74,7 +74,7 @@ void pz_html_table(pz_buffer *html, const pz_excerpt *excerpt, const pz_html_col
     if (excerpt->total > excerpt->rows)
         pz_buffer_printf(html,
                          "<p class=\"note\">And %s more: <code>puzzledb %s</code> shows all.</p>\n",
-                         pz_show_count(excerpt->total - excerpt->rows).text, rest);
+                         pz_format_count(excerpt->total - excerpt->rows).text, rest);
 }
 
 void pz_html_open_chart(pz_buffer *html, const char *caption, uint32_t width, uint32_t height) {

@@ -19,9 +19,9 @@ enum {
 };
 
 typedef struct {
-    const pz_survey_board *boards[PZ_SURVEY_BOARDS]; /* by area */
+    const pz_summary_board *boards[PZ_SUMMARY_BOARDS]; /* by area */
     size_t board_count;
-    uint64_t ks[PZ_SURVEY_KS]; /* rising */
+    uint64_t ks[PZ_SUMMARY_KS]; /* rising */
     size_t k_count;
     bool more_ks;
     double hottest; /* the largest logarithm */
@@ -54,19 +54,19 @@ static void add_k(heat_map *map, uint64_t k) {
     const size_t column = column_of(map, k);
     if (column < map->k_count && map->ks[column] == k)
         return;
-    if (map->k_count == PZ_SURVEY_KS)
+    if (map->k_count == PZ_SUMMARY_KS)
         map->more_ks = true;
     else
         map->k_count++;
-    if (column == PZ_SURVEY_KS)
+    if (column == PZ_SUMMARY_KS)
         return;
     memmove(&map->ks[column + 1], &map->ks[column], (map->k_count - 1 - column) * sizeof k);
     map->ks[column] = k;
 }
 
 static int by_area(const void *left, const void *right) {
-    const pz_survey_board *a = *(const pz_survey_board *const *)left;
-    const pz_survey_board *b = *(const pz_survey_board *const *)right;
+    const pz_summary_board *a = *(const pz_summary_board *const *)left;
+    const pz_summary_board *b = *(const pz_summary_board *const *)right;
     if (a->m * a->n != b->m * b->n)
         return a->m * a->n < b->m * b->n ? -1 : 1;
     return a->m != b->m ? (a->m < b->m ? -1 : 1) : (a->n > b->n) - (a->n < b->n);
@@ -76,9 +76,9 @@ static size_t digits_in(uint64_t number) {
     return (size_t)snprintf(NULL, 0, "%" PRIu64, number);
 }
 
-static void lay_out(heat_map *map, const pz_survey *survey) {
-    for (size_t i = 0; i < survey->board_count; i++) {
-        const pz_survey_board *board = map->boards[map->board_count++] = &survey->boards[i];
+static void lay_out(heat_map *map, const pz_summary *summary) {
+    for (size_t i = 0; i < summary->board_count; i++) {
+        const pz_summary_board *board = map->boards[map->board_count++] = &summary->boards[i];
         const size_t label = LETTER * (digits_in(board->m) + digits_in(board->n) + 2);
         map->left = label > map->left ? label : map->left;
         map->more_ks |= board->counts.total > board->counts.rows;
@@ -88,7 +88,7 @@ static void lay_out(heat_map *map, const pz_survey *survey) {
             map->hottest = fmax(map->hottest, cells[COUNT] ? log_of(cells[COUNT]) : 0);
         }
     }
-    qsort(map->boards, map->board_count, sizeof(const pz_survey_board *), by_area);
+    qsort(map->boards, map->board_count, sizeof(const pz_summary_board *), by_area);
     const size_t share = (WIDTH - map->left - 2 * LETTER) / (map->k_count > 0 ? map->k_count : 1);
     map->cell = share < WIDEST_CELL ? share : WIDEST_CELL;
 }
@@ -135,7 +135,7 @@ static size_t peak_of(const pz_excerpt *counts) {
 }
 
 static void draw_board(pz_buffer *html, const heat_map *map, size_t line) {
-    const pz_survey_board *board = map->boards[line];
+    const pz_summary_board *board = map->boards[line];
     pz_buffer_printf(html,
                      "<g transform=\"translate(%zu %zu)\"><text class=\"end\" x=\"-8\" y=\"%d\">"
                      "%" PRIu64 "&times;%" PRIu64 "</text>\n",
@@ -202,21 +202,21 @@ static void write_map(pz_buffer *html, const heat_map *map, bool more_boards) {
     pz_buffer_puts(html, "</p>\n");
 }
 
-void pz_report_knights(pz_buffer *html, const pz_survey *survey) {
+void pz_report_knights(pz_buffer *html, const pz_summary *summary) {
     static const pz_html_column columns[] = {
         {"Board", pz_html_plain_cell, true},
         {"Most knights", pz_html_count_cell, true},
         {"Placements", pz_html_count_cell, true},
     };
     heat_map map = {0};
-    lay_out(&map, survey);
+    lay_out(&map, summary);
     if (map.k_count == 0)
         return;
     pz_buffer_puts(html, "<section id=\"knights\">\n<h2>K knights</h2>\n");
-    write_map(html, &map, survey->more_boards);
-    if (survey->totals.rows > 0) {
+    write_map(html, &map, summary->more_boards);
+    if (summary->totals.rows > 0) {
         pz_buffer_puts(html, "<details><summary>Square boards, over all K</summary>\n");
-        pz_html_table(html, &survey->totals, columns, "sql \"SELECT * FROM knight_totals\"");
+        pz_html_table(html, &summary->totals, columns, "sql \"SELECT * FROM knight_totals\"");
         pz_buffer_puts(html, "</details>\n");
     }
     pz_buffer_puts(html, "</section>\n");

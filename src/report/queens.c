@@ -6,7 +6,7 @@
 #include "report/sections.h"
 
 enum { N, STATE, SOLUTIONS, DISTINCT, SECONDS }; /* the columns of the excerpt */
-enum { WIDTH = 480, HEIGHT = 290, LEFT = 52, RIGHT = 466, TOP = 12, BOTTOM = 248, MOST_TICKS = 8 };
+enum { WIDTH = 480, HEIGHT = 290, LEFT = 52, RIGHT = 466, TOP = 12, BOTTOM = 248, MAX_TICKS = 8 };
 
 typedef struct {
     const char *name, *style;
@@ -53,7 +53,7 @@ static double y_of(const axes *fit, double power) {
 }
 
 static void draw_axes(pz_buffer *html, const axes *fit) {
-    const int32_t decades = (int32_t)ceil((fit->highest - fit->lowest) / MOST_TICKS);
+    const int32_t decades = (int32_t)ceil((fit->highest - fit->lowest) / MAX_TICKS);
     for (int32_t power = (int32_t)fit->lowest; power <= fit->highest; power += decades) {
         const double y = y_of(fit, power);
         pz_buffer_printf(html,
@@ -118,7 +118,7 @@ static void first_cell(pz_buffer *html, char *const *cell) {
     pz_buffer_puts(html, "</code>");
 }
 
-void pz_report_queens(pz_buffer *html, const pz_survey *survey) {
+void pz_report_queens(pz_buffer *html, const pz_summary *summary) {
     static const series counts[] = {{"all", "main", SOLUTIONS, pz_html_count_cell},
                                     {"distinct", "second", DISTINCT, pz_html_count_cell}};
     static const series times = {"seconds", "main", SECONDS, pz_html_seconds_cell};
@@ -127,7 +127,7 @@ void pz_report_queens(pz_buffer *html, const pz_survey *survey) {
         {"Solutions", pz_html_count_cell, true}, {"Distinct", pz_html_count_cell, true},
         {"Time", pz_html_seconds_cell, true},    {"First solution", first_cell, false},
     };
-    const pz_excerpt *queens = &survey->queens;
+    const pz_excerpt *queens = &summary->queens;
     if (queens->rows == 0)
         return;
     pz_buffer_puts(html, "<section id=\"queens\">\n<h2>N queens</h2>\n<div class=\"row\">\n");

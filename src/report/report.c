@@ -54,22 +54,22 @@ static void actual_cell(pz_buffer *html, char *const *cell) {
     write_against(html, cell[0], cell[-1]);
 }
 
-static void write_mismatches(pz_buffer *html, const pz_survey *survey) {
+static void write_mismatches(pz_buffer *html, const pz_summary *summary) {
     static const pz_html_column columns[] = {
         {"Input", pz_html_plain_cell, false},  {"Case", pz_html_count_cell, true},
         {"Puzzle", pz_html_plain_cell, false}, {"Expected", expected_cell, false},
         {"Actual", actual_cell, false},
     };
-    const uint64_t count = survey->mismatches.total;
+    const uint64_t count = summary->mismatches.total;
     if (count == 0) {
-        if (survey->has_expected_answers)
+        if (summary->has_expected_answers)
             pz_buffer_puts(html, "<p class=\"agreed\" id=\"mismatches\">No mismatches: no result "
                                  "so far differs from its expected answer.</p>\n");
         return;
     }
     pz_buffer_printf(html, "<section class=\"alarm\" id=\"mismatches\">\n<h2>%s mismatch%s</h2>\n",
-                     pz_show_count(count).text, count == 1 ? "" : "es");
-    pz_html_table(html, &survey->mismatches, columns, "sql \"SELECT * FROM mismatches\"");
+                     pz_format_count(count).text, count == 1 ? "" : "es");
+    pz_html_table(html, &summary->mismatches, columns, "sql \"SELECT * FROM mismatches\"");
     pz_buffer_puts(html, "</section>\n");
 }
 
@@ -82,30 +82,31 @@ static void write_failures(pz_buffer *html, const pz_excerpt *failures) {
     if (failures->total == 0)
         return;
     pz_buffer_printf(html, "<section class=\"alarm\" id=\"failures\">\n<h2>%s</h2>\n",
-                     pz_show_amount(failures->total, "failed job").text);
+                     pz_format_amount(failures->total, "failed job").text);
     pz_html_table(html, failures, columns, "sql \"SELECT * FROM jobs WHERE state = 'failed'\"");
     pz_buffer_puts(html, "<p class=\"note\"><code>puzzledb crunch --retry-failed</code> tries "
                          "again.</p>\n</section>\n");
 }
 
-static uint64_t cases_in(const pz_survey_tally *tally) {
-    return tally->done + tally->pending + tally->failed;
+static uint64_t cases_in(const pz_state_counts *counts) {
+    return counts->done + counts->pending + counts->failed;
 }
 
-static void write_tally(pz_buffer *html, const char *puzzle, const pz_survey_tally *tally) {
-    const double percent = 100 / (double)cases_in(tally);
+static void write_done_ranges(pz_buffer *html, const char *puzzle, const pz_state_counts *counts) {
+    const double percent = 100 / (double)cases_in(counts);
     pz_buffer_printf(html, "<div><b>%s</b><br><span class=\"big\">%s</span> of %s done\n", puzzle,
-                     pz_show_count(tally->done).text, pz_show_amount(cases_in(tally), "case").text);
+                     pz_format_count(counts->done).text,
+                     pz_format_amount(cases_in(counts), "case").text);
     pz_buffer_printf(html,
                      "<div class=\"bar\"><i style=\"width:%.1f%%\"></i>"
                      "<i class=\"failed\" style=\"width:%.1f%%\"></i></div>\n<p>",
-                     (double)tally->done * percent, (double)tally->failed * percent);
-    if (tally->pending > 0)
+                     (double)counts->done * percent, (double)counts->failed * percent);
+    if (counts->pending > 0)
         pz_buffer_printf(html, "<span class=\"pending\">%s pending</span> ",
-                         pz_show_count(tally->pending).text);
-    if (tally->failed > 0)
+                         pz_format_count(counts->pending).text);
+    if (counts->failed > 0)
         pz_buffer_printf(html, "<span class=\"failed\">%s failed</span>",
-                         pz_show_count(tally->failed).text);
+                         pz_format_count(counts->failed).text);
     pz_buffer_puts(html, "</p></div>\n");
 }
 
@@ -113,7 +114,7 @@ static void percent_cell(pz_buffer *html, char *const *cell) {
     pz_buffer_printf(html, "%.0f%%", *cell ? floor(100 * strtod(*cell, NULL)) : 0);
 }
 
-static void write_remains(pz_buffer *html, const pz_survey *survey) {
+static void write_remains(pz_buffer *html, const pz_summary *summary) {
     static const pz_html_column columns[] = {
         {"Job", pz_html_plain_cell, true},
         {"Work", pz_html_plain_cell, false},
@@ -122,23 +123,23 @@ static void write_remains(pz_buffer *html, const pz_survey *survey) {
         {"Left, about", pz_html_seconds_cell, true},
     };
     pz_buffer_printf(html, "<p>Processor time: %s spent",
-                     pz_show_duration(survey->seconds_spent).text);
-    if (survey->waiting.total == 0) {
+                     pz_format_duration(summary->seconds_spent).text);
+    if (summary->waiting.total == 0) {
         pz_buffer_puts(html, ". Nothing is pending.</p>\n");
         return;
     }
     pz_buffer_printf(html, ", and about %s to go%s. <code>puzzledb crunch</code> goes on.</p>\n",
-                     pz_show_duration(survey->forecast.seconds).text,
-                     survey->forecast.lists_follow ? ", besides lists that are not counted yet"
-                                                   : "");
+                     pz_format_duration(summary->forecast.seconds).text,
+                     summary->forecast.lists_follow ? ", besides lists that are not counted yet"
+                                                    : "");
     pz_buffer_puts(html, "<h3>Pending jobs, the longest first</h3>\n");
-    pz_html_table(html, &survey->waiting, columns,
+    pz_html_table(html, &summary->waiting, columns,
                   "sql \"SELECT * FROM jobs WHERE state = 'pending'\"");
     pz_buffer_puts(html, "<p class=\"note\">A case has one job at a time: a queens count is queued "
                          "after its first solution, and a list after its count.</p>\n");
 }
 
-static void write_progress(pz_buffer *html, const pz_survey *survey) {
+static void write_progress(pz_buffer *html, const pz_summary *summary) {
     static const pz_html_column columns[] = {
         {"Name", pz_html_plain_cell, false},
         {"Inputs", pz_html_count_cell, true},
@@ -148,37 +149,37 @@ static void write_progress(pz_buffer *html, const pz_survey *survey) {
     pz_buffer_puts(html, "<section id=\"progress\">\n<h2>Progress</h2>\n<div class=\"row\">\n");
     uint64_t cases = 0;
     for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++) {
-        cases += cases_in(&survey->tallies[i]);
-        if (cases_in(&survey->tallies[i]) > 0)
-            write_tally(html, pz_puzzles[i]->name, &survey->tallies[i]);
+        cases += cases_in(&summary->state_counts[i]);
+        if (cases_in(&summary->state_counts[i]) > 0)
+            write_done_ranges(html, pz_puzzles[i]->name, &summary->state_counts[i]);
     }
     pz_buffer_puts(html, "</div>\n");
     if (cases > 0)
-        write_remains(html, survey);
+        write_remains(html, summary);
     else
         pz_buffer_puts(html, "<p>There are no cases: <code>puzzledb ingest</code> and "
                              "<code>puzzledb sweep</code> add some.</p>\n");
-    if (survey->datasets.total > 0) {
+    if (summary->datasets.total > 0) {
         pz_buffer_puts(html, "<h3>Datasets</h3>\n");
-        pz_html_table(html, &survey->datasets, columns,
+        pz_html_table(html, &summary->datasets, columns,
                       "sql \"SELECT DISTINCT dataset FROM input_cases\"");
     }
     pz_buffer_puts(html, "</section>\n");
 }
 
-pz_status pz_report(pz_store *store, pz_buffer *html, pz_error *error) {
-    pz_survey survey = {0};
+pz_status pz_report_write(pz_store *store, pz_buffer *html, pz_error *error) {
+    pz_summary summary = {0};
     pz_status status;
-    PZ_TRY_OUT(pz_store_survey(store, &survey, error));
+    PZ_TRY_OUT(pz_summary_load(store, &summary, error));
     write_head(html, pz_store_path(store));
-    write_mismatches(html, &survey);
-    write_failures(html, &survey.failures);
-    write_progress(html, &survey);
-    pz_report_queens(html, &survey);
-    pz_report_knights(html, &survey);
-    PZ_TRY_OUT(pz_report_tours(html, &survey, error));
+    write_mismatches(html, &summary);
+    write_failures(html, &summary.failures);
+    write_progress(html, &summary);
+    pz_report_queens(html, &summary);
+    pz_report_knights(html, &summary);
+    PZ_TRY_OUT(pz_report_tours(html, &summary, error));
     pz_buffer_puts(html, "</body>\n</html>\n");
 out:
-    pz_survey_free(&survey);
+    pz_summary_free(&summary);
     return status;
 }

@@ -6,6 +6,6 @@
 #include "store/store.h"
 
 /* Appends the page, whose size is bounded whatever the database holds. */
-pz_status pz_report(pz_store *store, pz_buffer *html, pz_error *error);
+pz_status pz_report_write(pz_store *store, pz_buffer *html, pz_error *error);
 
 #endif

@@ -6,9 +6,9 @@
 #include "report/summary.h"
 
 /* Sections. A puzzle's is left out if it has nothing to show. */
-void pz_report_queens(pz_buffer *html, const pz_survey *survey);
-void pz_report_knights(pz_buffer *html, const pz_survey *survey);
-pz_status pz_report_tours(pz_buffer *html, const pz_survey *survey, pz_error *error);
+void pz_report_queens(pz_buffer *html, const pz_summary *summary);
+void pz_report_knights(pz_buffer *html, const pz_summary *summary);
+pz_status pz_report_tours(pz_buffer *html, const pz_summary *summary, pz_error *error);
 
 /* The style sheet. The classes h0 to h<PZ_HEAT_STEPS - 1> are the colours of a heat map. */
 enum { PZ_HEAT_STEPS = 24 };

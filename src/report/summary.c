@@ -10,13 +10,13 @@
 #include "store/statement.h"
 #include "store/tables/records.h"
 
-enum { MOST_FAULTS = 50, MOST_WAITING = 10, MOST_ROWS = 40, MOST_KNIGHT_COUNTS = 2500 };
+enum { MAX_FAULTS = 50, MAX_WAITING = 10, MAX_ROWS = 40, MAX_KNIGHT_COUNTS = 2500 };
 
-static pz_status excerpt(pz_store *store, const char *sql, pz_values values, size_t most_rows,
+static pz_status excerpt(pz_store *store, const char *sql, pz_values values, size_t max_rows,
                          pz_excerpt *kept, pz_error *error) {
     pz_rows rows = pz_store_select(store, sql, values);
     for (; pz_rows_next(&rows); kept->total++) {
-        if (kept->rows == most_rows)
+        if (kept->rows == max_rows)
             continue;
         kept->columns = (size_t)sqlite3_column_count(rows.statement);
         kept->cells =
@@ -34,14 +34,14 @@ static void free_excerpt(pz_excerpt *kept) {
     free(kept->cells);
 }
 
-static void count_tour(pz_survey *survey, int64_t moves) {
+static void count_tour(pz_summary *summary, int64_t moves) {
     if (moves < 0)
-        survey->impossible_tours++;
+        summary->impossible_tours++;
     else
-        survey->tours_by_moves[moves < PZ_SURVEY_MOVES ? moves : PZ_SURVEY_MOVES - 1]++;
+        summary->tours_by_moves[moves < PZ_SUMMARY_MOVES ? moves : PZ_SUMMARY_MOVES - 1]++;
 }
 
-static pz_status tally_cases(pz_store *store, pz_survey *survey, pz_error *error) {
+static pz_status done_ranges_cases(pz_store *store, pz_summary *summary, pz_error *error) {
     pz_rows rows = pz_store_select(
         store,
         "SELECT puzzle, done, CASE WHEN done THEN "
@@ -55,49 +55,49 @@ static pz_status tally_cases(pz_store *store, pz_survey *survey, pz_error *error
         for (size_t i = 0; name && i < PZ_PUZZLE_COUNT; i++) {
             if (strcmp(name, pz_puzzles[i]->name) != 0)
                 continue;
-            pz_survey_tally *tally = &survey->tallies[i];
-            ++*(done ? &tally->done : moves_or_failed ? &tally->failed : &tally->pending);
+            pz_state_counts *by_state = &summary->state_counts[i];
+            ++*(done ? &by_state->done : moves_or_failed ? &by_state->failed : &by_state->pending);
             if (done && pz_puzzles[i] == &pz_tour_puzzle)
-                count_tour(survey, moves_or_failed);
+                count_tour(summary, moves_or_failed);
             break;
         }
     }
     return pz_rows_end(&rows, error);
 }
 
-static pz_status survey_work(pz_store *store, pz_survey *survey, pz_error *error) {
+static pz_status summary_work(pz_store *store, pz_summary *summary, pz_error *error) {
     pz_rows rows = pz_store_select(
         store,
         "SELECT total(seconds), EXISTS (SELECT 1 FROM input WHERE answer_digest <> 0) FROM job",
         PZ_NO_VALUES);
     if (pz_rows_next(&rows)) {
-        survey->seconds_spent = pz_rows_real(&rows, 0);
-        survey->has_expected_answers = pz_rows_integer(&rows, 1);
+        summary->seconds_spent = pz_rows_real(&rows, 0);
+        summary->has_expected_answers = pz_rows_integer(&rows, 1);
     }
     PZ_TRY(pz_rows_end(&rows, error));
-    PZ_TRY(pz_store_forecast(store, 0, &survey->forecast, error));
+    PZ_TRY(pz_store_forecast(store, 0, &summary->forecast, error));
     PZ_TRY(excerpt(store,
                    "SELECT dataset || '/' || name, position, puzzle, expected, actual "
                    "FROM mismatches",
-                   PZ_NO_VALUES, MOST_FAULTS, &survey->mismatches, error));
+                   PZ_NO_VALUES, MAX_FAULTS, &summary->mismatches, error));
     PZ_TRY(excerpt(store,
                    "SELECT id, description, error FROM job WHERE state = 'failed' ORDER BY id",
-                   PZ_NO_VALUES, MOST_FAULTS, &survey->failures, error));
+                   PZ_NO_VALUES, MAX_FAULTS, &summary->failures, error));
     PZ_TRY(excerpt(store,
                    "SELECT id, description, progress, seconds, CASE WHEN progress > 0.01 "
                    "  THEN seconds / progress ELSE estimate END * (1 - progress) "
                    "FROM job WHERE state = 'pending' ORDER BY estimate DESC",
-                   PZ_NO_VALUES, MOST_WAITING, &survey->waiting, error));
+                   PZ_NO_VALUES, MAX_WAITING, &summary->waiting, error));
     return excerpt(store,
                    "SELECT dataset, count(*), sum(cases), sum(CASE WHEN ?1 THEN "
                    "  (SELECT count(*) FROM input_case JOIN puzzle_case AS c ON c.id = case_id "
                    "   WHERE input_id = input.id AND NOT done) ELSE 0 END) "
                    "FROM input GROUP BY dataset",
-                   PZ_VALUES(PZ_INTEGER(survey->forecast.cases > 0)), MOST_ROWS, &survey->datasets,
+                   PZ_VALUES(PZ_INTEGER(summary->forecast.cases > 0)), MAX_ROWS, &summary->datasets,
                    error);
 }
 
-static pz_status choose_boards(pz_store *store, pz_survey *survey, pz_error *error) {
+static pz_status choose_boards(pz_store *store, pz_summary *summary, pz_error *error) {
     pz_rows rows =
         pz_store_select(store,
                         "SELECT min(m, n) AS a, max(m, n) AS b FROM ("
@@ -105,24 +105,24 @@ static pz_status choose_boards(pz_store *store, pz_survey *survey, pz_error *err
                         "  WHERE puzzle = 'knights' AND board IS NULL AND solutions IS NOT '0' "
                         "  GROUP BY m, n ORDER BY known DESC, m <> n, m * n LIMIT 2 * ?1 + 1) "
                         "GROUP BY a, b ORDER BY max(known) DESC, a <> b, a * b",
-                        PZ_VALUES(PZ_INTEGER(PZ_SURVEY_BOARDS)));
-    while (!survey->more_boards && pz_rows_next(&rows)) {
-        if (survey->board_count == PZ_SURVEY_BOARDS)
-            survey->more_boards = true;
+                        PZ_VALUES(PZ_INTEGER(PZ_SUMMARY_BOARDS)));
+    while (!summary->more_boards && pz_rows_next(&rows)) {
+        if (summary->board_count == PZ_SUMMARY_BOARDS)
+            summary->more_boards = true;
         else
-            survey->boards[survey->board_count++] = (pz_survey_board){
+            summary->boards[summary->board_count++] = (pz_summary_board){
                 .m = (uint64_t)pz_rows_integer(&rows, 0), .n = (uint64_t)pz_rows_integer(&rows, 1)};
     }
     return pz_rows_end(&rows, error);
 }
 
-static pz_status survey_knights(pz_store *store, pz_survey *survey, pz_error *error) {
-    PZ_TRY(choose_boards(store, survey, error));
-    for (size_t i = 0, counts = 0; i < survey->board_count; i++) {
-        pz_survey_board *board = &survey->boards[i];
-        if (counts >= MOST_KNIGHT_COUNTS) {
-            survey->board_count = i;
-            survey->more_boards = true;
+static pz_status summary_knights(pz_store *store, pz_summary *summary, pz_error *error) {
+    PZ_TRY(choose_boards(store, summary, error));
+    for (size_t i = 0, counts = 0; i < summary->board_count; i++) {
+        pz_summary_board *board = &summary->boards[i];
+        if (counts >= MAX_KNIGHT_COUNTS) {
+            summary->board_count = i;
+            summary->more_boards = true;
             break;
         }
         PZ_TRY(excerpt(store,
@@ -131,73 +131,73 @@ static pz_status survey_knights(pz_store *store, pz_survey *survey, pz_error *er
                        "  AND solutions_exact IS NOT '0' UNION ALL "
                        "  SELECT k, solutions_exact FROM knights WHERE m = ?2 AND n = ?1 "
                        "  AND solutions_exact IS NOT '0' AND ?1 <> ?2) GROUP BY k ORDER BY k",
-                       PZ_VALUES(PZ_INTEGER(board->m), PZ_INTEGER(board->n)), PZ_SURVEY_KS,
+                       PZ_VALUES(PZ_INTEGER(board->m), PZ_INTEGER(board->n)), PZ_SUMMARY_KS,
                        &board->counts, error));
         counts += board->counts.rows;
     }
     return excerpt(store,
                    "SELECT n || '\u00d7' || n, max_knights, solutions_exact FROM knight_totals "
                    "WHERE m = n ORDER BY n",
-                   PZ_NO_VALUES, MOST_ROWS, &survey->totals, error);
+                   PZ_NO_VALUES, MAX_ROWS, &summary->totals, error);
 }
 
 /* The fewest moves that one of the hardest tours can have. */
-static size_t hardest_threshold(const pz_survey *survey) {
-    size_t moves = PZ_SURVEY_MOVES;
-    for (uint64_t tours = 0; moves > 0 && tours < PZ_SURVEY_HARDEST;)
-        tours += survey->tours_by_moves[--moves];
+static size_t hardest_threshold(const pz_summary *summary) {
+    size_t moves = PZ_SUMMARY_MOVES;
+    for (uint64_t tours = 0; moves > 0 && tours < PZ_SUMMARY_HARDEST;)
+        tours += summary->tours_by_moves[--moves];
     return moves;
 }
 
-static pz_status find_hardest(pz_store *store, pz_survey *survey, pz_error *error) {
+static pz_status find_hardest(pz_store *store, pz_summary *summary, pz_error *error) {
     pz_rows rows = pz_store_select(
         store,
         "SELECT board, (SELECT dataset || '/' || name || ' #' || position FROM input_case "
         "               JOIN input ON input.id = input_id WHERE case_id = hardest.id) "
         "FROM (SELECT id, board, moves FROM tours WHERE id > 0 AND moves >= ?1 "
         "      ORDER BY moves DESC, id LIMIT ?2) AS hardest ORDER BY moves DESC, id",
-        PZ_VALUES(PZ_INTEGER(hardest_threshold(survey)), PZ_INTEGER(PZ_SURVEY_HARDEST)));
+        PZ_VALUES(PZ_INTEGER(hardest_threshold(summary)), PZ_INTEGER(PZ_SUMMARY_HARDEST)));
     bool well_formed = true;
     while (well_formed && pz_rows_next(&rows)) {
-        pz_survey_tour *tour = &survey->hardest[survey->hardest_count++];
-        tour->record.question.puzzle = &pz_tour_puzzle;
+        pz_summary_tour *tour = &summary->hardest[summary->hardest_count++];
+        tour->record.key.puzzle = &pz_tour_puzzle;
         tour->source = pz_rows_copy(&rows, 1);
         const char *board = pz_rows_text(&rows, 0);
-        well_formed = board && pz_tour_board_from_text(board, &tour->record.question.board);
+        well_formed = board && pz_tour_board_from_text(board, &tour->record.key.board);
     }
     PZ_TRY(pz_rows_end(&rows, error));
-    for (size_t i = 0; well_formed && i < survey->hardest_count; i++) {
-        PZ_TRY(pz_store_find_record(store, &survey->hardest[i].record, error));
-        well_formed = survey->hardest[i].record.result.first != NULL;
+    for (size_t i = 0; well_formed && i < summary->hardest_count; i++) {
+        PZ_TRY(pz_store_find_record(store, &summary->hardest[i].record, error));
+        well_formed = summary->hardest[i].record.result.first != NULL;
     }
     return well_formed ? PZ_OK : pz_store_damaged(store, "the board of a tour", error);
 }
 
-static pz_status survey_all(pz_store *store, pz_survey *survey, pz_error *error) {
-    PZ_TRY(tally_cases(store, survey, error));
-    PZ_TRY(survey_work(store, survey, error));
+static pz_status summary_all(pz_store *store, pz_summary *summary, pz_error *error) {
+    PZ_TRY(done_ranges_cases(store, summary, error));
+    PZ_TRY(summary_work(store, summary, error));
     PZ_TRY(excerpt(store,
                    "SELECT n, state, solutions_exact, distinct_exact, seconds, first FROM queens "
                    "ORDER BY n",
-                   PZ_NO_VALUES, MOST_ROWS, &survey->queens, error));
-    PZ_TRY(survey_knights(store, survey, error));
-    return find_hardest(store, survey, error);
+                   PZ_NO_VALUES, MAX_ROWS, &summary->queens, error));
+    PZ_TRY(summary_knights(store, summary, error));
+    return find_hardest(store, summary, error);
 }
 
-pz_status pz_store_survey(pz_store *store, pz_survey *survey, pz_error *error) {
+pz_status pz_summary_load(pz_store *store, pz_summary *summary, pz_error *error) {
     PZ_TRY(pz_store_begin_read(store, error));
-    return pz_store_end(store, survey_all(store, survey, error), error);
+    return pz_store_end(store, summary_all(store, summary, error), error);
 }
 
-void pz_survey_free(pz_survey *survey) {
-    pz_excerpt *excerpts[] = {&survey->mismatches, &survey->failures, &survey->waiting,
-                              &survey->datasets,   &survey->queens,   &survey->totals};
+void pz_summary_free(pz_summary *summary) {
+    pz_excerpt *excerpts[] = {&summary->mismatches, &summary->failures, &summary->waiting,
+                              &summary->datasets,   &summary->queens,   &summary->totals};
     for (size_t i = 0; i < PZ_COUNT_OF(excerpts); i++)
         free_excerpt(excerpts[i]);
-    for (size_t i = 0; i < survey->board_count; i++)
-        free_excerpt(&survey->boards[i].counts);
-    for (size_t i = 0; i < survey->hardest_count; i++) {
-        pz_result_free(&survey->hardest[i].record.result);
-        free(survey->hardest[i].source);
+    for (size_t i = 0; i < summary->board_count; i++)
+        free_excerpt(&summary->boards[i].counts);
+    for (size_t i = 0; i < summary->hardest_count; i++) {
+        pz_result_free(&summary->hardest[i].record.result);
+        free(summary->hardest[i].source);
     }
 }

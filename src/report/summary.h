@@ -18,29 +18,29 @@ static inline char *const *pz_excerpt_row(const pz_excerpt *excerpt, size_t row)
 
 typedef struct {
     uint64_t done, pending, failed;
-} pz_survey_tally;
+} pz_state_counts;
 
 enum {
-    PZ_SURVEY_BOARDS = 56, /* enough for every shape up to 10x10 */
-    PZ_SURVEY_KS = 170,    /* enough for every K of 18x18 */
-    PZ_SURVEY_MOVES = 64,  /* longer tours count as the last length */
-    PZ_SURVEY_HARDEST = 6,
+    PZ_SUMMARY_BOARDS = 56, /* enough for every shape up to 10x10 */
+    PZ_SUMMARY_KS = 170,    /* enough for every K of 18x18 */
+    PZ_SUMMARY_MOVES = 64,  /* longer tours count as the last length */
+    PZ_SUMMARY_HARDEST = 6,
 };
 
 /* A knights board, m <= n, which stands for its transpose too. */
 typedef struct {
     uint64_t m, n;
     pz_excerpt counts; /* k, count: rising K, without those that have no placement */
-} pz_survey_board;
+} pz_summary_board;
 
 typedef struct {
     pz_record record;
     char *source; /* an input that holds it, as "dataset/name #position"; or NULL */
-} pz_survey_tour;
+} pz_summary_tour;
 
 /* Starts as {0}, and owns all that it holds. */
 typedef struct {
-    pz_survey_tally tallies[PZ_PUZZLE_COUNT]; /* in the order of pz_puzzles */
+    pz_state_counts state_counts[PZ_PUZZLE_COUNT]; /* in the order of pz_puzzles */
     pz_forecast forecast;
     double seconds_spent;
     bool has_expected_answers;
@@ -53,17 +53,17 @@ typedef struct {
     pz_excerpt totals;     /* of square knights boards: board, most knights, placements */
 
     /* The boards of which most is known. */
-    pz_survey_board boards[PZ_SURVEY_BOARDS];
+    pz_summary_board boards[PZ_SUMMARY_BOARDS];
     size_t board_count;
     bool more_boards;
 
-    uint64_t tours_by_moves[PZ_SURVEY_MOVES], impossible_tours;
-    pz_survey_tour hardest[PZ_SURVEY_HARDEST];
+    uint64_t tours_by_moves[PZ_SUMMARY_MOVES], impossible_tours;
+    pz_summary_tour hardest[PZ_SUMMARY_HARDEST];
     size_t hardest_count;
-} pz_survey;
+} pz_summary;
 
 /* Reads in one transaction of its own. Free the survey even if this fails. */
-pz_status pz_store_survey(pz_store *store, pz_survey *survey, pz_error *error);
-void pz_survey_free(pz_survey *survey);
+pz_status pz_summary_load(pz_store *store, pz_summary *summary, pz_error *error);
+void pz_summary_free(pz_summary *summary);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct {
 
 static spread spread_of(const uint64_t *by_moves) {
     spread tours = {0};
-    for (size_t moves = 0; moves < PZ_SURVEY_MOVES; moves++) {
+    for (size_t moves = 0; moves < PZ_SUMMARY_MOVES; moves++) {
         if (by_moves[moves] == 0)
             continue;
         if (tours.possible == 0)
@@ -29,8 +29,8 @@ static spread spread_of(const uint64_t *by_moves) {
 }
 
 /* "12,345" if that fits, and else "12k". */
-static pz_shown bar_label(uint64_t count, size_t width) {
-    pz_shown shown = pz_show_count(count);
+static pz_short_text bar_label(uint64_t count, size_t width) {
+    pz_short_text shown = pz_format_count(count);
     if (LETTER * strlen(shown.text) <= width || count < 1000)
         return shown;
     const bool millions = count >= 999500;
@@ -49,12 +49,12 @@ static void draw_bar(pz_buffer *html, size_t x, size_t width, size_t moves, uint
     if (count == 0)
         return;
     const double height = 1 + (BOTTOM - TOP - 1) * (double)count / (double)tallest;
-    const pz_shown shown = bar_label(count, width);
+    const pz_short_text shown = bar_label(count, width);
     pz_buffer_printf(html,
                      "<rect class=\"main\" x=\"%zu\" y=\"%.1f\" width=\"%zu\" height=\"%.1f\">"
                      "<title>%s: %s</title></rect>\n",
-                     x + 2, BOTTOM - height, width - 4, height, pz_show_amount(moves, "move").text,
-                     pz_show_amount(count, "board").text);
+                     x + 2, BOTTOM - height, width - 4, height,
+                     pz_format_amount(moves, "move").text, pz_format_amount(count, "board").text);
     if (LETTER * strlen(shown.text) <= width)
         pz_buffer_printf(html, "<text class=\"middle\" x=\"%zu\" y=\"%.1f\">%s</text>\n", middle,
                          BOTTOM - height - 5, shown.text);
@@ -91,43 +91,43 @@ static pz_status add_picture(pz_canvas *canvas, const char *caption, uint32_t wi
     return PZ_OK;
 }
 
-static pz_status draw_tour(pz_buffer *html, const pz_survey_tour *tour, pz_error *error) {
+static pz_status draw_tour(pz_buffer *html, const pz_summary_tour *tour, pz_error *error) {
     const pz_record *record = &tour->record;
     inline_canvas page = {{add_picture}, html};
     pz_buffer_puts(html, "<figure>");
-    PZ_TRY(pz_tour_puzzle.paint(record, &(pz_page){.position = 1, .limit = UINT64_MAX},
+    PZ_TRY(pz_tour_puzzle.paint(record, &(pz_output_options){.position = 1, .limit = UINT64_MAX},
                                 &page.canvas, error));
-    const uint64_t knights = (uint64_t)__builtin_popcountll(record->question.board.knights);
+    const uint64_t knights = (uint64_t)__builtin_popcountll(record->key.board.knights);
     pz_buffer_printf(html,
                      "<figcaption><b>%s</b>, %s: <code>tour id=%" PRId64
                      "</code><br><span class=\"note\">",
-                     pz_show_amount(strlen(record->result.first) / 2 - 1, "move").text,
-                     pz_show_amount(knights, "knight").text, record->id);
+                     pz_format_amount(strlen(record->result.first) / 2 - 1, "move").text,
+                     pz_format_amount(knights, "knight").text, record->id);
     pz_html_text(html, tour->source);
     pz_buffer_puts(html, "</span></figcaption></figure>\n");
     return PZ_OK;
 }
 
-pz_status pz_report_tours(pz_buffer *html, const pz_survey *survey, pz_error *error) {
-    const spread tours = spread_of(survey->tours_by_moves);
-    if (tours.possible + survey->impossible_tours == 0)
+pz_status pz_report_tours(pz_buffer *html, const pz_summary *summary, pz_error *error) {
+    const spread tours = spread_of(summary->tours_by_moves);
+    if (tours.possible + summary->impossible_tours == 0)
         return PZ_OK;
     pz_buffer_printf(html,
                      "<section id=\"tours\">\n<h2>The traveling queen</h2>\n"
                      "<p>%s solved: %s impossible, and %s with a tour",
-                     pz_show_amount(tours.possible + survey->impossible_tours, "board").text,
-                     pz_show_count(survey->impossible_tours).text,
-                     pz_show_count(tours.possible).text);
+                     pz_format_amount(tours.possible + summary->impossible_tours, "board").text,
+                     pz_format_count(summary->impossible_tours).text,
+                     pz_format_count(tours.possible).text);
     if (tours.possible == 0) {
         pz_buffer_puts(html, ".</p>\n</section>\n");
         return PZ_OK;
     }
     pz_buffer_printf(html, ", of %.1f moves on average.</p>\n",
                      tours.moves / (double)tours.possible);
-    draw_histogram(html, survey->tours_by_moves, &tours);
+    draw_histogram(html, summary->tours_by_moves, &tours);
     pz_buffer_puts(html, "<h3>The hardest boards</h3>\n<div class=\"row boards\">\n");
-    for (size_t i = 0; i < survey->hardest_count; i++)
-        PZ_TRY(draw_tour(html, &survey->hardest[i], error));
+    for (size_t i = 0; i < summary->hardest_count; i++)
+        PZ_TRY(draw_tour(html, &summary->hardest[i], error));
     pz_buffer_puts(html, "</div>\n</section>\n");
     return PZ_OK;
 }

@@ -11,31 +11,32 @@ typedef struct {
     uint64_t first, count;
     double seconds; /* of processor time */
     pz_buffer result;
-} pz_span;
+} pz_unit_range;
 
 /* Starts as {0}. The spans are in order, with a gap after each. */
 typedef struct {
-    pz_span *spans;
+    pz_unit_range *spans;
     size_t count, capacity;
-} pz_tally;
+} pz_done_ranges;
 
 /* Copies a span in. Fails if it overlaps another or cannot be folded; nothing in the tally can be
  * trusted then, so it is left empty. */
-pz_status pz_tally_add(pz_tally *tally, const pz_job *job, const pz_span *span, pz_error *error);
+pz_status pz_done_ranges_add(pz_done_ranges *done_ranges, const pz_job *job,
+                             const pz_unit_range *span, pz_error *error);
 
 /* The first unit, from `unit` on, that is not finished. */
-uint64_t pz_tally_next_gap(const pz_tally *tally, uint64_t unit);
+uint64_t pz_done_ranges_next_gap(const pz_done_ranges *done_ranges, uint64_t unit);
 
-uint64_t pz_tally_units(const pz_tally *tally);
-double pz_tally_seconds(const pz_tally *tally);
+uint64_t pz_done_ranges_units(const pz_done_ranges *done_ranges);
+double pz_done_ranges_seconds(const pz_done_ranges *done_ranges);
 
 /* The part of the time of a job of `units` units, from 0 to 1, that the finished ones stand for. */
-double pz_tally_share(const pz_tally *tally, const pz_job *job, uint64_t units);
+double pz_done_ranges_share(const pz_done_ranges *done_ranges, const pz_job *job, uint64_t units);
 
 /* The result of the first span: the job's total, once that span is the whole job. Borrowed. */
-pz_bytes pz_tally_total(const pz_tally *tally);
+pz_bytes pz_done_ranges_total(const pz_done_ranges *done_ranges);
 
-pz_tally pz_tally_copy(const pz_tally *tally);
-void pz_tally_free(pz_tally *tally);
+pz_done_ranges pz_done_ranges_copy(const pz_done_ranges *done_ranges);
+void pz_done_ranges_free(pz_done_ranges *done_ranges);
 
 #endif

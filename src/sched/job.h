@@ -36,9 +36,9 @@ typedef struct {
     uint64_t number; /* from 0 */
     pz_bytes before; /* in a serial job, the total of units 0 to number - 1 */
     const pz_stop *stop;
-    pz_gauge *gauge;  /* for a unit that is a large part of its job to set as it goes */
-    pz_buffer result; /* folded into the total */
-    pz_buffer output; /* stored as it is, if not empty: a chunk of a board list */
+    pz_progress *progress; /* for a unit that is a large part of its job to set as it goes */
+    pz_buffer result;      /* folded into the total */
+    pz_buffer output;      /* stored as it is, if not empty: a chunk of a board list */
 } pz_unit;
 
 struct pz_job_kind {

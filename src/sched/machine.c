@@ -9,13 +9,13 @@
 
 #include "base/memory.h"
 
-enum { MOST_CPUS = 8192 };
+enum { MAX_CPUS = 8192 };
 
 static const double USABLE_MEMORY = 0.8;
 
 /* The number at `position` (0 or 1) in a control file. "max", -1 and no file all mean no limit. */
 static double read_limit(const char *folder, const char *name, size_t position) {
-    char *path = pz_format("%s/%s", folder, name);
+    char *path = pz_xasprintf("%s/%s", folder, name);
     FILE *file = fopen(path, "re");
     free(path);
     if (!file)
@@ -53,7 +53,7 @@ static void follow_line(pz_cgroup_limits *limits, char *line, const char *mount)
         return;
     for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
         *end = '\0';
-        char *folder = pz_format("%s/%s%s", mount, controllers, group);
+        char *folder = pz_xasprintf("%s/%s%s", mount, controllers, group);
         tighten(limits, folder);
         free(folder);
     }
@@ -76,7 +76,7 @@ static pz_cgroup_limits own_limits(void) {
 }
 
 uint32_t pz_machine_cpus(void) {
-    cpu_set_t mask[MOST_CPUS / CPU_SETSIZE];
+    cpu_set_t mask[MAX_CPUS / CPU_SETSIZE];
     const double allowed = sched_getaffinity(0, sizeof mask, mask) == 0
                                ? (double)CPU_COUNT_S(sizeof mask, mask)
                                : (double)sysconf(_SC_NPROCESSORS_ONLN);

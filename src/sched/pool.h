@@ -4,15 +4,15 @@
 
 #include "sched/scheduler.h"
 
-typedef struct pz_crew pz_crew;
-struct pz_crew {
-    const pz_site *sites; /* this process first */
+typedef struct pz_pool pz_pool;
+struct pz_pool {
+    const pz_process *processes; /* this process first */
     size_t count;
 
     /* Start and end the serving of the other sites' seats. Both are NULL if there are none. The
-     * scheduler is halted before `dismiss`, which is called only if `serve` succeeded. */
-    pz_status (*serve)(pz_crew *crew, pz_scheduler *scheduler, pz_error *error);
-    void (*dismiss)(pz_crew *crew);
+     * scheduler is halted before `stop_serving`, which is called only if `serve` succeeded. */
+    pz_status (*serve)(pz_pool *pool, pz_scheduler *scheduler, pz_error *error);
+    void (*stop_serving)(pz_pool *pool);
 };
 
 #endif

@@ -19,31 +19,31 @@
 #include "base/memory.h"
 
 enum {
-    LEAST_WINDOW = 512,
-    WINDOW_PER_SEAT = 4,
-    MOST_BACKLOG = 16 << 20,
+    MIN_WINDOW = 512,
+    WINDOW_PER_SLOT = 4,
+    MAX_BACKLOG = 16 << 20,
     REPORT_WEIGHT = 512, /* about what a report takes besides its subject, total and outputs */
 };
 
 typedef struct {
     pz_scheduler *scheduler;
-    pz_seat *seat;
+    pz_slot *slot;
     pthread_t thread;
 } local_worker;
 
 struct pz_scheduler {
     pz_isa isa;
-    pz_workshop *workshop;
+    pz_table_cache *table_cache;
     local_worker *workers;
     size_t started, window;
 
     pthread_mutex_t lock; /* over all that follows */
     pthread_cond_t work, needed;
-    pz_roster roster;
-    pz_task *cheapest, *dearest;
+    pz_slots slots;
+    pz_task *cheapest, *costliest;
     double horizon; /* tasks that cost more must wait for jobs that are still to come */
     size_t due;     /* the tasks within it */
-    pz_report *reports, **last_report;
+    pz_job_report *reports, **last_report;
     size_t backlog; /* bytes */
     bool news, halted;
     uint64_t epoch;
@@ -51,10 +51,10 @@ struct pz_scheduler {
 
 static pz_needs needs_of(const pz_scheduler *scheduler) {
     const bool dry = isfinite(scheduler->horizon) && scheduler->due <= scheduler->window / 2 &&
-                     scheduler->backlog < MOST_BACKLOG;
+                     scheduler->backlog < MAX_BACKLOG;
     return (pz_needs){.wanted = dry ? scheduler->window - scheduler->due : 0,
                       .news = scheduler->news,
-                      .pressed = scheduler->backlog >= MOST_BACKLOG / 2,
+                      .pressed = scheduler->backlog >= MAX_BACKLOG / 2,
                       .idle = !scheduler->cheapest};
 }
 
@@ -71,80 +71,80 @@ static void wake_all(pz_scheduler *scheduler) {
 /* The list of tasks. */
 
 static void enlist(pz_scheduler *scheduler, pz_task *task) {
-    task->previous = scheduler->dearest;
+    task->previous = scheduler->costliest;
     while (task->previous && task->previous->cost > task->cost)
         task->previous = task->previous->previous;
     pz_task **link = task->previous ? &task->previous->next : &scheduler->cheapest;
     task->next = *link;
     *link = task;
-    *(task->next ? &task->next->previous : &scheduler->dearest) = task;
+    *(task->next ? &task->next->previous : &scheduler->costliest) = task;
     scheduler->due += task->cost <= scheduler->horizon;
 }
 
-static void post(pz_scheduler *scheduler, pz_report *report) {
+static void channel(pz_scheduler *scheduler, pz_job_report *report) {
     *scheduler->last_report = report;
     scheduler->last_report = &report->next;
     scheduler->backlog +=
-        REPORT_WEIGHT + report->job.subject.size + pz_tally_total(&report->tally).size;
+        REPORT_WEIGHT + report->job.subject.size + pz_done_ranges_total(&report->done_ranges).size;
     scheduler->news = true;
 }
 
 static void stop_units(pz_scheduler *scheduler, const pz_task *task) {
-    for (size_t i = 0; i < scheduler->roster.count; i++)
-        if (scheduler->roster.seats[i].task == task)
-            pz_stop_raise(&scheduler->roster.seats[i].assignment->stop);
+    for (size_t i = 0; i < scheduler->slots.count; i++)
+        if (scheduler->slots.items[i].task == task)
+            pz_stop_raise(&scheduler->slots.items[i].assignment->stop);
     scheduler->epoch++;
 }
 
 static void retire(pz_scheduler *scheduler, pz_task *task) {
     *(task->previous ? &task->previous->next : &scheduler->cheapest) = task->next;
-    *(task->next ? &task->next->previous : &scheduler->dearest) = task->previous;
+    *(task->next ? &task->next->previous : &scheduler->costliest) = task->previous;
     scheduler->due -= task->cost <= scheduler->horizon;
     if (task->running > 0)
         stop_units(scheduler, task);
     if (task->now->state != PZ_TASK_DROPPED)
-        post(scheduler, pz_task_report(task));
+        channel(scheduler, pz_task_report(task));
     if (task->holders == 0)
         pz_task_free(task);
 }
 
 /* A seat's turn. */
 
-static void vacate(pz_seat *seat) {
-    pz_task *task = seat->task;
+static void vacate(pz_slot *slot) {
+    pz_task *task = slot->task;
     if (!task)
         return;
-    pz_seat_leave(seat);
+    pz_slot_leave(slot);
     if (task->holders == 0 && task->now->state != PZ_TASK_UNFINISHED)
         pz_task_free(task);
 }
 
-static pz_turn next_turn(pz_scheduler *scheduler, pz_seat *seat) {
-    if (scheduler->backlog >= MOST_BACKLOG || scheduler->halted)
-        return PZ_TURN_PAUSE;
-    const int64_t last_job = seat->task ? seat->task->now->job_id : 0;
-    vacate(seat);
+static pz_slot_action next_turn(pz_scheduler *scheduler, pz_slot *slot) {
+    if (scheduler->backlog >= MAX_BACKLOG || scheduler->halted)
+        return PZ_SLOT_PAUSE;
+    const int64_t last_job = slot->task ? slot->task->now->job_id : 0;
+    vacate(slot);
     pz_task *task =
-        pz_roster_choose(&scheduler->roster, seat, scheduler->cheapest, scheduler->horizon);
+        pz_slots_choose(&scheduler->slots, slot, scheduler->cheapest, scheduler->horizon);
     if (last_job != (task ? task->now->job_id : 0)) {
         scheduler->epoch++;
         pthread_cond_signal(&scheduler->work);
     }
     if (!task)
-        return PZ_TURN_REST;
-    pz_seat_take(seat, task);
-    pz_task_assign(task, seat->assignment);
-    return PZ_TURN_RUN;
+        return PZ_SLOT_FREE_TABLES;
+    pz_slot_take(slot, task);
+    pz_task_assign(task, slot->assignment);
+    return PZ_SLOT_RUN;
 }
 
-static void end_turn(pz_scheduler *scheduler, const pz_seat *seat) {
-    pz_task *task = seat->task;
-    pz_task_release(task, seat->assignment);
+static void end_turn(pz_scheduler *scheduler, const pz_slot *slot) {
+    pz_task *task = slot->task;
+    pz_task_release(task, slot->assignment);
     if (task->now->state != PZ_TASK_UNFINISHED ||
-        (scheduler->halted && seat->assignment->status != PZ_OK))
+        (scheduler->halted && slot->assignment->status != PZ_OK))
         return;
-    pz_task_accept(task, seat->assignment);
-    scheduler->backlog += seat->assignment->output.size;
+    pz_task_accept(task, slot->assignment);
+    scheduler->backlog += slot->assignment->output.size;
     scheduler->news = true;
     if (task->now->state != PZ_TASK_UNFINISHED)
         retire(scheduler, task);
@@ -155,16 +155,16 @@ static void end_turn(pz_scheduler *scheduler, const pz_seat *seat) {
 static void *work(void *argument) {
     const local_worker *self = argument;
     pz_scheduler *scheduler = self->scheduler;
-    pz_worker worker = {.workshop = scheduler->workshop};
+    pz_worker worker = {.table_cache = scheduler->table_cache};
     pthread_mutex_lock(&scheduler->lock);
     while (!scheduler->halted) {
-        const pz_turn turn = next_turn(scheduler, self->seat);
-        if (turn == PZ_TURN_RUN) {
+        const pz_slot_action turn = next_turn(scheduler, self->slot);
+        if (turn == PZ_SLOT_RUN) {
             pthread_mutex_unlock(&scheduler->lock);
-            pz_worker_run(&worker, self->seat->assignment);
+            pz_worker_run(&worker, self->slot->assignment);
             pthread_mutex_lock(&scheduler->lock);
-            end_turn(scheduler, self->seat);
-        } else if (turn == PZ_TURN_REST && worker.tables) {
+            end_turn(scheduler, self->slot);
+        } else if (turn == PZ_SLOT_FREE_TABLES && worker.tables) {
             pthread_mutex_unlock(&scheduler->lock);
             pz_worker_leave(&worker);
             pthread_mutex_lock(&scheduler->lock);
@@ -177,20 +177,20 @@ static void *work(void *argument) {
     return NULL;
 }
 
-pz_assignment *pz_scheduler_assignment(pz_scheduler *scheduler, size_t seat) {
-    return scheduler->roster.seats[seat].assignment;
+pz_assignment *pz_scheduler_assignment(pz_scheduler *scheduler, size_t slot) {
+    return scheduler->slots.items[slot].assignment;
 }
 
-pz_turn pz_scheduler_next(pz_scheduler *scheduler, size_t seat) {
+pz_slot_action pz_scheduler_next(pz_scheduler *scheduler, size_t slot) {
     pthread_mutex_lock(&scheduler->lock);
-    const pz_turn turn = next_turn(scheduler, &scheduler->roster.seats[seat]);
+    const pz_slot_action turn = next_turn(scheduler, &scheduler->slots.items[slot]);
     pthread_mutex_unlock(&scheduler->lock);
     return turn;
 }
 
-void pz_scheduler_return(pz_scheduler *scheduler, size_t seat) {
+void pz_scheduler_return(pz_scheduler *scheduler, size_t slot) {
     pthread_mutex_lock(&scheduler->lock);
-    end_turn(scheduler, &scheduler->roster.seats[seat]);
+    end_turn(scheduler, &scheduler->slots.items[slot]);
     pthread_mutex_unlock(&scheduler->lock);
 }
 
@@ -203,23 +203,23 @@ uint64_t pz_scheduler_epoch(pz_scheduler *scheduler) {
 
 /* The owner's side. */
 
-pz_status pz_scheduler_start(const pz_site *sites, size_t count, pz_isa isa, pz_scheduler **started,
-                             pz_error *error) {
-    pz_scheduler *scheduler = *started = pz_allocate(1, sizeof *scheduler);
+pz_status pz_scheduler_start(const pz_process *processes, size_t count, pz_isa isa,
+                             pz_scheduler **started, pz_error *error) {
+    pz_scheduler *scheduler = *started = pz_xcalloc(1, sizeof *scheduler);
     *scheduler = (pz_scheduler){.isa = isa,
-                                .workshop = pz_workshop_new(isa),
-                                .workers = pz_allocate(sites[0].threads, sizeof(local_worker)),
-                                .roster = pz_roster_new(sites, count),
+                                .table_cache = pz_table_cache_new(isa),
+                                .workers = pz_xcalloc(processes[0].threads, sizeof(local_worker)),
+                                .slots = pz_slots_new(processes, count),
                                 .horizon = -1,
                                 .last_report = &scheduler->reports};
-    scheduler->window = LEAST_WINDOW + WINDOW_PER_SEAT * scheduler->roster.count;
+    scheduler->window = MIN_WINDOW + WINDOW_PER_SLOT * scheduler->slots.count;
     pthread_mutex_init(&scheduler->lock, NULL);
     pthread_cond_init(&scheduler->work, NULL);
     pthread_cond_init(&scheduler->needed, NULL);
-    for (; scheduler->started < sites[0].threads; scheduler->started++) {
+    for (; scheduler->started < processes[0].threads; scheduler->started++) {
         local_worker *worker = &scheduler->workers[scheduler->started];
         worker->scheduler = scheduler;
-        worker->seat = &scheduler->roster.seats[scheduler->started];
+        worker->slot = &scheduler->slots.items[scheduler->started];
         if (pz_thread_start(&worker->thread, work, worker, error) != PZ_OK) {
             pz_scheduler_free(scheduler);
             *started = NULL;
@@ -232,8 +232,8 @@ pz_status pz_scheduler_start(const pz_site *sites, size_t count, pz_isa isa, pz_
 void pz_scheduler_halt(pz_scheduler *scheduler) {
     pthread_mutex_lock(&scheduler->lock);
     scheduler->halted = true;
-    for (size_t i = 0; i < scheduler->roster.count; i++)
-        pz_stop_raise(&scheduler->roster.seats[i].assignment->stop);
+    for (size_t i = 0; i < scheduler->slots.count; i++)
+        pz_stop_raise(&scheduler->slots.items[i].assignment->stop);
     wake_all(scheduler);
     pthread_mutex_unlock(&scheduler->lock);
 }
@@ -244,15 +244,15 @@ void pz_scheduler_free(pz_scheduler *scheduler) {
     pz_scheduler_halt(scheduler);
     for (size_t i = 0; i < scheduler->started; i++)
         pthread_join(scheduler->workers[i].thread, NULL);
-    for (size_t i = 0; i < scheduler->roster.count; i++)
-        vacate(&scheduler->roster.seats[i]);
+    for (size_t i = 0; i < scheduler->slots.count; i++)
+        vacate(&scheduler->slots.items[i]);
     for (pz_task *task = scheduler->cheapest, *next; task; task = next) {
         next = task->next;
         pz_task_free(task);
     }
-    pz_reports_free(scheduler->reports);
-    pz_roster_free(&scheduler->roster);
-    pz_workshop_free(scheduler->workshop);
+    pz_job_reports_free(scheduler->reports);
+    pz_slots_free(&scheduler->slots);
+    pz_table_cache_free(scheduler->table_cache);
     pthread_cond_destroy(&scheduler->needed);
     pthread_cond_destroy(&scheduler->work);
     pthread_mutex_destroy(&scheduler->lock);
@@ -261,11 +261,11 @@ void pz_scheduler_free(pz_scheduler *scheduler) {
 }
 
 void pz_scheduler_add(pz_scheduler *scheduler, int64_t job_id, const pz_job *job, double cost,
-                      pz_tally *saved) {
+                      pz_done_ranges *saved) {
     pz_task *task = pz_task_new(job_id, job, cost, saved, scheduler->isa);
     pz_error error;
     if (task->now->state == PZ_TASK_UNFINISHED &&
-        pz_roster_admit(&scheduler->roster, &task->now->shape, &error) != PZ_OK)
+        pz_slots_validate(&scheduler->slots, &task->now->shape, &error) != PZ_OK)
         pz_task_fail(task, error.message);
     pthread_mutex_lock(&scheduler->lock);
     enlist(scheduler, task);
@@ -276,7 +276,7 @@ void pz_scheduler_add(pz_scheduler *scheduler, int64_t job_id, const pz_job *job
 
 void pz_scheduler_refuse(pz_scheduler *scheduler, int64_t job_id, const char *reason) {
     pthread_mutex_lock(&scheduler->lock);
-    post(scheduler, pz_report_refusal(job_id, reason));
+    channel(scheduler, pz_job_report_refusal(job_id, reason));
     pthread_mutex_unlock(&scheduler->lock);
 }
 
@@ -316,7 +316,7 @@ int64_t *pz_scheduler_jobs(pz_scheduler *scheduler, size_t *count) {
         ids = pz_grow(ids, *count, &capacity, sizeof *ids);
         ids[(*count)++] = task->now->job_id;
     }
-    for (const pz_report *report = scheduler->reports; report; report = report->next) {
+    for (const pz_job_report *report = scheduler->reports; report; report = report->next) {
         ids = pz_grow(ids, *count, &capacity, sizeof *ids);
         ids[(*count)++] = report->job_id;
     }
@@ -333,15 +333,15 @@ pz_needs pz_scheduler_wait(pz_scheduler *scheduler, double seconds) {
     return needs;
 }
 
-pz_report *pz_scheduler_collect(pz_scheduler *scheduler) {
+pz_job_report *pz_scheduler_collect(pz_scheduler *scheduler) {
     pthread_mutex_lock(&scheduler->lock);
     for (pz_task *task = scheduler->cheapest; task; task = task->next)
         if (task->now->news.units > 0)
-            post(scheduler, pz_task_report(task));
-    pz_report *reports = scheduler->reports;
+            channel(scheduler, pz_task_report(task));
+    pz_job_report *reports = scheduler->reports;
     scheduler->reports = NULL;
     scheduler->last_report = &scheduler->reports;
-    if (scheduler->backlog >= MOST_BACKLOG)
+    if (scheduler->backlog >= MAX_BACKLOG)
         wake_all(scheduler);
     scheduler->backlog = 0;
     scheduler->news = false;
@@ -349,17 +349,17 @@ pz_report *pz_scheduler_collect(pz_scheduler *scheduler) {
     return reports;
 }
 
-void pz_scheduler_survey(pz_scheduler *scheduler, void (*visit)(void *context, const pz_task *task),
-                         void *context) {
+void pz_scheduler_visit_running(pz_scheduler *scheduler,
+                                void (*visit)(void *context, const pz_task *task), void *context) {
     pthread_mutex_lock(&scheduler->lock);
-    const pz_roster *roster = &scheduler->roster;
-    for (const pz_seat *seat = roster->seats; seat < roster->seats + roster->count; seat++)
-        if (seat->task)
-            pz_task_read_gauge(seat->task, seat->assignment);
+    const pz_slots *slots = &scheduler->slots;
+    for (const pz_slot *slot = slots->items; slot < slots->items + slots->count; slot++)
+        if (slot->task)
+            pz_task_read_progress(slot->task, slot->assignment);
     for (pz_task *task = scheduler->cheapest; task; task = task->next) {
         if (task->holders > 0)
             visit(context, task);
-        task->gauged = (pz_readings){0};
+        task->unit_progress = (pz_readings){0};
     }
     pthread_mutex_unlock(&scheduler->lock);
 }

@@ -12,8 +12,8 @@ typedef struct pz_scheduler pz_scheduler;
 
 /* The first site is this process, whose threads start now. The seats of any others are served
  * through pz_scheduler_next and pz_scheduler_return. */
-pz_status pz_scheduler_start(const pz_site *sites, size_t count, pz_isa isa, pz_scheduler **started,
-                             pz_error *error);
+pz_status pz_scheduler_start(const pz_process *processes, size_t count, pz_isa isa,
+                             pz_scheduler **started, pz_error *error);
 
 /* Stops the running units and starts no more. What has finished can still be collected. */
 void pz_scheduler_halt(pz_scheduler *scheduler);
@@ -24,7 +24,7 @@ void pz_scheduler_free(pz_scheduler *scheduler);
 /* Copies a job that it does not hold yet, whose id is positive, and takes over the units in
  * `saved`. A job that fits in no host's memory is reported as failed. */
 void pz_scheduler_add(pz_scheduler *scheduler, int64_t job_id, const pz_job *job, double cost,
-                      pz_tally *saved);
+                      pz_done_ranges *saved);
 
 /* Reports as failed a job that cannot even be added. */
 void pz_scheduler_refuse(pz_scheduler *scheduler, int64_t job_id, const char *reason);
@@ -53,23 +53,23 @@ typedef struct {
 pz_needs pz_scheduler_wait(pz_scheduler *scheduler, double seconds);
 
 /* A report of each job that has ended or moved on since the last call. The caller frees them. */
-pz_report *pz_scheduler_collect(pz_scheduler *scheduler);
+pz_job_report *pz_scheduler_collect(pz_scheduler *scheduler);
 
 /* Shows `visit` each job that a worker is on, cheapest first. It must be quick. */
-void pz_scheduler_survey(pz_scheduler *scheduler, void (*visit)(void *context, const pz_task *task),
-                         void *context);
+void pz_scheduler_visit_running(pz_scheduler *scheduler,
+                                void (*visit)(void *context, const pz_task *task), void *context);
 
 /* For the one thread that serves the other sites. Seats are numbered from 0, site by site. */
 
 typedef enum {
-    PZ_TURN_RUN,   /* the seat's assignment, and then return it */
-    PZ_TURN_PAUSE, /* and keep the tables */
-    PZ_TURN_REST,  /* and let the tables go */
-} pz_turn;
+    PZ_SLOT_RUN,         /* the seat's assignment, and then return it */
+    PZ_SLOT_PAUSE,       /* and keep the tables */
+    PZ_SLOT_FREE_TABLES, /* and let the tables go */
+} pz_slot_action;
 
-pz_assignment *pz_scheduler_assignment(pz_scheduler *scheduler, size_t seat);
-pz_turn pz_scheduler_next(pz_scheduler *scheduler, size_t seat);
-void pz_scheduler_return(pz_scheduler *scheduler, size_t seat);
+pz_assignment *pz_scheduler_assignment(pz_scheduler *scheduler, size_t slot);
+pz_slot_action pz_scheduler_next(pz_scheduler *scheduler, size_t slot);
+void pz_scheduler_return(pz_scheduler *scheduler, size_t slot);
 
 /* Changes whenever a seat that was refused might now be given work, or a unit is told to stop. */
 uint64_t pz_scheduler_epoch(pz_scheduler *scheduler);

@@ -12,39 +12,39 @@ typedef struct {
     uint32_t threads;
     uint32_t host;   /* the first site on the same machine, which may be this one */
     uint64_t memory; /* for the whole host; read from that first site */
-} pz_site;
+} pz_process;
 
 typedef struct {
     uint64_t memory, used;
 } pz_host;
 
-typedef struct pz_seat {
+typedef struct pz_slot {
     pz_host *host;
-    struct pz_seat *site, *site_end; /* the seats of its site */
-    pz_task *task;                   /* whose tables it holds, or NULL */
+    struct pz_slot *process, *process_end; /* the seats of its site */
+    pz_task *task;                         /* whose tables it holds, or NULL */
     pz_assignment *assignment;
-} pz_seat;
+} pz_slot;
 
 typedef struct {
-    pz_seat *seats; /* site by site */
+    pz_slot *items; /* site by site */
     size_t count;
     pz_host *hosts;
-    uint64_t most_memory; /* of any host */
-} pz_roster;
+    uint64_t max_memory; /* of any host */
+} pz_slots;
 
-pz_roster pz_roster_new(const pz_site *sites, size_t count);
-void pz_roster_free(pz_roster *roster);
+pz_slots pz_slots_new(const pz_process *processes, size_t count);
+void pz_slots_free(pz_slots *slots);
 
 /* Fails, with the amount that it needs, if a job fits on no host. */
-pz_status pz_roster_admit(const pz_roster *roster, const pz_job_shape *shape, pz_error *error);
+pz_status pz_slots_validate(const pz_slots *slots, const pz_job_shape *shape, pz_error *error);
 
 /* The cheapest task that an empty seat should work on now, or NULL. None beyond `horizon`. */
-pz_task *pz_roster_choose(const pz_roster *roster, const pz_seat *seat, pz_task *tasks,
-                          double horizon);
+pz_task *pz_slots_choose(const pz_slots *slots, const pz_slot *slot, pz_task *tasks,
+                         double horizon);
 
 /* A seat is charged for a task's tables and one unit from the time it takes the task until it
  * leaves it, however many units it runs in between. */
-void pz_seat_take(pz_seat *seat, pz_task *task);
-void pz_seat_leave(pz_seat *seat);
+void pz_slot_take(pz_slot *slot, pz_task *task);
+void pz_slot_leave(pz_slot *slot);
 
 #endif

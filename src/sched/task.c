@@ -7,8 +7,8 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
-static pz_report *new_report(int64_t job_id, const pz_job *job) {
-    pz_report *report = pz_allocate(1, sizeof *report + job->subject.size);
+static pz_job_report *new_report(int64_t job_id, const pz_job *job) {
+    pz_job_report *report = pz_xcalloc(1, sizeof *report + job->subject.size);
     if (job->subject.size > 0)
         memcpy(report->subject, job->subject.data, job->subject.size);
     report->job_id = job_id;
@@ -16,38 +16,40 @@ static pz_report *new_report(int64_t job_id, const pz_job *job) {
     return report;
 }
 
-pz_report *pz_report_refusal(int64_t job_id, const char *reason) {
-    pz_report *report = new_report(job_id, &(pz_job){0});
+pz_job_report *pz_job_report_refusal(int64_t job_id, const char *reason) {
+    pz_job_report *report = new_report(job_id, &(pz_job){0});
     report->state = PZ_TASK_FAILED;
-    report->failure = pz_duplicate(reason);
+    report->failure = pz_xstrdup(reason);
     return report;
 }
 
-void pz_reports_free(pz_report *reports) {
+void pz_job_reports_free(pz_job_report *reports) {
     while (reports) {
-        pz_report *report = reports;
+        pz_job_report *report = reports;
         reports = report->next;
         for (size_t i = 0; i < report->outputs.count; i++)
             pz_buffer_free(&report->outputs.items[i].bytes);
         free(report->outputs.items);
-        pz_tally_free(&report->tally);
+        pz_done_ranges_free(&report->done_ranges);
         free(report->failure);
         free(report);
     }
 }
 
-static void finish_if_whole(pz_report *now) {
-    if (now->state == PZ_TASK_UNFINISHED && pz_tally_next_gap(&now->tally, 0) >= now->shape.units)
+static void finish_if_whole(pz_job_report *now) {
+    if (now->state == PZ_TASK_UNFINISHED &&
+        pz_done_ranges_next_gap(&now->done_ranges, 0) >= now->shape.units)
         now->state = PZ_TASK_FINISHED;
 }
 
-pz_task *pz_task_new(int64_t job_id, const pz_job *job, double cost, pz_tally *saved, pz_isa isa) {
-    pz_task *task = pz_allocate(1, sizeof *task);
-    pz_report *now = task->now = new_report(job_id, job);
+pz_task *pz_task_new(int64_t job_id, const pz_job *job, double cost, pz_done_ranges *saved,
+                     pz_isa isa) {
+    pz_task *task = pz_xcalloc(1, sizeof *task);
+    pz_job_report *now = task->now = new_report(job_id, job);
     task->cost = cost;
-    now->tally = *saved;
-    *saved = (pz_tally){0};
-    task->next_unit = pz_tally_next_gap(&now->tally, 0);
+    now->done_ranges = *saved;
+    *saved = (pz_done_ranges){0};
+    task->next_unit = pz_done_ranges_next_gap(&now->done_ranges, 0);
 
     pz_error error;
     if (job->kind->shape(&now->job, isa, &now->shape, &error) != PZ_OK)
@@ -58,7 +60,7 @@ pz_task *pz_task_new(int64_t job_id, const pz_job *job, double cost, pz_tally *s
 }
 
 void pz_task_free(pz_task *task) {
-    pz_reports_free(task->now);
+    pz_job_reports_free(task->now);
     free(task);
 }
 
@@ -68,22 +70,22 @@ bool pz_task_ready(const pz_task *task) {
 }
 
 void pz_task_assign(pz_task *task, pz_assignment *assignment) {
-    const pz_report *now = task->now;
+    const pz_job_report *now = task->now;
     assignment->job_id = now->job_id;
     assignment->job = now->job;
     assignment->number = task->next_unit;
     pz_buffer_assign(&assignment->before,
-                     now->shape.serial ? pz_tally_total(&now->tally) : (pz_bytes){0});
+                     now->shape.serial ? pz_done_ranges_total(&now->done_ranges) : (pz_bytes){0});
     atomic_store(&assignment->stop.raised, false);
-    task->next_unit = pz_tally_next_gap(&now->tally, task->next_unit + 1);
+    task->next_unit = pz_done_ranges_next_gap(&now->done_ranges, task->next_unit + 1);
     task->running++;
     task->departures += assignment->departure = pz_clock_now();
 }
 
 void pz_task_release(pz_task *task, pz_assignment *assignment) {
     task->running--;
-    atomic_store(&assignment->gauge.began, 0);
-    atomic_store(&assignment->gauge.done, 0);
+    atomic_store(&assignment->progress.began, 0);
+    atomic_store(&assignment->progress.done, 0);
     task->departures -= assignment->departure;
 }
 
@@ -96,10 +98,10 @@ static void keep_output(pz_outputs *outputs, const pz_assignment *assignment) {
 }
 
 void pz_task_accept(pz_task *task, pz_assignment *assignment) {
-    pz_report *now = task->now;
-    const pz_span span = {assignment->number, 1, assignment->seconds, assignment->result};
+    pz_job_report *now = task->now;
+    const pz_unit_range span = {assignment->number, 1, assignment->seconds, assignment->result};
     if (assignment->status != PZ_OK ||
-        pz_tally_add(&now->tally, &now->job, &span, &assignment->error) != PZ_OK) {
+        pz_done_ranges_add(&now->done_ranges, &now->job, &span, &assignment->error) != PZ_OK) {
         pz_task_fail(task, assignment->error.message);
         return;
     }
@@ -113,28 +115,29 @@ void pz_task_accept(pz_task *task, pz_assignment *assignment) {
 
 void pz_task_fail(pz_task *task, const char *reason) {
     task->now->state = PZ_TASK_FAILED;
-    task->now->failure = pz_duplicate(reason);
+    task->now->failure = pz_xstrdup(reason);
 }
 
-void pz_task_read_gauge(pz_task *task, const pz_assignment *assignment) {
-    const double began = atomic_load(&assignment->gauge.began);
-    const double done = atomic_load(&assignment->gauge.done);
+void pz_task_read_progress(pz_task *task, const pz_assignment *assignment) {
+    const double began = atomic_load(&assignment->progress.began);
+    const double done = atomic_load(&assignment->progress.done);
     if (began == 0)
         return;
-    pz_readings *gauged = &task->gauged;
-    gauged->least_done = gauged->units++ > 0 ? fmin(gauged->least_done, done) : done;
-    gauged->most_done = fmax(gauged->most_done, done);
-    gauged->done += done;
+    pz_readings *unit_progress = &task->unit_progress;
+    unit_progress->min_done =
+        unit_progress->units++ > 0 ? fmin(unit_progress->min_done, done) : done;
+    unit_progress->max_done = fmax(unit_progress->max_done, done);
+    unit_progress->done += done;
     const double now = pz_clock_now(), start = fmin(began, now);
-    gauged->seconds += now - start;
-    gauged->setup += fmax(start - assignment->departure, 0);
+    unit_progress->seconds += now - start;
+    unit_progress->setup += fmax(start - assignment->departure, 0);
 }
 
 double pz_task_share(const pz_task *task) {
-    const pz_report *now = task->now;
+    const pz_job_report *now = task->now;
     return now->state == PZ_TASK_FINISHED
                ? 1
-               : pz_tally_share(&now->tally, &now->job, now->shape.units);
+               : pz_done_ranges_share(&now->done_ranges, &now->job, now->shape.units);
 }
 
 static pz_effort effort_at(const pz_task *task, double share) {
@@ -149,13 +152,13 @@ pz_effort pz_task_effort(const pz_task *task) {
     return effort_at(task, pz_task_share(task));
 }
 
-pz_report *pz_task_report(pz_task *task) {
-    pz_report *now = task->now, *report = new_report(now->job_id, &now->job);
+pz_job_report *pz_task_report(pz_task *task) {
+    pz_job_report *now = task->now, *report = new_report(now->job_id, &now->job);
     report->shape = now->shape;
     report->cost = task->cost;
     report->state = now->state;
     report->failure = now->failure;
-    report->tally = pz_tally_copy(&now->tally);
+    report->done_ranges = pz_done_ranges_copy(&now->done_ranges);
     report->share = pz_task_share(task);
     report->news = now->news;
     report->news.share = report->share - now->share;

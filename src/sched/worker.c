@@ -17,7 +17,7 @@ typedef struct pz_tables {
     void *contents;
 } pz_tables;
 
-struct pz_workshop {
+struct pz_table_cache {
     pz_isa isa;
     pthread_mutex_t lock;
     pthread_cond_t opened;
@@ -30,23 +30,23 @@ void pz_assignment_free(pz_assignment *assignment) {
     pz_buffer_free(&assignment->output);
 }
 
-pz_workshop *pz_workshop_new(pz_isa isa) {
-    pz_workshop *workshop = pz_allocate(1, sizeof *workshop);
-    workshop->isa = isa;
-    pthread_mutex_init(&workshop->lock, NULL);
-    pthread_cond_init(&workshop->opened, NULL);
-    return workshop;
+pz_table_cache *pz_table_cache_new(pz_isa isa) {
+    pz_table_cache *table_cache = pz_xcalloc(1, sizeof *table_cache);
+    table_cache->isa = isa;
+    pthread_mutex_init(&table_cache->lock, NULL);
+    pthread_cond_init(&table_cache->opened, NULL);
+    return table_cache;
 }
 
-void pz_workshop_free(pz_workshop *workshop) {
-    pthread_cond_destroy(&workshop->opened);
-    pthread_mutex_destroy(&workshop->lock);
-    free(workshop);
+void pz_table_cache_free(pz_table_cache *table_cache) {
+    pthread_cond_destroy(&table_cache->opened);
+    pthread_mutex_destroy(&table_cache->lock);
+    free(table_cache);
 }
 
 /* The link to a job's tables, or the NULL at the end of the list. */
-static pz_tables **link_to(pz_workshop *workshop, int64_t job_id) {
-    pz_tables **link = &workshop->tables;
+static pz_tables **link_to(pz_table_cache *table_cache, int64_t job_id) {
+    pz_tables **link = &table_cache->tables;
     while (*link && (*link)->job_id != job_id)
         link = &(*link)->next;
     return link;
@@ -57,11 +57,11 @@ void pz_worker_leave(pz_worker *worker) {
     if (!tables)
         return;
     worker->tables = NULL;
-    pthread_mutex_lock(&worker->workshop->lock);
+    pthread_mutex_lock(&worker->table_cache->lock);
     const bool last = --tables->users == 0;
     if (last)
-        *link_to(worker->workshop, tables->job_id) = tables->next;
-    pthread_mutex_unlock(&worker->workshop->lock);
+        *link_to(worker->table_cache, tables->job_id) = tables->next;
+    pthread_mutex_unlock(&worker->table_cache->lock);
     if (!last)
         return;
     if (tables->state == OPEN && tables->kind->close)
@@ -72,35 +72,35 @@ void pz_worker_leave(pz_worker *worker) {
 /* Joins the users of the job's tables, waiting while another opens them. Returns whether it falls
  * to this worker to do so. */
 static bool join(pz_worker *worker, const pz_assignment *assignment) {
-    pz_workshop *workshop = worker->workshop;
-    pthread_mutex_lock(&workshop->lock);
-    pz_tables **link = link_to(workshop, assignment->job_id);
+    pz_table_cache *table_cache = worker->table_cache;
+    pthread_mutex_lock(&table_cache->lock);
+    pz_tables **link = link_to(table_cache, assignment->job_id);
     if (!*link) {
-        *link = pz_allocate(1, sizeof **link);
+        *link = pz_xcalloc(1, sizeof **link);
         **link = (pz_tables){.job_id = assignment->job_id, .kind = assignment->job.kind};
     }
     pz_tables *tables = worker->tables = *link;
     tables->users++;
     while (tables->state == OPENING)
-        pthread_cond_wait(&workshop->opened, &workshop->lock);
+        pthread_cond_wait(&table_cache->opened, &table_cache->lock);
     const bool first = tables->state == CLOSED;
     if (first)
         tables->state = OPENING;
-    pthread_mutex_unlock(&workshop->lock);
+    pthread_mutex_unlock(&table_cache->lock);
     return first;
 }
 
 static pz_status open_tables(pz_worker *worker, pz_assignment *assignment) {
-    pz_workshop *workshop = worker->workshop;
+    pz_table_cache *table_cache = worker->table_cache;
     pz_tables *tables = worker->tables;
     pz_status status = pz_stop_check(&assignment->stop, &assignment->error);
     if (status == PZ_OK)
-        status = tables->kind->open(&assignment->job, workshop->isa, &assignment->stop,
+        status = tables->kind->open(&assignment->job, table_cache->isa, &assignment->stop,
                                     &tables->contents, &assignment->error);
-    pthread_mutex_lock(&workshop->lock);
+    pthread_mutex_lock(&table_cache->lock);
     tables->state = status == PZ_OK ? OPEN : CLOSED;
-    pthread_cond_broadcast(&workshop->opened);
-    pthread_mutex_unlock(&workshop->lock);
+    pthread_cond_broadcast(&table_cache->opened);
+    pthread_mutex_unlock(&table_cache->lock);
     if (status != PZ_OK)
         pz_worker_leave(worker);
     return status;
@@ -111,21 +111,21 @@ static pz_status run_unit(pz_worker *worker, pz_assignment *assignment) {
     if (worker->tables && worker->tables->job_id != assignment->job_id)
         pz_worker_leave(worker);
     const double start = pz_clock_now();
-    pz_gauge_hold(&assignment->gauge);
+    pz_progress_begin_setup(&assignment->progress);
     if (!worker->tables && job->kind->open && join(worker, assignment))
         PZ_TRY(open_tables(worker, assignment));
 
-    pz_gauge_begin(&assignment->gauge);
+    pz_progress_begin(&assignment->progress);
     pz_unit unit = {.number = assignment->number,
                     .before = pz_buffer_bytes(&assignment->before),
                     .stop = &assignment->stop,
-                    .gauge = &assignment->gauge,
+                    .progress = &assignment->progress,
                     .result = assignment->result,
                     .output = assignment->output};
     const pz_status status = job->kind->run(job, worker->tables ? worker->tables->contents : NULL,
-                                            worker->workshop->isa, &unit, &assignment->error);
+                                            worker->table_cache->isa, &unit, &assignment->error);
     if (status == PZ_OK)
-        assignment->setup = atomic_load(&assignment->gauge.began) - start;
+        assignment->setup = atomic_load(&assignment->progress.began) - start;
     assignment->result = unit.result;
     assignment->output = unit.output;
     return status;

@@ -17,8 +17,8 @@ typedef struct {
     uint64_t number;
     pz_buffer before;
     pz_stop stop;
-    double departure; /* when it was handed out */
-    pz_gauge gauge;   /* all 0 unless it is running in this process */
+    double departure;     /* when it was handed out */
+    pz_progress progress; /* all 0 unless it is running in this process */
 
     pz_status status;
     double seconds; /* of processor time, opening the tables included */
@@ -29,14 +29,14 @@ typedef struct {
 
 void pz_assignment_free(pz_assignment *assignment);
 
-typedef struct pz_workshop pz_workshop;
+typedef struct pz_table_cache pz_table_cache;
 
-pz_workshop *pz_workshop_new(pz_isa isa);
-void pz_workshop_free(pz_workshop *workshop); /* once every worker has left */
+pz_table_cache *pz_table_cache_new(pz_isa isa);
+void pz_table_cache_free(pz_table_cache *table_cache); /* once every worker has left */
 
 /* Starts as {workshop}, and belongs to one thread. */
 typedef struct {
-    pz_workshop *workshop;
+    pz_table_cache *table_cache;
     struct pz_tables *tables;
 } pz_worker;
 

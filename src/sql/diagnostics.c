@@ -123,7 +123,7 @@ static bool is_refused_write(int code, const char *complaint) {
            (after(complaint, "table ") && strstr(complaint, " may not be "));
 }
 
-pz_status pz_sql_explain(pz_store *store, int code, const char **place, pz_error *error) {
+pz_status pz_sql_diagnose(pz_store *store, int code, const char **place, pz_error *error) {
     sqlite3 *db = pz_store_connection(store);
     pz_error_set(error, "%s", sqlite3_errmsg(db));
     const pz_error complaint = *error;
@@ -154,6 +154,6 @@ pz_status pz_sql_explain(pz_store *store, int code, const char **place, pz_error
             advise(error, "sum() ends at 2^63, but decimal_sum(solutions_exact) is always exact");
         return PZ_BAD_INPUT;
     default:
-        return pz_store_explain(store, code, error);
+        return pz_store_error(store, code, error);
     }
 }

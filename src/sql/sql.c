@@ -58,7 +58,7 @@ static pz_status prepare_next(pz_store *store, pz_sql_query *query, const char *
     query->fault = start;
     const int code = sqlite3_prepare_v2(pz_store_connection(store), start, -1, statement, rest);
     if (code != SQLITE_OK)
-        return pz_sql_explain(store, code, &query->fault, error);
+        return pz_sql_diagnose(store, code, &query->fault, error);
     if (*statement && !sqlite3_stmt_readonly(*statement))
         return pz_sql_refuse_write(error);
     return PZ_OK;
@@ -105,10 +105,10 @@ static pz_cell cell_of(sqlite3_stmt *row, int column) {
 static pz_status tabulate(pz_store *store, const pz_sql_query *query, sqlite3_stmt *statement,
                           FILE *spool, pz_error *error) {
     const size_t count = (size_t)sqlite3_column_count(statement);
-    char **names = pz_allocate(count, sizeof *names);
-    pz_cell *cells = pz_allocate(count, sizeof *cells);
+    char **names = pz_xcalloc(count, sizeof *names);
+    pz_cell *cells = pz_xcalloc(count, sizeof *cells);
     for (size_t i = 0; i < count; i++) /* copied, as a step may prepare the statement again */
-        names[i] = pz_format("%s", sqlite3_column_name(statement, (int)i));
+        names[i] = pz_xasprintf("%s", sqlite3_column_name(statement, (int)i));
     pz_table *table = NULL;
     pz_status status;
     PZ_TRY_OUT(pz_table_open(spool, query->format, (const char *const *)names, count, query->header,
@@ -121,7 +121,7 @@ static pz_status tabulate(pz_store *store, const pz_sql_query *query, sqlite3_st
         PZ_TRY_OUT(pz_spool_check(spool, error));
     }
     status = code == SQLITE_DONE ? pz_table_finish(table, error)
-                                 : pz_sql_explain(store, code, NULL, error);
+                                 : pz_sql_diagnose(store, code, NULL, error);
 out:
     pz_table_free(table);
     pz_names_free(&(pz_names){names, count, count});
@@ -131,7 +131,7 @@ out:
 
 static pz_status register_functions(pz_store *store, pz_error *error) {
     const int code = pz_register_sql(pz_store_connection(store));
-    return code == SQLITE_OK ? PZ_OK : pz_store_explain(store, code, error);
+    return code == SQLITE_OK ? PZ_OK : pz_store_error(store, code, error);
 }
 
 pz_status pz_sql_run(pz_store *store, pz_sql_query *query, FILE *out, pz_error *error) {

@@ -135,10 +135,10 @@ static void add(sqlite3_context *context, decimal *a, decimal *b) {
 }
 
 static void multiply(sqlite3_context *context, decimal *a, decimal *b) {
-    const size_t least_scale = a->scale < b->scale ? a->scale : b->scale;
+    const size_t min_scale = a->scale < b->scale ? a->scale : b->scale;
     mpz_mul(a->digits, a->digits, b->digits);
     a->scale += b->scale;
-    for (; a->scale > least_scale && mpz_divisible_ui_p(a->digits, 10); a->scale--)
+    for (; a->scale > min_scale && mpz_divisible_ui_p(a->digits, 10); a->scale--)
         mpz_divexact_ui(a->digits, a->digits, 10);
     give(context, a);
 }

@@ -38,7 +38,7 @@ static int connect_table(sqlite3 *db, void *unused, int count, const char *const
     const int code = sqlite3_declare_vtab(db, DECLARATION);
     if (code != SQLITE_OK)
         return code;
-    boards_table *table = pz_allocate(1, sizeof *table);
+    boards_table *table = pz_xcalloc(1, sizeof *table);
     table->db = db;
     *vtab = &table->base;
     return SQLITE_OK;
@@ -103,7 +103,7 @@ static int plan_scan(sqlite3_vtab *vtab, sqlite3_index_info *info) {
 }
 
 static int open_scan(sqlite3_vtab *vtab, sqlite3_vtab_cursor **cursor) {
-    boards_scan *scan = pz_allocate(1, sizeof *scan);
+    boards_scan *scan = pz_xcalloc(1, sizeof *scan);
     scan->list.db = ((boards_table *)vtab)->db;
     *cursor = &scan->base;
     return SQLITE_OK;
@@ -142,12 +142,12 @@ static int step_scan(sqlite3_vtab_cursor *cursor) {
 }
 
 /* Takes 8, '8' and 8.0. */
-static bool read_argument(sqlite3_value *value, int64_t most, int64_t *argument) {
+static bool read_argument(sqlite3_value *value, int64_t max, int64_t *argument) {
     const int type = sqlite3_value_numeric_type(value);
     *argument = sqlite3_value_int64(value);
     const bool whole = type == SQLITE_INTEGER ||
                        (type == SQLITE_FLOAT && sqlite3_value_double(value) == (double)*argument);
-    return whole && *argument >= 0 && *argument <= most;
+    return whole && *argument >= 0 && *argument <= max;
 }
 
 /* A REAL is cut to an integer, which loses no row on either side. Text and blobs sort after every

@@ -24,9 +24,9 @@ static pz_status start(pz_stored_list *list, const char *sql, sqlite3_stmt **sta
         *statement ? SQLITE_OK : sqlite3_prepare_v2(list->db, sql, -1, statement, NULL);
     if (code != SQLITE_OK)
         return sqlite_failed(list, code, error);
-    sqlite3_bind_int64(*statement, 1, list->record.question.m);
-    sqlite3_bind_int64(*statement, 2, list->record.question.n);
-    sqlite3_bind_int64(*statement, 3, (int64_t)list->record.question.k);
+    sqlite3_bind_int64(*statement, 1, list->record.key.m);
+    sqlite3_bind_int64(*statement, 2, list->record.key.n);
+    sqlite3_bind_int64(*statement, 3, (int64_t)list->record.key.k);
     return PZ_OK;
 }
 
@@ -68,7 +68,7 @@ static pz_status read_result(pz_stored_list *list, pz_error *error) {
     PZ_TRY(start(list, FIND_CASE, &list->find_case, error));
     sqlite3_stmt *row = list->find_case;
     if (sqlite3_step(row) == SQLITE_ROW && sqlite3_column_text(row, 0)) {
-        list->record.result.solutions = pz_duplicate((const char *)sqlite3_column_text(row, 0));
+        list->record.result.solutions = pz_xstrdup((const char *)sqlite3_column_text(row, 0));
         list->record.result.listed = sqlite3_column_int(row, 1);
     }
     return end(list, row, error);
@@ -82,12 +82,12 @@ static void forget(pz_stored_list *list) {
 
 pz_status pz_stored_list_open(pz_stored_list *list, uint32_t m, uint32_t n, uint64_t k,
                               pz_error *error) {
-    const pz_case *open = &list->record.question;
+    const pz_case *open = &list->record.key;
     if (list->cursor && open->m == m && open->n == n && open->k == k)
         return PZ_OK;
     forget(list);
     list->source.read = read_chunk;
-    list->record.question = (pz_case){.m = m, .n = n, .k = k};
+    list->record.key = (pz_case){.m = m, .n = n, .k = k};
     PZ_TRY(read_result(list, error));
 
     const pz_result *result = &list->record.result;

@@ -37,7 +37,7 @@ static const char *system_cause(const pz_store *store, int code) {
     return cause ? strerror(cause) : sqlite3_errstr(code);
 }
 
-pz_status pz_store_explain(pz_store *store, int code, pz_error *error) {
+pz_status pz_store_error(pz_store *store, int code, pz_error *error) {
     switch (code & 0xff) {
     case SQLITE_BUSY: /* only a stop ends a wait */
     case SQLITE_INTERRUPT:

@@ -16,7 +16,7 @@ const size_t pz_migration_count = PZ_COUNT_OF(pz_migrations);
 
 static pz_status run_script(pz_store *store, const char *script, pz_error *error) {
     const int code = sqlite3_exec(pz_store_connection(store), script, NULL, NULL, NULL);
-    return code == SQLITE_OK ? PZ_OK : pz_store_explain(store, code, error);
+    return code == SQLITE_OK ? PZ_OK : pz_store_error(store, code, error);
 }
 
 static pz_status check_references(pz_store *store, pz_error *error) {

@@ -44,7 +44,7 @@ bool pz_file_is_sqlite(const char *path) {
 }
 
 static bool may_create(const pz_store *store) {
-    return store->options.mode == PZ_STORE_CREATE || store->options.mode == PZ_STORE_REHEARSE;
+    return store->options.mode == PZ_STORE_CREATE || store->options.mode == PZ_STORE_DRY_RUN;
 }
 
 static pz_status no_database(const pz_store *store, pz_error *error) {
@@ -68,10 +68,10 @@ static pz_status locate(const pz_store *store, char **name, pz_error *error) {
                        S_ISDIR(file.st_mode) ? "a folder" : "a device or a pipe");
     if (file.st_size == 1) /* which SQLite takes for an empty file, and would overwrite */
         return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is not an SQLite database", store->path);
-    if (file.st_size == 0 && store->options.mode == PZ_STORE_REHEARSE)
-        *name = pz_duplicate("");
+    if (file.st_size == 0 && store->options.mode == PZ_STORE_DRY_RUN)
+        *name = pz_xstrdup("");
     else
-        *name = pz_format("%s%s", store->path[0] == '/' ? "" : "./", store->path);
+        *name = pz_xasprintf("%s%s", store->path[0] == '/' ? "" : "./", store->path);
     return PZ_OK;
 }
 
@@ -85,7 +85,7 @@ static pz_status connect_to_file(pz_store *store, pz_error *error) {
     const int code = sqlite3_open_v2(name, &store->connection, flags, NULL);
     free(name);
     if (code != SQLITE_OK)
-        return pz_store_explain(store, code, error);
+        return pz_store_error(store, code, error);
     sqlite3_extended_result_codes(store->connection, 1);
     sqlite3_busy_handler(store->connection, pz_store_on_busy, store);
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
@@ -99,7 +99,7 @@ static pz_status connect_to_file(pz_store *store, pz_error *error) {
 
 static pz_status apply(pz_store *store, const char *pragmas, pz_error *error) {
     const int code = sqlite3_exec(store->connection, pragmas, NULL, NULL, NULL);
-    return code == SQLITE_OK ? PZ_OK : pz_store_explain(store, code, error);
+    return code == SQLITE_OK ? PZ_OK : pz_store_error(store, code, error);
 }
 
 /* SQLite notices missing pages, but reads the lost end of the last one as zeros. */
@@ -149,9 +149,9 @@ static pz_status set_up(pz_store *store, pz_error *error) {
 }
 
 pz_status pz_store_open(const pz_store_options *options, pz_store **store, pz_error *error) {
-    pz_store *opened = pz_allocate(1, sizeof *opened);
+    pz_store *opened = pz_xcalloc(1, sizeof *opened);
     opened->options = *options;
-    opened->options.path = opened->path = pz_duplicate(options->path);
+    opened->options.path = opened->path = pz_xstrdup(options->path);
     const pz_status status = set_up(opened, error);
     if (status != PZ_OK) {
         pz_store_close(opened);

@@ -55,8 +55,8 @@ bool pz_rows_next(pz_rows *rows) {
 
 pz_status pz_rows_end(pz_rows *rows, pz_error *error) {
     const int code = rows->code;
-    const bool sound = code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE;
-    const pz_status status = sound ? PZ_OK : pz_store_explain(rows->store, code, error);
+    const bool valid = code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE;
+    const pz_status status = valid ? PZ_OK : pz_store_error(rows->store, code, error);
     sqlite3_reset(rows->statement);
     return status;
 }
@@ -79,7 +79,7 @@ const char *pz_rows_text(const pz_rows *rows, int column) {
 
 char *pz_rows_copy(const pz_rows *rows, int column) {
     const char *text = pz_rows_text(rows, column);
-    return text ? pz_duplicate(text) : NULL;
+    return text ? pz_xstrdup(text) : NULL;
 }
 
 pz_bytes pz_rows_bytes(const pz_rows *rows, int column) {

@@ -3,40 +3,40 @@
 #include "puzzles/puzzle.h"
 #include "store/statement.h"
 
-enum { MOST_COLUMNS = 6 };
+enum { MAX_COLUMNS = 6 };
 
 typedef struct {
-    const char *columns[MOST_COLUMNS];
+    const char *columns[MAX_COLUMNS];
     size_t count;
     const char *sql; /* whose ?1 is the most rows to give */
-    int64_t most_rows;
+    int64_t max_rows;
 } definition;
 
 #define SHORTENED(text) "iif(length(" text ") > 80, substr(" text ", 1, 77) || '...', " text ")"
 
 static const definition definitions[] = {
-    [PZ_FIGURE_PUZZLES] = {{"puzzle", "pending", "running", "done", "failed"}, 5, NULL, 0},
-    [PZ_FIGURE_DATASETS] = {{"dataset", "inputs", "cases", "pending", "done", "failed"},
-                            6,
-                            "SELECT i.dataset, count(DISTINCT i.id), count(c.id),"
-                            " count(*) FILTER (WHERE NOT c.done AND j.state IS NOT 'failed'),"
-                            " count(*) FILTER (WHERE c.done),"
-                            " count(*) FILTER (WHERE j.state = 'failed') FROM input AS i"
-                            " LEFT JOIN input_case AS ic ON ic.input_id = i.id"
-                            " LEFT JOIN puzzle_case AS c ON c.id = ic.case_id"
-                            " LEFT JOIN job AS j ON j.id = iif(c.done, NULL, c.job_id)"
-                            " GROUP BY i.dataset LIMIT ?",
-                            -1},
-    [PZ_FIGURE_FAILURES] = {{"job_id", "description", "error"},
-                            3,
-                            "SELECT id, description, error FROM job WHERE state = 'failed'"
-                            " ORDER BY estimate LIMIT ?",
-                            PZ_MOST_EXAMPLES},
-    [PZ_FIGURE_MISMATCHES] = {{"dataset", "name", "position", "puzzle", "expected", "actual"},
-                              6,
-                              "SELECT dataset, name, position, puzzle, " SHORTENED(
-                                  "expected") ", " SHORTENED("actual") " FROM mismatches LIMIT ?",
-                              PZ_MOST_EXAMPLES},
+    [PZ_STATS_PUZZLES] = {{"puzzle", "pending", "running", "done", "failed"}, 5, NULL, 0},
+    [PZ_STATS_DATASETS] = {{"dataset", "inputs", "cases", "pending", "done", "failed"},
+                           6,
+                           "SELECT i.dataset, count(DISTINCT i.id), count(c.id),"
+                           " count(*) FILTER (WHERE NOT c.done AND j.state IS NOT 'failed'),"
+                           " count(*) FILTER (WHERE c.done),"
+                           " count(*) FILTER (WHERE j.state = 'failed') FROM input AS i"
+                           " LEFT JOIN input_case AS ic ON ic.input_id = i.id"
+                           " LEFT JOIN puzzle_case AS c ON c.id = ic.case_id"
+                           " LEFT JOIN job AS j ON j.id = iif(c.done, NULL, c.job_id)"
+                           " GROUP BY i.dataset LIMIT ?",
+                           -1},
+    [PZ_STATS_FAILURES] = {{"job_id", "description", "error"},
+                           3,
+                           "SELECT id, description, error FROM job WHERE state = 'failed'"
+                           " ORDER BY estimate LIMIT ?",
+                           PZ_MAX_EXAMPLES},
+    [PZ_STATS_MISMATCHES] = {{"dataset", "name", "position", "puzzle", "expected", "actual"},
+                             6,
+                             "SELECT dataset, name, position, puzzle, " SHORTENED(
+                                 "expected") ", " SHORTENED("actual") " FROM mismatches LIMIT ?",
+                             PZ_MAX_EXAMPLES},
 };
 
 /* Counted here, since GROUP BY would sort millions of rows. */
@@ -63,13 +63,13 @@ static pz_status add_puzzles(pz_store *store, bool current, pz_table *table, pz_
     return PZ_OK;
 }
 
-static pz_status add_rows(pz_store *store, const definition *figure, pz_table *table,
+static pz_status add_rows(pz_store *store, const definition *stats, pz_table *table,
                           pz_error *error) {
     pz_status status = PZ_OK;
-    pz_rows rows = pz_store_select(store, figure->sql, PZ_VALUES(PZ_INTEGER(figure->most_rows)));
+    pz_rows rows = pz_store_select(store, stats->sql, PZ_VALUES(PZ_INTEGER(stats->max_rows)));
     while (status == PZ_OK && pz_rows_next(&rows)) {
-        pz_cell cells[MOST_COLUMNS];
-        for (int i = 0; i < (int)figure->count; i++)
+        pz_cell cells[MAX_COLUMNS];
+        for (int i = 0; i < (int)stats->count; i++)
             cells[i] = sqlite3_column_type(rows.statement, i) == SQLITE_INTEGER
                            ? PZ_INTEGER(pz_rows_integer(&rows, i))
                            : PZ_TEXT(pz_rows_text(&rows, i));
@@ -79,9 +79,9 @@ static pz_status add_rows(pz_store *store, const definition *figure, pz_table *t
     return status;
 }
 
-pz_status pz_store_write_figure(pz_store *store, pz_figure figure, bool current,
-                                pz_table_format format, FILE *out, pz_error *error) {
-    const definition *chosen = &definitions[figure];
+pz_status pz_store_write_stats(pz_store *store, pz_stats_table stats, bool current,
+                               pz_table_format format, FILE *out, pz_error *error) {
+    const definition *chosen = &definitions[stats];
     pz_table *table;
     PZ_TRY(pz_table_open(out, format, chosen->columns, chosen->count, true, &table, error));
     pz_status status = chosen->sql ? add_rows(store, chosen, table, error)

@@ -7,17 +7,17 @@
 
 /* Each is a small table. */
 typedef enum {
-    PZ_FIGURE_PUZZLES,    /* their cases by state */
-    PZ_FIGURE_DATASETS,   /* their inputs, and the cases of those by state */
-    PZ_FIGURE_FAILURES,   /* the first of the failed jobs */
-    PZ_FIGURE_MISMATCHES, /* the first rows of the view, with long answers cut short */
-} pz_figure;
+    PZ_STATS_PUZZLES,    /* their cases by state */
+    PZ_STATS_DATASETS,   /* their inputs, and the cases of those by state */
+    PZ_STATS_FAILURES,   /* the first of the failed jobs */
+    PZ_STATS_MISMATCHES, /* the first rows of the view, with long answers cut short */
+} pz_stats_table;
 
-enum { PZ_MOST_EXAMPLES = 10 }; /* of failures and of mismatches */
+enum { PZ_MAX_EXAMPLES = 10 }; /* of failures and of mismatches */
 
 /* Cases count as running only if the last bulletin is `current`. */
-pz_status pz_store_write_figure(pz_store *store, pz_figure figure, bool current,
-                                pz_table_format format, FILE *out, pz_error *error);
+pz_status pz_store_write_stats(pz_store *store, pz_stats_table stats, bool current,
+                               pz_table_format format, FILE *out, pz_error *error);
 
 /* In one dataset, or in all for NULL. */
 pz_status pz_store_count_mismatches(pz_store *store, const char *dataset, uint64_t *count,

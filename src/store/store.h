@@ -14,8 +14,8 @@ typedef enum {
     PZ_STORE_READ,
     PZ_STORE_AUDIT, /* reads, and reports damage as PZ_DISAGREES rather than PZ_FAILED */
     PZ_STORE_WRITE,
-    PZ_STORE_CREATE,   /* writes, making the database if there is none */
-    PZ_STORE_REHEARSE, /* for a dry run: writes, to a temporary database if there is none */
+    PZ_STORE_CREATE,  /* writes, making the database if there is none */
+    PZ_STORE_DRY_RUN, /* for a dry run: writes, to a temporary database if there is none */
 } pz_store_mode;
 
 /* A store waits its turn for as long as it takes, and never reports a busy database. */
@@ -42,7 +42,7 @@ const char *pz_store_path(const pz_store *store);
 sqlite3 *pz_store_connection(pz_store *store);
 
 /* The message for an SQLite result code that this connection has just given. */
-pz_status pz_store_explain(pz_store *store, int code, pz_error *error);
+pz_status pz_store_error(pz_store *store, int code, pz_error *error);
 
 pz_status pz_store_begin_read(pz_store *store, pz_error *error);
 pz_status pz_store_begin_write(pz_store *store, pz_error *error);
@@ -52,7 +52,7 @@ pz_status pz_store_try_begin_write(pz_store *store, bool *begun, pz_error *error
 
 /* Commits if `status` is PZ_OK, and otherwise undoes the transaction. Returns the first failure. */
 pz_status pz_store_end(pz_store *store, pz_status status, pz_error *error);
-void pz_store_undo(pz_store *store);
+void pz_store_rollback(pz_store *store);
 
 /* Whether a file starts as every SQLite database does. Not for a database that this process has
  * open: closing a second descriptor drops its locks. */

@@ -43,13 +43,13 @@ pz_status pz_store_begin_read(pz_store *store, pz_error *error) {
 pz_status pz_store_try_begin_write(pz_store *store, bool *begun, pz_error *error) {
     *begun = false;
     if (sqlite3_db_readonly(store->connection, "main") == 1)
-        return pz_store_explain(store, SQLITE_READONLY, error);
+        return pz_store_error(store, SQLITE_READONLY, error);
     store->brief = true;
     store->trying_since = pz_clock_now();
     const int code = sqlite3_exec(store->connection, "BEGIN EXCLUSIVE", NULL, NULL, NULL);
     store->brief = false;
     *begun = code == SQLITE_OK;
-    return *begun || (code & 0xff) == SQLITE_BUSY ? PZ_OK : pz_store_explain(store, code, error);
+    return *begun || (code & 0xff) == SQLITE_BUSY ? PZ_OK : pz_store_error(store, code, error);
 }
 
 pz_status pz_store_begin_write(pz_store *store, pz_error *error) {
@@ -71,7 +71,7 @@ static void end_statements(pz_store *store) {
         sqlite3_reset(store->prepared[i].statement);
 }
 
-void pz_store_undo(pz_store *store) {
+void pz_store_rollback(pz_store *store) {
     end_statements(store);
     /* Should this fail, the journal stays, and the next connection undoes the work. */
     if (!sqlite3_get_autocommit(store->connection))
@@ -84,6 +84,6 @@ pz_status pz_store_end(pz_store *store, pz_status status, pz_error *error) {
         status = pz_store_execute(store, "COMMIT", PZ_NO_VALUES, error);
     }
     if (status != PZ_OK)
-        pz_store_undo(store);
+        pz_store_rollback(store);
     return status;
 }

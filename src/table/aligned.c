@@ -34,16 +34,16 @@ static void show_cell(const pz_cell *cell, pz_buffer *out) {
     if (cell->type == PZ_CELL_TEXT)
         pz_escape_terminal(out, cell->bytes);
     else if (cell->type == PZ_CELL_BLOB && cell->bytes.size > LONGEST_BLOB_SHOWN)
-        pz_buffer_printf(out, "(%s)", pz_show_amount(cell->bytes.size, "byte").text);
+        pz_buffer_printf(out, "(%s)", pz_format_amount(cell->bytes.size, "byte").text);
     else
-        pz_cell_spell(cell, out);
+        pz_cell_format(cell, out);
 }
 
 static void measure(column_shape *shape, pz_cell_type type, pz_bytes shown) {
     if (shown.size == 0)
         return;
     shape->width = larger(shape->width, pz_terminal_width(shown));
-    if (type == PZ_CELL_BLOB || (type == PZ_CELL_TEXT && !pz_spells_integer(shown))) {
+    if (type == PZ_CELL_BLOB || (type == PZ_CELL_TEXT && !pz_is_integer_text(shown))) {
         shape->has_words = true;
         return;
     }
@@ -54,7 +54,7 @@ static void measure(column_shape *shape, pz_cell_type type, pz_bytes shown) {
 }
 
 static pz_status open_aligned(pz_table *table, pz_error *error) {
-    table->state = pz_allocate(table->count, sizeof(column_shape));
+    table->state = pz_xcalloc(table->count, sizeof(column_shape));
     return pz_spool_open(&table->held, error);
 }
 
@@ -143,4 +143,4 @@ static pz_status write_aligned(pz_table *table, pz_error *error) {
     return pz_spool_check(table->held, error);
 }
 
-const pz_table_style pz_aligned_style = {open_aligned, hold_row, write_aligned};
+const pz_table_writer pz_aligned_writer = {open_aligned, hold_row, write_aligned};

@@ -11,7 +11,7 @@ static pz_status open_bfile(pz_table *table, pz_error *error) {
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a b-file has two columns, index and value, but this result has %zu",
                        table->count);
-    table->state = pz_allocate(1, sizeof(int64_t)); /* the last index */
+    table->state = pz_xcalloc(1, sizeof(int64_t)); /* the last index */
     return PZ_OK;
 }
 
@@ -54,7 +54,7 @@ static const char *fault_of(const pz_cell *value) {
                    "exact column, such as solutions_exact";
         return NULL;
     case PZ_CELL_TEXT:
-        if (pz_spells_integer(value->bytes) && !has_leading_zero(value->bytes))
+        if (pz_is_integer_text(value->bytes) && !has_leading_zero(value->bytes))
             return NULL;
         break;
     case PZ_CELL_BLOB:
@@ -75,7 +75,7 @@ static pz_status add_term(pz_table *table, const pz_cell *cells, pz_error *error
     if (value->type == PZ_CELL_TEXT)
         pz_buffer_append(&table->line, value->bytes.data, value->bytes.size);
     else
-        pz_cell_spell(value, &table->line);
+        pz_cell_format(value, &table->line);
     pz_buffer_puts(&table->line, "\n");
     return PZ_OK;
 }
@@ -86,4 +86,4 @@ static pz_status finish_bfile(pz_table *table, pz_error *error) {
     return PZ_OK;
 }
 
-const pz_table_style pz_bfile_style = {open_bfile, add_term, finish_bfile};
+const pz_table_writer pz_bfile_writer = {open_bfile, add_term, finish_bfile};

@@ -52,7 +52,7 @@ static void put_row(pz_table *table, const pz_cell *cells, const char *separator
         if (cells[i].type == PZ_CELL_TEXT)
             put_text(table, cells[i].bytes);
         else
-            pz_cell_spell(&cells[i], &table->line);
+            pz_cell_format(&cells[i], &table->line);
     }
     if (table->line.size == 0) /* a lone NULL; readers skip an empty line */
         put_text(table, (pz_bytes){0});
@@ -74,7 +74,7 @@ static pz_status add_tsv(pz_table *table, const pz_cell *cells, pz_error *error)
 static pz_status put_header(pz_table *table, pz_error *error) {
     if (!table->header)
         return PZ_OK;
-    pz_cell *names = pz_allocate(table->count, sizeof *names);
+    pz_cell *names = pz_xcalloc(table->count, sizeof *names);
     for (size_t i = 0; i < table->count; i++)
         names[i] = pz_cell_text(table->columns[i]);
     const pz_status status = table->style->add(table, names, error);
@@ -82,5 +82,5 @@ static pz_status put_header(pz_table *table, pz_error *error) {
     return status;
 }
 
-const pz_table_style pz_csv_style = {put_header, add_csv, NULL};
-const pz_table_style pz_tsv_style = {put_header, add_tsv, NULL};
+const pz_table_writer pz_csv_writer = {put_header, add_csv, NULL};
+const pz_table_writer pz_tsv_writer = {put_header, add_tsv, NULL};

@@ -12,7 +12,7 @@
 /* A reader keeps only the last of equal keys, so a repeated name becomes "n:1", as in SQLite. */
 static pz_status number_repeats(pz_table *table, pz_error *error) {
     (void)error;
-    size_t *repeats = table->state = pz_allocate(table->count, sizeof *repeats);
+    size_t *repeats = table->state = pz_xcalloc(table->count, sizeof *repeats);
     for (size_t i = 0; i < table->count; i++)
         for (size_t before = 0; before < i; before++)
             repeats[i] += strcmp(table->columns[i], table->columns[before]) == 0;
@@ -41,7 +41,7 @@ static void put_value(pz_buffer *line, const pz_cell *cell) {
             (cell->integer > LARGEST_SAFE_INTEGER || cell->integer < -LARGEST_SAFE_INTEGER);
         const char *quote = unsafe || cell->type == PZ_CELL_BLOB ? "\"" : "";
         pz_buffer_puts(line, quote);
-        pz_cell_spell(cell, line);
+        pz_cell_format(cell, line);
         pz_buffer_puts(line, quote);
     }
 }
@@ -66,4 +66,4 @@ static pz_status close_array(pz_table *table, pz_error *error) {
     return PZ_OK;
 }
 
-const pz_table_style pz_json_style = {number_repeats, add_object, close_array};
+const pz_table_writer pz_json_writer = {number_repeats, add_object, close_array};

@@ -13,8 +13,8 @@
 
 const char *const pz_table_format_names[] = {"table", "csv", "tsv", "json", "bfile", NULL};
 
-static const pz_table_style *const styles[] = {&pz_aligned_style, &pz_csv_style, &pz_tsv_style,
-                                               &pz_json_style, &pz_bfile_style};
+static const pz_table_writer *const styles[] = {&pz_aligned_writer, &pz_csv_writer, &pz_tsv_writer,
+                                                &pz_json_writer, &pz_bfile_writer};
 
 pz_cell pz_cell_integer(int64_t value) {
     return (pz_cell){.type = PZ_CELL_INTEGER, .integer = value};
@@ -59,7 +59,7 @@ static void spell_blob(pz_bytes blob, pz_buffer *out) {
     out->size += 2 * blob.size;
 }
 
-void pz_cell_spell(const pz_cell *cell, pz_buffer *out) {
+void pz_cell_format(const pz_cell *cell, pz_buffer *out) {
     if (cell->type == PZ_CELL_INTEGER)
         pz_buffer_printf(out, "%" PRId64, cell->integer);
     else if (cell->type == PZ_CELL_REAL)
@@ -68,7 +68,7 @@ void pz_cell_spell(const pz_cell *cell, pz_buffer *out) {
         spell_blob(cell->bytes, out);
 }
 
-bool pz_spells_integer(pz_bytes text) {
+bool pz_is_integer_text(pz_bytes text) {
     const size_t sign = text.size > 0 && text.data[0] == '-';
     for (size_t i = sign; i < text.size; i++)
         if (!isdigit(text.data[i]))
@@ -84,7 +84,7 @@ void pz_table_emit(pz_table *table) {
 
 pz_status pz_table_open(FILE *out, pz_table_format format, const char *const *columns, size_t count,
                         bool header, pz_table **table, pz_error *error) {
-    pz_table *opened = pz_allocate(1, sizeof *opened);
+    pz_table *opened = pz_xcalloc(1, sizeof *opened);
     *opened = (pz_table){
         .style = styles[format], .out = out, .columns = columns, .count = count, .header = header};
     *table = NULL;

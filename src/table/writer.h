@@ -10,13 +10,13 @@ typedef struct {
     pz_status (*open)(pz_table *table, pz_error *error);
     pz_status (*add)(pz_table *table, const pz_cell *cells, pz_error *error);
     pz_status (*finish)(pz_table *table, pz_error *error);
-} pz_table_style;
+} pz_table_writer;
 
-extern const pz_table_style pz_aligned_style, pz_csv_style, pz_tsv_style, pz_json_style,
-    pz_bfile_style;
+extern const pz_table_writer pz_aligned_writer, pz_csv_writer, pz_tsv_writer, pz_json_writer,
+    pz_bfile_writer;
 
 struct pz_table {
-    const pz_table_style *style;
+    const pz_table_writer *style;
     FILE *out;
     const char *const *columns;
     size_t count;
@@ -32,9 +32,9 @@ void pz_table_emit(pz_table *table);
 
 /* Appends a cell that is not text: nothing for NULL, a blob in hexadecimal, and a real with a point
  * or an exponent and as many digits as it takes to read the same number back. */
-void pz_cell_spell(const pz_cell *cell, pz_buffer *out);
+void pz_cell_format(const pz_cell *cell, pz_buffer *out);
 
 /* Whether the text is digits, perhaps after a minus sign, as an exact count is. */
-bool pz_spells_integer(pz_bytes text);
+bool pz_is_integer_text(pz_bytes text);
 
 #endif

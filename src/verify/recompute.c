@@ -30,12 +30,12 @@ static void set_alarm(double seconds) {
 /* A list needs no more than its count: the audit has found that many legal boards, in order. */
 static pz_status recompute(const pz_record *record, double slice, pz_findings *findings,
                            uint64_t *recomputed, pz_error *error) {
-    const pz_case *question = &record->question;
+    const pz_case *key = &record->key;
     const uint32_t wants = pz_result_wants(&record->result);
     pz_result plain = {0};
     atomic_store(&overrun.raised, false);
     set_alarm(slice);
-    const pz_status status = question->puzzle->reference(question, wants, &overrun, &plain, error);
+    const pz_status status = key->puzzle->reference(key, wants, &overrun, &plain, error);
     set_alarm(0);
     if (status == PZ_OK) {
         *recomputed += (pz_result_wants(&plain) & wants) == wants;

@@ -17,7 +17,7 @@ static const char *text_or_empty(const pz_rows *rows, int column) {
 }
 
 static void tell(pz_findings *findings, const char *fault, const char *advice) {
-    char *line = pz_format("%s%s", fault, advice);
+    char *line = pz_xasprintf("%s%s", fault, advice);
     findings->damage(findings, NULL, line);
     free(line);
 }
@@ -44,13 +44,13 @@ pz_status pz_store_audit_file(pz_store *store, pz_findings *findings, pz_error *
         "'failed') "
         "AND NOT EXISTS (SELECT 1 FROM puzzle_case WHERE job_id = job.id AND NOT done)";
     PZ_TRY(tell_faults(store, structure, "; " PZ_SALVAGE_ADVICE, findings, error));
-    PZ_TRY(tell_faults(store, references, PZ_MEND_ADVICE, findings, error));
-    return tell_faults(store, orphans, PZ_MEND_ADVICE, findings, error);
+    PZ_TRY(tell_faults(store, references, PZ_REPAIR_ADVICE, findings, error));
+    return tell_faults(store, orphans, PZ_REPAIR_ADVICE, findings, error);
 }
 
-static pz_status pass_over(void *context, const pz_input_case *row, pz_record *record, bool sound,
+static pz_status pass_over(void *context, const pz_input_case *row, pz_record *record, bool valid,
                            pz_error *error) {
-    (void)context, (void)row, (void)record, (void)sound, (void)error;
+    (void)context, (void)row, (void)record, (void)valid, (void)error;
     return PZ_OK;
 }
 
@@ -76,7 +76,7 @@ static void check_counts(const pz_stored_job *stored, const pz_records *counted,
     pz_records afresh = pz_records_empty();
     for (size_t i = 0; i < counted->count; i++)
         *pz_records_add(&afresh) =
-            (pz_record){.question = counted->items[i].question, .wants = PZ_WANT_COUNT};
+            (pz_record){.key = counted->items[i].key, .wants = PZ_WANT_COUNT};
     pz_record **pointers = pz_records_pointers(&afresh);
     pz_error fault;
     const bool finished = puzzle->finish(&stored->job, pz_buffer_bytes(&stored->total), pointers,
@@ -92,11 +92,11 @@ static void check_counts(const pz_stored_job *stored, const pz_records *counted,
 
 static pz_status audit_units(pz_store *store, const pz_stored_job *stored, pz_findings *findings,
                              pz_error *error) {
-    pz_tally tally = {0};
+    pz_done_ranges done_ranges = {0};
     bool damaged = false;
     const pz_status status =
-        pz_store_load_units(store, stored->id, &stored->job, &tally, &damaged, error);
-    pz_tally_free(&tally);
+        pz_store_load_units(store, stored->id, &stored->job, &done_ranges, &damaged, error);
+    pz_done_ranges_free(&done_ranges);
     if (status != PZ_OK || !damaged)
         return status;
     pz_buffer fault = {0};
@@ -115,7 +115,7 @@ static pz_status audit_job(pz_store *store, int64_t id, pz_findings *findings, p
         pz_store_select(store, PZ_SELECT_CASE "FROM puzzle_case AS c WHERE count_job_id = ?",
                         PZ_VALUES(PZ_INTEGER(id)));
     pz_status status;
-    PZ_TRY_OUT(pz_case_rows_collect_sound(&rows, &served, error));
+    PZ_TRY_OUT(pz_case_rows_collect_valid(&rows, &served, error));
     status = pz_store_load_job(store, id, &stored, error);
     if (status == PZ_DISAGREES) {
         findings->damage(findings, NULL, error->message);
@@ -151,7 +151,7 @@ static pz_status audit_transposes(pz_store *store, pz_findings *findings, pz_err
         "AND t.board IS NULL AND t.m = c.n AND t.n = c.m AND t.k = c.k "
         "WHERE c.puzzle = 'knights' AND c.board IS NULL AND c.solutions <> t.solutions",
         PZ_NO_VALUES);
-    const pz_status status = pz_case_rows_collect_sound(&rows, &records, error);
+    const pz_status status = pz_case_rows_collect_valid(&rows, &records, error);
     for (size_t i = 0; i < records.count; i++)
         findings->damage(findings, &records.items[i],
                          "its count differs from that of the transposed board");
@@ -164,10 +164,10 @@ static pz_status audit_totals(pz_store *store, pz_findings *findings, pz_error *
     const pz_status status = pz_store_find_wrong_totals(store, &boards, error);
     for (size_t i = 0; i < boards.count; i++) {
         const pz_case board = pz_board_case(boards.items[i]);
-        char *fault = pz_format(
+        char *fault = pz_xasprintf(
             "knight_totals does not hold the sum of the sound counts of m=%" PRIu32 " n=%" PRIu32,
             board.m, board.n);
-        tell(findings, fault, PZ_MEND_ADVICE);
+        tell(findings, fault, PZ_REPAIR_ADVICE);
         free(fault);
     }
     pz_ids_free(&boards);

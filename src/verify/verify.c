@@ -10,7 +10,7 @@ typedef struct {
     pz_store *store;
     pz_stored_chunks chunks;
     FILE *out;
-    pz_audit_summary *summary;
+    pz_verify_summary *summary;
     pz_records *to_recompute; /* or NULL */
 } audit;
 
@@ -53,8 +53,8 @@ static pz_status audit_cases(pz_store *store, pz_findings *findings, pz_error *e
 
 /* The order is that in which to mend: a case whose question is damaged can go only once no input
  * holds it. */
-pz_status pz_audit(pz_store *store, double recompute_for, FILE *out, pz_audit_summary *summary,
-                   pz_error *error) {
+pz_status pz_verify(pz_store *store, double recompute_for, FILE *out, pz_verify_summary *summary,
+                    pz_error *error) {
     static pz_status (*const steps[])(pz_store *, pz_findings *, pz_error *) = {
         pz_store_audit_file, pz_store_audit_inputs, audit_cases,
         pz_store_audit_jobs, pz_store_audit_boards, pz_store_audit_expectations,
@@ -67,7 +67,7 @@ pz_status pz_audit(pz_store *store, double recompute_for, FILE *out, pz_audit_su
     for (size_t i = 0; i < PZ_COUNT_OF(steps) && status == PZ_OK; i++) {
         status = steps[i](store, &work.findings, error);
         if (status == PZ_DISAGREES) { /* a broken page ends one step; the others may still tell */
-            pz_store_undo(store);
+            pz_store_rollback(store);
             tell_damage(&work.findings, NULL, error->message);
             status = PZ_OK;
         }

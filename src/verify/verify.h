@@ -11,11 +11,11 @@ typedef struct {
     uint64_t damaged, mismatches;
     uint64_t recomputed;
     uint64_t out_of_reach; /* of the reference solvers, or of the time allowed */
-} pz_audit_summary;
+} pz_verify_summary;
 
 /* Writes a line for each finding. With `recompute_for` above 0, also solves the results again by
  * the reference solvers for up to that many seconds. Findings do not make it fail. */
-pz_status pz_audit(pz_store *store, double recompute_for, FILE *out, pz_audit_summary *summary,
-                   pz_error *error);
+pz_status pz_verify(pz_store *store, double recompute_for, FILE *out, pz_verify_summary *summary,
+                    pz_error *error);
 
 #endif

@@ -44,24 +44,24 @@ static int no_signal(void) {
     return 0;
 }
 
-static pz_status measure(pz_crew *crew, pz_error *error) {
+static pz_status measure(pz_pool *pool, pz_error *error) {
     pz_scheduler *scheduler;
-    PZ_TRY(pz_scheduler_start(crew->sites, crew->count, PZ_ISA_SCALAR, &scheduler, error));
-    pz_scheduler_add(scheduler, 1, &(pz_job){.kind = &empty}, 0, &(pz_tally){0});
+    PZ_TRY(pz_scheduler_start(pool->processes, pool->count, PZ_ISA_SCALAR, &scheduler, error));
+    pz_scheduler_add(scheduler, 1, &(pz_job){.kind = &empty}, 0, &(pz_done_ranges){0});
     pz_scheduler_expect(scheduler, INFINITY);
     const clock_t start = clock();
     pz_status status;
-    PZ_TRY_OUT(crew->serve(crew, scheduler, error));
+    PZ_TRY_OUT(pool->serve(pool, scheduler, error));
     pz_clock_sleep(SECONDS);
     pz_scheduler_halt(scheduler);
-    crew->dismiss(crew);
+    pool->stop_serving(pool);
 
     const double used = (double)(clock() - start) / CLOCKS_PER_SEC;
-    pz_report *report = pz_scheduler_collect(scheduler);
+    pz_job_report *report = pz_scheduler_collect(scheduler);
     const double units = report ? (double)report->news.units : 0;
     printf("%.0f units a second by the clock, %.0f a second of rank 0's processor time\n",
            units / SECONDS, units / used);
-    pz_reports_free(report);
+    pz_job_reports_free(report);
 out:
     pz_scheduler_free(scheduler);
     return status;
@@ -71,8 +71,8 @@ int main(int argc, char **argv) {
     pz_error error;
     ranks = pz_ranks_join(&argc, &argv);
     if (!ranks)
-        pz_rank_work(find, no_signal);
-    else if (measure(pz_ranks_crew(ranks, THREADS, 0), &error) != PZ_OK)
+        pz_rank_run(find, no_signal);
+    else if (measure(pz_ranks_pool(ranks, THREADS, 0), &error) != PZ_OK)
         pz_mpi_abort(PZ_FAILED, error.message);
     pz_ranks_leave(ranks);
     return 0;

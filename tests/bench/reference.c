@@ -19,8 +19,8 @@ static uint32_t number(const char *text) {
 }
 
 static pz_status count_queens(uint32_t n, pz_error *error) {
-    pz_record record = {.question = {.puzzle = &pz_queens_puzzle, .n = n}, .wants = PZ_WANT_COUNT};
-    PZ_TRY(pz_queens_puzzle.reference(&record.question, record.wants, NULL, &record.result, error));
+    pz_record record = {.key = {.puzzle = &pz_queens_puzzle, .n = n}, .wants = PZ_WANT_COUNT};
+    PZ_TRY(pz_queens_puzzle.reference(&record.key, record.wants, NULL, &record.result, error));
     if (!record.result.solutions)
         return PZ_FAIL(error, PZ_BAD_INPUT, "that N is beyond the reference solver");
     pz_queens_puzzle.write_count(&record, stdout);
@@ -38,9 +38,9 @@ static pz_status solve_tours(const char *path, pz_error *error) {
     PZ_TRY_OUT(pz_tour_puzzle.read(lines, &records.sink, error));
     for (size_t i = 0; i < records.count; i++) {
         pz_record *record = &records.items[i];
-        const pz_page page = {.out = stdout, .position = i + 1};
-        PZ_TRY_OUT(pz_tour_puzzle.reference(&record->question, record->wants, NULL, &record->result,
-                                            error));
+        const pz_output_options page = {.out = stdout, .position = i + 1};
+        PZ_TRY_OUT(
+            pz_tour_puzzle.reference(&record->key, record->wants, NULL, &record->result, error));
         PZ_TRY_OUT(pz_tour_puzzle.write_answer(record, &page, error));
     }
 out:
@@ -52,7 +52,7 @@ out:
 
 static pz_status count_knights(uint32_t m, uint32_t n, pz_error *error) {
     const uint32_t most = (uint32_t)pz_knights_maximum(m, n);
-    mpz_t *counts = pz_allocate(most + 1, sizeof *counts);
+    mpz_t *counts = pz_xcalloc(most + 1, sizeof *counts);
     for (uint32_t k = 0; k <= most; k++)
         mpz_init(counts[k]);
     const pz_status status = pz_reference_counts(pz_shape_of(m, n), most, NULL, counts, error);
@@ -98,8 +98,8 @@ static bool print_board(void *context, const uint32_t *knights) {
 static pz_status list_knights(uint32_t m, uint32_t n, uint32_t k) {
     static char buffer[1 << 16];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
-    listing list = {m, n, k, pz_allocate(1 + m * (2 * n + 1), 1)};
-    uint32_t *knights = pz_allocate(k, sizeof *knights);
+    listing list = {m, n, k, pz_xcalloc(1 + m * (2 * n + 1), 1)};
+    uint32_t *knights = pz_xcalloc(k, sizeof *knights);
     printf("The ways in which %" PRIu32 " knights can be placed in %" PRIu32 "x%" PRIu32
            " chessboard are :\n",
            k, m, n);

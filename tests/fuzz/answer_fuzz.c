@@ -25,8 +25,8 @@ static void solve(const char *input, pz_record *record) {
     REQUIRE(fuzz_open(&text, input, strlen(input), &error) == PZ_OK);
     REQUIRE(pz_read_input(&reading, text.lines, &error) == PZ_OK);
     fuzz_close(&text);
-    record->question = taken.cases[0];
-    REQUIRE(reading.puzzle->reference(&record->question, reading.puzzle->judge_wants, NULL,
+    record->key = taken.cases[0];
+    REQUIRE(reading.puzzle->reference(&record->key, reading.puzzle->judge_wants, NULL,
                                       &record->result, &error) == PZ_OK);
 }
 
@@ -35,30 +35,31 @@ static bool agree(const char *claimed, const char *truth) {
 }
 
 static void judge(const pz_record *record, const uint8_t *data, size_t size) {
-    const pz_puzzle *puzzle = record->question.puzzle;
+    const pz_puzzle *puzzle = record->key.puzzle;
     pz_language language = PZ_LANGUAGE_EN;
-    pz_claim claim = {0};
+    pz_given_answer given_answer = {0};
     fuzz_text text;
     pz_error error;
     pz_status status = fuzz_open(&text, data, size, &error);
     if (status == PZ_OK)
-        status = puzzle->read_answer(text.lines, &record->question, 1, &claim, &language, &error);
+        status = puzzle->read_answer(text.lines, &record->key, 1, &given_answer, &language, &error);
     REQUIRE_READ_OR_REFUSED(status, error);
     if (status == PZ_OK) {
-        REQUIRE(claim.first || claim.solutions);
-        status = puzzle->check(&record->question, &claim, &record->result, &error);
+        REQUIRE(given_answer.first || given_answer.solutions);
+        status = puzzle->check(&record->key, &given_answer, &record->result, &error);
         REQUIRE(status == PZ_OK || status == PZ_DISAGREES);
     }
     if (status == PZ_OK)
-        REQUIRE(agree(claim.first, record->result.first) &&
-                agree(claim.solutions, record->result.solutions) && !claim.wrong_board);
-    pz_claim_free(&claim);
+        REQUIRE(agree(given_answer.first, record->result.first) &&
+                agree(given_answer.solutions, record->result.solutions) &&
+                !given_answer.wrong_board);
+    pz_given_answer_free(&given_answer);
     fuzz_close(&text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < PZ_COUNT_OF(inputs); i++) {
-        if (!solved[i].question.puzzle)
+        if (!solved[i].key.puzzle)
             solve(inputs[i], &solved[i]);
         judge(&solved[i], data, size);
     }

@@ -47,13 +47,13 @@ typedef struct {
     size_t count;
 } fuzz_cases;
 
-static inline pz_status fuzz_take(pz_case_sink *sink, const pz_case *question, uint32_t wants,
+static inline pz_status fuzz_take(pz_case_sink *sink, const pz_case *key, uint32_t wants,
                                   pz_error *error) {
     fuzz_cases *taken = (fuzz_cases *)sink;
-    REQUIRE(wants != 0 && question->puzzle->admit(question, wants, error) == PZ_OK);
+    REQUIRE(wants != 0 && key->puzzle->validate(key, wants, error) == PZ_OK);
     if (taken->count == PZ_COUNT_OF(taken->cases))
         return PZ_FAIL(error, PZ_STOPPED, "enough");
-    taken->cases[taken->count++] = *question;
+    taken->cases[taken->count++] = *key;
     return PZ_OK;
 }
 

@@ -8,7 +8,7 @@
 #include "package/package.h"
 
 static void require_safe(const char *name) {
-    char *framed = pz_format("/%s/", name);
+    char *framed = pz_xasprintf("/%s/", name);
     REQUIRE(!strstr(framed, "/../") && !strstr(framed, "/./") && !strchr(name, '\\'));
     REQUIRE(!*name || !strstr(framed, "//"));
     free(framed);
@@ -36,7 +36,7 @@ static void read_member(pz_package *package, const pz_member *member) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    char *text = pz_duplicate_part((const char *)data, size), *name = pz_safe_name(text);
+    char *text = pz_xstrndup((const char *)data, size), *name = pz_safe_name(text);
     require_safe(name);
     require_pairing(name);
     free(text);
@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     const int file = memfd_create("package", 0);
     REQUIRE(file >= 0 && write(file, data, size) == (ssize_t)size);
-    char *path = pz_format("/proc/self/fd/%d", file);
+    char *path = pz_xasprintf("/proc/self/fd/%d", file);
     pz_package package = {0};
     pz_error error;
     const pz_status status = pz_package_open(&package, path, &error);

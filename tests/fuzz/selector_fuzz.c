@@ -19,7 +19,7 @@ static char *rewritten(const char *text, fuzz_cases *taken) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_cases taken = {.sink = {fuzz_take}};
-    char *typed = pz_duplicate_part((const char *)data, size);
+    char *typed = pz_xstrndup((const char *)data, size);
     char *once = rewritten(typed, &taken), *twice = once ? rewritten(once, NULL) : NULL;
     REQUIRE(!once || (twice && strcmp(once, twice) == 0));
     free(typed);

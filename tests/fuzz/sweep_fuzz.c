@@ -8,14 +8,14 @@ typedef struct {
     pz_reading reading;
 } sweep_sink;
 
-static pz_status take_case(pz_case_sink *sink, const pz_case *question, uint32_t wants,
+static pz_status take_case(pz_case_sink *sink, const pz_case *key, uint32_t wants,
                            pz_error *error) {
     const char *count = ((sweep_sink *)sink)->reading.expected;
     if (count) {
         REQUIRE(*count && count[strspn(count, "0123456789")] == '\0');
         REQUIRE(count[0] != '0' || count[1] == '\0');
     }
-    return fuzz_take(sink, question, wants, error);
+    return fuzz_take(sink, key, wants, error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

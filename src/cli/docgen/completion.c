@@ -104,7 +104,7 @@ static void write_first_words(FILE *out) {
     fputs("    esac\n}\n\n", out);
 }
 
-void pz_describe_completion(FILE *out) {
+void pz_docgen_completion(FILE *out) {
     fputs("# Bash completion for puzzledb " PZ_VERSION ", generated from its command table.\n"
           "# shellcheck shell=bash\n\n",
           out);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 /* puzzledb(1). `make install` replaces @DATADIR@, @DOCDIR@ and @EXTENSIONDIR@. */
-void pz_describe_man_page(FILE *out);
-void pz_describe_completion(FILE *out);
+void pz_docgen_man_page(FILE *out);
+void pz_docgen_completion(FILE *out);
 
 #endif

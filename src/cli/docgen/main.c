@@ -5,9 +5,9 @@
 
 int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], "man") == 0) {
-        pz_describe_man_page(stdout);
+        pz_docgen_man_page(stdout);
     } else if (argc == 2 && strcmp(argv[1], "completion") == 0) {
-        pz_describe_completion(stdout);
+        pz_docgen_completion(stdout);
     } else {
         fputs("usage: describe man|completion\n", stderr);
         return EXIT_FAILURE;

@@ -102,7 +102,7 @@ static void write_command(const pz_command *command, FILE *out) {
     fputs(".RE\n", out);
 }
 
-void pz_describe_man_page(FILE *out) {
+void pz_docgen_man_page(FILE *out) {
     fputs(".TH PUZZLEDB 1 \"\" \"puzzledb " PZ_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
           ".SH NAME\npuzzledb \\- ",
           out);

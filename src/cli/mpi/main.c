@@ -7,10 +7,10 @@
 
 static pz_ranks *ranks; /* on rank 0 */
 
-static pz_status run(pz_call *call, pz_error *error) {
-    pz_site each = {.threads = 1};
-    PZ_TRY(pz_call_site(call, &each, error));
-    return pz_call_crunch(call, pz_ranks_crew(ranks, each.threads, each.memory), error);
+static pz_status run(pz_invocation *invocation, pz_error *error) {
+    pz_process each = {.threads = 1};
+    PZ_TRY(pz_invocation_process(invocation, &each, error));
+    return pz_invocation_crunch(invocation, pz_ranks_pool(ranks, each.threads, each.memory), error);
 }
 
 static pz_command mpi_command(void) {
@@ -40,7 +40,7 @@ int main(int argc, char **argv) {
         const pz_command command = mpi_command();
         status = pz_main(argc, argv, &command);
     } else {
-        pz_rank_work(pz_job_kind_named, pz_signals_caught);
+        pz_rank_run(pz_job_kind_named, pz_signals_caught);
     }
     pz_ranks_leave(ranks);
     return status;

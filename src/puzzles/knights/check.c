@@ -19,7 +19,7 @@
 
 typedef struct {
     pz_lines *lines;
-    pz_claim *claim;
+    pz_given_answer *given_answer;
     pz_cursor *cursor;
     const pz_knights_graph *graph;
     uint64_t k;
@@ -42,11 +42,11 @@ static const char *after_words(const char *text, const char *words) {
     }
 }
 
-static pz_status read_heading(pz_lines *lines, const pz_case *question, pz_error *error) {
+static pz_status read_heading(pz_lines *lines, const pz_case *key, pz_error *error) {
     pz_line line;
     PZ_TRY(pz_lines_next_filled(lines, &line, error));
     pz_buffer buffer = {0};
-    pz_knights_heading(question, &buffer);
+    pz_knights_heading(key, &buffer);
     const char *heading = pz_buffer_text(&buffer);
     const char *rest = line.text ? after_words(line.text, heading) : NULL;
     pz_status status = PZ_OK;
@@ -111,7 +111,7 @@ static pz_status read_board(reader *read, bool *found, pz_error *error) {
 
 static char *board_text(const reader *read, const char *marks) {
     if (!marks)
-        return pz_duplicate("no more boards");
+        return pz_xstrdup("no more boards");
     pz_buffer text = {0};
     pz_marks_join(read->graph, marks, &text);
     return pz_buffer_detach(&text);
@@ -119,7 +119,7 @@ static char *board_text(const reader *read, const char *marks) {
 
 /* `given`, the board in its place, is NULL if the answer has ended. */
 static void explain_missing(reader *read, const char *given, const char *right, pz_buffer *text) {
-    read->awaited = pz_duplicate_part(right, read->graph->cells);
+    read->awaited = pz_xstrndup(right, read->graph->cells);
     pz_buffer_printf(&read->named, "board %" PRIu64 ", with ", pz_cursor_number(read->cursor));
     pz_name_knights(read->graph, right, given, &read->named);
     pz_buffer_printf(text, "%s, is missing: ", pz_buffer_text(&read->named));
@@ -149,17 +149,17 @@ static void note_fault(reader *read, const char *given, const char *right) {
     pz_buffer text = {0};
     if (!given || !explain_given(read, given, right, &text))
         explain_missing(read, given, right, &text);
-    read->claim->list_fault = pz_buffer_detach(&text);
-    read->claim->wrong_board = board_text(read, given);
-    read->claim->right_board = board_text(read, right);
+    read->given_answer->list_fault = pz_buffer_detach(&text);
+    read->given_answer->wrong_board = board_text(read, given);
+    read->given_answer->right_board = board_text(read, right);
 }
 
 static void note_latecomer(reader *read) {
-    free(read->claim->list_fault);
-    read->claim->list_fault =
-        pz_format("%s, is out of order: it comes as board %" PRIu64 " (line %" PRIu64
-                  "), but boards go in the order of their knights' cells, row by row",
-                  pz_buffer_text(&read->named), read->boards, read->line);
+    free(read->given_answer->list_fault);
+    read->given_answer->list_fault =
+        pz_xasprintf("%s, is out of order: it comes as board %" PRIu64 " (line %" PRIu64
+                     "), but boards go in the order of their knights' cells, row by row",
+                     pz_buffer_text(&read->named), read->boards, read->line);
     free(read->awaited);
     read->awaited = NULL;
 }
@@ -168,7 +168,7 @@ static pz_status read_boards(reader *read, pz_error *error) {
     const size_t cells = read->graph->cells;
     for (bool given = true, due; given;) {
         PZ_TRY(read_board(read, &given, error));
-        if (read->claim->list_fault) {
+        if (read->given_answer->list_fault) {
             if (given && read->awaited && memcmp(read->marks, read->awaited, cells) == 0)
                 note_latecomer(read);
             continue;
@@ -178,26 +178,27 @@ static pz_status read_boards(reader *read, pz_error *error) {
         if (given != due || (due && memcmp(read->marks, right, cells) != 0))
             note_fault(read, given ? read->marks : NULL, right);
     }
-    read->claim->solutions = pz_format("%" PRIu64, read->boards);
+    read->given_answer->solutions = pz_xasprintf("%" PRIu64, read->boards);
     return PZ_OK;
 }
 
 /* NOLINTBEGIN(readability-non-const-parameter): the puzzle's table fixes the type. */
-pz_status pz_knights_read_answer(pz_lines *lines, const pz_case *question, uint64_t position,
-                                 pz_claim *claim, pz_language *language, pz_error *error) {
+pz_status pz_knights_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
+                                 pz_given_answer *given_answer, pz_language *language,
+                                 pz_error *error) {
     /* NOLINTEND(readability-non-const-parameter) */
     (void)position, (void)language;
-    const pz_record record = {.question = *question};
-    reader read = {lines, claim, .k = question->k};
-    PZ_TRY(read_heading(lines, question, error));
-    if (pz_knights_graph_admit(question->m, question->n, error) != PZ_OK)
+    const pz_record record = {.key = *key};
+    reader read = {lines, given_answer, .k = key->k};
+    PZ_TRY(read_heading(lines, key, error));
+    if (pz_knights_graph_validate(key->m, key->n, error) != PZ_OK)
         return PZ_FAIL_AT(lines, 0, error, "%s", error->message);
-    if (question->m == 0 || question->n == 0)
+    if (key->m == 0 || key->n == 0)
         return PZ_OK; /* such a board is all empty lines */
 
     PZ_TRY(pz_cursor_open(&record, NULL, NULL, &read.cursor, error));
-    read.graph = &pz_cursor_stem(read.cursor)->graph;
-    read.marks = pz_allocate(read.graph->cells + 1, 1);
+    read.graph = &pz_cursor_prefix(read.cursor)->graph;
+    read.marks = pz_xcalloc(read.graph->cells + 1, 1);
     const pz_status status = read_boards(&read, error);
     pz_cursor_close(read.cursor);
     free(read.marks);
@@ -206,17 +207,17 @@ pz_status pz_knights_read_answer(pz_lines *lines, const pz_case *question, uint6
     return status;
 }
 
-pz_status pz_knights_check(const pz_case *question, const pz_claim *claim, const pz_result *truth,
-                           pz_error *error) {
-    (void)question;
-    if (claim->list_fault)
-        return PZ_FAIL(error, PZ_DISAGREES, "%s", claim->list_fault);
-    if (claim->wrong_board && claim->right_board)
+pz_status pz_knights_check(const pz_case *key, const pz_given_answer *given_answer,
+                           const pz_result *truth, pz_error *error) {
+    (void)key;
+    if (given_answer->list_fault)
+        return PZ_FAIL(error, PZ_DISAGREES, "%s", given_answer->list_fault);
+    if (given_answer->wrong_board && given_answer->right_board)
         return PZ_FAIL(error, PZ_DISAGREES, "the list has %.400s where it should have %.400s",
-                       claim->wrong_board, claim->right_board);
-    if (claim->solutions && truth && truth->solutions &&
-        strcmp(claim->solutions, truth->solutions) != 0)
+                       given_answer->wrong_board, given_answer->right_board);
+    if (given_answer->solutions && truth && truth->solutions &&
+        strcmp(given_answer->solutions, truth->solutions) != 0)
         return PZ_FAIL(error, PZ_DISAGREES, "the number of boards is %.400s, not %.400s",
-                       truth->solutions, claim->solutions);
+                       truth->solutions, given_answer->solutions);
     return PZ_OK;
 }

@@ -24,8 +24,8 @@
 enum { HEAD_M, HEAD_N, HEAD_K, HEAD_FIRST, HEAD_BOARDS, HEAD_BEFORE, HEAD_FIELDS };
 
 enum {
-    MOST_BOARDS = 1 << 22,
-    FEWEST_BOARDS = 64,
+    MAX_BOARDS = 1 << 22,
+    MIN_BOARDS = 64,
     WORK = 1 << 23,   /* of a chunk, in steps of a cheap search */
     KNIGHT_BYTES = 3, /* at most, in one run: a lift, and a number below 2^14 */
     HEAD_BYTES = 100, /* at most */
@@ -35,23 +35,23 @@ enum {
 
 /* A board may move every knight, and a step of the search costs more when there are many. */
 uint64_t pz_chunk_capacity(uint64_t k) {
-    uint64_t boards = MOST_BOARDS;
-    while (boards > FEWEST_BOARDS && k > WORK / boards / (1 + k / 64))
+    uint64_t boards = MAX_BOARDS;
+    while (boards > MIN_BOARDS && k > WORK / boards / (1 + k / 64))
         boards /= 2;
     return boards;
 }
 
 /* `tried` holds what each level had tried in the run before. */
-static void put_steps(pz_buffer *plain, const pz_stem *stem, uint32_t lifts, uint32_t kept,
+static void put_steps(pz_buffer *plain, const pz_prefix *prefix, uint32_t lifts, uint32_t kept,
                       uint32_t *tried) {
-    const size_t most = (size_t)KNIGHT_BYTES * stem->length;
-    if (plain->capacity - plain->size < most)
-        pz_buffer_reserve(plain, most);
+    const size_t max = (size_t)KNIGHT_BYTES * prefix->length;
+    if (plain->capacity - plain->size < max)
+        pz_buffer_reserve(plain, max);
     uint8_t *at = plain->data + plain->size;
     for (; lifts > 1; lifts--)
         *at++ = 0;
-    for (uint32_t depth = kept, before = tried[kept]; depth < stem->length; depth++, before = 0) {
-        uint32_t step = (tried[depth] = stem->levels[depth].tried) - before;
+    for (uint32_t depth = kept, before = tried[kept]; depth < prefix->length; depth++, before = 0) {
+        uint32_t step = (tried[depth] = prefix->levels[depth].tried) - before;
         for (; step >= 0x80; step >>= 7)
             *at++ = (uint8_t)(step | 0x80);
         *at++ = (uint8_t)step;
@@ -61,20 +61,20 @@ static void put_steps(pz_buffer *plain, const pz_stem *stem, uint32_t lifts, uin
 
 static pz_status put_runs(pz_search *search, uint64_t first_board, uint64_t boards, uint32_t *tried,
                           pz_buffer *plain, pz_run *run, pz_error *error) {
-    pz_stem *stem = &search->stem;
-    PZ_TRY(pz_search_settle(search, error));
-    const uint64_t head[HEAD_FIELDS] = {stem->graph.m, stem->graph.n, stem->k,
-                                        first_board,   boards,        stem->top->tried};
+    pz_prefix *prefix = &search->prefix;
+    PZ_TRY(pz_search_advance(search, error));
+    const uint64_t head[HEAD_FIELDS] = {prefix->graph.m, prefix->graph.n, prefix->k,
+                                        first_board,     boards,          prefix->top->tried};
     for (size_t i = 0; i < HEAD_FIELDS; i++)
         pz_buffer_put_varint(plain, head[i]);
-    stem->kept = 0;
+    prefix->kept = 0;
     for (uint64_t done = 0; done < boards; done += run->boards) {
         PZ_TRY(pz_search_next(search, boards - done, run, error));
         if (run->boards == 0)
             return PZ_FAIL(error, PZ_FAILED,
                            "the list ends after %" PRIu64 " boards, short of its count",
                            first_board - 1 + done);
-        put_steps(plain, stem, done > 0 ? stem->length - run->kept : 0, run->kept, tried);
+        put_steps(plain, prefix, done > 0 ? prefix->length - run->kept : 0, run->kept, tried);
     }
     return PZ_OK;
 }
@@ -97,13 +97,13 @@ static pz_status pack(pz_buffer *plain, pz_buffer *out, pz_error *error) {
 
 pz_status pz_chunk_encode(pz_search *search, uint64_t first_board, uint64_t boards, pz_buffer *out,
                           uint32_t *last_board, pz_error *error) {
-    uint32_t *tried = pz_allocate(search->stem.length + 1, sizeof *tried);
+    uint32_t *tried = pz_xcalloc(search->prefix.length + 1, sizeof *tried);
     pz_buffer plain = {0};
     pz_run run = {0};
     pz_status status;
     PZ_TRY_OUT(put_runs(search, first_board, boards, tried, &plain, &run, error));
     while (run.boards > 0)
-        pz_run_pop(&run, search->stem.k, last_board);
+        pz_run_pop(&run, search->prefix.k, last_board);
     status = pack(&plain, out, error);
 out:
     free(tried);
@@ -111,10 +111,10 @@ out:
     return status;
 }
 
-static pz_status unpack(pz_bytes data, size_t most, pz_buffer *plain, pz_error *error) {
+static pz_status unpack(pz_bytes data, size_t max, pz_buffer *plain, pz_error *error) {
     z_stream stream = {.next_in = data.data, .avail_in = (uInt)data.size};
     int outcome = inflateInit(&stream);
-    for (plain->size = 0; outcome == Z_OK && plain->size <= most; plain->size = stream.total_out) {
+    for (plain->size = 0; outcome == Z_OK && plain->size <= max; plain->size = stream.total_out) {
         stream.avail_out = 1 << 18;
         stream.next_out = pz_buffer_reserve(plain, stream.avail_out);
         outcome = inflate(&stream, Z_NO_FLUSH);
@@ -140,12 +140,12 @@ static pz_status take_crc(const pz_buffer *plain, pz_bytes *rest, pz_error *erro
     return PZ_FAIL(error, PZ_FAILED, "its CRC is wrong");
 }
 
-static pz_status take_head(pz_bytes *plain, const pz_chunk *chunk, const pz_stem *stem,
+static pz_status take_head(pz_bytes *plain, const pz_chunk *chunk, const pz_prefix *prefix,
                            uint64_t *head, pz_error *error) {
     for (size_t i = 0; i < HEAD_FIELDS; i++)
         if (!pz_bytes_take_varint(plain, &head[i]))
             return PZ_FAIL(error, PZ_FAILED, "its head is cut short");
-    const uint64_t label[] = {stem->graph.m, stem->graph.n, stem->k, chunk->first_board,
+    const uint64_t label[] = {prefix->graph.m, prefix->graph.n, prefix->k, chunk->first_board,
                               chunk->boards};
     if (memcmp(head, label, sizeof label) != 0)
         return PZ_FAIL(error, PZ_FAILED,
@@ -165,7 +165,7 @@ static inline uint32_t take_step(pz_chunk_steps *steps) {
 }
 
 /* Takes the usual step, 1, if it comes next and the knight has a cell for it. */
-static inline bool take_usual_step(pz_chunk_steps *steps, const pz_stem_level *level) {
+static inline bool take_usual_step(pz_chunk_steps *steps, const pz_prefix_level *level) {
     if (steps->at == steps->end || *steps->at != 1 || level->left == 0)
         return false;
     steps->at++;
@@ -173,84 +173,86 @@ static inline bool take_usual_step(pz_chunk_steps *steps, const pz_stem_level *l
 }
 
 /* Places knights until the stem is whole. These three return false if the steps make no run. */
-static inline __attribute__((always_inline)) bool grow_stem(pz_chunk_steps *steps, pz_stem *stem) {
-    for (; stem->depth < stem->length; pz_stem_place(stem, PZ_UNTALLIED)) {
-        if (__builtin_expect(take_usual_step(steps, stem->top), true))
+static inline __attribute__((always_inline)) bool grow_prefix(pz_chunk_steps *steps,
+                                                              pz_prefix *prefix) {
+    for (; prefix->depth < prefix->length; pz_prefix_place(prefix, PZ_WITHOUT_COUNTS)) {
+        if (__builtin_expect(take_usual_step(steps, prefix->top), true))
             continue;
         uint32_t step = take_step(steps);
-        if (step == 0 || step > pz_stem_choices(stem))
+        if (step == 0 || step > pz_prefix_choices(prefix))
             return false;
         while (--step)
-            pz_stem_pass(stem, PZ_UNTALLIED);
+            pz_prefix_pass(prefix, PZ_WITHOUT_COUNTS);
     }
-    return pz_stem_choices(stem) > 0;
+    return pz_prefix_choices(prefix) > 0;
 }
 
 /* On copies, which stay in registers because no store to a level can alias them. */
-static __attribute__((noinline)) bool step_far(pz_chunk_steps *shared_steps, pz_stem *shared_stem) {
+static __attribute__((noinline)) bool step_far(pz_chunk_steps *shared_steps,
+                                               pz_prefix *shared_prefix) {
     pz_chunk_steps steps = *shared_steps;
-    pz_stem stem = *shared_stem;
+    pz_prefix prefix = *shared_prefix;
     for (;; steps.at++) {
         if (steps.at == steps.end)
             return false;
-        pz_stem_lift(&stem);
+        pz_prefix_lift(&prefix);
         if (*steps.at != 0)
             break;
-        if (stem.depth == 0)
+        if (prefix.depth == 0)
             return false;
     }
-    const bool found = grow_stem(&steps, &stem);
+    const bool found = grow_prefix(&steps, &prefix);
     shared_steps->at = steps.at;
-    shared_stem->depth = stem.depth;
-    shared_stem->kept = stem.kept;
-    shared_stem->top = stem.top;
+    shared_prefix->depth = prefix.depth;
+    shared_prefix->kept = prefix.kept;
+    shared_prefix->top = prefix.top;
     return found;
 }
 
 /* Mostly the stem's last knight just moves one cell on. */
-static inline bool step_to_next_run(pz_chunk_steps *steps, pz_stem *stem) {
-    if (stem->depth == 0)
+static inline bool step_to_next_run(pz_chunk_steps *steps, pz_prefix *prefix) {
+    if (prefix->depth == 0)
         return false;
-    if (!take_usual_step(steps, stem->top - 1))
-        return step_far(steps, stem);
-    pz_stem_lift(stem);
-    pz_stem_place(stem, PZ_UNTALLIED);
-    return pz_stem_choices(stem) > 0;
+    if (!take_usual_step(steps, prefix->top - 1))
+        return step_far(steps, prefix);
+    pz_prefix_lift(prefix);
+    pz_prefix_place(prefix, PZ_WITHOUT_COUNTS);
+    return pz_prefix_choices(prefix) > 0;
 }
 
-pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_stem *stem,
+pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_prefix *prefix,
                           pz_error *error) {
     decoder->boards = 0;
     if (!chunk->encoding || strcmp(chunk->encoding, PZ_CHUNK_ENCODING) != 0)
         return PZ_FAIL(error, PZ_FAILED, "its encoding is '%.40s'; expected " PZ_CHUNK_ENCODING,
                        chunk->encoding ? chunk->encoding : "");
-    if (chunk->boards == 0 || chunk->boards > pz_chunk_capacity(stem->k))
+    if (chunk->boards == 0 || chunk->boards > pz_chunk_capacity(prefix->k))
         return PZ_FAIL(error, PZ_FAILED, "it claims %" PRIu64 " boards; expected 1 to %" PRIu64,
-                       chunk->boards, pz_chunk_capacity(stem->k));
+                       chunk->boards, pz_chunk_capacity(prefix->k));
 
     uint64_t head[HEAD_FIELDS];
     pz_bytes rest;
-    const size_t most = HEAD_BYTES + chunk->boards * stem->length * KNIGHT_BYTES;
-    PZ_TRY(unpack(chunk->data, most, &decoder->plain, error));
+    const size_t max = HEAD_BYTES + chunk->boards * prefix->length * KNIGHT_BYTES;
+    PZ_TRY(unpack(chunk->data, max, &decoder->plain, error));
     PZ_TRY(take_crc(&decoder->plain, &rest, error));
-    PZ_TRY(take_head(&rest, chunk, stem, head, error));
+    PZ_TRY(take_head(&rest, chunk, prefix, head, error));
     decoder->steps = (pz_chunk_steps){rest.data, rest.data + rest.size};
-    pz_stem_rewind(stem);
-    if (!grow_stem(&decoder->steps, stem) || head[HEAD_BEFORE] >= pz_stem_choices(stem))
+    pz_prefix_rewind(prefix);
+    if (!grow_prefix(&decoder->steps, prefix) || head[HEAD_BEFORE] >= pz_prefix_choices(prefix))
         return PZ_FAIL(error, PZ_FAILED, "its steps are malformed");
     for (uint64_t i = 0; i < head[HEAD_BEFORE]; i++)
-        pz_stem_pass(stem, PZ_UNTALLIED);
+        pz_prefix_pass(prefix, PZ_WITHOUT_COUNTS);
     decoder->boards = chunk->boards;
     return PZ_OK;
 }
 
-bool pz_chunk_next(pz_chunk_decoder *decoder, pz_stem *stem, uint64_t most, pz_run *run) {
+bool pz_chunk_next(pz_chunk_decoder *decoder, pz_prefix *prefix, uint64_t max, pz_run *run) {
     assert(decoder->boards > 0);
-    if (pz_stem_choices(stem) == 0 && !step_to_next_run(&decoder->steps, stem)) {
+    if (pz_prefix_choices(prefix) == 0 && !step_to_next_run(&decoder->steps, prefix)) {
         decoder->boards = 0;
         return false;
     }
-    pz_stem_take(stem, most < decoder->boards ? most : decoder->boards, run);
+    pz_prefix_take(prefix, max < decoder->boards ? max : decoder->boards, run);
     decoder->boards -= run->boards;
     return decoder->boards > 0 || decoder->steps.at == decoder->steps.end;
 }

@@ -28,12 +28,12 @@ typedef struct {
 
 /* Holds a chunk, whatever its bytes, against its checksums, its label and the stem's board, and
  * moves the stem, untallied, to its first board. A fault is PZ_FAILED, and leaves no boards. */
-pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_stem *stem,
+pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_prefix *prefix,
                           pz_error *error);
 
-/* Takes up to `most` boards of the next run; the decoder must have some left. It returns false,
+/* Takes up to `max` boards of the next run; the decoder must have some left. It returns false,
  * and has no more, if the chunk's steps are malformed although its checksums hold. */
-bool pz_chunk_next(pz_chunk_decoder *decoder, pz_stem *stem, uint64_t most, pz_run *run);
+bool pz_chunk_next(pz_chunk_decoder *decoder, pz_prefix *prefix, uint64_t max, pz_run *run);
 
 void pz_chunk_decoder_free(pz_chunk_decoder *decoder);
 

@@ -8,40 +8,37 @@
 #include "solvers/knights/count/formula.h"
 #include "solvers/knights/count/reference.h"
 
-pz_status pz_knights_admit_count(const pz_case *question, pz_error *error) {
-    return pz_count_admit(question->m, question->n, question->k, error);
+pz_status pz_knights_validate_count(const pz_case *key, pz_error *error) {
+    return pz_count_validate(key->m, key->n, key->k, error);
 }
 
 static bool is_decimal(const char *text) {
     return pz_is_number(text) && (text[0] != '0' || !text[1]);
 }
 
-pz_status pz_knights_check_counts(const pz_case *question, const pz_result *result,
-                                  pz_error *error) {
+pz_status pz_knights_check_counts(const pz_case *key, const pz_result *result, pz_error *error) {
     if (!result->solutions)
         return PZ_OK;
-    if (pz_knights_admit_count(question, error) != PZ_OK)
+    if (pz_knights_validate_count(key, error) != PZ_OK)
         return PZ_DISAGREES;
     if (!is_decimal(result->solutions))
         return PZ_FAIL(error, PZ_DISAGREES, "the count is not a decimal number");
     mpz_t count;
     mpz_init_set_str(count, result->solutions, 10);
-    const pz_status status =
-        pz_formula_check(pz_shape_of(question->m, question->n), question->k, count, error);
+    const pz_status status = pz_formula_check(pz_shape_of(key->m, key->n), key->k, count, error);
     mpz_clear(count);
     return status;
 }
 
-pz_status pz_knights_reference_count(const pz_case *question, const pz_stop *stop, char **solutions,
+pz_status pz_knights_reference_count(const pz_case *key, const pz_stop *stop, char **solutions,
                                      pz_error *error) {
-    const pz_shape shape = pz_shape_of(question->m, question->n);
+    const pz_shape shape = pz_shape_of(key->m, key->n);
     /* One knight more than there are cells is as hopeless as any number. */
-    const uint64_t k =
-        question->k > pz_shape_cells(shape) ? pz_shape_cells(shape) + 1 : question->k;
+    const uint64_t k = key->k > pz_shape_cells(shape) ? pz_shape_cells(shape) + 1 : key->k;
     *solutions = NULL;
     if (!pz_reference_count_reaches(shape, k))
         return PZ_OK;
-    mpz_t *counts = pz_allocate(k + 1, sizeof *counts);
+    mpz_t *counts = pz_xcalloc(k + 1, sizeof *counts);
     for (uint64_t i = 0; i <= k; i++)
         mpz_init(counts[i]);
     pz_status status = pz_reference_counts(shape, (uint32_t)k, stop, counts, error);

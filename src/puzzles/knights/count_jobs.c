@@ -21,58 +21,59 @@ static const struct {
     const pz_job_kind *kind;
     size_t fields; /* how many of width, shortest and longest the subject holds */
 } families[] = {
-    [PZ_CENSUS_BOARDS] = {&pz_knights_board_kind, 3},
-    [PZ_CENSUS_STRIP] = {&pz_knights_strip_kind, 1},
-    [PZ_CENSUS_PLANE] = {&pz_knights_plane_kind, 0},
+    [PZ_FAMILY_BOARDS] = {&pz_knights_board_kind, 3},
+    [PZ_FAMILY_STRIP] = {&pz_knights_strip_kind, 1},
+    [PZ_FAMILY_PLANE] = {&pz_knights_plane_kind, 0},
 };
 
-pz_job pz_census_job(const pz_census *census, pz_buffer *subject) {
-    const uint32_t fields[] = {census->width, census->shortest, census->longest};
+pz_job pz_board_family_job(const pz_board_family *family, pz_buffer *subject) {
+    const uint32_t fields[] = {family->width, family->shortest, family->longest};
     subject->size = 0;
     pz_buffer_reserve(subject, 1);
-    for (size_t i = 0; i < families[census->family].fields && i < PZ_COUNT_OF(fields); i++)
+    for (size_t i = 0; i < families[family->family_kind].fields && i < PZ_COUNT_OF(fields); i++)
         pz_buffer_put_varint(subject, fields[i]);
-    return (pz_job){families[census->family].kind, pz_buffer_bytes(subject), census->reach};
+    return (pz_job){families[family->family_kind].kind, pz_buffer_bytes(subject), family->reach};
 }
 
-static pz_status read_census(const pz_job *job, pz_census *census, pz_error *error) {
-    pz_census_family family = PZ_CENSUS_BOARDS;
-    while (family < PZ_CENSUS_PLANE && families[family].kind != job->kind)
-        family++;
+static pz_status read_board_family(const pz_job *job, pz_board_family *family, pz_error *error) {
+    pz_family_kind family_kind = PZ_FAMILY_BOARDS;
+    while (family_kind < PZ_FAMILY_PLANE && families[family_kind].kind != job->kind)
+        family_kind++;
     pz_bytes subject = job->subject;
     uint64_t fields[3] = {0};
-    bool sound = job->reach <= UINT32_MAX;
-    for (size_t i = 0; i < families[family].fields && sound; i++)
-        sound = pz_bytes_take_varint(&subject, &fields[i]) && fields[i] <= UINT32_MAX;
-    *census = (pz_census){family, (uint32_t)fields[0], (uint32_t)fields[1], (uint32_t)fields[2],
-                          (uint32_t)job->reach};
-    if (!sound || subject.size || !pz_census_valid(census))
+    bool valid = job->reach <= UINT32_MAX;
+    for (size_t i = 0; i < families[family_kind].fields && valid; i++)
+        valid = pz_bytes_take_varint(&subject, &fields[i]) && fields[i] <= UINT32_MAX;
+    *family = (pz_board_family){family_kind, (uint32_t)fields[0], (uint32_t)fields[1],
+                                (uint32_t)fields[2], (uint32_t)job->reach};
+    if (!valid || subject.size || !pz_board_family_valid(family))
         return PZ_FAIL(error, PZ_FAILED, "the specification of a knights count is damaged");
     return PZ_OK;
 }
 
-static void describe_census(const pz_job *job, pz_buffer *text) {
-    pz_census census;
+static void describe_board_family(const pz_job *job, pz_buffer *text) {
+    pz_board_family family;
     pz_error error;
-    if (read_census(job, &census, &error) != PZ_OK) {
+    if (read_board_family(job, &family, &error) != PZ_OK) {
         pz_buffer_puts(text, "knights counts (damaged)");
         return;
     }
-    if (census.family == PZ_CENSUS_PLANE)
+    if (family.family_kind == PZ_FAMILY_PLANE)
         pz_buffer_puts(text, "knights on any board");
-    else if (census.family == PZ_CENSUS_STRIP)
-        pz_buffer_printf(text, "knights m=%u, any n,", census.width);
+    else if (family.family_kind == PZ_FAMILY_STRIP)
+        pz_buffer_printf(text, "knights m=%u, any n,", family.width);
     else
-        pz_buffer_printf(text, "knights m=%u n=%u", census.width, census.shortest);
-    if (census.longest > census.shortest)
-        pz_buffer_printf(text, "..%u", census.longest);
-    pz_buffer_printf(text, " k=0..%u", census.reach);
+        pz_buffer_printf(text, "knights m=%u n=%u", family.width, family.shortest);
+    if (family.longest > family.shortest)
+        pz_buffer_printf(text, "..%u", family.longest);
+    pz_buffer_printf(text, " k=0..%u", family.reach);
 }
 
-static pz_status shape_census(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
-    pz_census census;
-    PZ_TRY(read_census(job, &census, error));
-    const pz_census_cost cost = pz_census_measure(&census, isa);
+static pz_status shape_board_family(const pz_job *job, pz_isa isa, pz_job_shape *shape,
+                                    pz_error *error) {
+    pz_board_family family;
+    PZ_TRY(read_board_family(job, &family, error));
+    const pz_board_family_cost cost = pz_board_family_measure(&family, isa);
     *shape = (pz_job_shape){.units = cost.primes,
                             .seconds = cost.seconds,
                             .table_memory = cost.table_bytes,
@@ -80,13 +81,13 @@ static pz_status shape_census(const pz_job *job, pz_isa isa, pz_job_shape *shape
     return PZ_OK;
 }
 
-static pz_status open_census(const pz_job *job, pz_isa isa, const pz_stop *stop, void **tables,
-                             pz_error *error) {
+static pz_status open_board_family(const pz_job *job, pz_isa isa, const pz_stop *stop,
+                                   void **tables, pz_error *error) {
     (void)isa;
-    pz_census census;
-    PZ_TRY(read_census(job, &census, error));
-    pz_census_tables *opened = pz_allocate(1, sizeof *opened);
-    const pz_status status = pz_census_open(opened, &census, stop, error);
+    pz_board_family family;
+    PZ_TRY(read_board_family(job, &family, error));
+    pz_board_family_tables *opened = pz_xcalloc(1, sizeof *opened);
+    const pz_status status = pz_board_family_open(opened, &family, stop, error);
     if (status == PZ_OK)
         *tables = opened;
     else
@@ -94,21 +95,21 @@ static pz_status open_census(const pz_job *job, pz_isa isa, const pz_stop *stop,
     return status;
 }
 
-static void close_census(void *tables) {
-    pz_census_close(tables);
+static void close_board_family(void *tables) {
+    pz_board_family_close(tables);
     free(tables);
 }
 
 static pz_status run_prime(const pz_job *job, const void *tables, pz_isa isa, pz_unit *unit,
                            pz_error *error) {
-    pz_census census;
-    PZ_TRY(read_census(job, &census, error));
-    const pz_census_cost cost = pz_census_measure(&census, isa);
+    pz_board_family family;
+    PZ_TRY(read_board_family(job, &family, error));
+    const pz_board_family_cost cost = pz_board_family_measure(&family, isa);
     if (unit->number >= cost.primes)
         return PZ_FAIL(error, PZ_FAILED, "a knights count has no unit %" PRIu64, unit->number);
-    uint32_t *residues = pz_allocate(cost.residues, sizeof *residues);
-    const pz_status status = pz_census_run(tables, (uint32_t)unit->number, isa, unit->stop,
-                                           unit->gauge, residues, error);
+    uint32_t *residues = pz_xcalloc(cost.residues, sizeof *residues);
+    const pz_status status = pz_board_family_run(tables, (uint32_t)unit->number, isa, unit->stop,
+                                                 unit->progress, residues, error);
     for (size_t i = 0; i < cost.residues; i++)
         residues[i] = htole32(residues[i]);
     if (status == PZ_OK)
@@ -123,16 +124,16 @@ static pz_status join_primes(const pz_job *job, pz_buffer *total, pz_bytes next,
     return PZ_OK;
 }
 
-#define CENSUS_KIND(kind_name)                                                                     \
+#define BOARD_FAMILY_KIND(kind_name)                                                               \
     {                                                                                              \
-        .name = (kind_name), .version = 1, .keeps_total = true, .describe = describe_census,       \
-        .shape = shape_census, .open = open_census, .close = close_census, .run = run_prime,       \
-        .fold = join_primes,                                                                       \
+        .name = (kind_name), .version = 1, .keeps_total = true, .describe = describe_board_family, \
+        .shape = shape_board_family, .open = open_board_family, .close = close_board_family,       \
+        .run = run_prime, .fold = join_primes,                                                     \
     }
 
-const pz_job_kind pz_knights_board_kind = CENSUS_KIND("knights-board");
-const pz_job_kind pz_knights_strip_kind = CENSUS_KIND("knights-strip");
-const pz_job_kind pz_knights_plane_kind = CENSUS_KIND("knights-plane");
+const pz_job_kind pz_knights_board_kind = BOARD_FAMILY_KIND("knights-board");
+const pz_job_kind pz_knights_strip_kind = BOARD_FAMILY_KIND("knights-strip");
+const pz_job_kind pz_knights_plane_kind = BOARD_FAMILY_KIND("knights-plane");
 
 static void describe_formula(const pz_job *job, pz_buffer *text) {
     (void)job;
@@ -163,29 +164,29 @@ const pz_job_kind pz_knights_formula_kind = {
     .run = run_formula,
 };
 
-static pz_status open_ledger(const pz_census *census, pz_bytes total, pz_ledger **ledger,
-                             pz_error *error) {
-    const pz_census_cost cost = pz_census_measure(census, PZ_ISA_SCALAR);
+static pz_status open_crt(const pz_board_family *family, pz_bytes total, pz_crt **crt,
+                          pz_error *error) {
+    const pz_board_family_cost cost = pz_board_family_measure(family, PZ_ISA_SCALAR);
     const size_t count = cost.primes * cost.residues;
     if (total.size != count * sizeof(uint32_t))
         return PZ_FAIL(error, PZ_FAILED, "the residues of a knights count are %zu bytes, not %zu",
                        total.size, count * sizeof(uint32_t));
-    uint32_t *residues = memcpy(pz_allocate(count, sizeof *residues), total.data, total.size);
+    uint32_t *residues = memcpy(pz_xcalloc(count, sizeof *residues), total.data, total.size);
     for (size_t i = 0; i < count; i++)
         residues[i] = le32toh(residues[i]);
-    const pz_status status = pz_ledger_open(ledger, census, residues, error);
+    const pz_status status = pz_crt_open(crt, family, residues, error);
     free(residues);
     return status;
 }
 
 /* By the census if there is one, or else by formula. */
-static pz_status fill_in(pz_record *record, const pz_census *census, pz_ledger *ledger,
+static pz_status fill_in(pz_record *record, const pz_board_family *family, pz_crt *crt,
                          mpz_t scratch, pz_error *error) {
-    const pz_case *asked = &record->question;
+    const pz_case *asked = &record->key;
     const pz_shape shape = pz_shape_of(asked->m, asked->n);
-    PZ_TRY(pz_knights_admit_count(asked, error));
-    if (ledger && pz_census_answers(census, shape, asked->k))
-        return pz_count_text(pz_ledger_count(ledger, shape, (uint32_t)asked->k),
+    PZ_TRY(pz_knights_validate_count(asked, error));
+    if (crt && pz_board_family_answers(family, shape, asked->k))
+        return pz_count_text(pz_crt_count(crt, shape, (uint32_t)asked->k),
                              &record->result.solutions, error);
     if (!pz_formula_applies(shape, asked->k))
         return PZ_FAIL(error, PZ_FAILED,
@@ -197,19 +198,19 @@ static pz_status fill_in(pz_record *record, const pz_census *census, pz_ledger *
 
 pz_status pz_knights_finish_counts(const pz_job *job, pz_bytes total, pz_record *const *records,
                                    size_t count, pz_error *error) {
-    pz_census census = {0};
-    pz_ledger *ledger = NULL;
+    pz_board_family family = {0};
+    pz_crt *crt = NULL;
     if (job->kind != &pz_knights_formula_kind) {
-        PZ_TRY(read_census(job, &census, error));
-        PZ_TRY(open_ledger(&census, total, &ledger, error));
+        PZ_TRY(read_board_family(job, &family, error));
+        PZ_TRY(open_crt(&family, total, &crt, error));
     }
     mpz_t scratch;
     mpz_init(scratch);
     pz_status status = PZ_OK;
     for (size_t i = 0; i < count && status == PZ_OK; i++)
         if (!records[i]->result.solutions)
-            status = fill_in(records[i], &census, ledger, scratch, error);
+            status = fill_in(records[i], &family, crt, scratch, error);
     mpz_clear(scratch);
-    pz_ledger_close(ledger);
+    pz_crt_close(crt);
     return status;
 }

@@ -6,6 +6,6 @@
 #include "solvers/knights/count/board_family.h"
 
 /* The job borrows `subject`, which is overwritten. */
-pz_job pz_census_job(const pz_census *census, pz_buffer *subject);
+pz_job pz_board_family_job(const pz_board_family *family, pz_buffer *subject);
 
 #endif

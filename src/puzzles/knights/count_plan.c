@@ -11,7 +11,7 @@
 #include "solvers/knights/count/formula.h"
 
 /* The most residues that one job of boards keeps. More lengths than that take another pass. */
-enum { MOST_KEPT = 1 << 20 };
+enum { MAX_KEPT = 1 << 20 };
 
 typedef struct {
     pz_shape shape;
@@ -20,7 +20,7 @@ typedef struct {
 } entry;
 
 typedef struct {
-    pz_census census;
+    pz_board_family family;
     const entry *first, *end;
 } draft;
 
@@ -45,9 +45,9 @@ static uint32_t largest_k(const entry *first, const entry *end) {
     return k;
 }
 
-static void add_draft(drafts *all, pz_census census, const entry *first, const entry *end) {
+static void add_draft(drafts *all, pz_board_family family, const entry *first, const entry *end) {
     all->items = pz_grow(all->items, all->count, &all->capacity, sizeof *all->items);
-    all->items[all->count++] = (draft){census, first, end};
+    all->items[all->count++] = (draft){family, first, end};
 }
 
 /* A reach that stops just short of the maximum takes it in, for the check against its formula. */
@@ -55,35 +55,35 @@ static uint32_t reach_for(const entry *e) {
     return e->k + (e->k + 1 == pz_knights_maximum(e->shape.width, e->shape.length));
 }
 
-static pz_census board_census(const entry *e) {
-    return (pz_census){PZ_CENSUS_BOARDS, e->shape.width, e->shape.length, e->shape.length,
-                       reach_for(e)};
+static pz_board_family board_board_family(const entry *e) {
+    return (pz_board_family){PZ_FAMILY_BOARDS, e->shape.width, e->shape.length, e->shape.length,
+                             reach_for(e)};
 }
 
 /* Takes in a shorter board, unless two passes are cheaper or one would keep too much. */
-static bool take_in(pz_census *census, const pz_census *shorter) {
-    pz_census both = *census;
+static bool take_in(pz_board_family *family, const pz_board_family *shorter) {
+    pz_board_family both = *family;
     both.shortest = shorter->shortest;
-    both.reach = shorter->reach > census->reach ? shorter->reach : census->reach;
-    const pz_census_cost cost = pz_census_measure(&both, PZ_ISA_SCALAR);
-    if (cost.primes * cost.residues > MOST_KEPT ||
-        cost.seconds > pz_census_price(census) + pz_census_price(shorter))
+    both.reach = shorter->reach > family->reach ? shorter->reach : family->reach;
+    const pz_board_family_cost cost = pz_board_family_measure(&both, PZ_ISA_SCALAR);
+    if (cost.primes * cost.residues > MAX_KEPT ||
+        cost.seconds > pz_board_family_price(family) + pz_board_family_price(shorter))
         return false;
-    *census = both;
+    *family = both;
     return true;
 }
 
 /* Drafts one job for the longest boards, and returns the first case that it takes. Going backwards
  * meets each board's largest K first. */
 static const entry *draft_boards(drafts *all, const entry *first, const entry *end) {
-    pz_census census = board_census(end - 1);
+    pz_board_family family = board_board_family(end - 1);
     const entry *taken = end;
     for (; taken > first; taken--) {
-        const pz_census next = board_census(taken - 1);
-        if (next.shortest < census.shortest && !take_in(&census, &next))
+        const pz_board_family next = board_board_family(taken - 1);
+        if (next.shortest < family.shortest && !take_in(&family, &next))
             break;
     }
-    add_draft(all, census, taken, end);
+    add_draft(all, family, taken, end);
     return taken;
 }
 
@@ -99,7 +99,8 @@ static void draft_width(drafts *all, const entry *first, const entry *end) {
         const uint32_t reach = largest_k(long_ones, end);
         if (largest_k(first, long_ones) <= reach)
             long_ones = first;
-        const pz_census strip = {PZ_CENSUS_STRIP, .width = first->shape.width, .reach = reach};
+        const pz_board_family strip = {PZ_FAMILY_STRIP, .width = first->shape.width,
+                                       .reach = reach};
         add_draft(all, strip, long_ones, end);
     }
     while (long_ones > first)
@@ -107,7 +108,7 @@ static void draft_width(drafts *all, const entry *first, const entry *end) {
 }
 
 static void draft_all(drafts *all, const entry *first, const entry *end) {
-    while (first < end && first->shape.width <= PZ_FRONTIER_WIDEST) {
+    while (first < end && first->shape.width <= PZ_FRONTIER_MAX_WIDTH) {
         const entry *next = first;
         while (next < end && next->shape.width == first->shape.width)
             next++;
@@ -115,27 +116,29 @@ static void draft_all(drafts *all, const entry *first, const entry *end) {
         first = next;
     }
     if (first < end)
-        add_draft(all, (pz_census){PZ_CENSUS_PLANE, .reach = largest_k(first, end)}, first, end);
+        add_draft(all, (pz_board_family){PZ_FAMILY_PLANE, .reach = largest_k(first, end)}, first,
+                  end);
 }
 
 /* The reach of the plane that makes the whole plan cheapest; 0 for no plane. */
 static uint32_t plane_reach(const drafts *all) {
     double saved[PZ_PLANE_REACH + 1] = {0};
-    uint32_t least = 0;
+    uint32_t min = 0;
     for (const draft *d = all->items; d < all->items + all->count; d++) {
-        if (d->census.family == PZ_CENSUS_PLANE)
-            least = d->census.reach;
-        else if (d->census.reach <= PZ_PLANE_REACH)
-            saved[d->census.reach] += pz_census_price(&d->census);
+        if (d->family.family_kind == PZ_FAMILY_PLANE)
+            min = d->family.reach;
+        else if (d->family.reach <= PZ_PLANE_REACH)
+            saved[d->family.reach] += pz_board_family_price(&d->family);
     }
     uint32_t best = 0;
     double best_gain = 0, total = 0;
     for (uint32_t reach = 1; reach <= PZ_PLANE_REACH; reach++) {
         total += saved[reach];
-        if (reach != least && (reach < least || saved[reach] == 0))
+        if (reach != min && (reach < min || saved[reach] == 0))
             continue;
-        const double gain = total - pz_census_price(&(pz_census){PZ_CENSUS_PLANE, .reach = reach});
-        if (reach == least || gain > best_gain) {
+        const double gain =
+            total - pz_board_family_price(&(pz_board_family){PZ_FAMILY_PLANE, .reach = reach});
+        if (reach == min || gain > best_gain) {
             best = reach;
             best_gain = gain;
         }
@@ -143,10 +146,10 @@ static uint32_t plane_reach(const drafts *all) {
     return best;
 }
 
-static pz_status assign(pz_planner *planner, const pz_census *census, pz_record **records,
+static pz_status assign(pz_planner *planner, const pz_board_family *family, pz_record **records,
                         size_t count, pz_error *error) {
     pz_buffer subject = {0};
-    const pz_job job = pz_census_job(census, &subject);
+    const pz_job job = pz_board_family_job(family, &subject);
     const pz_status status = planner->assign(planner, &job, records, count, error);
     pz_buffer_free(&subject);
     return status;
@@ -161,22 +164,22 @@ static size_t copy_records(const draft *from, pz_record **to) {
 /* Puts each job's records side by side in `records`, which has room for them all. */
 static pz_status assign_all(pz_planner *planner, const drafts *all, pz_record **records,
                             pz_error *error) {
-    const pz_census plane = {PZ_CENSUS_PLANE, .reach = plane_reach(all)};
+    const pz_board_family plane = {PZ_FAMILY_PLANE, .reach = plane_reach(all)};
     size_t on_plane = 0;
     for (const draft *d = all->items; d < all->items + all->count; d++)
-        if (d->census.reach <= plane.reach)
+        if (d->family.reach <= plane.reach)
             on_plane += copy_records(d, records + on_plane);
     pz_record **rest = records + on_plane;
     for (const draft *d = all->items; d < all->items + all->count; d++)
-        if (d->census.reach > plane.reach)
+        if (d->family.reach > plane.reach)
             rest += copy_records(d, rest);
 
     if (on_plane)
         PZ_TRY(assign(planner, &plane, records, on_plane, error));
     records += on_plane;
     for (const draft *d = all->items; d < all->items + all->count; d++)
-        if (d->census.reach > plane.reach) {
-            PZ_TRY(assign(planner, &d->census, records, (size_t)(d->end - d->first), error));
+        if (d->family.reach > plane.reach) {
+            PZ_TRY(assign(planner, &d->family, records, (size_t)(d->end - d->first), error));
             records += d->end - d->first;
         }
     return PZ_OK;
@@ -185,23 +188,24 @@ static pz_status assign_all(pz_planner *planner, const drafts *all, pz_record **
 pz_status pz_knights_plan_counts(pz_record **records, size_t count, pz_planner *planner,
                                  pz_error *error) {
     for (size_t i = 0; i < count; i++)
-        PZ_TRY(pz_knights_admit_count(&records[i]->question, error));
+        PZ_TRY(pz_knights_validate_count(&records[i]->key, error));
 
-    entry *entries = pz_allocate(count, sizeof *entries);
-    size_t by_formula = 0, by_census = 0;
+    entry *entries = pz_xcalloc(count, sizeof *entries);
+    size_t by_formula = 0, by_board_family = 0;
     for (size_t i = 0; i < count; i++) {
-        const pz_case *asked = &records[i]->question;
+        const pz_case *asked = &records[i]->key;
         const pz_shape shape = pz_shape_of(asked->m, asked->n);
         if (pz_formula_applies(shape, asked->k))
             records[by_formula++] = records[i];
         else
-            entries[by_census++] = (entry){shape, (uint32_t)asked->k, records[i]};
+            entries[by_board_family++] = (entry){shape, (uint32_t)asked->k, records[i]};
     }
-    qsort(entries, by_census, sizeof *entries, by_shape);
+    qsort(entries, by_board_family, sizeof *entries, by_shape);
 
     drafts all = {0};
-    draft_all(&all, entries, entries + by_census);
-    pz_status status = by_census ? assign_all(planner, &all, records + by_formula, error) : PZ_OK;
+    draft_all(&all, entries, entries + by_board_family);
+    pz_status status =
+        by_board_family ? assign_all(planner, &all, records + by_formula, error) : PZ_OK;
     free(all.items);
     free(entries);
     const pz_job formulas = {&pz_knights_formula_kind, {(const uint8_t *)"", 0}, 0};

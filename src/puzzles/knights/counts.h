@@ -11,7 +11,7 @@ extern const pz_job_kind pz_knights_formula_kind, pz_knights_board_kind, pz_knig
     &pz_knights_formula_kind, &pz_knights_board_kind, &pz_knights_strip_kind, &pz_knights_plane_kind
 
 /* Fails with PZ_BAD_INPUT, naming the limit, if the case cannot be counted. */
-pz_status pz_knights_admit_count(const pz_case *question, pz_error *error);
+pz_status pz_knights_validate_count(const pz_case *key, pz_error *error);
 
 /* A puzzle's `plan` for records that have no count yet, and its `finish` for the kinds above. */
 pz_status pz_knights_plan_counts(pz_record **records, size_t count, pz_planner *planner,
@@ -21,12 +21,11 @@ pz_status pz_knights_finish_counts(const pz_job *job, pz_bytes total, pz_record 
 
 /* A puzzle's `check_counts`: PZ_DISAGREES if `solutions` breaks an identity that is quick to test.
  */
-pz_status pz_knights_check_counts(const pz_case *question, const pz_result *result,
-                                  pz_error *error);
+pz_status pz_knights_check_counts(const pz_case *key, const pz_result *result, pz_error *error);
 
 /* Counts by the plain solver. The caller frees `*solutions`, which is NULL if the case is out of
  * that solver's reach. */
-pz_status pz_knights_reference_count(const pz_case *question, const pz_stop *stop, char **solutions,
+pz_status pz_knights_reference_count(const pz_case *key, const pz_stop *stop, char **solutions,
                                      pz_error *error);
 
 #endif

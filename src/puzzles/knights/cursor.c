@@ -26,26 +26,25 @@ struct pz_cursor {
 
 uint64_t pz_list_length(const pz_record *record) {
     const char *count = record->result.solutions;
-    const uint64_t length = count ? strtoull(count, NULL, 10) : PZ_ENDLESS;
-    return length > INT64_MAX ? PZ_ENDLESS : length;
+    const uint64_t length = count ? strtoull(count, NULL, 10) : PZ_UNKNOWN_LENGTH;
+    return length > INT64_MAX ? PZ_UNKNOWN_LENGTH : length;
 }
 
 pz_status pz_cursor_open(const pz_record *record, pz_chunk_source *chunks, const pz_stop *stop,
                          pz_cursor **cursor, pz_error *error) {
-    const pz_case *question = &record->question;
-    pz_cursor *made = pz_allocate(1, sizeof *made);
+    const pz_case *key = &record->key;
+    pz_cursor *made = pz_xcalloc(1, sizeof *made);
     made->record = record;
     made->chunks = record->result.listed ? chunks : NULL;
     made->length = pz_list_length(record);
-    const pz_status status =
-        pz_search_init(&made->search, question->m, question->n, question->k, stop, error);
+    const pz_status status = pz_search_init(&made->search, key->m, key->n, key->k, stop, error);
     if (status != PZ_OK) {
         pz_cursor_close(made);
         *cursor = NULL;
         return status;
     }
-    made->knights = pz_allocate(made->search.stem.length + 1, sizeof *made->knights);
-    made->marks = pz_allocate(made->search.stem.graph.cells + 1, 1);
+    made->knights = pz_xcalloc(made->search.prefix.length + 1, sizeof *made->knights);
+    made->marks = pz_xcalloc(made->search.prefix.graph.cells + 1, 1);
     *cursor = made;
     return PZ_OK;
 }
@@ -63,7 +62,7 @@ void pz_cursor_close(pz_cursor *cursor) {
 
 static pz_status damaged(const pz_cursor *cursor, pz_error *error) {
     pz_error_prefix(error, "the stored list of %s is damaged",
-                    pz_name_knights_case(&cursor->record->question).text);
+                    pz_name_knights_case(&cursor->record->key).text);
     return PZ_FAILED;
 }
 
@@ -74,7 +73,7 @@ static pz_status malformed(const pz_cursor *cursor, pz_error *error) {
 
 static pz_status discard(pz_cursor *cursor, uint64_t boards, pz_error *error) {
     for (pz_run run; boards > 0; boards -= run.boards)
-        if (!pz_chunk_next(&cursor->decoder, &cursor->search.stem, boards, &run))
+        if (!pz_chunk_next(&cursor->decoder, &cursor->search.prefix, boards, &run))
             return malformed(cursor, error);
     return PZ_OK;
 }
@@ -87,7 +86,8 @@ static pz_status decode(pz_cursor *cursor, const pz_chunk *chunk, pz_error *erro
     if (chunk->boards > cursor->length - (chunk->first_board - 1))
         return PZ_FAIL(error, PZ_FAILED, "the chunk at board %" PRIu64 " goes past the count",
                        chunk->first_board);
-    const pz_status status = pz_chunk_decode(&cursor->decoder, chunk, &cursor->search.stem, error);
+    const pz_status status =
+        pz_chunk_decode(&cursor->decoder, chunk, &cursor->search.prefix, error);
     if (status != PZ_OK)
         pz_error_prefix(error, "the chunk at board %" PRIu64, chunk->first_board);
     return status;
@@ -102,7 +102,7 @@ static pz_status load_chunk(pz_cursor *cursor, pz_error *error) {
         return damaged(cursor, error);
     cursor->chunk = chunk.first_board;
     PZ_TRY(discard(cursor, cursor->passed + 1 - chunk.first_board, error));
-    cursor->search.stem.kept = 0;
+    cursor->search.prefix.kept = 0;
     return PZ_OK;
 }
 
@@ -116,36 +116,37 @@ pz_status pz_cursor_seek(pz_cursor *cursor, uint64_t number, pz_error *error) {
             status = discard(cursor, passed - cursor->passed, error);
         else
             cursor->decoder.boards = 0;
-    } else if (passed < cursor->length || cursor->length == PZ_ENDLESS) {
-        pz_stem_rewind(&cursor->search.stem);
-        status = pz_skip_boards(&cursor->search, passed, error);
+    } else if (passed < cursor->length || cursor->length == PZ_UNKNOWN_LENGTH) {
+        pz_prefix_rewind(&cursor->search.prefix);
+        status = pz_unrank(&cursor->search, passed, error);
     } else {
-        pz_stem_rewind(&cursor->search.stem);
-        pz_stem_exhaust(&cursor->search.stem);
+        pz_prefix_rewind(&cursor->search.prefix);
+        pz_prefix_exhaust(&cursor->search.prefix);
     }
-    cursor->search.stem.kept = 0;
+    cursor->search.prefix.kept = 0;
     cursor->passed = passed;
     return status;
 }
 
 /* Two methods that share nothing count and list the boards, so each checks the other. */
 static pz_status hold_to_count(const pz_cursor *cursor, const pz_run *run, pz_error *error) {
-    if (cursor->length == PZ_ENDLESS || (run->boards == 0 && cursor->passed >= cursor->length))
+    if (cursor->length == PZ_UNKNOWN_LENGTH ||
+        (run->boards == 0 && cursor->passed >= cursor->length))
         return PZ_OK;
     return PZ_FAIL(error, PZ_FAILED, "the list of %s is %s than its count of %" PRIu64,
-                   pz_name_knights_case(&cursor->record->question).text,
+                   pz_name_knights_case(&cursor->record->key).text,
                    run->boards ? "longer" : "shorter", cursor->length);
 }
 
-pz_status pz_cursor_next_run(pz_cursor *cursor, uint64_t most, pz_run *run, pz_error *error) {
+pz_status pz_cursor_next_run(pz_cursor *cursor, uint64_t max, pz_run *run, pz_error *error) {
     if (!cursor->chunks) {
-        PZ_TRY(pz_search_next(&cursor->search, most, run, error));
+        PZ_TRY(pz_search_next(&cursor->search, max, run, error));
         if (run->boards == 0 || cursor->passed + run->boards > cursor->length)
             PZ_TRY(hold_to_count(cursor, run, error));
     } else if (cursor->passed < cursor->length) {
         if (cursor->decoder.boards == 0)
             PZ_TRY(load_chunk(cursor, error));
-        if (!pz_chunk_next(&cursor->decoder, &cursor->search.stem, most, run))
+        if (!pz_chunk_next(&cursor->decoder, &cursor->search.prefix, max, run))
             return malformed(cursor, error);
     } else {
         *run = (pz_run){0};
@@ -160,7 +161,7 @@ pz_status pz_cursor_next(pz_cursor *cursor, bool *found, pz_error *error) {
     PZ_TRY(pz_cursor_next_run(cursor, 1, &run, error));
     *found = run.boards > 0;
     if (*found)
-        pz_run_pop(&run, cursor->search.stem.k, cursor->knights);
+        pz_run_pop(&run, cursor->search.prefix.k, cursor->knights);
     return PZ_OK;
 }
 
@@ -168,19 +169,19 @@ uint64_t pz_cursor_number(const pz_cursor *cursor) {
     return cursor->passed;
 }
 
-const pz_stem *pz_cursor_stem(const pz_cursor *cursor) {
-    return &cursor->search.stem;
+const pz_prefix *pz_cursor_prefix(const pz_cursor *cursor) {
+    return &cursor->search.prefix;
 }
 
 const char *pz_cursor_marks(pz_cursor *cursor) {
-    const pz_stem *stem = &cursor->search.stem;
-    pz_marks_draw(&stem->graph, cursor->knights, stem->k, cursor->marks);
+    const pz_prefix *prefix = &cursor->search.prefix;
+    pz_marks_draw(&prefix->graph, cursor->knights, prefix->k, cursor->marks);
     return cursor->marks;
 }
 
 const char *pz_cursor_text(pz_cursor *cursor) {
     cursor->text.size = 0;
-    pz_marks_join(&cursor->search.stem.graph, pz_cursor_marks(cursor), &cursor->text);
+    pz_marks_join(&cursor->search.prefix.graph, pz_cursor_marks(cursor), &cursor->text);
     return pz_buffer_text(&cursor->text);
 }
 
@@ -193,7 +194,7 @@ static bool comes_before(const uint32_t *a, const uint32_t *b, uint64_t k) {
 
 /* A chunk that decodes is legal and in order within itself, which leaves the seams. */
 static pz_status audit_seams(pz_cursor *cursor, uint32_t *last, pz_error *error) {
-    const uint64_t k = cursor->search.stem.k;
+    const uint64_t k = cursor->search.prefix.k;
     for (bool found; cursor->passed < cursor->length;) {
         PZ_TRY(pz_cursor_next(cursor, &found, error));
         if (cursor->passed > 1 && !comes_before(last, cursor->knights, k)) {
@@ -227,7 +228,7 @@ pz_status pz_list_audit(const pz_record *record, pz_chunk_source *chunks, const 
     uint32_t *last = NULL;
     pz_status status;
     PZ_TRY_OUT(pz_cursor_open(record, chunks, stop, &cursor, error));
-    last = pz_allocate(cursor->search.stem.length + 1, sizeof *last);
+    last = pz_xcalloc(cursor->search.prefix.length + 1, sizeof *last);
     PZ_TRY_OUT(audit_seams(cursor, last, error));
     status = audit_end(cursor, error);
 out:

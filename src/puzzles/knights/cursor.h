@@ -27,13 +27,14 @@ uint64_t pz_cursor_number(const pz_cursor *cursor);
 const char *pz_cursor_marks(pz_cursor *cursor);
 const char *pz_cursor_text(pz_cursor *cursor);
 
-/* The quick way, in place of pz_cursor_next: takes up to `most` boards that share a stem. */
-pz_status pz_cursor_next_run(pz_cursor *cursor, uint64_t most, pz_run *run, pz_error *error);
+/* The quick way, in place of pz_cursor_next: takes up to `max` boards that share a stem. */
+pz_status pz_cursor_next_run(pz_cursor *cursor, uint64_t max, pz_run *run, pz_error *error);
 
-const pz_stem *pz_cursor_stem(const pz_cursor *cursor);
+const pz_prefix *pz_cursor_prefix(const pz_cursor *cursor);
 
-/* The boards that a record's count promises; PZ_ENDLESS if it has no count, or 2^63 or more. */
-#define PZ_ENDLESS UINT64_MAX
+/* The boards that a record's count promises; PZ_UNKNOWN_LENGTH if it has no count, or 2^63 or more.
+ */
+#define PZ_UNKNOWN_LENGTH UINT64_MAX
 uint64_t pz_list_length(const pz_record *record);
 
 /* Decodes a `listed` record's chunks, and gives PZ_DISAGREES with the first fault. */

@@ -5,7 +5,7 @@
 
 #include "puzzles/knights/marks.h"
 
-enum { MOST_NAMED = 12 };
+enum { MAX_NAMED = 12 };
 
 typedef struct {
     char text[48];
@@ -28,9 +28,9 @@ static uint32_t count_knights(const pz_knights_graph *graph, const char *marks) 
 /* A knight that attacks the cell, or the cell off the board. */
 static uint32_t attacker_of(const pz_knights_graph *graph, const char *marks, uint32_t cell) {
     const pz_knights_cell *at = &graph->at[cell];
-    for (size_t i = 0; i < at->leap_count; i++)
-        if (marks[at->leaps[i]] == PZ_MARK_KNIGHT)
-            return at->leaps[i];
+    for (size_t i = 0; i < at->move_count; i++)
+        if (marks[at->moves[i]] == PZ_MARK_KNIGHT)
+            return at->moves[i];
     return graph->cells;
 }
 
@@ -88,15 +88,15 @@ bool pz_marks_precede(const pz_knights_graph *graph, const char *marks, const ch
 void pz_name_knights(const pz_knights_graph *graph, const char *marks, const char *other,
                      pz_buffer *text) {
     const uint32_t knights = count_knights(graph, marks);
-    const uint32_t from = other && knights > MOST_NAMED ? first_difference(graph, marks, other) : 0;
+    const uint32_t from = other && knights > MAX_NAMED ? first_difference(graph, marks, other) : 0;
     pz_buffer_puts(text, knights == 0 ? "no knights" : knights == 1 ? "a knight on" : "knights on");
     for (uint32_t cell = 0, seen = 0, named = 0; cell < graph->cells; cell++) {
         if (marks[cell] != PZ_MARK_KNIGHT)
             continue;
-        if (cell >= from && named++ < MOST_NAMED)
+        if (cell >= from && named++ < MAX_NAMED)
             pz_buffer_printf(text, " (%" PRIu32 ",%" PRIu32 ")", cell / graph->n + 1,
                              cell % graph->n + 1);
-        else if (seen == 0 || named == MOST_NAMED + 1)
+        else if (seen == 0 || named == MAX_NAMED + 1)
             pz_buffer_puts(text, " ...");
         seen++;
     }

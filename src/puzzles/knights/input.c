@@ -70,7 +70,7 @@ static pz_status take_number(parser *line, size_t field, pz_error *error) {
     if (value > INT64_MAX)
         return PZ_FAIL_AT(line->lines, column_of(line), error, "%s is %s, which is far too large",
                           name, word_at(start).text);
-    if (LABELS[field] != 'K' && pz_knights_admit_side(name, value, error) != PZ_OK)
+    if (LABELS[field] != 'K' && pz_knights_validate_side(name, value, error) != PZ_OK)
         return PZ_FAIL_AT(line->lines, column_of(line), error, "%s", error->message);
     line->values[field] = value;
     line->at = end;
@@ -112,7 +112,7 @@ static bool is_as_stated(const parser *line) {
     return strcmp(line->text, plain) == 0 || strcmp(line->text, labelled) == 0;
 }
 
-static pz_status read_case(pz_lines *lines, const char *text, pz_case *question, pz_error *error) {
+static pz_status read_case(pz_lines *lines, const char *text, pz_case *key, pz_error *error) {
     parser line = {lines, text, pz_skip(text, PZ_BLANKS), .count = 0};
     for (; *line.at; line.at += strspn(line.at, SEPARATORS))
         PZ_TRY(take_field(&line, error));
@@ -122,9 +122,9 @@ static pz_status read_case(pz_lines *lines, const char *text, pz_case *question,
                               EXPECTED);
     if (!is_as_stated(&line))
         pz_lines_forgive(lines, "a case that is not laid out as '3 3 5' or 'M =3, N =3, K =5'");
-    *question = (pz_case){&pz_knights_puzzle, (uint32_t)line.values[0], (uint32_t)line.values[1],
-                          .k = line.values[2]};
-    if (pz_knights_puzzle.admit(question, PZ_KNIGHTS_USUAL_WANTS, error) != PZ_OK)
+    *key = (pz_case){&pz_knights_puzzle, (uint32_t)line.values[0], (uint32_t)line.values[1],
+                     .k = line.values[2]};
+    if (pz_knights_puzzle.validate(key, PZ_KNIGHTS_USUAL_WANTS, error) != PZ_OK)
         return PZ_FAIL_AT(lines, 0, error, "%s", error->message);
     return PZ_OK;
 }
@@ -135,15 +135,15 @@ pz_status pz_knights_read(pz_lines *lines, pz_case_sink *sink, pz_error *error) 
     if (!line.text)
         return PZ_FAIL_AT(lines, 0, error, "the file is empty; %s", EXPECTED);
     while (line.text) {
-        pz_case question;
-        PZ_TRY(read_case(lines, line.text, &question, error));
-        PZ_TRY(sink->take(sink, &question, PZ_KNIGHTS_USUAL_WANTS, error));
+        pz_case key;
+        PZ_TRY(read_case(lines, line.text, &key, error));
+        PZ_TRY(sink->take(sink, &key, PZ_KNIGHTS_USUAL_WANTS, error));
         PZ_TRY(pz_lines_next_filled(lines, &line, error));
     }
     return PZ_OK;
 }
 
-int32_t pz_knights_resembles(const char *preview) {
+int32_t pz_knights_detect(const char *preview) {
     size_t labels = 0, numbers = 0, words = 0;
     const char *at = preview + strspn(preview, " \t\n");
     for (; *at && *at != '\n'; at += strspn(at, SEPARATORS)) {

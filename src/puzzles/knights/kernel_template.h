@@ -1,4 +1,4 @@
-/* The body of a pz_stencil_kernel. The file that includes it defines KERNEL, its name, and
+/* The body of a pz_print_kernel. The file that includes it defines KERNEL, its name, and
  * VECTOR_BYTES. */
 #include "puzzles/knights/print_kernel.h"
 
@@ -8,39 +8,39 @@ enum { VECTORS_A_PIECE = PZ_PIECE_BYTES / VECTOR_BYTES };
 
 /* `pieces` is a constant, so that the inner loops unroll. */
 static inline __attribute__((always_inline)) void
-print_run(const pz_stencils *with, const pz_run *run, uint8_t *out, size_t pieces) {
+print_run(const pz_print_masks *with, const pz_run *run, uint8_t *out, size_t pieces) {
     const size_t vectors = pieces * VECTORS_A_PIECE, size = with->size;
-    const vector *stencils = (const vector *)with->stencils;
+    const vector *masks = (const vector *)with->masks;
     vector *saved = (vector *)with->texts + run->kept * vectors;
-    vector text[PZ_MOST_PIECES * VECTORS_A_PIECE];
+    vector text[PZ_MAX_PIECES * VECTORS_A_PIECE];
 #pragma GCC unroll 32
     for (size_t i = 0; i < vectors; i++)
         text[i] = saved[i];
 
     for (uint32_t depth = run->kept, length = with->length; depth < length; depth++) {
-        const vector *stencil = stencils + run->stem[depth] * vectors;
+        const vector *mask = masks + run->prefix[depth] * vectors;
         saved += vectors;
 #pragma GCC unroll 32
         for (size_t i = 0; i < vectors; i++)
-            saved[i] = text[i] &= stencil[i];
+            saved[i] = text[i] &= mask[i];
     }
 
     pz_cell_set last = run->last;
     for (uint32_t boards = run->boards; boards > 0; boards--, out += size) {
-        const vector *stencil = stencils + pz_cell_set_pop(&last) * vectors;
+        const vector *mask = masks + pz_cell_set_pop(&last) * vectors;
 #pragma GCC unroll 32
         for (size_t i = 0; i < vectors; i++)
-            ((vector *)out)[i] = text[i] & stencil[i];
+            ((vector *)out)[i] = text[i] & mask[i];
     }
 }
 
 #define WITH(pieces)                                                                               \
     case pieces:                                                                                   \
-        print_run(stencils, run, out, pieces);                                                     \
+        print_run(masks, run, out, pieces);                                                        \
         break
 
-void KERNEL(const pz_stencils *stencils, const pz_run *run, uint8_t *out) {
-    switch (stencils->pieces) {
+void KERNEL(const pz_print_masks *masks, const pz_run *run, uint8_t *out) {
+    switch (masks->pieces) {
         WITH(1);
         WITH(2);
         WITH(3);
@@ -54,7 +54,7 @@ void KERNEL(const pz_stencils *stencils, const pz_run *run, uint8_t *out) {
         WITH(11);
         WITH(12);
         WITH(13);
-        WITH(PZ_MOST_PIECES);
+        WITH(PZ_MAX_PIECES);
     default:
         __builtin_unreachable();
     }

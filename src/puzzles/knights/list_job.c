@@ -26,23 +26,23 @@ static pz_status too_long(pz_error *error) {
 }
 
 /* Any k knights of a largest placement are a board. */
-static double fewest_boards(const pz_case *question) {
-    const uint64_t most = pz_knights_maximum(question->m, question->n), k = question->k;
-    double boards = k <= most;
-    for (uint64_t i = 0; i < k && i + k < most && boards < 0x1p64; i++)
-        boards = boards * (double)(most - i) / (double)(i + 1);
+static double min_boards(const pz_case *key) {
+    const uint64_t max = pz_knights_maximum(key->m, key->n), k = key->k;
+    double boards = k <= max;
+    for (uint64_t i = 0; i < k && i + k < max && boards < 0x1p64; i++)
+        boards = boards * (double)(max - i) / (double)(i + 1);
     return boards;
 }
 
-pz_status pz_knights_admit_list(const pz_case *question, pz_error *error) {
-    PZ_TRY(pz_knights_graph_admit(question->m, question->n, error));
-    return fewest_boards(question) < 0x1p63 ? PZ_OK : too_long(error);
+pz_status pz_knights_validate_list(const pz_case *key, pz_error *error) {
+    PZ_TRY(pz_knights_graph_validate(key->m, key->n, error));
+    return min_boards(key) < 0x1p63 ? PZ_OK : too_long(error);
 }
 
 bool pz_knights_list_wanted(const pz_record *record) {
     if (!record->result.solutions)
         return false;
-    const uint64_t cells = (uint64_t)record->question.m * record->question.n;
+    const uint64_t cells = (uint64_t)record->key.m * record->key.n;
     return (record->wants & PZ_WANT_LIST) ||
            ((record->wants & PZ_WANT_SHORT_LIST) && cells <= PZ_KNIGHTS_LIST_MOST_CELLS &&
             pz_list_length(record) <= SHORT_LIST);
@@ -50,9 +50,9 @@ bool pz_knights_list_wanted(const pz_record *record) {
 
 pz_status pz_knights_plan_list(pz_record *record, pz_planner *planner, pz_error *error) {
     pz_buffer subject = {0};
-    pz_buffer_put_varint(&subject, record->question.m);
-    pz_buffer_put_varint(&subject, record->question.n);
-    pz_buffer_put_varint(&subject, record->question.k);
+    pz_buffer_put_varint(&subject, record->key.m);
+    pz_buffer_put_varint(&subject, record->key.n);
+    pz_buffer_put_varint(&subject, record->key.k);
     pz_buffer_put_varint(&subject, pz_list_length(record));
     const pz_job job = {&pz_knights_list_kind, pz_buffer_bytes(&subject), 0};
     const pz_status status = planner->assign(planner, &job, &record, 1, error);
@@ -106,8 +106,8 @@ pz_status pz_knights_finish_list(const pz_job *job, pz_record *const *records, s
     list about;
     PZ_TRY(list_of(job, &about, error));
     for (size_t i = 0; i < count; i++) {
-        const pz_case *question = &records[i]->question;
-        if (question->m != about.m || question->n != about.n || question->k != about.k ||
+        const pz_case *key = &records[i]->key;
+        if (key->m != about.m || key->n != about.n || key->k != about.k ||
             pz_list_length(records[i]) != about.length)
             return PZ_FAIL(error, PZ_FAILED, "a list job does not match its case and count");
         records[i]->result.listed = true;
@@ -132,9 +132,8 @@ static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_er
     list about;
     PZ_TRY(list_of(job, &about, error));
     const double boards = about.length > INT64_MAX ? 0 : (double)about.length;
-    const double most = (double)pz_knights_maximum(about.m, about.n),
-                 k = fmin((double)about.k, most);
-    const double steps = boards * k / (most + 1 - k);
+    const double max = (double)pz_knights_maximum(about.m, about.n), k = fmin((double)about.k, max);
+    const double steps = boards * k / (max + 1 - k);
     const uint64_t units = units_of(&about);
     *shape = (pz_job_shape){
         .units = units,
@@ -156,13 +155,13 @@ static double share(const pz_job *job, uint64_t units) {
     return -expm1(0.8 * log1p(-fmin((double)units / (double)units_of(&about), 1)));
 }
 
-static pz_status resume(pz_stem *stem, pz_bytes before, uint32_t *knights, pz_error *error) {
-    bool legal = stem->k <= stem->graph.cells;
-    for (uint64_t i = 0, cell; legal && i < stem->k; i++) {
-        legal = pz_bytes_take_varint(&before, &cell) && cell < stem->graph.cells;
+static pz_status resume(pz_prefix *prefix, pz_bytes before, uint32_t *knights, pz_error *error) {
+    bool legal = prefix->k <= prefix->graph.cells;
+    for (uint64_t i = 0, cell; legal && i < prefix->k; i++) {
+        legal = pz_bytes_take_varint(&before, &cell) && cell < prefix->graph.cells;
         knights[i] = (uint32_t)cell;
     }
-    if (!legal || before.size > 0 || !pz_stem_resume(stem, knights))
+    if (!legal || before.size > 0 || !pz_prefix_resume(prefix, knights))
         return PZ_FAIL(error, PZ_FAILED, "the saved place in the list is damaged");
     return PZ_OK;
 }
@@ -172,7 +171,7 @@ static pz_status make_chunk(const list *about, pz_search *search, uint32_t *knig
     pz_chunk label;
     PZ_TRY(label_of(about, unit->number, &label, error));
     if (unit->number > 0)
-        PZ_TRY(resume(&search->stem, unit->before, knights, error));
+        PZ_TRY(resume(&search->prefix, unit->before, knights, error));
     if (label.boards > 0) {
         PZ_TRY(pz_chunk_encode(search, label.first_board, label.boards, &unit->output, knights,
                                error));
@@ -181,8 +180,8 @@ static pz_status make_chunk(const list *about, pz_search *search, uint32_t *knig
     }
     if (unit->number + 1 < units_of(about))
         return PZ_OK;
-    PZ_TRY(pz_search_settle(search, error));
-    if (pz_stem_choices(&search->stem) > 0)
+    PZ_TRY(pz_search_advance(search, error));
+    if (pz_prefix_choices(&search->prefix) > 0)
         return PZ_FAIL(error, PZ_FAILED, "the list is longer than its count of %" PRIu64,
                        about->length);
     return PZ_OK;
@@ -197,7 +196,7 @@ static pz_status run(const pz_job *job, const void *tables, pz_isa isa, pz_unit 
     pz_status status;
     PZ_TRY_OUT(list_of(job, &about, error));
     PZ_TRY_OUT(pz_search_init(&search, about.m, about.n, about.k, unit->stop, error));
-    knights = pz_allocate(search.stem.length + 1, sizeof *knights);
+    knights = pz_xcalloc(search.prefix.length + 1, sizeof *knights);
     status = make_chunk(&about, &search, knights, unit, error);
 out:
     free(knights);

@@ -8,8 +8,8 @@ void pz_marks_draw(const pz_knights_graph *graph, const uint32_t *knights, size_
     for (size_t i = 0; i < count; i++) {
         const pz_knights_cell at = graph->at[knights[i]];
         marks[knights[i]] = PZ_MARK_KNIGHT;
-        for (size_t leap = 0; leap < at.leap_count; leap++)
-            marks[at.leaps[leap]] = PZ_MARK_ATTACKED;
+        for (size_t move = 0; move < at.move_count; move++)
+            marks[at.moves[move]] = PZ_MARK_ATTACKED;
     }
 }
 

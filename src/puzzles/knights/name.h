@@ -11,10 +11,10 @@ typedef struct {
     char text[64];
 } pz_knights_name;
 
-static inline pz_knights_name pz_name_knights_case(const pz_case *question) {
+static inline pz_knights_name pz_name_knights_case(const pz_case *key) {
     pz_knights_name name;
-    snprintf(name.text, sizeof name.text, "knights m=%" PRIu32 " n=%" PRIu32 " k=%" PRIu64,
-             question->m, question->n, question->k);
+    snprintf(name.text, sizeof name.text, "knights m=%" PRIu32 " n=%" PRIu32 " k=%" PRIu64, key->m,
+             key->n, key->k);
     return name;
 }
 

@@ -13,33 +13,34 @@
 #include "puzzles/picture.h"
 #include "solvers/knights/list/unrank.h"
 
-void pz_knights_heading(const pz_case *question, pz_buffer *text) {
+void pz_knights_heading(const pz_case *key, pz_buffer *text) {
     pz_buffer_printf(text,
                      "The ways in which %" PRIu64 " knights can be placed in %" PRIu32 "x%" PRIu32
                      " chessboard are :",
-                     question->k, question->m, question->n);
+                     key->k, key->m, key->n);
 }
 
-static pz_status admit_page(const pz_record *record, const pz_page *page, pz_error *error) {
-    const pz_case *question = &record->question;
-    if (pz_knights_graph_admit(question->m, question->n, error) != PZ_OK)
+static pz_status validate_page(const pz_record *record, const pz_output_options *page,
+                               pz_error *error) {
+    const pz_case *key = &record->key;
+    if (pz_knights_graph_validate(key->m, key->n, error) != PZ_OK)
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s; --format count gives their number",
                        error->message);
     if (page->offset > INT64_MAX)
         return PZ_FAIL(error, PZ_BAD_INPUT, "--offset must be below the limit of 2^63");
     if (record->result.listed || page->offset >= pz_list_length(record) ||
-        pz_skip_admit(question->m, question->n, question->k, page->offset, error) == PZ_OK)
+        pz_unrank_validate(key->m, key->n, key->k, page->offset, error) == PZ_OK)
         return PZ_OK;
     return PZ_FAIL(error, PZ_BAD_INPUT,
                    "--offset: %s; a list that is stored (sweep with want=boards) has no such limit",
                    error->message);
 }
 
-pz_status pz_knights_measure(const pz_record *record, const pz_page *page, double *boards,
+pz_status pz_knights_measure(const pz_record *record, const pz_output_options *page, double *boards,
                              double *bytes, pz_error *error) {
-    PZ_TRY(admit_page(record, page, error));
+    PZ_TRY(validate_page(record, page, error));
     const uint64_t length = pz_list_length(record);
-    if (length == PZ_ENDLESS)
+    if (length == PZ_UNKNOWN_LENGTH)
         *boards = fmax(strtod(record->result.solutions, NULL) - (double)page->offset, 1);
     else
         *boards = page->offset < length ? (double)(length - page->offset) : 0;
@@ -47,27 +48,28 @@ pz_status pz_knights_measure(const pz_record *record, const pz_page *page, doubl
         *boards = fmin(*boards, (double)page->limit);
 
     pz_buffer heading = {0};
-    pz_knights_heading(&record->question, &heading);
+    pz_knights_heading(&record->key, &heading);
     *bytes = (double)(heading.size + 1) +
-             *boards * (double)pz_printed_size(record->question.m, record->question.n);
+             *boards * (double)pz_printed_size(record->key.m, record->key.n);
     pz_buffer_free(&heading);
     return PZ_OK;
 }
 
 /* The caller closes `*cursor`, which starts as NULL, in any case. */
-static pz_status open_page(const pz_record *record, const pz_page *page, pz_cursor **cursor,
-                           pz_error *error) {
-    PZ_TRY(admit_page(record, page, error));
+static pz_status open_page(const pz_record *record, const pz_output_options *page,
+                           pz_cursor **cursor, pz_error *error) {
+    PZ_TRY(validate_page(record, page, error));
     PZ_TRY(pz_cursor_open(record, page->chunks, NULL, cursor, error));
     return pz_cursor_seek(*cursor, page->offset + 1, error);
 }
 
-pz_status pz_knights_write_answer(const pz_record *record, const pz_page *page, pz_error *error) {
+pz_status pz_knights_write_answer(const pz_record *record, const pz_output_options *page,
+                                  pz_error *error) {
     pz_cursor *cursor = NULL;
     pz_buffer heading = {0};
     pz_status status;
     PZ_TRY_OUT(open_page(record, page, &cursor, error));
-    pz_knights_heading(&record->question, &heading);
+    pz_knights_heading(&record->key, &heading);
     pz_buffer_puts(&heading, "\n");
     status = pz_print_boards(cursor, pz_buffer_text(&heading), page->limit, page->out, error);
 out:
@@ -78,8 +80,8 @@ out:
 
 /* Where a page's boards are shown: on its terminal, or on a canvas. */
 typedef struct {
-    const pz_case *question;
-    const pz_page *page;
+    const pz_case *key;
+    const pz_output_options *page;
     pz_canvas *canvas;
 } gallery;
 
@@ -88,7 +90,7 @@ typedef pz_status board_shower(const gallery *to, uint64_t number, const char *m
 
 static pz_status show_boards(const pz_record *record, const gallery *to, board_shower *show,
                              pz_error *error) {
-    const pz_page *page = to->page;
+    const pz_output_options *page = to->page;
     pz_cursor *cursor = NULL;
     pz_status status;
     PZ_TRY_OUT(open_page(record, page, &cursor, error));
@@ -107,12 +109,12 @@ out:
 static pz_status draw_board(const gallery *to, uint64_t number, const char *marks,
                             pz_error *error) {
     (void)error;
-    const pz_grid grid = {to->question->m, to->question->n, .chess_names = false};
-    fprintf(to->page->out, "\nboard %s\n", pz_show_count(number).text);
+    const pz_grid grid = {to->key->m, to->key->n, .chess_names = false};
+    fprintf(to->page->out, "\nboard %s\n", pz_format_count(number).text);
     const size_t cells = (size_t)grid.rows * grid.cols;
     if (cells == 0)
         return PZ_OK;
-    pz_mark *squares = pz_allocate(cells, sizeof *squares);
+    pz_mark *squares = pz_xcalloc(cells, sizeof *squares);
     for (size_t cell = 0; cell < cells; cell++)
         squares[cell] = marks[cell] == PZ_MARK_KNIGHT     ? (pz_mark){"K", PZ_INK_PIECE}
                         : marks[cell] == PZ_MARK_ATTACKED ? (pz_mark){"x", PZ_INK_ACCENT}
@@ -122,17 +124,17 @@ static pz_status draw_board(const gallery *to, uint64_t number, const char *mark
     return PZ_OK;
 }
 
-pz_status pz_knights_draw(const pz_record *record, const pz_page *page, pz_error *error) {
-    PZ_TRY(admit_page(record, page, error));
+pz_status pz_knights_draw(const pz_record *record, const pz_output_options *page, pz_error *error) {
+    PZ_TRY(validate_page(record, page, error));
     const char *count = record->result.solutions;
-    fprintf(page->out, "%s: %s board%s\n", pz_name_knights_case(&record->question).text, count,
+    fprintf(page->out, "%s: %s board%s\n", pz_name_knights_case(&record->key).text, count,
             strcmp(count, "1") == 0 ? "" : "s");
-    return show_boards(record, &(gallery){&record->question, page, NULL}, draw_board, error);
+    return show_boards(record, &(gallery){&record->key, page, NULL}, draw_board, error);
 }
 
 static pz_status paint_board(const gallery *to, uint64_t number, const char *marks,
                              pz_error *error) {
-    const pz_grid grid = {to->question->m, to->question->n, .chess_names = false};
+    const pz_grid grid = {to->key->m, to->key->n, .chess_names = false};
     pz_picture picture = pz_picture_of(&grid);
     for (uint32_t cell = 0; cell < grid.rows * grid.cols; cell++) {
         if (marks[cell] == PZ_MARK_KNIGHT)
@@ -140,12 +142,12 @@ static pz_status paint_board(const gallery *to, uint64_t number, const char *mar
         else if (marks[cell] == PZ_MARK_ATTACKED)
             pz_paint_attacked(&picture.svg, cell / grid.cols, cell % grid.cols);
     }
-    pz_buffer_printf(&picture.caption, "%s, board %s", pz_name_knights_case(to->question).text,
-                     pz_show_count(number).text);
+    pz_buffer_printf(&picture.caption, "%s, board %s", pz_name_knights_case(to->key).text,
+                     pz_format_count(number).text);
     return pz_picture_add(&picture, to->canvas, error);
 }
 
-pz_status pz_knights_paint(const pz_record *record, const pz_page *page, pz_canvas *canvas,
-                           pz_error *error) {
-    return show_boards(record, &(gallery){&record->question, page, canvas}, paint_board, error);
+pz_status pz_knights_paint(const pz_record *record, const pz_output_options *page,
+                           pz_canvas *canvas, pz_error *error) {
+    return show_boards(record, &(gallery){&record->key, page, canvas}, paint_board, error);
 }

@@ -5,13 +5,14 @@
 #include "puzzles/puzzle.h"
 
 /* The first line of the judge's answer, without its end. */
-void pz_knights_heading(const pz_case *question, pz_buffer *text);
+void pz_knights_heading(const pz_case *key, pz_buffer *text);
 
-pz_status pz_knights_measure(const pz_record *record, const pz_page *page, double *boards,
+pz_status pz_knights_measure(const pz_record *record, const pz_output_options *page, double *boards,
                              double *bytes, pz_error *error);
-pz_status pz_knights_write_answer(const pz_record *record, const pz_page *page, pz_error *error);
-pz_status pz_knights_draw(const pz_record *record, const pz_page *page, pz_error *error);
-pz_status pz_knights_paint(const pz_record *record, const pz_page *page, pz_canvas *canvas,
-                           pz_error *error);
+pz_status pz_knights_write_answer(const pz_record *record, const pz_output_options *page,
+                                  pz_error *error);
+pz_status pz_knights_draw(const pz_record *record, const pz_output_options *page, pz_error *error);
+pz_status pz_knights_paint(const pz_record *record, const pz_output_options *page,
+                           pz_canvas *canvas, pz_error *error);
 
 #endif

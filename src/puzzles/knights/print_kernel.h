@@ -10,18 +10,18 @@
 
 #include "solvers/knights/list/prefix.h"
 
-enum { PZ_PIECE_BYTES = 32, PZ_MOST_PIECES = 14 };
+enum { PZ_PIECE_BYTES = 32, PZ_MAX_PIECES = 14 };
 
 /* Each text starts on a piece's boundary, and takes `pieces` of them. */
 typedef struct {
     size_t size, pieces;
-    uint32_t length;         /* of a stem */
-    const uint8_t *stencils; /* for each cell */
-    uint8_t *texts;          /* for each depth of the stem; the first is the empty board */
-} pz_stencils;
+    uint32_t length;      /* of a stem */
+    const uint8_t *masks; /* for each cell */
+    uint8_t *texts;       /* for each depth of the stem; the first is the empty board */
+} pz_print_masks;
 
 /* May write a piece's worth past the last board. */
-typedef void pz_stencil_kernel(const pz_stencils *stencils, const pz_run *run, uint8_t *out);
-pz_stencil_kernel pz_stencil_scalar, pz_stencil_avx2;
+typedef void pz_print_kernel(const pz_print_masks *masks, const pz_run *run, uint8_t *out);
+pz_print_kernel pz_print_run_scalar, pz_print_run_avx2;
 
 #endif

@@ -27,8 +27,8 @@ typedef struct {
     uint8_t *memory;  /* holds the texts and the stencils */
     uint8_t *text;    /* of the stem; with stencils, of the empty board */
 
-    pz_stencil_kernel *kernel; /* NULL without stencils */
-    pz_stencils stencils;
+    pz_print_kernel *kernel; /* NULL without stencils */
+    pz_print_masks masks;
 
     /* Without stencils. */
     uint16_t *knights; /* of the stem that the text shows */
@@ -55,41 +55,41 @@ static inline void copy_with_knight(const printer *print, uint8_t *restrict text
         return;
     const pz_knights_cell *at = &print->graph->at[cell];
     text[print->places[cell]] = PZ_MARK_KNIGHT;
-    for (size_t i = 0; i < at->leap_count; i++)
-        text[print->places[at->leaps[i]]] = PZ_MARK_ATTACKED;
+    for (size_t i = 0; i < at->move_count; i++)
+        text[print->places[at->moves[i]]] = PZ_MARK_ATTACKED;
 }
 
 static void cut_stencils(printer *print, size_t pieces, pz_isa isa) {
     const size_t stride = pieces * PZ_PIECE_BYTES;
-    uint8_t *stencils = print->text + (print->length + 1) * stride;
+    uint8_t *masks = print->text + (print->length + 1) * stride;
     for (uint32_t cell = 0; cell <= print->graph->cells; cell++)
-        copy_with_knight(print, stencils + cell * stride, cell);
-    print->stencils = (pz_stencils){print->size, pieces, print->length, stencils, print->text};
-    print->kernel = pz_stencil_scalar;
+        copy_with_knight(print, masks + cell * stride, cell);
+    print->masks = (pz_print_masks){print->size, pieces, print->length, masks, print->text};
+    print->kernel = pz_print_run_scalar;
 #ifdef __x86_64__
     if (isa >= PZ_ISA_AVX2)
-        print->kernel = pz_stencil_avx2;
+        print->kernel = pz_print_run_avx2;
 #else
     (void)isa;
 #endif
 }
 
-static printer printer_for(const pz_stem *stem, pz_isa isa) {
-    const uint32_t cells = stem->graph.cells;
-    const size_t size = pz_printed_size(stem->graph.m, stem->graph.n);
+static printer printer_for(const pz_prefix *prefix, pz_isa isa) {
+    const uint32_t cells = prefix->graph.cells;
+    const size_t size = pz_printed_size(prefix->graph.m, prefix->graph.n);
     const size_t pieces = (size + PZ_PIECE_BYTES - 1) / PZ_PIECE_BYTES;
-    const bool small = pieces <= PZ_MOST_PIECES;
-    const size_t texts = small ? (stem->length + 1) + (cells + 1) : 1;
-    printer print = {&stem->graph, stem->length, size,
-                     .places = pz_allocate(cells + 1, sizeof *print.places),
-                     .memory = pz_allocate(texts * pieces + 1, PZ_PIECE_BYTES)};
+    const bool small = pieces <= PZ_MAX_PIECES;
+    const size_t texts = small ? (prefix->length + 1) + (cells + 1) : 1;
+    printer print = {&prefix->graph, prefix->length, size,
+                     .places = pz_xcalloc(cells + 1, sizeof *print.places),
+                     .memory = pz_xcalloc(texts * pieces + 1, PZ_PIECE_BYTES)};
     print.text = print.memory + -(uintptr_t)print.memory % PZ_PIECE_BYTES;
     draw_empty(&print, print.text);
     if (small) {
         cut_stencils(&print, pieces, isa);
     } else {
-        print.knights = pz_allocate(stem->length + 1, sizeof *print.knights);
-        print.weights = pz_allocate(cells + 1, 1);
+        print.knights = pz_xcalloc(prefix->length + 1, sizeof *print.knights);
+        print.weights = pz_xcalloc(cells + 1, 1);
     }
     return print;
 }
@@ -112,15 +112,15 @@ static void reweigh(printer *print, uint32_t cell, int change) {
 static void move_knight(printer *print, uint32_t cell, int change) {
     const pz_knights_cell *at = &print->graph->at[cell];
     reweigh(print, cell, change * KNIGHT_WEIGHT);
-    for (size_t i = 0; i < at->leap_count; i++)
-        reweigh(print, at->leaps[i], change);
+    for (size_t i = 0; i < at->move_count; i++)
+        reweigh(print, at->moves[i], change);
 }
 
 /* On a full board most knights that were lifted come back to cells that had one, so only the
  * difference between the two stems is drawn. */
-static void show_stem(printer *print, const pz_run *run) {
+static void show_prefix(printer *print, const pz_run *run) {
     const uint16_t *old = print->knights + run->kept, *old_end = print->knights + print->shown;
-    const uint16_t *now = run->stem + run->kept, *now_end = run->stem + print->length;
+    const uint16_t *now = run->prefix + run->kept, *now_end = run->prefix + print->length;
     while (old < old_end || now < now_end) {
         if (old == old_end || (now < now_end && *now < *old))
             move_knight(print, *now++, 1);
@@ -129,27 +129,27 @@ static void show_stem(printer *print, const pz_run *run) {
         else
             old++, now++;
     }
-    memcpy(print->knights + run->kept, run->stem + run->kept,
-           (print->length - run->kept) * sizeof *run->stem);
+    memcpy(print->knights + run->kept, run->prefix + run->kept,
+           (print->length - run->kept) * sizeof *run->prefix);
     print->shown = print->length;
 }
 
 static void print_by_copies(printer *print, pz_run run, uint8_t *out) {
-    show_stem(print, &run);
+    show_prefix(print, &run);
     for (; run.boards > 0; run.boards--, out += print->size)
         copy_with_knight(print, out, pz_cell_set_pop(&run.last));
 }
 
-/* Prints up to `most` boards into a block, and counts them in `*boards` even if it fails. */
-static pz_status fill_block(printer *print, pz_cursor *cursor, uint8_t *block, uint64_t most,
+/* Prints up to `max` boards into a block, and counts them in `*boards` even if it fails. */
+static pz_status fill_block(printer *print, pz_cursor *cursor, uint8_t *block, uint64_t max,
                             uint64_t *boards, pz_error *error) {
     pz_run run;
-    for (*boards = 0; *boards < most; *boards += run.boards) {
-        PZ_TRY(pz_cursor_next_run(cursor, most - *boards, &run, error));
+    for (*boards = 0; *boards < max; *boards += run.boards) {
+        PZ_TRY(pz_cursor_next_run(cursor, max - *boards, &run, error));
         if (run.boards == 0)
             break;
         if (print->kernel)
-            print->kernel(&print->stencils, &run, block + *boards * print->size);
+            print->kernel(&print->masks, &run, block + *boards * print->size);
         else
             print_by_copies(print, run, block + *boards * print->size);
     }
@@ -160,9 +160,9 @@ pz_status pz_print_boards(pz_cursor *cursor, const char *heading, uint64_t limit
                           pz_error *error) {
     pz_isa isa;
     PZ_TRY(pz_isa_choose(&isa, error));
-    printer print = printer_for(pz_cursor_stem(cursor), isa);
+    printer print = printer_for(pz_cursor_prefix(cursor), isa);
     const uint64_t capacity = BLOCK_BYTES / print.size + 1;
-    uint8_t *block = pz_reallocate(NULL, capacity * print.size + PZ_PIECE_BYTES, 1);
+    uint8_t *block = pz_xreallocarray(NULL, capacity * print.size + PZ_PIECE_BYTES, 1);
     pz_status status;
     uint64_t boards;
     do {

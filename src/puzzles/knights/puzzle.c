@@ -12,23 +12,23 @@
 #include "puzzles/knights/name.h"
 #include "puzzles/knights/output.h"
 
-static void describe(const pz_case *question, pz_buffer *text) {
-    pz_buffer_puts(text, pz_name_knights_case(question).text);
+static void describe(const pz_case *key, pz_buffer *text) {
+    pz_buffer_puts(text, pz_name_knights_case(key).text);
 }
 
-static pz_status admit(const pz_case *question, uint32_t wants, pz_error *error) {
-    if (question->k > INT64_MAX || (wants & PZ_WANT_FIRST))
+static pz_status validate(const pz_case *key, uint32_t wants, pz_error *error) {
+    if (key->k > INT64_MAX || (wants & PZ_WANT_FIRST))
         return PZ_FAIL(error, PZ_BAD_INPUT, "a knights case is malformed");
-    PZ_TRY(pz_knights_admit_count(question, error));
-    if (!(wants & PZ_WANT_LIST) || pz_knights_admit_list(question, error) == PZ_OK)
+    PZ_TRY(pz_knights_validate_count(key, error));
+    if (!(wants & PZ_WANT_LIST) || pz_knights_validate_list(key, error) == PZ_OK)
         return PZ_OK;
-    pz_error_prefix(error, "%s", pz_name_knights_case(question).text);
+    pz_error_prefix(error, "%s", pz_name_knights_case(key).text);
     return PZ_BAD_INPUT;
 }
 
 /* The statement sets no limits, so they are ours for a list. */
-static const char *beyond_judge(const pz_case *question) {
-    return (uint64_t)question->m * question->n > PZ_KNIGHTS_LIST_MOST_CELLS
+static const char *beyond_judge(const pz_case *key) {
+    return (uint64_t)key->m * key->n > PZ_KNIGHTS_LIST_MOST_CELLS
                ? "a list of boards is limited to 10,000 cells"
                : NULL;
 }
@@ -54,14 +54,14 @@ static pz_status finish(const pz_job *job, pz_bytes total, pz_record *const *rec
                : pz_knights_finish_counts(job, total, records, count, error);
 }
 
-static pz_status reference(const pz_case *question, uint32_t wants, const pz_stop *stop,
+static pz_status reference(const pz_case *key, uint32_t wants, const pz_stop *stop,
                            pz_result *result, pz_error *error) {
     (void)wants; /* each of them needs the count */
-    return pz_knights_reference_count(question, stop, &result->solutions, error);
+    return pz_knights_reference_count(key, stop, &result->solutions, error);
 }
 
-static void write_case(const pz_case *question, FILE *out) {
-    fprintf(out, "%" PRIu32 " %" PRIu32 " %" PRIu64 "\n", question->m, question->n, question->k);
+static void write_case(const pz_case *key, FILE *out) {
+    fprintf(out, "%" PRIu32 " %" PRIu32 " %" PRIu64 "\n", key->m, key->n, key->k);
 }
 
 static void write_count(const pz_record *record, FILE *out) {
@@ -75,9 +75,9 @@ static const char *const columns[] = {
 static void row(const pz_record *record, pz_cell *cells, pz_buffer *scratch) {
     (void)scratch;
     const pz_result *result = &record->result;
-    *cells++ = pz_cell_integer(record->question.m);
-    *cells++ = pz_cell_integer(record->question.n);
-    *cells++ = pz_cell_integer((int64_t)record->question.k);
+    *cells++ = pz_cell_integer(record->key.m);
+    *cells++ = pz_cell_integer(record->key.n);
+    *cells++ = pz_cell_integer((int64_t)record->key.k);
     *cells++ = pz_state_cell(record);
     *cells++ = pz_count_cell(result->solutions);
     *cells++ = pz_cell_text(result->solutions);
@@ -103,10 +103,10 @@ const pz_puzzle pz_knights_puzzle = {
     .kinds = kinds,
     .columns = columns,
     .lists = &lists,
-    .resembles = pz_knights_resembles,
+    .detect = pz_knights_detect,
     .read = pz_knights_read,
     .select = pz_knights_select,
-    .admit = admit,
+    .validate = validate,
     .beyond_judge = beyond_judge,
     .plan = plan,
     .finish = finish,

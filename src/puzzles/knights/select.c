@@ -21,30 +21,30 @@ typedef struct {
     uint64_t cases;
 } selection;
 
-pz_status pz_knights_admit_side(const char *name, uint64_t side, pz_error *error) {
-    if (side > PZ_LONGEST_SIDE)
+pz_status pz_knights_validate_side(const char *name, uint64_t side, pz_error *error) {
+    if (side > PZ_MAX_SIDE)
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s=%" PRIu64 " is past the limit of %s for a side",
-                       name, side, pz_show_count(PZ_LONGEST_SIDE).text);
+                       name, side, pz_format_count(PZ_MAX_SIDE).text);
     return PZ_OK;
 }
 
-static pz_status check_sides(const pz_selector *selector, pz_key key, pz_error *error) {
-    const pz_value *value = &selector->values[key];
+static pz_status check_sides(const pz_selector *selector, pz_selector_key which, pz_error *error) {
+    const pz_value *value = &selector->values[which];
     for (size_t i = 0; i < value->count; i++) {
         if (value->terms[i].word[0])
             return PZ_FAIL(error, PZ_BAD_INPUT, "%s=%s: expected numbers, such as 8 or 4..10",
-                           pz_key_name(key), value->terms[i].word);
-        PZ_TRY(pz_knights_admit_side(pz_key_name(key), value->terms[i].last, error));
+                           pz_key_name(which), value->terms[i].word);
+        PZ_TRY(pz_knights_validate_side(pz_key_name(which), value->terms[i].last, error));
     }
     return PZ_OK;
 }
 
-static pz_status find_word(pz_key key, const char *word, const char *const *known, size_t count,
-                           const char *expected, size_t *found, pz_error *error) {
+static pz_status find_word(pz_selector_key which, const char *word, const char *const *known,
+                           size_t count, const char *expected, size_t *found, pz_error *error) {
     for (*found = 0; *found < count; ++*found)
         if (strcmp(word, known[*found]) == 0)
             return PZ_OK;
-    pz_error_set(error, "%s=%s: for knights, expected %s", pz_key_name(key),
+    pz_error_set(error, "%s=%s: for knights, expected %s", pz_key_name(which),
                  *word ? word : "a number", expected);
     pz_error_suggest(error, word, known, count);
     return PZ_BAD_INPUT;
@@ -81,47 +81,47 @@ static pz_status read_wants(selection *chosen, const pz_value *value, pz_error *
 static pz_status too_many(pz_error *error) {
     return PZ_FAIL(error, PZ_BAD_INPUT,
                    "the selector names more than the limit of %s cases; split it into parts",
-                   pz_show_count(PZ_MOST_CASES).text);
+                   pz_format_count(PZ_MAX_CASES).text);
 }
 
 /* Takes the cases from first to last that are not below question->k, and moves that past them. */
-static pz_status take_range(selection *chosen, pz_case *question, uint64_t first, uint64_t last,
+static pz_status take_range(selection *chosen, pz_case *key, uint64_t first, uint64_t last,
                             pz_error *error) {
-    if (first > question->k)
-        question->k = first;
-    if (!chosen->sink && question->k <= last) {
-        chosen->cases += last + 1 - question->k;
-        question->k = last + 1;
-        return chosen->cases > PZ_MOST_CASES ? too_many(error) : PZ_OK;
+    if (first > key->k)
+        key->k = first;
+    if (!chosen->sink && key->k <= last) {
+        chosen->cases += last + 1 - key->k;
+        key->k = last + 1;
+        return chosen->cases > PZ_MAX_CASES ? too_many(error) : PZ_OK;
     }
-    for (; question->k <= last; question->k++) {
-        PZ_TRY(question->puzzle->admit(question, chosen->wants, error));
-        PZ_TRY(chosen->sink->take(chosen->sink, question, chosen->wants, error));
+    for (; key->k <= last; key->k++) {
+        PZ_TRY(key->puzzle->validate(key, chosen->wants, error));
+        PZ_TRY(chosen->sink->take(chosen->sink, key, chosen->wants, error));
     }
     return PZ_OK;
 }
 
 /* Merges the ranges of K with what its words mean on this board. */
 static pz_status take_board(selection *chosen, uint32_t m, uint32_t n, pz_error *error) {
-    pz_case question = {&pz_knights_puzzle, m, n, .k = 0};
-    const uint64_t most = pz_knights_maximum(m, n);
+    pz_case key = {&pz_knights_puzzle, m, n, .k = 0};
+    const uint64_t max = pz_knights_maximum(m, n);
     uint64_t named[2];
     size_t count = 0, taken = 0;
-    if (chosen->words[K_MAX] && most < n)
-        named[count++] = most;
+    if (chosen->words[K_MAX] && max < n)
+        named[count++] = max;
     if (chosen->words[K_N])
         named[count++] = n;
-    if (chosen->words[K_MAX] && most >= n)
-        named[count++] = most;
+    if (chosen->words[K_MAX] && max >= n)
+        named[count++] = max;
 
     if (chosen->words[K_ALL])
-        PZ_TRY(take_range(chosen, &question, 0, most, error));
+        PZ_TRY(take_range(chosen, &key, 0, max, error));
     for (size_t i = 0; i <= chosen->range_count; i++) {
         const pz_term *range = i < chosen->range_count ? &chosen->ranges[i] : NULL;
         for (; taken < count && (!range || named[taken] < range->first); taken++)
-            PZ_TRY(take_range(chosen, &question, named[taken], named[taken], error));
+            PZ_TRY(take_range(chosen, &key, named[taken], named[taken], error));
         if (range)
-            PZ_TRY(take_range(chosen, &question, range->first, range->last, error));
+            PZ_TRY(take_range(chosen, &key, range->first, range->last, error));
     }
     return PZ_OK;
 }

@@ -7,7 +7,7 @@
 #include "puzzles/scan.h"
 
 /* Up to here the symmetric solutions are counted again in a moment. */
-enum { MOST_N_TO_RECOUNT = 20 };
+enum { MAX_N_TO_RECOUNT = 20 };
 
 static pz_status check_first(uint32_t n, const char *claimed, const char *truth, pz_error *error) {
     pz_queens_solution given, first;
@@ -47,13 +47,15 @@ static const char *likely_slip(const char *claimed, const pz_result *truth) {
     return "";
 }
 
-pz_status pz_queens_check(const pz_case *question, const pz_claim *claim, const pz_result *truth,
-                          pz_error *error) {
-    if (claim->first)
-        PZ_TRY(check_first(question->n, claim->first, truth->first, error));
-    if (claim->solutions && truth->solutions && strcmp(claim->solutions, truth->solutions) != 0)
+pz_status pz_queens_check(const pz_case *key, const pz_given_answer *given_answer,
+                          const pz_result *truth, pz_error *error) {
+    if (given_answer->first)
+        PZ_TRY(check_first(key->n, given_answer->first, truth->first, error));
+    if (given_answer->solutions && truth->solutions &&
+        strcmp(given_answer->solutions, truth->solutions) != 0)
         return PZ_FAIL(error, PZ_DISAGREES, "the number of solutions is %s, not %.40s%s",
-                       truth->solutions, claim->solutions, likely_slip(claim->solutions, truth));
+                       truth->solutions, given_answer->solutions,
+                       likely_slip(given_answer->solutions, truth));
     return PZ_OK;
 }
 
@@ -68,15 +70,14 @@ static bool classes_add_up(uint32_t n, pz_queens_counts counts) {
 }
 
 static bool burnside_holds(uint32_t n, pz_queens_counts counts) {
-    pz_queens_tally tally = {.solutions = counts.solutions};
+    pz_queens_sums sums = {.solutions = counts.solutions};
     pz_queens_counts implied;
-    pz_queens_count_symmetric(n, 0, 1, &tally);
-    return pz_queens_counts_of(n, &tally, &implied) && implied.distinct == counts.distinct;
+    pz_queens_count_symmetric(n, 0, 1, &sums);
+    return pz_queens_counts_of(n, &sums, &implied) && implied.distinct == counts.distinct;
 }
 
-pz_status pz_queens_check_counts(const pz_case *question, const pz_result *result,
-                                 pz_error *error) {
-    const uint32_t n = question->n;
+pz_status pz_queens_check_counts(const pz_case *key, const pz_result *result, pz_error *error) {
+    const uint32_t n = key->n;
     if (!result->solutions && !result->distinct)
         return PZ_OK;
     if (!result->solutions || !result->distinct)
@@ -84,7 +85,7 @@ pz_status pz_queens_check_counts(const pz_case *question, const pz_result *resul
     pz_queens_counts counts;
     if (!read_count(result->solutions, &counts.solutions) ||
         !read_count(result->distinct, &counts.distinct) || !classes_add_up(n, counts) ||
-        (n <= MOST_N_TO_RECOUNT && !burnside_holds(n, counts)))
+        (n <= MAX_N_TO_RECOUNT && !burnside_holds(n, counts)))
         return PZ_FAIL(error, PZ_DISAGREES,
                        "the board's symmetries do not allow %.40s solutions of which %.40s are "
                        "distinct",

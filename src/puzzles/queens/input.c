@@ -9,7 +9,7 @@
 
 enum { BOTH = PZ_WANT_FIRST | PZ_WANT_COUNT };
 
-static pz_status admit_size(uint64_t n, uint32_t wants, pz_error *error) {
+static pz_status validate_size(uint64_t n, uint32_t wants, pz_error *error) {
     if (n > PZ_QUEENS_MOST_FOR_FIRST)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "queens n=%" PRIu64 " is past the limit: counts go up to n=%d, and first "
@@ -23,12 +23,12 @@ static pz_status admit_size(uint64_t n, uint32_t wants, pz_error *error) {
     return PZ_OK;
 }
 
-pz_status pz_queens_admit(const pz_case *question, uint32_t wants, pz_error *error) {
-    const pz_case bare = {.puzzle = &pz_queens_puzzle, .n = question->n};
-    if (!pz_case_equal(question, &bare) || (wants & ~(uint32_t)BOTH))
+pz_status pz_queens_validate(const pz_case *key, uint32_t wants, pz_error *error) {
+    const pz_case bare = {.puzzle = &pz_queens_puzzle, .n = key->n};
+    if (!pz_case_equal(key, &bare) || (wants & ~(uint32_t)BOTH))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a queens case has only an n, and only a first solution and counts to give");
-    return admit_size(question->n, wants, error);
+    return validate_size(key->n, wants, error);
 }
 
 static pz_status give(pz_case_sink *sink, uint64_t n, uint32_t wants, pz_error *error) {
@@ -45,7 +45,7 @@ static const char *skip_label(const char *text) {
     return *equals == '=' ? pz_skip(equals + 1, PZ_BLANKS) : text;
 }
 
-int32_t pz_queens_resembles(const char *preview) {
+int32_t pz_queens_detect(const char *preview) {
     const char *number = pz_skip(skip_label(pz_skip(preview, "\n")), "+-");
     const char *end = pz_skip(number, PZ_DIGITS ".");
     return isdigit((unsigned char)*number) && (*end == '\n' || *end == '\0');
@@ -65,7 +65,7 @@ static pz_status read_size(pz_lines *lines, const pz_line *line, uint64_t *n, pz
     if (*n > PZ_QUEENS_MOST_FOR_FIRST)
         return PZ_FAIL_AT(lines, column, error, "N is %s, past the limit of %d for queens",
                           pz_quote(digits, "").text, PZ_QUEENS_MOST_FOR_COUNT);
-    if (admit_size(*n, BOTH, error) != PZ_OK)
+    if (validate_size(*n, BOTH, error) != PZ_OK)
         return PZ_FAIL_AT(lines, column, error, "%s", error->message);
     if (line->number > 1)
         pz_lines_forgive(lines, "an empty line before N");
@@ -123,10 +123,10 @@ static pz_status read_wants(const pz_value *value, uint32_t *wants, pz_error *er
 }
 
 pz_status pz_queens_select(const pz_selector *selector, pz_case_sink *sink, pz_error *error) {
-    for (pz_key key = 0; key < PZ_KEY_COUNT; key++)
-        if (key != PZ_KEY_N && key != PZ_KEY_WANT && selector->values[key].count > 0)
+    for (pz_selector_key which = 0; which < PZ_KEY_COUNT; which++)
+        if (which != PZ_KEY_N && which != PZ_KEY_WANT && selector->values[which].count > 0)
             return PZ_FAIL(error, PZ_BAD_INPUT, "queens has no key '%s'; expected n or want",
-                           pz_key_name(key));
+                           pz_key_name(which));
     const pz_value *sizes = &selector->values[PZ_KEY_N];
     if (sizes->count == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT, "queens needs a size, as in 'queens n=4..13'");
@@ -136,7 +136,7 @@ pz_status pz_queens_select(const pz_selector *selector, pz_case_sink *sink, pz_e
                        "queens has no n=%s; expected numbers, as in n=8 or n=4..13", last->word);
     uint32_t wants;
     PZ_TRY(read_wants(&selector->values[PZ_KEY_WANT], &wants, error));
-    PZ_TRY(admit_size(last->last, wants, error));
+    PZ_TRY(validate_size(last->last, wants, error));
     for (const pz_term *term = sizes->terms; term <= last; term++)
         for (uint64_t n = term->first; n <= term->last; n++)
             PZ_TRY(give(sink, n, wants, error));
@@ -186,15 +186,15 @@ static pz_status read_two_lines(pz_lines *lines, uint32_t n, pz_buffer *first, p
     return PZ_OK;
 }
 
-pz_status pz_queens_read_answer(pz_lines *lines, const pz_case *question, uint64_t position,
-                                pz_claim *claim, pz_language *language __attribute__((unused)),
-                                pz_error *error) {
+pz_status pz_queens_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
+                                pz_given_answer *given_answer,
+                                pz_language *language __attribute__((unused)), pz_error *error) {
     (void)position;
     pz_buffer first = {0}, solutions = {0};
-    const pz_status status = read_two_lines(lines, question->n, &first, &solutions, error);
+    const pz_status status = read_two_lines(lines, key->n, &first, &solutions, error);
     if (status == PZ_OK) {
-        claim->first = pz_buffer_detach(&first);
-        claim->solutions = pz_buffer_detach(&solutions);
+        given_answer->first = pz_buffer_detach(&first);
+        given_answer->solutions = pz_buffer_detach(&solutions);
     }
     pz_buffer_free(&first);
     pz_buffer_free(&solutions);

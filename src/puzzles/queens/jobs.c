@@ -11,14 +11,14 @@
 #include "puzzles/queens/queens.h"
 
 /* Plain backtracking takes minutes beyond this. */
-enum { MOST_N_FOR_REFERENCE_COUNT = 15 };
+enum { MAX_N_FOR_REFERENCE_COUNT = 15 };
 
 static const pz_job_kind first_kind, count_kind;
 
 static pz_status size_of(const pz_job *job, uint32_t *n, pz_error *error) {
-    const uint32_t most =
+    const uint32_t max =
         job->kind == &first_kind ? PZ_QUEENS_MOST_FOR_FIRST : PZ_QUEENS_MOST_FOR_COUNT;
-    if (job->subject.size != 1 || job->subject.data[0] > most)
+    if (job->subject.size != 1 || job->subject.data[0] > max)
         return PZ_FAIL(error, PZ_FAILED, "the subject of a queens job is damaged");
     *n = job->subject.data[0];
     return PZ_OK;
@@ -61,7 +61,7 @@ static pz_status run_first(const pz_job *job, const void *tables, pz_isa isa, pz
 static pz_status finish_first(uint32_t n, pz_bytes total, pz_result *result, pz_error *error) {
     if (total.size == 0 || total.data[total.size - 1] != '\n')
         return damaged_result(error);
-    char *line = pz_duplicate_part((const char *)total.data, total.size - 1);
+    char *line = pz_xstrndup((const char *)total.data, total.size - 1);
     pz_queens_solution first;
     const bool legal = pz_queens_solution_of(n, line, &first, error) == PZ_OK;
     free(line);
@@ -72,11 +72,11 @@ static pz_status finish_first(uint32_t n, pz_bytes total, pz_result *result, pz_
     return PZ_OK;
 }
 
-static void put_tally(pz_buffer *bytes, const pz_queens_tally *tally) {
+static void put_done_ranges(pz_buffer *bytes, const pz_queens_sums *sums) {
     bytes->size = 0;
-    pz_buffer_put_varint(bytes, tally->solutions);
-    pz_buffer_put_varint(bytes, tally->half_turn);
-    pz_buffer_put_varint(bytes, tally->quarter_turn);
+    pz_buffer_put_varint(bytes, sums->solutions);
+    pz_buffer_put_varint(bytes, sums->half_turn);
+    pz_buffer_put_varint(bytes, sums->quarter_turn);
 }
 
 static bool take_and_add(pz_bytes *bytes, uint64_t *sum) {
@@ -84,7 +84,7 @@ static bool take_and_add(pz_bytes *bytes, uint64_t *sum) {
     return pz_bytes_take_varint(bytes, &value) && !__builtin_add_overflow(*sum, value, sum);
 }
 
-static pz_status add_tally(pz_bytes bytes, pz_queens_tally *sum, pz_error *error) {
+static pz_status add_done_ranges(pz_bytes bytes, pz_queens_sums *sum, pz_error *error) {
     const bool whole = take_and_add(&bytes, &sum->solutions) &&
                        take_and_add(&bytes, &sum->half_turn) &&
                        take_and_add(&bytes, &sum->quarter_turn) && bytes.size == 0;
@@ -104,33 +104,33 @@ static pz_status run_count(const pz_job *job, const void *tables, pz_isa isa, pz
                            pz_error *error) {
     (void)tables;
     uint32_t n;
-    pz_queens_tally tally;
+    pz_queens_sums sums;
     PZ_TRY(size_of(job, &n, error));
-    PZ_TRY(pz_queens_count_unit(n, unit->number, isa, unit->stop, &tally, error));
-    put_tally(&unit->result, &tally);
+    PZ_TRY(pz_queens_count_unit(n, unit->number, isa, unit->stop, &sums, error));
+    put_done_ranges(&unit->result, &sums);
     return PZ_OK;
 }
 
 static pz_status fold_count(const pz_job *job, pz_buffer *total, pz_bytes next, pz_error *error) {
     (void)job;
-    pz_queens_tally sum = {0};
-    PZ_TRY(add_tally(pz_buffer_bytes(total), &sum, error));
-    PZ_TRY(add_tally(next, &sum, error));
-    put_tally(total, &sum);
+    pz_queens_sums sum = {0};
+    PZ_TRY(add_done_ranges(pz_buffer_bytes(total), &sum, error));
+    PZ_TRY(add_done_ranges(next, &sum, error));
+    put_done_ranges(total, &sum);
     return PZ_OK;
 }
 
 static void keep_counts(pz_result *result, pz_queens_counts counts) {
     if (!result->solutions)
-        result->solutions = pz_format("%" PRIu64, counts.solutions);
+        result->solutions = pz_xasprintf("%" PRIu64, counts.solutions);
     if (!result->distinct)
-        result->distinct = pz_format("%" PRIu64, counts.distinct);
+        result->distinct = pz_xasprintf("%" PRIu64, counts.distinct);
 }
 
 static pz_status finish_count(uint32_t n, pz_bytes total, pz_result *result, pz_error *error) {
-    pz_queens_tally sum = {0};
+    pz_queens_sums sum = {0};
     pz_queens_counts counts;
-    PZ_TRY(add_tally(total, &sum, error));
+    PZ_TRY(add_done_ranges(total, &sum, error));
     if (!pz_queens_counts_of(n, &sum, &counts))
         return damaged_result(error);
     keep_counts(result, counts);
@@ -164,8 +164,8 @@ static const pz_job_kind *next_kind(const pz_record *record) {
 
 static int by_next_job(const void *left, const void *right) {
     const pz_record *a = *(pz_record *const *)left, *b = *(pz_record *const *)right;
-    if (a->question.n != b->question.n)
-        return a->question.n < b->question.n ? -1 : 1;
+    if (a->key.n != b->key.n)
+        return a->key.n < b->key.n ? -1 : 1;
     return (next_kind(a) == &count_kind) - (next_kind(b) == &count_kind);
 }
 
@@ -177,9 +177,9 @@ pz_status pz_queens_plan(pz_record **records, size_t count, pz_planner *planner,
             end++;
         const pz_record *record = records[start];
         const pz_job_kind *kind = next_kind(record);
-        PZ_TRY(pz_queens_admit(&record->question,
-                               kind == &first_kind ? PZ_WANT_FIRST : PZ_WANT_COUNT, error));
-        const uint8_t n = (uint8_t)record->question.n;
+        PZ_TRY(pz_queens_validate(&record->key, kind == &first_kind ? PZ_WANT_FIRST : PZ_WANT_COUNT,
+                                  error));
+        const uint8_t n = (uint8_t)record->key.n;
         const pz_job job = {.kind = kind, .subject = {&n, 1}};
         PZ_TRY(planner->assign(planner, &job, records + start, end - start, error));
     }
@@ -191,10 +191,10 @@ pz_status pz_queens_finish(const pz_job *job, pz_bytes total, pz_record *const *
     uint32_t n;
     PZ_TRY(size_of(job, &n, error));
     for (size_t i = 0; i < count; i++) {
-        if (records[i]->question.n != n)
+        if (records[i]->key.n != n)
             return PZ_FAIL(error, PZ_FAILED,
                            "queens n=%" PRIu32 " is tied to the job of n=%" PRIu32,
-                           records[i]->question.n, n);
+                           records[i]->key.n, n);
         pz_result *result = &records[i]->result;
         PZ_TRY(job->kind == &first_kind ? finish_first(n, total, result, error)
                                         : finish_count(n, total, result, error));
@@ -202,15 +202,15 @@ pz_status pz_queens_finish(const pz_job *job, pz_bytes total, pz_record *const *
     return PZ_OK;
 }
 
-pz_status pz_queens_reference(const pz_case *question, uint32_t wants, const pz_stop *stop,
+pz_status pz_queens_reference(const pz_case *key, uint32_t wants, const pz_stop *stop,
                               pz_result *result, pz_error *error) {
-    const uint32_t n = question->n;
+    const uint32_t n = key->n;
     if ((wants & PZ_WANT_FIRST) && n <= PZ_QUEENS_MOST_FOR_FIRST) {
         pz_queens_solution first;
         PZ_TRY(pz_queens_reference_first(n, stop, &first, error));
         result->first = pz_queens_line(n, &first);
     }
-    if ((wants & PZ_WANT_COUNT) && n <= MOST_N_FOR_REFERENCE_COUNT) {
+    if ((wants & PZ_WANT_COUNT) && n <= MAX_N_FOR_REFERENCE_COUNT) {
         pz_queens_counts counts;
         PZ_TRY(pz_queens_reference_count(n, stop, &counts, error));
         keep_counts(result, counts);

@@ -5,16 +5,16 @@
 
 #include "puzzles/picture.h"
 
-static const char *beyond_judge(const pz_case *question) {
-    return question->n < 4 || question->n > 13 ? "N is outside the judge's 4 to 13" : NULL;
+static const char *beyond_judge(const pz_case *key) {
+    return key->n < 4 || key->n > 13 ? "N is outside the judge's 4 to 13" : NULL;
 }
 
-static void describe(const pz_case *question, pz_buffer *text) {
-    pz_buffer_printf(text, "queens n=%" PRIu32, question->n);
+static void describe(const pz_case *key, pz_buffer *text) {
+    pz_buffer_printf(text, "queens n=%" PRIu32, key->n);
 }
 
-static void write_case(const pz_case *question, FILE *out) {
-    fprintf(out, "%" PRIu32 "\n", question->n);
+static void write_case(const pz_case *key, FILE *out) {
+    fprintf(out, "%" PRIu32 "\n", key->n);
 }
 
 static void write_count(const pz_record *record, FILE *out) {
@@ -23,7 +23,7 @@ static void write_count(const pz_record *record, FILE *out) {
 
 /* What is written has passed the rules, even if the database is damaged. */
 static pz_status first_of(const pz_record *record, pz_queens_solution *first, pz_error *error) {
-    const uint32_t n = record->question.n;
+    const uint32_t n = record->key.n;
     if (n > PZ_QUEENS_MOST_FOR_FIRST || !record->result.first ||
         pz_queens_solution_of(n, record->result.first, first, error) != PZ_OK)
         return PZ_FAIL(
@@ -32,7 +32,8 @@ static pz_status first_of(const pz_record *record, pz_queens_solution *first, pz
     return PZ_OK;
 }
 
-static pz_status write_answer(const pz_record *record, const pz_page *page, pz_error *error) {
+static pz_status write_answer(const pz_record *record, const pz_output_options *page,
+                              pz_error *error) {
     if (record->wants & PZ_WANT_FIRST) {
         pz_queens_solution first;
         PZ_TRY(first_of(record, &first, error));
@@ -45,16 +46,16 @@ static pz_status write_answer(const pz_record *record, const pz_page *page, pz_e
 
 static void write_caption(const pz_record *record, const pz_queens_solution *first,
                           pz_buffer *caption) {
-    describe(&record->question, caption);
+    describe(&record->key, caption);
     if (!first->exists)
         pz_buffer_puts(caption, ": no solution");
-    else if (record->question.n == 0)
+    else if (record->key.n == 0)
         pz_buffer_puts(caption, ": the empty board");
     else
         pz_buffer_printf(caption, ": %s", record->result.first);
 }
 
-static pz_status draw(const pz_record *record, const pz_page *page, pz_error *error) {
+static pz_status draw(const pz_record *record, const pz_output_options *page, pz_error *error) {
     pz_queens_solution first;
     PZ_TRY(first_of(record, &first, error));
     pz_buffer caption = {0};
@@ -62,7 +63,7 @@ static pz_status draw(const pz_record *record, const pz_page *page, pz_error *er
     fprintf(page->out, "%s\n", pz_buffer_text(&caption));
     pz_buffer_free(&caption);
 
-    const uint32_t n = record->question.n;
+    const uint32_t n = record->key.n;
     if (!first.exists || n == 0)
         return PZ_OK;
     pz_mark marks[PZ_QUEENS_MOST_FOR_FIRST * PZ_QUEENS_MOST_FOR_FIRST];
@@ -73,12 +74,12 @@ static pz_status draw(const pz_record *record, const pz_page *page, pz_error *er
     return PZ_OK;
 }
 
-static pz_status paint(const pz_record *record, const pz_page *page, pz_canvas *canvas,
+static pz_status paint(const pz_record *record, const pz_output_options *page, pz_canvas *canvas,
                        pz_error *error) {
     (void)page;
     pz_queens_solution first;
     PZ_TRY(first_of(record, &first, error));
-    const uint32_t n = record->question.n;
+    const uint32_t n = record->key.n;
     pz_picture picture = pz_picture_of(&(pz_grid){.rows = n, .cols = n});
     write_caption(record, &first, &picture.caption);
     for (uint32_t row = 0; first.exists && row < n; row++)
@@ -102,7 +103,7 @@ static const char *const columns[] = {
 static void row(const pz_record *record, pz_cell *cells, pz_buffer *scratch) {
     (void)scratch;
     const pz_result *result = &record->result;
-    *cells++ = pz_cell_integer(record->question.n);
+    *cells++ = pz_cell_integer(record->key.n);
     *cells++ = pz_state_cell(record);
     *cells++ = pz_cell_text(result->first);
     *cells++ = pz_count_cell(result->solutions);
@@ -120,10 +121,10 @@ const pz_puzzle pz_queens_puzzle = {
     .judge_wants = PZ_WANT_FIRST | PZ_WANT_COUNT,
     .kinds = pz_queens_kinds,
     .columns = columns,
-    .resembles = pz_queens_resembles,
+    .detect = pz_queens_detect,
     .read = pz_queens_read,
     .select = pz_queens_select,
-    .admit = pz_queens_admit,
+    .validate = pz_queens_validate,
     .beyond_judge = beyond_judge,
     .plan = pz_queens_plan,
     .finish = pz_queens_finish,

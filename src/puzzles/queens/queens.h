@@ -6,25 +6,26 @@
 #include "solvers/queens/queens.h"
 
 /* read.c: text to cases and claims. */
-int32_t pz_queens_resembles(const char *preview);
+int32_t pz_queens_detect(const char *preview);
 pz_status pz_queens_read(pz_lines *lines, pz_case_sink *sink, pz_error *error);
 pz_status pz_queens_select(const pz_selector *selector, pz_case_sink *sink, pz_error *error);
-pz_status pz_queens_admit(const pz_case *question, uint32_t wants, pz_error *error);
-pz_status pz_queens_read_answer(pz_lines *lines, const pz_case *question, uint64_t position,
-                                pz_claim *claim, pz_language *language, pz_error *error);
+pz_status pz_queens_validate(const pz_case *key, uint32_t wants, pz_error *error);
+pz_status pz_queens_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
+                                pz_given_answer *given_answer, pz_language *language,
+                                pz_error *error);
 
 /* jobs.c: cases to results. */
 extern const pz_job_kind *const pz_queens_kinds[];
 pz_status pz_queens_plan(pz_record **records, size_t count, pz_planner *planner, pz_error *error);
 pz_status pz_queens_finish(const pz_job *job, pz_bytes total, pz_record *const *records,
                            size_t count, pz_error *error);
-pz_status pz_queens_reference(const pz_case *question, uint32_t wants, const pz_stop *stop,
+pz_status pz_queens_reference(const pz_case *key, uint32_t wants, const pz_stop *stop,
                               pz_result *result, pz_error *error);
 
 /* check.c: judging. */
-pz_status pz_queens_check(const pz_case *question, const pz_claim *claim, const pz_result *truth,
-                          pz_error *error);
-pz_status pz_queens_check_counts(const pz_case *question, const pz_result *result, pz_error *error);
+pz_status pz_queens_check(const pz_case *key, const pz_given_answer *given_answer,
+                          const pz_result *truth, pz_error *error);
+pz_status pz_queens_check_counts(const pz_case *key, const pz_result *result, pz_error *error);
 
 /* solution.c: a solution and the judge's first line, such as "2 4 1 3". */
 

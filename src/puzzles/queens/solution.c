@@ -58,7 +58,7 @@ pz_status pz_queens_solution_of(uint32_t n, const char *line, pz_queens_solution
     if (queens != n)
         return PZ_FAIL(error, PZ_DISAGREES,
                        "the solution places %s; expected %" PRIu32 ", one in each row",
-                       pz_show_amount(queens, "queen").text, n);
+                       pz_format_amount(queens, "queen").text, n);
     PZ_TRY(read_columns(n, line, solution->columns, error));
     for (int32_t lower = 1; lower < (int32_t)n; lower++)
         for (int32_t upper = 0; upper < lower; upper++)

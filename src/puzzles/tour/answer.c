@@ -56,9 +56,10 @@ static pz_status read_heading(pz_lines *lines, uint64_t position, pz_language *l
 }
 
 /* Whatever stands under the heading is the claim: `check` says what is wrong with it. */
-pz_status pz_tour_read_answer(pz_lines *lines, const pz_case *question, uint64_t position,
-                              pz_claim *claim, pz_language *language, pz_error *error) {
-    (void)question;
+pz_status pz_tour_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
+                              pz_given_answer *given_answer, pz_language *language,
+                              pz_error *error) {
+    (void)key;
     PZ_TRY(read_heading(lines, position, language, error));
     pz_line line;
     PZ_TRY(pz_lines_next_filled(lines, &line, error));
@@ -67,7 +68,7 @@ pz_status pz_tour_read_answer(pz_lines *lines, const pz_case *question, uint64_t
                           "scenario %" PRIu64 " has no answer; expected a path or 'impossible' "
                           "under its heading",
                           position);
-    claim->first = pz_duplicate_part(line.text, line.length);
+    given_answer->first = pz_xstrndup(line.text, line.length);
     return PZ_OK;
 }
 
@@ -78,7 +79,8 @@ pz_status pz_tour_known_path(const pz_record *record, pz_tour_path *path, pz_err
     return PZ_FAIL(error, PZ_FAILED, "a stored tour is damaged; run 'puzzledb verify'");
 }
 
-pz_status pz_tour_write_answer(const pz_record *record, const pz_page *page, pz_error *error) {
+pz_status pz_tour_write_answer(const pz_record *record, const pz_output_options *page,
+                               pz_error *error) {
     if (!record->result.first)
         return PZ_FAIL(error, PZ_NOT_READY, "the tour is not solved yet; run 'puzzledb crunch'");
     pz_tour_path path;

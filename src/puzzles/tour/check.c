@@ -113,14 +113,14 @@ static pz_status check_against(const char *path, const char *known, pz_error *er
     const int order = strcmp(path, known);
     if (order == 0)
         return PZ_OK;
-    const uint64_t moves = pz_tour_moves_in(path), fewest = pz_tour_moves_in(known);
-    if (pz_tour_is_impossible(known) || moves < fewest || (moves == fewest && order < 0))
+    const uint64_t moves = pz_tour_moves_in(path), min = pz_tour_moves_in(known);
+    if (pz_tour_is_impossible(known) || moves < min || (moves == min && order < 0))
         return WRONG(error, "the path is legal and better than '%s', so that answer is wrong",
                      known);
-    if (moves > fewest)
+    if (moves > min)
         return WRONG(
             error, "the path is legal but %s too long: it takes %" PRIu64 ", and %s takes %" PRIu64,
-            pz_show_amount(moves - fewest, "move").text, moves, known, fewest);
+            pz_format_amount(moves - min, "move").text, moves, known, min);
     size_t move = 0;
     while (strncmp(path + 2 * move, known + 2 * move, 2) == 0)
         move++;
@@ -141,16 +141,16 @@ static pz_status check_impossible(const pz_tour_board *board, const char *known,
                  has_path ? ": " : "", has_path ? known : "");
 }
 
-pz_status pz_tour_check(const pz_case *question, const pz_claim *claim, const pz_result *truth,
-                        pz_error *error) {
-    const pz_tour_board *board = &question->board;
+pz_status pz_tour_check(const pz_case *key, const pz_given_answer *given_answer,
+                        const pz_result *truth, pz_error *error) {
+    const pz_tour_board *board = &key->board;
     const char *known = truth ? truth->first : NULL;
-    if (!claim->first)
+    if (!given_answer->first)
         return PZ_OK;
-    if (pz_tour_is_impossible(claim->first))
+    if (pz_tour_is_impossible(given_answer->first))
         return check_impossible(board, known, error);
-    if (check_rules(board, claim->first, error) == PZ_OK)
-        return known ? check_against(claim->first, known, error) : PZ_OK;
+    if (check_rules(board, given_answer->first, error) == PZ_OK)
+        return known ? check_against(given_answer->first, known, error) : PZ_OK;
     pz_buffer reason = {0};
     pz_tour_explain_impossible(board, &reason);
     if (reason.size > 0)

@@ -19,18 +19,18 @@ static uint32_t col_of(uint32_t square) {
     return square / 8;
 }
 
-static void write_caption(const pz_record *record, const pz_page *page, const pz_tour_path *path,
-                          pz_buffer *text) {
+static void write_caption(const pz_record *record, const pz_output_options *page,
+                          const pz_tour_path *path, pz_buffer *text) {
     pz_buffer_printf(text, "%s #%" PRIu64 ": ", pz_tour_scenario_word(page->language),
                      page->position);
     if (!record->result.first) {
         pz_buffer_puts(text, "not solved yet");
     } else if (path->stops > 0) {
         pz_buffer_printf(text, "%s, %s", record->result.first,
-                         pz_show_amount(path->stops - 1, "move").text);
+                         pz_format_amount(path->stops - 1, "move").text);
     } else {
         pz_buffer_puts(text, PZ_TOUR_IMPOSSIBLE ", ");
-        pz_tour_explain_impossible(&record->question.board, text);
+        pz_tour_explain_impossible(&record->key.board, text);
     }
 }
 
@@ -59,11 +59,11 @@ static pz_mark mark_square(char letter, const pz_tour_path *path, uint32_t squar
                                      : PZ_INK_PIECE};
 }
 
-pz_status pz_tour_draw(const pz_record *record, const pz_page *page, pz_error *error) {
+pz_status pz_tour_draw(const pz_record *record, const pz_output_options *page, pz_error *error) {
     pz_tour_path path;
     PZ_TRY(pz_tour_known_path(record, &path, error));
     char letters[PZ_TOUR_TEXT_SIZE];
-    pz_tour_board_to_text(&record->question.board, letters);
+    pz_tour_board_to_text(&record->key.board, letters);
     pz_mark marks[64];
     for (uint32_t square = 0; square < 64; square++) {
         const uint32_t row = row_of(square), col = col_of(square);
@@ -100,9 +100,9 @@ static void paint_path(pz_buffer *svg, const pz_tour_path *path) {
     }
 }
 
-pz_status pz_tour_paint(const pz_record *record, const pz_page *page, pz_canvas *canvas,
+pz_status pz_tour_paint(const pz_record *record, const pz_output_options *page, pz_canvas *canvas,
                         pz_error *error) {
-    const pz_tour_board *board = &record->question.board;
+    const pz_tour_board *board = &record->key.board;
     pz_tour_path path;
     PZ_TRY(pz_tour_known_path(record, &path, error));
     pz_picture picture = pz_picture_of(&CHESSBOARD);

@@ -26,7 +26,7 @@ typedef struct {
 } reader;
 
 /* Whether a line is nearly a row: about eight characters besides spaces, most of them squares. */
-static bool resembles_row(const char *line) {
+static bool detect_row(const char *line) {
     size_t squares = 0, others = 0;
     for (; *line && *line != '\n'; line = pz_skip_character(line)) {
         if (strchr(SQUARE_LETTERS, *line))
@@ -49,16 +49,16 @@ static const char *next_line(const char *text) {
 }
 
 /* A number alone is left to the queens, and a statement that quotes a board opens with prose. */
-int32_t pz_tour_resembles(const char *preview) {
+int32_t pz_tour_detect(const char *preview) {
     preview += strspn(preview, "\n");
     const bool headed = opens_with_number(preview);
-    if (!headed && !resembles_row(preview))
+    if (!headed && !detect_row(preview))
         return 0;
     preview = next_line(preview);
     const bool opens_with_squares = strspn(preview, SQUARE_LETTERS) >= 2;
     uint32_t rows = 0;
     for (uint32_t line = 0; *preview && line < 7; line++, preview = next_line(preview))
-        rows += resembles_row(preview);
+        rows += detect_row(preview);
     if (headed)
         return rows > 0 ? 2 : opens_with_squares;
     return rows >= 6 ? 2 : rows > 0;
@@ -69,7 +69,7 @@ static pz_status read_heading(reader *in, pz_error *error) {
     const char *text = in->line.text;
     if (!text)
         return PZ_FAIL_AT(in->lines, 0, error, "the file is empty; expected the number of boards");
-    if (resembles_row(text))
+    if (detect_row(text))
         return PZ_FAIL_AT(
             in->lines, 1, error,
             "found a row of a board; expected the number of boards on a line above it");
@@ -81,10 +81,10 @@ static pz_status read_heading(reader *in, pz_error *error) {
     if (in->announced == 0)
         return PZ_FAIL_AT(in->lines, pz_column_of(text, digits), error,
                           "announces 0 boards; expected at least 1");
-    if (in->announced > PZ_MOST_CASES)
+    if (in->announced > PZ_MAX_CASES)
         return PZ_FAIL_AT(in->lines, pz_column_of(text, digits), error,
                           "announces %s boards; the limit is %s cases, so split the file",
-                          pz_quote(digits, "").text, pz_show_count(PZ_MOST_CASES).text);
+                          pz_quote(digits, "").text, pz_format_count(PZ_MAX_CASES).text);
     if (in->line.number > 1)
         pz_lines_forgive(in->lines, "an empty line before the number of boards");
     if (text[0] < '1')
@@ -124,30 +124,30 @@ static pz_status tidy_row(const reader *in, char row[8], size_t columns[8], pz_e
     }
     if (squares < 8)
         return PZ_FAIL_AT(in->lines, column, error, "a row of board %" PRIu64 " has %s; expected 8",
-                          in->position, pz_show_amount(squares, "square").text);
+                          in->position, pz_format_amount(squares, "square").text);
     return PZ_OK;
 }
 
-/* Refuses the piece of this rank that is one more than `most`, if there is one. */
-static pz_status limit_piece(const reader *in, pz_squares pieces, uint32_t most, const char *name,
+/* Refuses the piece of this rank that is one more than `max`, if there is one. */
+static pz_status limit_piece(const reader *in, pz_squares pieces, uint32_t max, const char *name,
                              uint32_t rank, pz_error *error) {
-    if (pz_square_count(pieces) <= most)
+    if (pz_square_count(pieces) <= max)
         return PZ_OK;
     pz_squares in_row = pieces & PZ_RANK_1 << rank;
-    for (uint32_t count = pz_square_count(pieces & ~in_row); count < most; count++)
+    for (uint32_t count = pz_square_count(pieces & ~in_row); count < max; count++)
         pz_take_square(&in_row);
     const uint32_t square = pz_first_square(in_row);
     char row[8];
     size_t columns[8];
     PZ_TRY(tidy_row(in, row, columns, error));
-    if (most == 1)
+    if (max == 1)
         return PZ_FAIL_AT(in->lines, columns[square / 8], error,
                           "board %" PRIu64 " has a second %s, on %s; expected exactly one",
                           in->position, name, pz_name_square(square).text);
     return PZ_FAIL_AT(in->lines, columns[square / 8], error,
                       "board %" PRIu64 " has %" PRIu32
                       " %ss with the one on %s; the limit is %" PRIu32,
-                      in->position, most + 1, name, pz_name_square(square).text, most);
+                      in->position, max + 1, name, pz_name_square(square).text, max);
 }
 
 static bool is_several(pz_squares squares) {
@@ -191,19 +191,19 @@ static pz_status refuse_early_end(const reader *in, uint32_t rows, pz_error *err
         return PZ_FAIL_AT(in->lines, 0, error,
                           "the file ends after %s, but its first line announces %s; it was cut "
                           "short, or that number is wrong",
-                          pz_show_amount(in->position - 1, "board").text,
-                          pz_show_count(in->announced).text);
+                          pz_format_amount(in->position - 1, "board").text,
+                          pz_format_count(in->announced).text);
     if (!in->line.text)
         return PZ_FAIL_AT(in->lines, 0, error,
                           "the file ends after %s of board %" PRIu64 "; expected 8 rows",
-                          pz_show_amount(rows, "row").text, in->position);
+                          pz_format_amount(rows, "row").text, in->position);
     if (in->rows_in_run > rows)
         return PZ_FAIL_AT(in->lines, 0, error,
                           "found an empty line after %s; expected 8 rows to a board",
-                          pz_show_amount(in->rows_in_run, "row").text);
+                          pz_format_amount(in->rows_in_run, "row").text);
     return PZ_FAIL_AT(in->lines, 0, error,
                       "found an empty line after %s of board %" PRIu64 "; expected 8 rows",
-                      pz_show_amount(rows, "row").text, in->position);
+                      pz_format_amount(rows, "row").text, in->position);
 }
 
 /* Starts on the board's first line. */
@@ -224,8 +224,8 @@ static pz_status read_board(reader *in, pz_tour_board *board, pz_error *error) {
 }
 
 static pz_status refuse_excess(const reader *in, pz_error *error) {
-    const pz_shown announced = pz_show_amount(in->announced, "board");
-    if (resembles_row(in->line.text))
+    const pz_short_text announced = pz_format_amount(in->announced, "board");
+    if (detect_row(in->line.text))
         return PZ_FAIL_AT(in->lines, 1, error,
                           "found more rows after the %s that the first line announces; correct "
                           "that number, or remove them",
@@ -237,12 +237,12 @@ static pz_status refuse_excess(const reader *in, pz_error *error) {
 
 pz_status pz_tour_read(pz_lines *lines, pz_case_sink *sink, pz_error *error) {
     reader in = {.lines = lines};
-    pz_case question = {.puzzle = &pz_tour_puzzle};
+    pz_case key = {.puzzle = &pz_tour_puzzle};
     PZ_TRY(read_heading(&in, error));
     PZ_TRY(skip_gap(&in, 0, error));
     for (in.position = 1; in.position <= in.announced; in.position++) {
-        PZ_TRY(read_board(&in, &question.board, error));
-        PZ_TRY(sink->take(sink, &question, PZ_WANT_FIRST, error));
+        PZ_TRY(read_board(&in, &key.board, error));
+        PZ_TRY(sink->take(sink, &key, PZ_WANT_FIRST, error));
         PZ_TRY(skip_gap(&in, 1, error));
     }
     return in.line.text ? refuse_excess(&in, error) : PZ_OK;
@@ -252,9 +252,9 @@ void pz_tour_write_heading(uint64_t count, FILE *out) {
     fprintf(out, "%" PRIu64 "\n", count);
 }
 
-void pz_tour_write_case(const pz_case *question, FILE *out) {
+void pz_tour_write_case(const pz_case *key, FILE *out) {
     char text[PZ_TOUR_TEXT_SIZE + 1];
-    pz_tour_board_to_text(&question->board, text);
+    pz_tour_board_to_text(&key->board, text);
     for (size_t end = 8; end < PZ_TOUR_TEXT_SIZE; end += 9)
         text[end] = '\n';
     text[PZ_TOUR_TEXT_SIZE] = '\n';

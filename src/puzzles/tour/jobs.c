@@ -13,7 +13,7 @@
 #include "solvers/tour/board.h"
 #include "solvers/tour/solver.h"
 
-enum { PACKED_SIZE = 18, MOST_BOARDS = 1024 };
+enum { PACKED_SIZE = 18, MAX_BOARDS = 1024 };
 
 static void pack(const pz_tour_board *board, uint8_t packed[PACKED_SIZE]) {
     const uint64_t words[2] = {htole64(board->knights), htole64(board->pawns)};
@@ -36,14 +36,14 @@ static pz_status damaged(pz_error *error) {
 
 static pz_status count_boards(const pz_job *job, size_t *count, pz_error *error) {
     *count = job->subject.size / PACKED_SIZE;
-    if (*count == 0 || *count > MOST_BOARDS || job->subject.size % PACKED_SIZE != 0)
+    if (*count == 0 || *count > MAX_BOARDS || job->subject.size % PACKED_SIZE != 0)
         return damaged(error);
     return PZ_OK;
 }
 
 static void describe(const pz_job *job, pz_buffer *text) {
     pz_buffer_printf(text, "tour, %s",
-                     pz_show_amount(job->subject.size / PACKED_SIZE, "board").text);
+                     pz_format_amount(job->subject.size / PACKED_SIZE, "board").text);
 }
 
 static pz_status measure(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
@@ -102,18 +102,17 @@ const pz_job_kind pz_tour_batch_kind = {
  * milliseconds, so those count four times and even a batch of them stays short. */
 static size_t batch_size(pz_record *const *records, size_t count) {
     size_t size = 0;
-    for (size_t load = 0; size < count && load < MOST_BOARDS; size++)
-        load +=
-            pz_square_count(records[size]->question.board.knights) > PZ_JUDGE_MOST_KNIGHTS ? 4 : 1;
+    for (size_t load = 0; size < count && load < MAX_BOARDS; size++)
+        load += pz_square_count(records[size]->key.board.knights) > PZ_JUDGE_MAX_KNIGHTS ? 4 : 1;
     return size;
 }
 
 pz_status pz_tour_plan(pz_record **records, size_t count, pz_planner *planner, pz_error *error) {
-    uint8_t subject[MOST_BOARDS * PACKED_SIZE];
+    uint8_t subject[MAX_BOARDS * PACKED_SIZE];
     for (size_t size; count > 0; records += size, count -= size) {
         size = batch_size(records, count);
         for (size_t i = 0; i < size; i++)
-            pack(&records[i]->question.board, subject + i * PACKED_SIZE);
+            pack(&records[i]->key.board, subject + i * PACKED_SIZE);
         const pz_job job = {.kind = &pz_tour_batch_kind, .subject = {subject, size * PACKED_SIZE}};
         PZ_TRY(planner->assign(planner, &job, records, size, error));
     }
@@ -155,7 +154,7 @@ pz_status pz_tour_finish(const pz_job *job, pz_bytes total, pz_record *const *re
                          pz_error *error) {
     size_t boards, index = 0;
     PZ_TRY(count_boards(job, &boards, error));
-    pz_bytes tours[MOST_BOARDS];
+    pz_bytes tours[MAX_BOARDS];
     if (!split_total(total, boards, tours))
         return damaged(error);
     for (size_t i = 0; i < count; i++) {
@@ -163,7 +162,7 @@ pz_status pz_tour_finish(const pz_job *job, pz_bytes total, pz_record *const *re
         if (record->result.first)
             continue;
         pz_tour_path path;
-        if (!find_board(job, boards, &record->question.board, &index) ||
+        if (!find_board(job, boards, &record->key.board, &index) ||
             !unpack_path(tours[index], &path))
             return damaged(error);
         record->result.first = pz_tour_path_to_text(&path);

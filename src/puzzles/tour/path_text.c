@@ -6,8 +6,8 @@
 
 char *pz_tour_path_to_text(const pz_tour_path *path) {
     if (path->stops == 0)
-        return pz_duplicate(PZ_TOUR_IMPOSSIBLE);
-    char *text = pz_reallocate(NULL, 2 * path->stops + 1, 1);
+        return pz_xstrdup(PZ_TOUR_IMPOSSIBLE);
+    char *text = pz_xreallocarray(NULL, 2 * path->stops + 1, 1);
     for (uint32_t stop = 0; stop < path->stops; stop++)
         memcpy(text + 2 * stop, pz_name_square(path->squares[stop]).text, sizeof(pz_square_name));
     return text;

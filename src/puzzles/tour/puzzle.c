@@ -7,33 +7,33 @@
 #include "solvers/tour/board.h"
 #include "solvers/tour/reference.h"
 
-static pz_status admit(const pz_case *question, uint32_t wants, pz_error *error) {
+static pz_status validate(const pz_case *key, uint32_t wants, pz_error *error) {
     if (wants & ~(uint32_t)PZ_WANT_FIRST)
         return PZ_FAIL(error, PZ_BAD_INPUT, "a tour has a path, but no count and no list");
-    return pz_tour_validate(&question->board, error);
+    return pz_tour_validate(&key->board, error);
 }
 
-static const char *beyond_judge(const pz_case *question) {
-    const uint32_t knights = pz_square_count(question->board.knights);
-    if (knights < PZ_JUDGE_FEWEST_KNIGHTS)
+static const char *beyond_judge(const pz_case *key) {
+    const uint32_t knights = pz_square_count(key->board.knights);
+    if (knights < PZ_JUDGE_MIN_KNIGHTS)
         return "fewer than 2 knights";
-    return knights > PZ_JUDGE_MOST_KNIGHTS ? "more than 14 knights" : NULL;
+    return knights > PZ_JUDGE_MAX_KNIGHTS ? "more than 14 knights" : NULL;
 }
 
-static pz_status reference(const pz_case *question, uint32_t wants, const pz_stop *stop,
+static pz_status reference(const pz_case *key, uint32_t wants, const pz_stop *stop,
                            pz_result *result, pz_error *error) {
     if (!(wants & PZ_WANT_FIRST))
         return PZ_OK;
     pz_tour_path path;
-    PZ_TRY(pz_tour_validate(&question->board, error));
-    PZ_TRY(pz_tour_reference(&question->board, stop, &path, error));
+    PZ_TRY(pz_tour_validate(&key->board, error));
+    PZ_TRY(pz_tour_reference(&key->board, stop, &path, error));
     result->first = pz_tour_path_to_text(&path);
     return PZ_OK;
 }
 
-static void describe(const pz_case *question, pz_buffer *text) {
+static void describe(const pz_case *key, pz_buffer *text) {
     char board[PZ_TOUR_TEXT_SIZE];
-    pz_tour_board_to_text(&question->board, board);
+    pz_tour_board_to_text(&key->board, board);
     pz_buffer_printf(text, "tour %s", board);
 }
 
@@ -46,7 +46,7 @@ static void write_count(const pz_record *record, FILE *out) {
 }
 
 static void row(const pz_record *record, pz_cell *cells, pz_buffer *scratch) {
-    const pz_tour_board *board = &record->question.board;
+    const pz_tour_board *board = &record->key.board;
     char *text = (char *)pz_buffer_reserve(scratch, PZ_TOUR_TEXT_SIZE);
     pz_tour_board_to_text(board, text);
     const char *answer = record->result.first;
@@ -68,9 +68,9 @@ const pz_puzzle pz_tour_puzzle = {
     .kinds = (const pz_job_kind *const[]){&pz_tour_batch_kind, NULL},
     .columns = (const char *const[]){"id", "state", "board", "knights", "pawns", "possible",
                                      "moves", "path", NULL},
-    .resembles = pz_tour_resembles,
+    .detect = pz_tour_detect,
     .read = pz_tour_read,
-    .admit = admit,
+    .validate = validate,
     .beyond_judge = beyond_judge,
     .plan = pz_tour_plan,
     .finish = pz_tour_finish,

@@ -4,13 +4,13 @@
 
 #include "puzzles/puzzle.h"
 
-enum { PZ_JUDGE_FEWEST_KNIGHTS = 2, PZ_JUDGE_MOST_KNIGHTS = 14 };
+enum { PZ_JUDGE_MIN_KNIGHTS = 2, PZ_JUDGE_MAX_KNIGHTS = 14 };
 
 /* input.c */
-int32_t pz_tour_resembles(const char *preview);
+int32_t pz_tour_detect(const char *preview);
 pz_status pz_tour_read(pz_lines *lines, pz_case_sink *sink, pz_error *error);
 void pz_tour_write_heading(uint64_t count, FILE *out);
-void pz_tour_write_case(const pz_case *question, FILE *out);
+void pz_tour_write_case(const pz_case *key, FILE *out);
 
 /* batch.c */
 extern const pz_job_kind pz_tour_batch_kind;
@@ -19,24 +19,26 @@ pz_status pz_tour_finish(const pz_job *job, pz_bytes total, pz_record *const *re
                          pz_error *error);
 
 /* answer.c */
-pz_status pz_tour_read_answer(pz_lines *lines, const pz_case *question, uint64_t position,
-                              pz_claim *claim, pz_language *language, pz_error *error);
-pz_status pz_tour_write_answer(const pz_record *record, const pz_page *page, pz_error *error);
+pz_status pz_tour_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
+                              pz_given_answer *given_answer, pz_language *language,
+                              pz_error *error);
+pz_status pz_tour_write_answer(const pz_record *record, const pz_output_options *page,
+                               pz_error *error);
 const char *pz_tour_scenario_word(pz_language language);
 
 /* A record's answer as squares: none if it is not solved yet. Fails if the text is damaged. */
 pz_status pz_tour_known_path(const pz_record *record, pz_tour_path *path, pz_error *error);
 
 /* check.c */
-pz_status pz_tour_check(const pz_case *question, const pz_claim *claim, const pz_result *truth,
-                        pz_error *error);
+pz_status pz_tour_check(const pz_case *key, const pz_given_answer *given_answer,
+                        const pz_result *truth, pz_error *error);
 
 /* Why a board has no tour: "the queen cannot get beside the knight on e5". */
 void pz_tour_explain_impossible(const pz_tour_board *board, pz_buffer *text);
 
 /* draw.c */
-pz_status pz_tour_draw(const pz_record *record, const pz_page *page, pz_error *error);
-pz_status pz_tour_paint(const pz_record *record, const pz_page *page, pz_canvas *canvas,
+pz_status pz_tour_draw(const pz_record *record, const pz_output_options *page, pz_error *error);
+pz_status pz_tour_paint(const pz_record *record, const pz_output_options *page, pz_canvas *canvas,
                         pz_error *error);
 
 #endif

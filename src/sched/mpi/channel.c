@@ -15,11 +15,11 @@ static const double PATIENCE = 1.0 / 16, SHORTEST_SLEEP = 20e-6, LONGEST_SLEEP =
 static const char OTHER_PROGRAM[] =
     "the ranks run different versions of puzzledb-mpi; install the same one on every host";
 
-typedef struct pz_parcel {
-    struct pz_parcel *next;
+typedef struct pz_outgoing_message {
+    struct pz_outgoing_message *next;
     MPI_Request request;
     pz_buffer body;
-} pz_parcel;
+} pz_outgoing_message;
 
 _Noreturn void pz_mpi_abort(pz_status status, const char *reason) {
     fprintf(stderr, "puzzledb: %s\n", reason);
@@ -27,41 +27,41 @@ _Noreturn void pz_mpi_abort(pz_status status, const char *reason) {
     abort();
 }
 
-static void clear_delivered(pz_post *post) {
-    for (pz_parcel **link = &post->parcels; *link;) {
-        pz_parcel *parcel = *link;
+static void clear_delivered(pz_channel *channel) {
+    for (pz_outgoing_message **link = &channel->outgoing; *link;) {
+        pz_outgoing_message *outgoing_message = *link;
         int delivered;
-        MPI_Test(&parcel->request, &delivered, MPI_STATUS_IGNORE);
+        MPI_Test(&outgoing_message->request, &delivered, MPI_STATUS_IGNORE);
         if (delivered) {
-            *link = parcel->next;
-            pz_buffer_free(&parcel->body);
-            free(parcel);
+            *link = outgoing_message->next;
+            pz_buffer_free(&outgoing_message->body);
+            free(outgoing_message);
         } else {
-            link = &parcel->next;
+            link = &outgoing_message->next;
         }
     }
 }
 
 /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows of waits, but not of MPI_Test. */
-void pz_post_send(pz_post *post, int rank, pz_mpi_tag tag, pz_buffer *body) {
-    pz_parcel *parcel = pz_allocate(1, sizeof *parcel);
-    *parcel = (pz_parcel){.next = post->parcels, .body = *body};
+void pz_channel_send(pz_channel *channel, int rank, pz_mpi_tag tag, pz_buffer *body) {
+    pz_outgoing_message *outgoing_message = pz_xcalloc(1, sizeof *outgoing_message);
+    *outgoing_message = (pz_outgoing_message){.next = channel->outgoing, .body = *body};
     *body = (pz_buffer){0};
-    post->parcels = parcel;
-    post->last_traffic = pz_clock_now();
-    MPI_Isend(parcel->body.data, (int)parcel->body.size, MPI_BYTE, rank, (int)tag, MPI_COMM_WORLD,
-              &parcel->request);
+    channel->outgoing = outgoing_message;
+    channel->last_traffic = pz_clock_now();
+    MPI_Isend(outgoing_message->body.data, (int)outgoing_message->body.size, MPI_BYTE, rank,
+              (int)tag, MPI_COMM_WORLD, &outgoing_message->request);
 }
 
-void pz_post_send_number(pz_post *post, int rank, pz_mpi_tag tag, uint64_t number) {
+void pz_channel_send_number(pz_channel *channel, int rank, pz_mpi_tag tag, uint64_t number) {
     pz_buffer body = {0};
     pz_buffer_put_varint(&body, number);
-    pz_post_send(post, rank, tag, &body);
+    pz_channel_send(channel, rank, tag, &body);
 }
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
-bool pz_post_receive(pz_post *post, pz_message *message) {
-    clear_delivered(post);
+bool pz_channel_receive(pz_channel *channel, pz_message *message) {
+    clear_delivered(channel);
     int arrived = 0, size;
     MPI_Status envelope;
     /* A probe that finds nothing moves the network along, so the next may find something. */
@@ -70,24 +70,24 @@ bool pz_post_receive(pz_post *post, pz_message *message) {
     if (!arrived)
         return false;
     MPI_Get_count(&envelope, MPI_BYTE, &size);
-    uint8_t *data = pz_buffer_reserve(&post->inbox, (size_t)size);
+    uint8_t *data = pz_buffer_reserve(&channel->inbox, (size_t)size);
     MPI_Recv(data, size, MPI_BYTE, envelope.MPI_SOURCE, envelope.MPI_TAG, MPI_COMM_WORLD,
              MPI_STATUS_IGNORE);
     *message =
         (pz_message){envelope.MPI_SOURCE, (pz_mpi_tag)envelope.MPI_TAG, {data, (size_t)size}};
-    post->last_traffic = pz_clock_now();
+    channel->last_traffic = pz_clock_now();
     return true;
 }
 
-double pz_post_patience(const pz_post *post) {
-    const double silence = pz_clock_now() - post->last_traffic;
+double pz_channel_backoff(const pz_channel *channel) {
+    const double silence = pz_clock_now() - channel->last_traffic;
     return fmin(fmax(PATIENCE * silence, SHORTEST_SLEEP), LONGEST_SLEEP);
 }
 
-void pz_post_close(pz_post *post) {
-    for (clear_delivered(post); post->parcels; clear_delivered(post))
-        pz_clock_sleep(pz_post_patience(post));
-    pz_buffer_free(&post->inbox);
+void pz_channel_close(pz_channel *channel) {
+    for (clear_delivered(channel); channel->outgoing; clear_delivered(channel))
+        pz_clock_sleep(pz_channel_backoff(channel));
+    pz_buffer_free(&channel->inbox);
 }
 
 uint64_t pz_message_number(pz_message *message) {

@@ -9,10 +9,10 @@
  */
 typedef enum {
     /* From rank 0. */
-    PZ_MPI_START, /* how many threads to run */
-    PZ_MPI_RUN,   /* an assignment */
-    PZ_MPI_REST,  /* let the seat's tables go */
-    PZ_MPI_STOP,  /* the seat's unit */
+    PZ_MPI_START,       /* how many threads to run */
+    PZ_MPI_RUN,         /* an assignment */
+    PZ_MPI_FREE_TABLES, /* let the seat's tables go */
+    PZ_MPI_STOP,        /* the seat's unit */
     PZ_MPI_QUIT,
 
     /* To rank 0. */
@@ -29,23 +29,23 @@ typedef struct {
 
 /* Starts as {0}. */
 typedef struct {
-    struct pz_parcel *parcels; /* on their way */
+    struct pz_outgoing_message *outgoing; /* on their way */
     pz_buffer inbox;
     double last_traffic;
-} pz_post;
+} pz_channel;
 
 /* Takes the contents of `body`, and leaves it empty. */
-void pz_post_send(pz_post *post, int rank, pz_mpi_tag tag, pz_buffer *body);
-void pz_post_send_number(pz_post *post, int rank, pz_mpi_tag tag, uint64_t number);
+void pz_channel_send(pz_channel *channel, int rank, pz_mpi_tag tag, pz_buffer *body);
+void pz_channel_send_number(pz_channel *channel, int rank, pz_mpi_tag tag, uint64_t number);
 
 /* False if nothing has come. */
-bool pz_post_receive(pz_post *post, pz_message *message);
+bool pz_channel_receive(pz_channel *channel, pz_message *message);
 
 /* How long to sleep before looking again: the longer it has been quiet, the longer. */
-double pz_post_patience(const pz_post *post);
+double pz_channel_backoff(const pz_channel *channel);
 
 /* Waits until all that was sent has gone. */
-void pz_post_close(pz_post *post);
+void pz_channel_close(pz_channel *channel);
 
 /* A message that is too short can only come from a different program, and ends the job. */
 uint64_t pz_message_number(pz_message *message);

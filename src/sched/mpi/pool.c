@@ -16,54 +16,54 @@ typedef struct {
     bool busy;        /* its unit is out... */
     bool told_stop;   /* ...and no longer wanted */
     int64_t last_job; /* which it need not be sent again */
-} remote_seat;
+} remote_slot;
 
 struct pz_ranks {
-    pz_crew crew;
-    pz_site *sites;
-    pz_post post;
+    pz_pool pool;
+    pz_process *processes;
+    pz_channel channel;
 
     pz_scheduler *scheduler;
     pthread_t server;
-    pz_stop stop_serving;
+    pz_stop end_serving;
     uint32_t threads;   /* of each rank */
-    remote_seat *seats; /* numbered as in the scheduler, so rank 0's are unused */
-    size_t seat_count;
+    remote_slot *slots; /* numbered as in the scheduler, so rank 0's are unused */
+    size_t slot_count;
 };
 
-static int rank_of(const pz_ranks *ranks, size_t seat) {
-    return (int)(seat / ranks->threads);
+static int rank_of(const pz_ranks *ranks, size_t slot) {
+    return (int)(slot / ranks->threads);
 }
 
-static void tell_seat(pz_ranks *ranks, size_t seat, pz_mpi_tag tag) {
-    pz_post_send_number(&ranks->post, rank_of(ranks, seat), tag, seat % ranks->threads);
+static void tell_slot(pz_ranks *ranks, size_t slot, pz_mpi_tag tag) {
+    pz_channel_send_number(&ranks->channel, rank_of(ranks, slot), tag, slot % ranks->threads);
 }
 
 static void offer_work(pz_ranks *ranks, size_t number) {
-    remote_seat *seat = &ranks->seats[number];
-    const pz_turn turn = pz_scheduler_next(ranks->scheduler, number);
-    if (turn == PZ_TURN_RUN) {
+    remote_slot *slot = &ranks->slots[number];
+    const pz_slot_action turn = pz_scheduler_next(ranks->scheduler, number);
+    if (turn == PZ_SLOT_RUN) {
         const pz_assignment *assignment = pz_scheduler_assignment(ranks->scheduler, number);
         pz_buffer body = {0};
         pz_buffer_put_varint(&body, number % ranks->threads);
-        pz_pack_assignment(&body, assignment, assignment->job_id != seat->last_job);
-        pz_post_send(&ranks->post, rank_of(ranks, number), PZ_MPI_RUN, &body);
-        *seat = (remote_seat){.busy = true, .last_job = assignment->job_id};
-    } else if (turn == PZ_TURN_REST && seat->last_job != 0) {
-        tell_seat(ranks, number, PZ_MPI_REST);
-        seat->last_job = 0;
+        pz_pack_assignment(&body, assignment, assignment->job_id != slot->last_job);
+        pz_channel_send(&ranks->channel, rank_of(ranks, number), PZ_MPI_RUN, &body);
+        *slot = (remote_slot){.busy = true, .last_job = assignment->job_id};
+    } else if (turn == PZ_SLOT_FREE_TABLES && slot->last_job != 0) {
+        tell_slot(ranks, number, PZ_MPI_FREE_TABLES);
+        slot->last_job = 0;
     }
 }
 
-static void visit_seats(pz_ranks *ranks) {
-    for (size_t number = ranks->threads; number < ranks->seat_count; number++) {
-        remote_seat *seat = &ranks->seats[number];
-        if (!seat->busy) {
+static void visit_slots(pz_ranks *ranks) {
+    for (size_t number = ranks->threads; number < ranks->slot_count; number++) {
+        remote_slot *slot = &ranks->slots[number];
+        if (!slot->busy) {
             offer_work(ranks, number);
-        } else if (!seat->told_stop &&
+        } else if (!slot->told_stop &&
                    pz_stop_raised(&pz_scheduler_assignment(ranks->scheduler, number)->stop)) {
-            tell_seat(ranks, number, PZ_MPI_STOP);
-            seat->told_stop = true;
+            tell_slot(ranks, number, PZ_MPI_STOP);
+            slot->told_stop = true;
         }
     }
 }
@@ -74,54 +74,54 @@ static void take_message(pz_ranks *ranks, pz_message *message) {
         kill(getpid(), (int)number);
         return;
     }
-    const size_t seat = (size_t)message->rank * ranks->threads + number;
-    pz_unpack_result(message, pz_scheduler_assignment(ranks->scheduler, seat));
-    pz_scheduler_return(ranks->scheduler, seat);
-    ranks->seats[seat].busy = false;
-    offer_work(ranks, seat);
+    const size_t slot = (size_t)message->rank * ranks->threads + number;
+    pz_unpack_result(message, pz_scheduler_assignment(ranks->scheduler, slot));
+    pz_scheduler_return(ranks->scheduler, slot);
+    ranks->slots[slot].busy = false;
+    offer_work(ranks, slot);
 }
 
-static void *serve_seats(void *argument) {
+static void *serve_slots(void *argument) {
     pz_ranks *ranks = argument;
-    for (size_t rank = 1; rank < ranks->crew.count; rank++)
-        pz_post_send_number(&ranks->post, (int)rank, PZ_MPI_START, ranks->threads);
-    for (uint64_t seen = 0; !pz_stop_raised(&ranks->stop_serving);) {
+    for (size_t rank = 1; rank < ranks->pool.count; rank++)
+        pz_channel_send_number(&ranks->channel, (int)rank, PZ_MPI_START, ranks->threads);
+    for (uint64_t seen = 0; !pz_stop_raised(&ranks->end_serving);) {
         size_t taken = 0;
         for (pz_message message;
-             taken < ranks->seat_count && pz_post_receive(&ranks->post, &message); taken++)
+             taken < ranks->slot_count && pz_channel_receive(&ranks->channel, &message); taken++)
             take_message(ranks, &message);
         const uint64_t epoch = pz_scheduler_epoch(ranks->scheduler);
         if (epoch != seen)
-            visit_seats(ranks);
+            visit_slots(ranks);
         seen = epoch;
         if (taken == 0)
-            pz_clock_sleep(pz_post_patience(&ranks->post));
+            pz_clock_sleep(pz_channel_backoff(&ranks->channel));
     }
     return NULL;
 }
 
-static pz_status serve(pz_crew *crew, pz_scheduler *scheduler, pz_error *error) {
-    pz_ranks *ranks = (pz_ranks *)crew;
+static pz_status serve(pz_pool *pool, pz_scheduler *scheduler, pz_error *error) {
+    pz_ranks *ranks = (pz_ranks *)pool;
     ranks->scheduler = scheduler;
-    return pz_thread_start(&ranks->server, serve_seats, ranks, error);
+    return pz_thread_start(&ranks->server, serve_slots, ranks, error);
 }
 
-static void dismiss(pz_crew *crew) {
-    pz_ranks *ranks = (pz_ranks *)crew;
-    pz_stop_raise(&ranks->stop_serving);
+static void stop_serving(pz_pool *pool) {
+    pz_ranks *ranks = (pz_ranks *)pool;
+    pz_stop_raise(&ranks->end_serving);
     pthread_join(ranks->server, NULL);
 }
 
-pz_crew *pz_ranks_crew(pz_ranks *ranks, uint32_t threads, uint64_t memory) {
-    for (size_t rank = 0; rank < ranks->crew.count; rank++) {
-        ranks->sites[rank].threads = threads;
+pz_pool *pz_ranks_pool(pz_ranks *ranks, uint32_t threads, uint64_t memory) {
+    for (size_t rank = 0; rank < ranks->pool.count; rank++) {
+        ranks->processes[rank].threads = threads;
         if (memory > 0)
-            ranks->sites[rank].memory = memory;
+            ranks->processes[rank].memory = memory;
     }
     ranks->threads = threads;
-    ranks->seat_count = ranks->crew.count * threads;
-    ranks->seats = pz_allocate(ranks->seat_count, sizeof(remote_seat));
-    return &ranks->crew;
+    ranks->slot_count = ranks->pool.count * threads;
+    ranks->slots = pz_xcalloc(ranks->slot_count, sizeof(remote_slot));
+    return &ranks->pool;
 }
 
 /* The lowest rank on this rank's machine. */
@@ -142,15 +142,16 @@ pz_ranks *pz_ranks_join(int *argc, char ***argv) {
     MPI_Comm_size(MPI_COMM_WORLD, &count);
 
     const uint64_t own[2] = {first_on_host(rank), pz_machine_memory()};
-    uint64_t *all = pz_allocate((size_t)count, sizeof own);
+    uint64_t *all = pz_xcalloc((size_t)count, sizeof own);
     MPI_Gather(own, 2, MPI_UINT64_T, all, 2, MPI_UINT64_T, 0, MPI_COMM_WORLD);
     pz_ranks *ranks = NULL;
     if (rank == 0) {
-        ranks = pz_allocate(1, sizeof *ranks);
-        ranks->sites = pz_allocate((size_t)count, sizeof(pz_site));
+        ranks = pz_xcalloc(1, sizeof *ranks);
+        ranks->processes = pz_xcalloc((size_t)count, sizeof(pz_process));
         for (int i = 0; i < count; i++)
-            ranks->sites[i] = (pz_site){.host = (uint32_t)all[2 * i], .memory = all[2 * i + 1]};
-        ranks->crew = (pz_crew){ranks->sites, (size_t)count, serve, dismiss};
+            ranks->processes[i] =
+                (pz_process){.host = (uint32_t)all[2 * i], .memory = all[2 * i + 1]};
+        ranks->pool = (pz_pool){ranks->processes, (size_t)count, serve, stop_serving};
     }
     free(all);
     return ranks;
@@ -158,23 +159,23 @@ pz_ranks *pz_ranks_join(int *argc, char ***argv) {
 
 /* Results that were on their way are received too, or their senders could not end. */
 static void send_home(pz_ranks *ranks) {
-    for (size_t rank = 1; rank < ranks->crew.count; rank++)
-        pz_post_send_number(&ranks->post, (int)rank, PZ_MPI_QUIT, 0);
-    for (size_t gone = 1; gone < ranks->crew.count;) {
+    for (size_t rank = 1; rank < ranks->pool.count; rank++)
+        pz_channel_send_number(&ranks->channel, (int)rank, PZ_MPI_QUIT, 0);
+    for (size_t gone = 1; gone < ranks->pool.count;) {
         pz_message message;
-        if (pz_post_receive(&ranks->post, &message))
+        if (pz_channel_receive(&ranks->channel, &message))
             gone += message.tag == PZ_MPI_GONE;
         else
-            pz_clock_sleep(pz_post_patience(&ranks->post));
+            pz_clock_sleep(pz_channel_backoff(&ranks->channel));
     }
-    pz_post_close(&ranks->post);
+    pz_channel_close(&ranks->channel);
 }
 
 void pz_ranks_leave(pz_ranks *ranks) {
     if (ranks) {
         send_home(ranks);
-        free(ranks->seats);
-        free(ranks->sites);
+        free(ranks->slots);
+        free(ranks->processes);
         free(ranks);
     }
     MPI_Finalize();

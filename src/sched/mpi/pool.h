@@ -12,7 +12,7 @@ pz_ranks *pz_ranks_join(int *argc, char ***argv);
 
 /* Rank 0: the crew, which lives as long as the ranks. Each rank runs `threads`, and the ranks of a
  * host share `memory`, or most of what the host has if that is 0. */
-pz_crew *pz_ranks_crew(pz_ranks *ranks, uint32_t threads, uint64_t memory);
+pz_pool *pz_ranks_pool(pz_ranks *ranks, uint32_t threads, uint64_t memory);
 
 /* Every rank calls this last. On rank 0 it tells the others to quit. */
 void pz_ranks_leave(pz_ranks *ranks);

@@ -23,8 +23,8 @@ typedef struct {
 
 struct rank {
     pz_kind_finder *find;
-    pz_post post;
-    pz_workshop *workshop;
+    pz_channel channel;
+    pz_table_cache *table_cache;
     desk *desks;
     size_t count;
 
@@ -36,7 +36,7 @@ struct rank {
 static void *work(void *argument) {
     desk *own = argument;
     rank *self = own->rank;
-    pz_worker worker = {.workshop = self->workshop};
+    pz_worker worker = {.table_cache = self->table_cache};
     pthread_mutex_lock(&self->lock);
     while (!self->quitting) {
         const bool run = own->state == RUNNING, rest = own->rest;
@@ -66,8 +66,8 @@ static void start_workers(rank *self, size_t count) {
     pz_error error;
     if (pz_isa_choose(&isa, &error) != PZ_OK)
         pz_mpi_abort(PZ_BAD_INPUT, error.message);
-    self->workshop = pz_workshop_new(isa);
-    self->desks = pz_allocate(count, sizeof(desk));
+    self->table_cache = pz_table_cache_new(isa);
+    self->desks = pz_xcalloc(count, sizeof(desk));
     self->count = count;
     for (desk *each = self->desks; each < self->desks + count; each++) {
         each->rank = self;
@@ -88,15 +88,15 @@ static void end_workers(rank *self) {
         pz_assignment_free(&self->desks[i].assignment);
         pz_buffer_free(&self->desks[i].subject);
     }
-    if (self->workshop)
-        pz_workshop_free(self->workshop);
+    if (self->table_cache)
+        pz_table_cache_free(self->table_cache);
     free(self->desks);
 }
 
 static void give_order(rank *self, desk *to, pz_message *message) {
     if (message->tag == PZ_MPI_STOP) {
         pz_stop_raise(&to->assignment.stop);
-    } else if (message->tag == PZ_MPI_REST) {
+    } else if (message->tag == PZ_MPI_FREE_TABLES) {
         to->rest = true;
     } else {
         pz_unpack_assignment(message, self->find, &to->assignment, &to->subject);
@@ -125,7 +125,7 @@ static bool send_results(rank *self) {
             pz_buffer body = {0};
             pz_buffer_put_varint(&body, i);
             pz_pack_result(&body, &each->assignment);
-            pz_post_send(&self->post, 0, PZ_MPI_RESULT, &body);
+            pz_channel_send(&self->channel, 0, PZ_MPI_RESULT, &body);
             each->state = EMPTY;
         }
         busy &= each->state == RUNNING;
@@ -133,7 +133,7 @@ static bool send_results(rank *self) {
     return busy;
 }
 
-void pz_rank_work(pz_kind_finder *find, int (*caught)(void)) {
+void pz_rank_run(pz_kind_finder *find, int (*caught)(void)) {
     rank self = {.find = find};
     pthread_mutex_init(&self.lock, NULL);
     pthread_cond_init(&self.finished, NULL);
@@ -142,19 +142,19 @@ void pz_rank_work(pz_kind_finder *find, int (*caught)(void)) {
         const bool busy = send_results(&self);
         if (!halting && caught()) {
             halting = true;
-            pz_post_send_number(&self.post, 0, PZ_MPI_HALT, (uint64_t)caught());
+            pz_channel_send_number(&self.channel, 0, PZ_MPI_HALT, (uint64_t)caught());
         }
         pz_message message;
-        if (pz_post_receive(&self.post, &message))
+        if (pz_channel_receive(&self.channel, &message))
             obey(&self, &message);
         else
             pz_thread_wait(&self.finished, &self.lock,
-                           busy ? BUSY_SLEEP : pz_post_patience(&self.post));
+                           busy ? BUSY_SLEEP : pz_channel_backoff(&self.channel));
     }
     pthread_mutex_unlock(&self.lock);
     end_workers(&self);
-    pz_post_send_number(&self.post, 0, PZ_MPI_GONE, 0);
-    pz_post_close(&self.post);
+    pz_channel_send_number(&self.channel, 0, PZ_MPI_GONE, 0);
+    pz_channel_close(&self.channel);
     pthread_cond_destroy(&self.finished);
     pthread_mutex_destroy(&self.lock);
 }

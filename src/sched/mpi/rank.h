@@ -6,6 +6,6 @@
 
 /* Returns when rank 0 says so. A signal that `caught` reports is passed on to rank 0, so that the
  * whole run stops in good order whichever rank it was sent to. */
-void pz_rank_work(pz_kind_finder *find, int (*caught)(void));
+void pz_rank_run(pz_kind_finder *find, int (*caught)(void));
 
 #endif

@@ -45,12 +45,12 @@ typedef struct {
     uint64_t solutions;
 } counter;
 
-/* Some of the placements of one half: those whose key is from `least` to `most`. */
+/* Some of the placements of one half: those whose key is from `min` to `max`. */
 typedef struct {
     uint32_t half;
     pz_quadrant_form forms[2]; /* left, right */
     enum { PATTERN, LEFT_ROWS, RIGHT_ROWS } key;
-    pz_line_set least, most;
+    pz_line_set min, max;
 } choice;
 
 /* The pattern of a side, from the lines of either of its quadrants. */
@@ -91,7 +91,7 @@ static bool is_chosen(const counter *c, const choice *which, pz_line_set left_ro
     const pz_line_set key = which->key == PATTERN     ? pattern_of(c, left_rows)
                             : which->key == LEFT_ROWS ? left_rows
                                                       : left_rows ^ c->all;
-    return (left_rows & slice.rows) == slice.left && which->least <= key && key <= which->most;
+    return (left_rows & slice.rows) == slice.left && which->min <= key && key <= which->max;
 }
 
 /* Adds to the tops or to the bottoms. */

@@ -2,7 +2,7 @@
 
 const pz_queens_kernel *pz_queens_kernel_for(pz_isa isa) {
     static const pz_queens_kernel *const kernels[PZ_ISA_COUNT] = {
-        [PZ_ISA_SCALAR] = &pz_queens_portable,
+        [PZ_ISA_SCALAR] = &pz_queens_scalar,
 #if defined(__x86_64__)
         [PZ_ISA_AVX2] = &pz_queens_avx2,
         [PZ_ISA_AVX512] = &pz_queens_avx512,

@@ -40,7 +40,7 @@ typedef struct {
     uint64_t (*match)(pz_word_span block, pz_queens_probes probes, uint32_t bits);
 } pz_queens_kernel;
 
-extern const pz_queens_kernel pz_queens_portable, pz_queens_neon, pz_queens_avx2, pz_queens_avx512;
+extern const pz_queens_kernel pz_queens_scalar, pz_queens_neon, pz_queens_avx2, pz_queens_avx512;
 
 /* `isa` is one that pz_isa_supported allows. */
 const pz_queens_kernel *pz_queens_kernel_for(pz_isa isa);

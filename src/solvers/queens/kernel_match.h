@@ -10,8 +10,8 @@ enum {
     BLOCK_SIZE = 64 * LANES,
     DIGIT_BITS = 7,
     DIGIT_VALUES = 1 << DIGIT_BITS,
-    FEWEST_DIGITS = 5, /* boards that need fewer take no time anyway */
-    MOST_DIGITS = 8,
+    MIN_DIGITS = 5, /* boards that need fewer take no time anyway */
+    MAX_DIGITS = 8,
 };
 
 /* Three steps of a transposition, on eight rows that are `gap` apart. `low` has the lower half of
@@ -46,7 +46,7 @@ INLINE void transpose(vector rows[64], size_t wanted) {
 
 /* For each value of each digit, the words of the block that have none of those bits. */
 typedef struct {
-    vector clear_of[MOST_DIGITS][DIGIT_VALUES];
+    vector clear_of[MAX_DIGITS][DIGIT_VALUES];
 } tables;
 
 /* Fills a table from its first entry and a plane for each bit. */
@@ -127,20 +127,20 @@ INLINE uint64_t count_with(const tables *t, pz_word_span probes, uint32_t digits
 /* One loop for each number of digits, so that it is unrolled. */
 static uint64_t count_matches(const tables *t, pz_word_span probes, uint32_t digits) {
     switch (digits) {
-    case FEWEST_DIGITS:
-        return count_with(t, probes, FEWEST_DIGITS);
+    case MIN_DIGITS:
+        return count_with(t, probes, MIN_DIGITS);
     case 6:
         return count_with(t, probes, 6);
     case 7:
         return count_with(t, probes, 7);
     default:
-        return count_with(t, probes, MOST_DIGITS);
+        return count_with(t, probes, MAX_DIGITS);
     }
 }
 
 static uint64_t match(pz_word_span block, pz_queens_probes probes, uint32_t bits) {
     const uint32_t needed = (bits + DIGIT_BITS - 1) / DIGIT_BITS;
-    const uint32_t digits = needed < FEWEST_DIGITS ? FEWEST_DIGITS : needed;
+    const uint32_t digits = needed < MIN_DIGITS ? MIN_DIGITS : needed;
     tables t;
     tabulate(&t, block, digits);
     return 2 * count_matches(&t, (pz_word_span){probes.at, probes.twice}, digits) +

@@ -1,7 +1,7 @@
 /* The kernel for any processor, on the compiler's generic vectors. */
 #include "solvers/queens/kernel_pairs.h"
 
-#define KERNEL pz_queens_portable
+#define KERNEL pz_queens_scalar
 
 static inline uint32_t disjoint(vector a, vector b) {
     return (uint32_t)((a[0] & b[0]) == 0) | (uint32_t)((a[1] & b[1]) == 0) << 1;

@@ -7,7 +7,7 @@
 
 #include "solvers/queens/sets.h"
 
-enum { MOST_LINES = PZ_QUEENS_MOST_FOR_COUNT / 2 + 1 };
+enum { MAX_LINES = PZ_QUEENS_MOST_FOR_COUNT / 2 + 1 };
 
 /* A diagonal is known by its offset from the long one in its direction. Beyond this offset it lies
  * within one quadrant. */
@@ -31,7 +31,7 @@ static int32_t coordinate(uint32_t n, uint32_t line, bool far_side) {
 }
 
 typedef struct {
-    uint64_t diagonals[MOST_LINES]; /* of the cell in each row */
+    uint64_t diagonals[MAX_LINES]; /* of the cell in each row */
     pz_line_set open_rows;
     uint64_t borrowed; /* bits that mean something else outside the quadrant */
 } column;

@@ -17,12 +17,12 @@ typedef struct {
     uint64_t solutions;
     uint64_t half_turn;    /* those that a half turn of the board leaves as they are */
     uint64_t quarter_turn; /* those that a quarter turn does */
-} pz_queens_tally;
+} pz_queens_sums;
 
 /* Any long run of units costs about the same as any other. */
 uint64_t pz_queens_units(uint32_t n);
 pz_status pz_queens_count_unit(uint32_t n, uint64_t unit, pz_isa isa, const pz_stop *stop,
-                               pz_queens_tally *tally, pz_error *error);
+                               pz_queens_sums *sums, pz_error *error);
 
 typedef struct {
     double seconds;       /* of processor time for all the units, roughly */
@@ -32,10 +32,10 @@ typedef struct {
 pz_queens_cost pz_queens_cost_of(uint32_t n, pz_isa isa);
 
 /* The counts that the sum of all the units gives. False if no board could have that sum. */
-bool pz_queens_counts_of(uint32_t n, const pz_queens_tally *total, pz_queens_counts *counts);
+bool pz_queens_counts_of(uint32_t n, const pz_queens_sums *total, pz_queens_counts *counts);
 
-/* Adds to `tally` the symmetric solutions in one of `parts` parts of their search. */
-void pz_queens_count_symmetric(uint32_t n, uint64_t part, uint64_t parts, pz_queens_tally *tally);
+/* Adds to `sums` the symmetric solutions in one of `parts` parts of their search. */
+void pz_queens_count_symmetric(uint32_t n, uint64_t part, uint64_t parts, pz_queens_sums *sums);
 
 /* Plain backtracking, which shares nothing with the solvers above. */
 pz_status pz_queens_reference_first(uint32_t n, const pz_stop *stop, pz_queens_solution *first,

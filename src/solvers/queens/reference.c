@@ -3,21 +3,21 @@
 
 #include "solvers/queens/queens.h"
 
-enum { MOST = PZ_QUEENS_MOST_FOR_FIRST };
+enum { MAX = PZ_QUEENS_MOST_FOR_FIRST };
 
 typedef struct {
     uint32_t n;
     uint64_t enough; /* solutions after which to end */
     const pz_stop *stop;
-    uint8_t columns[MOST];
-    bool column_taken[MOST], sum_taken[2 * MOST], difference_taken[2 * MOST];
+    uint8_t columns[MAX];
+    bool column_taken[MAX], sum_taken[2 * MAX], difference_taken[2 * MAX];
     pz_queens_counts counts;
 } search;
 
 /* Whether none of the board's eight symmetries makes an earlier solution of this one. */
 static bool first_of_its_class(const uint8_t *columns, uint32_t n) {
     for (uint32_t symmetry = 1; symmetry < 8; symmetry++) {
-        uint8_t image[MOST] = {0};
+        uint8_t image[MAX] = {0};
         for (uint32_t row = 0; row < n; row++) {
             const uint32_t y = symmetry & 1 ? n - 1 - row : row;
             const uint32_t x = symmetry & 2 ? n - 1 - columns[row] : columns[row];

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t n;
     uint64_t allowed[PZ_QUEENS_MOST_FOR_COUNT]; /* the columns to try in each row */
     uint32_t column[PZ_QUEENS_MOST_FOR_COUNT];
-    pz_queens_tally *tally;
+    pz_queens_sums *found_sums;
 } search;
 
 static lines place(search *s, lines taken, uint32_t row, uint32_t column) {
@@ -37,8 +37,8 @@ static bool survives_quarter_turn(const search *s) {
 
 static void fill(search *s, lines taken, uint32_t rows_left) {
     if (rows_left == 0) {
-        s->tally->half_turn++;
-        s->tally->quarter_turn += survives_quarter_turn(s);
+        s->found_sums->half_turn++;
+        s->found_sums->quarter_turn += survives_quarter_turn(s);
         return;
     }
     const uint32_t row = rows_left - 1, last = s->n - 1;
@@ -49,8 +49,9 @@ static void fill(search *s, lines taken, uint32_t rows_left) {
     }
 }
 
-void pz_queens_count_symmetric(uint32_t n, uint64_t part, uint64_t parts, pz_queens_tally *tally) {
-    search s = {.n = n, .tally = tally};
+void pz_queens_count_symmetric(uint32_t n, uint64_t part, uint64_t parts,
+                               pz_queens_sums *found_sums) {
+    search s = {.n = n, .found_sums = found_sums};
     const uint32_t half = n / 2, fixed_rows = n / 6;
 
     /* On a long diagonal, a queen would attack her opposite; only the centre is its own. */
@@ -70,7 +71,7 @@ void pz_queens_count_symmetric(uint32_t n, uint64_t part, uint64_t parts, pz_que
     }
 }
 
-bool pz_queens_counts_of(uint32_t n, const pz_queens_tally *total, pz_queens_counts *counts) {
+bool pz_queens_counts_of(uint32_t n, const pz_queens_sums *total, pz_queens_counts *counts) {
     if (total->solutions > INT64_MAX / 2 || total->half_turn > total->solutions ||
         total->quarter_turn > total->half_turn)
         return false;

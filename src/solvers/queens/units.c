@@ -74,14 +74,14 @@ pz_queens_tile pz_queens_tile_of(uint32_t n, uint64_t unit) {
 }
 
 pz_status pz_queens_count_unit(uint32_t n, uint64_t unit, pz_isa isa, const pz_stop *stop,
-                               pz_queens_tally *tally, pz_error *error) {
+                               pz_queens_sums *sums, pz_error *error) {
     const uint64_t units = pz_queens_units(n);
-    *tally = (pz_queens_tally){0};
-    pz_queens_count_symmetric(n, unit, units, tally);
+    *sums = (pz_queens_sums){0};
+    pz_queens_count_symmetric(n, unit, units, sums);
     if (n < 2) { /* there are no halves, and the one placement is symmetric */
-        tally->solutions = tally->half_turn;
+        sums->solutions = sums->half_turn;
         return PZ_OK;
     }
     const pz_queens_tile tile = pz_queens_tile_of(n, unit);
-    return pz_queens_count_tile(&tile, isa, stop, &tally->solutions, error);
+    return pz_queens_count_tile(&tile, isa, stop, &sums->solutions, error);
 }

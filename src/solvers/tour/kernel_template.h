@@ -46,14 +46,14 @@ static inline void fill_squares(const pz_tour_table *table, size_t block, const 
     }
 }
 
-static inline void fill_lines(const pz_tour_course *course, pz_block *places) {
-    const size_t short_lines = course->short_lines, lines = course->lines;
+static inline void fill_lines(const pz_tour_move_graph *graph, pz_block *places) {
+    const size_t short_lines = graph->short_lines, lines = graph->lines;
     for (size_t line = 0; line < short_lines; line++) {
-        const uint8_t *on = course->members[line];
+        const uint8_t *on = graph->members[line];
         places[64 + line] = places[on[0]] | places[on[1]] | places[on[2]] | places[on[3]];
     }
     for (size_t line = short_lines; line < lines; line++) {
-        const uint8_t *on = course->members[line];
+        const uint8_t *on = graph->members[line];
         places[64 + line] = places[on[0]] | places[on[1]] | places[on[2]] | places[on[3]] |
                             places[on[4]] | places[on[5]] | places[on[6]] | places[on[7]];
     }
@@ -70,6 +70,6 @@ void FILL_LAYER(const pz_tour_table *table) {
             fill_squares(table, 0, layer - layer_size, places);
         else
             fill_squares(table, block, layer - layer_size, places);
-        fill_lines(table->course, places);
+        fill_lines(table->graph, places);
     }
 }

@@ -18,47 +18,47 @@ static const struct {
 
 /* Adds the lines that start on `firsts`. `linked` holds the squares from which a line goes on. Each
  * line is covered by `half` squares from either end. A mere pair needs no place of its own. */
-static inline void add_lines(pz_tour_course *course, uint32_t way, pz_squares firsts,
+static inline void add_lines(pz_tour_move_graph *graph, uint32_t way, pz_squares firsts,
                              pz_squares linked, uint32_t half) {
     while (firsts) {
         const uint32_t first = pz_take_square(&firsts);
         const pz_squares ray = WAYS[way].ray << first, ends = ray & ~linked;
         const pz_squares squares = ray & (ends ^ (ends - 1));
-        const uint32_t last = pz_first_square(ends), line = course->lines;
+        const uint32_t last = pz_first_square(ends), line = graph->lines;
 #pragma GCC unroll 4
         for (uint32_t i = 0; i < half; i++) {
             const uint32_t near = first + i * WAYS[way].step, far = last - i * WAYS[way].step;
-            course->moves[near] |= squares;
-            course->moves[far] |= squares;
-            course->exits[near][way] = (uint8_t)(half > 1 ? 64 + line : far);
-            course->exits[far][way] = (uint8_t)(half > 1 ? 64 + line : near);
-            course->members[line][2 * i] = (uint8_t)near;
-            course->members[line][2 * i + 1] = (uint8_t)far;
+            graph->moves[near] |= squares;
+            graph->moves[far] |= squares;
+            graph->exits[near][way] = (uint8_t)(half > 1 ? 64 + line : far);
+            graph->exits[far][way] = (uint8_t)(half > 1 ? 64 + line : near);
+            graph->members[line][2 * i] = (uint8_t)near;
+            graph->members[line][2 * i + 1] = (uint8_t)far;
         }
-        course->lines = line + (half > 1);
+        graph->lines = line + (half > 1);
     }
 }
 
-static void find_lines(pz_tour_course *course) {
+static void find_lines(pz_tour_move_graph *graph) {
     for (uint32_t square = 0; square < 64; square++) {
-        memset(course->exits[square], (int)square, sizeof course->exits[square]);
-        course->moves[square] = 0;
+        memset(graph->exits[square], (int)square, sizeof graph->exits[square]);
+        graph->moves[square] = 0;
     }
-    course->lines = 0;
+    graph->lines = 0;
     pz_squares linked[4], of_five[4]; /* of_n: the first squares of the lines of n or more */
     for (uint32_t way = 0; way < 4; way++) {
         const uint32_t step = WAYS[way].step;
-        linked[way] = course->region & WAYS[way].inside & course->region >> step;
+        linked[way] = graph->region & WAYS[way].inside & graph->region >> step;
         const pz_squares of_two = linked[way] & ~(linked[way] << step);
         const pz_squares twice_linked = linked[way] & linked[way] >> step;
         const pz_squares of_three = of_two & twice_linked;
         of_five[way] = of_three & twice_linked >> 2 * step;
-        add_lines(course, way, of_two & ~of_three, linked[way], 1);
-        add_lines(course, way, of_three & ~of_five[way], linked[way], 2);
+        add_lines(graph, way, of_two & ~of_three, linked[way], 1);
+        add_lines(graph, way, of_three & ~of_five[way], linked[way], 2);
     }
-    course->short_lines = course->lines;
+    graph->short_lines = graph->lines;
     for (uint32_t way = 0; way < 4; way++)
-        add_lines(course, way, of_five[way], linked[way], 4);
+        add_lines(graph, way, of_five[way], linked[way], 4);
 }
 
 static bool is_within(pz_squares part, pz_squares whole) {
@@ -67,13 +67,13 @@ static bool is_within(pz_squares part, pz_squares whole) {
 
 /* Lists the squares beside each knight that needs thought. One does not if it is visited from the
  * start, or whenever the bishop or another knight is. Of two with the same squares, one stays. */
-static uint32_t find_knights(const pz_tour_course *course, const pz_tour_board *board,
+static uint32_t find_knights(const pz_tour_move_graph *graph, const pz_tour_board *board,
                              pz_squares *kept) {
     pz_squares beside[PZ_TOUR_MOST_KNIGHTS] = {0};
     uint32_t count = 0, kept_count = 0;
     for (pz_squares rest = board->knights & ~pz_around(pz_square_set(board->queen)); rest;) {
-        beside[count] = pz_around(pz_square_set(pz_take_square(&rest))) & course->region;
-        count += !is_within(course->finish, beside[count]);
+        beside[count] = pz_around(pz_square_set(pz_take_square(&rest))) & graph->region;
+        count += !is_within(graph->finish, beside[count]);
     }
     for (uint32_t i = 0; i < count; i++) {
         const pz_squares own = beside[i];
@@ -90,19 +90,19 @@ static uint32_t find_knights(const pz_tour_course *course, const pz_tour_board *
 
 /* How easily a knight is visited on the way to others: it rises with the squares beside it, above
  * all those that serve for two or three visits, and with the squares that have a move to them. */
-static uint32_t ease_of(const pz_tour_course *course, pz_squares beside, pz_squares twice,
+static uint32_t ease_of(const pz_tour_move_graph *graph, pz_squares beside, pz_squares twice,
                         pz_squares thrice) {
     pz_squares approaches = 0;
     for (pz_squares rest = beside; rest;)
-        approaches |= course->moves[pz_take_square(&rest)];
+        approaches |= graph->moves[pz_take_square(&rest)];
     const uint32_t shared = pz_square_count(beside & twice) + pz_square_count(beside & thrice);
     return (4 + pz_square_count(beside) + 2 * shared) * pz_square_count(approaches);
 }
 
 /* Numbers the knights from the hardest on. A poor order costs time, never the answer. */
-static void number_knights(pz_tour_course *course, const pz_squares *beside) {
-    const uint32_t count = course->knights;
-    pz_squares once = course->finish, twice = 0, thrice = 0;
+static void number_knights(pz_tour_move_graph *graph, const pz_squares *beside) {
+    const uint32_t count = graph->knights;
+    pz_squares once = graph->finish, twice = 0, thrice = 0;
     for (uint32_t i = 0; i < count; i++) {
         thrice |= twice & beside[i];
         twice |= once & beside[i];
@@ -111,25 +111,25 @@ static void number_knights(pz_tour_course *course, const pz_squares *beside) {
     uint32_t keys[PZ_TOUR_MOST_KNIGHTS]; /* all different */
     for (uint32_t i = 0; i < count; i++)
         keys[i] =
-            32 * (count > PZ_BLOCK_KNIGHTS ? ease_of(course, beside[i], twice, thrice) : 0) + i;
-    memset(course->visits, 0, sizeof course->visits);
+            32 * (count > PZ_BLOCK_KNIGHTS ? ease_of(graph, beside[i], twice, thrice) : 0) + i;
+    memset(graph->visits, 0, sizeof graph->visits);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t number = 0;
         for (uint32_t other = 0; other < count; other++)
             number += keys[other] < keys[i];
         for (pz_squares rest = beside[i]; rest;)
-            course->visits[pz_take_square(&rest)] |= 1U << number;
+            graph->visits[pz_take_square(&rest)] |= 1U << number;
     }
 }
 
-bool pz_tour_course_lay(pz_tour_course *course, const pz_tour_board *board) {
-    course->region = pz_tour_region(board);
-    if (pz_tour_out_of_reach(board, course->region))
+bool pz_tour_move_graph_build(pz_tour_move_graph *graph, const pz_tour_board *board) {
+    graph->region = pz_tour_region(board);
+    if (pz_tour_out_of_reach(board, graph->region))
         return false;
-    course->finish = pz_around(pz_square_set(board->bishop)) & course->region;
-    find_lines(course);
+    graph->finish = pz_around(pz_square_set(board->bishop)) & graph->region;
+    find_lines(graph);
     pz_squares beside[PZ_TOUR_MOST_KNIGHTS];
-    course->knights = find_knights(course, board, beside);
-    number_knights(course, beside);
+    graph->knights = find_knights(graph, board, beside);
+    number_knights(graph, beside);
     return true;
 }

@@ -39,7 +39,7 @@ typedef struct {
     const pz_stop *stop;
 } search;
 
-enum { MOVE_BITS = 6, MOST_CACHED_MOVES = (1 << MOVE_BITS) - 1 };
+enum { MOVE_BITS = 6, MAX_CACHED_MOVES = (1 << MOVE_BITS) - 1 };
 
 /* Looks for a way to finish in exactly `moves` more, from the square at `path`, where she has
  * stopped, with the knights `left` still to visit. Writes the way after `path`. */
@@ -48,27 +48,27 @@ static outcome extend(search *hunt, uint8_t *path, uint32_t left, uint32_t moves
         return left == 0 ? FOUND : DEAD_END;
     const uint32_t state = left * 64 + *path;
     uint32_t *failure = &hunt->failures[state * 0x9e3779b1 >> (32 - hunt->cache_bits)];
-    if (*failure >> MOVE_BITS == state && (*failure & MOST_CACHED_MOVES) >= moves)
+    if (*failure >> MOVE_BITS == state && (*failure & MAX_CACHED_MOVES) >= moves)
         return DEAD_END;
 
-    const pz_tour_course *course = hunt->table.course;
+    const pz_tour_move_graph *graph = hunt->table.graph;
     const pz_tour_slice bound = pz_tour_table_slice(&hunt->table, moves - 1, left);
-    for (pz_squares rest = course->moves[*path] & ~pz_square_set(*path); rest;) {
+    for (pz_squares rest = graph->moves[*path] & ~pz_square_set(*path); rest;) {
         const uint32_t to = pz_take_square(&rest);
         if (!pz_tour_may_finish(bound, to))
             continue;
         path[1] = (uint8_t)to;
-        const outcome result = extend(hunt, path + 1, left & ~course->visits[to], moves - 1);
+        const outcome result = extend(hunt, path + 1, left & ~graph->visits[to], moves - 1);
         if (result != DEAD_END)
             return result;
     }
-    *failure = state << MOVE_BITS | (moves < MOST_CACHED_MOVES ? moves : MOST_CACHED_MOVES);
+    *failure = state << MOVE_BITS | (moves < MAX_CACHED_MOVES ? moves : MAX_CACHED_MOVES);
     return hunt->patience-- == 0 || pz_stop_raised(hunt->stop) ? GAVE_UP : DEAD_END;
 }
 
 /* Tries each length from path->stops on, and leaves there the one that it ends at. */
 static outcome deepen(search *hunt, pz_tour_path *path) {
-    const uint32_t everyone = (1U << hunt->table.course->knights) - 1;
+    const uint32_t everyone = (1U << hunt->table.graph->knights) - 1;
     for (;; path->stops++) {
         const uint32_t moves = path->stops - 1;
         while (hunt->table.height < moves)
@@ -87,8 +87,8 @@ static size_t bytes_for(const effort *level) {
     return cache_bytes(level) + pz_tour_table_bytes(level->knights);
 }
 
-static pz_status prepare(pz_tour_solver *solver, const pz_tour_course *course, const effort *level,
-                         search *hunt, pz_error *error) {
+static pz_status prepare(pz_tour_solver *solver, const pz_tour_move_graph *graph,
+                         const effort *level, search *hunt, pz_error *error) {
     if (solver->size < bytes_for(level)) {
         pz_tour_solver_free(solver);
         solver->memory = aligned_alloc(64, bytes_for(level));
@@ -100,25 +100,25 @@ static pz_status prepare(pz_tour_solver *solver, const pz_tour_course *course, c
     hunt->cache_bits = level->cache_bits;
     hunt->patience = level->patience;
     hunt->stop = solver->stop;
-    pz_tour_table_begin(&hunt->table, course, level->knights, solver->isa,
+    pz_tour_table_begin(&hunt->table, graph, level->knights, solver->isa,
                         (pz_block *)solver->memory + cache_bytes(level) / sizeof(pz_block));
     return PZ_OK;
 }
 
 pz_status pz_tour_solver_run(pz_tour_solver *solver, const pz_tour_board *board, pz_tour_path *path,
                              pz_error *error) {
-    pz_tour_course course;
+    pz_tour_move_graph graph;
     path->stops = 0;
-    if (!pz_tour_course_lay(&course, board))
+    if (!pz_tour_move_graph_build(&graph, board))
         return PZ_OK;
     path->squares[0] = board->queen;
     path->stops = 1;
-    if (course.knights == 0 && (course.finish & pz_square_set(board->queen)))
+    if (graph.knights == 0 && (graph.finish & pz_square_set(board->queen)))
         return PZ_OK;
     path->stops = 2;
     for (const effort *level = EFFORTS;; level++) {
         search hunt;
-        PZ_TRY(prepare(solver, &course, level, &hunt, error));
+        PZ_TRY(prepare(solver, &graph, level, &hunt, error));
         if (deepen(&hunt, path) == FOUND)
             return PZ_OK;
         PZ_TRY(pz_stop_check(solver->stop, error));
@@ -143,8 +143,8 @@ uint64_t pz_tour_memory(uint32_t knights) {
 }
 
 pz_status pz_tour_solve(const pz_tour_board *board, pz_tour_path *path, pz_error *error) {
-    PZ_NEED(board, error);
-    PZ_NEED(path, error);
+    PZ_REQUIRE_ARGUMENT(board, error);
+    PZ_REQUIRE_ARGUMENT(path, error);
     pz_tour_solver solver = {0};
     PZ_TRY(pz_tour_validate(board, error));
     PZ_TRY(pz_isa_choose(&solver.isa, error));

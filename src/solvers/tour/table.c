@@ -1,7 +1,7 @@
 #include "solvers/tour/table.h"
 
 size_t pz_tour_table_bytes(uint32_t knights) {
-    return sizeof(pz_block) * PZ_TOUR_MOST_PLACES * PZ_TOUR_MOST_STOPS
+    return sizeof(pz_block) * PZ_TOUR_MAX_PLACES * PZ_TOUR_MOST_STOPS
            << (knights - PZ_BLOCK_KNIGHTS);
 }
 
@@ -18,33 +18,33 @@ static uint16_t offset_of(uint32_t place) {
 }
 
 static void add_stops(pz_tour_table *table, pz_squares squares) {
-    const pz_tour_course *course = table->course;
+    const pz_tour_move_graph *graph = table->graph;
     pz_tour_stop *stop = table->stops + table->stop_count;
     for (; squares; stop++) {
-        const uint32_t square = pz_take_square(&squares), visited = course->visits[square];
+        const uint32_t square = pz_take_square(&squares), visited = graph->visits[square];
         stop->keep = SUBSETS_WITHIN[~visited % 32];
         stop->copy = SUBSETS_WITHIN[visited % 32];
         stop->lane_mask = ~visited >> PZ_LANE_KNIGHTS;
         stop->block_mask = (uint16_t)(~visited >> PZ_BLOCK_KNIGHTS);
         stop->square = offset_of(square);
         for (uint32_t way = 0; way < 4; way++)
-            stop->exits[way] = offset_of(course->exits[square][way]);
+            stop->exits[way] = offset_of(graph->exits[square][way]);
     }
     table->stop_count = (uint32_t)(stop - table->stops);
 }
 
-void pz_tour_table_begin(pz_tour_table *table, const pz_tour_course *course, uint32_t knights,
+void pz_tour_table_begin(pz_tour_table *table, const pz_tour_move_graph *graph, uint32_t knights,
                          pz_isa isa, pz_block *memory) {
-    table->course = course;
+    table->graph = graph;
     table->isa = isa;
     table->blocks = 1U << (knights - PZ_BLOCK_KNIGHTS);
-    table->places = 64 + course->lines;
+    table->places = 64 + graph->lines;
     table->height = 0;
     table->layers = memory;
     table->stop_count = 0;
-    add_stops(table, course->finish);
+    add_stops(table, graph->finish);
     table->finish_count = table->stop_count;
-    add_stops(table, course->region & ~course->finish);
+    add_stops(table, graph->region & ~graph->finish);
 }
 
 void pz_tour_table_add_layer(pz_tour_table *table) {

@@ -24,7 +24,7 @@ typedef struct {
 } pz_tour_stop;
 
 typedef struct {
-    const pz_tour_course *course;
+    const pz_tour_move_graph *graph;
     pz_isa isa;
     uint32_t blocks, places;
     uint32_t height;  /* how many layers are filled */
@@ -36,8 +36,8 @@ typedef struct {
 /* The most that a table of so many knights takes. Only the layers that are filled are touched. */
 size_t pz_tour_table_bytes(uint32_t knights);
 
-/* Starts a table of at least PZ_BLOCK_KNIGHTS, with no layers. Borrows `course` and `memory`. */
-void pz_tour_table_begin(pz_tour_table *table, const pz_tour_course *course, uint32_t knights,
+/* Starts a table of at least PZ_BLOCK_KNIGHTS, with no layers. Borrows `graph` and `memory`. */
+void pz_tour_table_begin(pz_tour_table *table, const pz_tour_move_graph *graph, uint32_t knights,
                          pz_isa isa, pz_block *memory);
 void pz_tour_table_add_layer(pz_tour_table *table);
 

@@ -10,9 +10,9 @@
 
 static const uint64_t NOT_ZERO = UINT64_C(1) << 62; /* or the 0x0 board would be no id */
 
-void pz_boards_add(pz_ids *boards, const pz_case *question) {
-    if (question->puzzle == &pz_knights_puzzle)
-        pz_ids_add(boards, (int64_t)(NOT_ZERO | (uint64_t)question->m << 32 | question->n));
+void pz_boards_add(pz_ids *boards, const pz_case *key) {
+    if (key->puzzle == &pz_knights_puzzle)
+        pz_ids_add(boards, (int64_t)(NOT_ZERO | (uint64_t)key->m << 32 | key->n));
 }
 
 pz_case pz_board_case(int64_t board) {
@@ -22,7 +22,7 @@ pz_case pz_board_case(int64_t board) {
 
 static bool add_count(const pz_rows *rows, uint64_t k, mpz_t total, mpz_t term) {
     pz_record record;
-    const bool known = pz_case_row_decode(rows, &record) && record.question.k == k &&
+    const bool known = pz_case_row_decode(rows, &record) && record.key.k == k &&
                        record.result.solutions &&
                        mpz_set_str(term, record.result.solutions, 10) == 0;
     if (known)
@@ -47,7 +47,7 @@ static pz_status add_up(pz_store *store, const pz_case *board, char **sum, pz_er
     const pz_status status = pz_rows_end(&rows, error);
     *sum = NULL;
     if (status == PZ_OK && left == 0)
-        *sum = mpz_get_str(pz_allocate(mpz_sizeinbase(total, 10) + 2, 1), 10, total);
+        *sum = mpz_get_str(pz_xcalloc(mpz_sizeinbase(total, 10) + 2, 1), 10, total);
     mpz_clears(total, term, NULL);
     return status;
 }

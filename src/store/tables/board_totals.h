@@ -7,7 +7,7 @@
 #include "store/store.h"
 
 /* Notes the board of a case whose count is saved or deleted. Other puzzles' are passed over. */
-void pz_boards_add(pz_ids *boards, const pz_case *question);
+void pz_boards_add(pz_ids *boards, const pz_case *key);
 
 /* The case that is the board with no knights. */
 pz_case pz_board_case(int64_t board);

@@ -19,13 +19,13 @@ static const pz_puzzle *puzzle_of_id(int64_t id) {
 }
 
 /* A case is either its numbers or its board. */
-static bool has_board(const pz_case *question) {
-    return question->puzzle->keys == 0;
+static bool has_board(const pz_case *key) {
+    return key->puzzle->keys == 0;
 }
 
 static uint64_t checksum_of(const pz_record *record) {
     const pz_result *result = &record->result;
-    uint64_t sum = pz_checksum_word(pz_case_hash(&record->question), (uint64_t)record->id);
+    uint64_t sum = pz_checksum_word(pz_case_hash(&record->key), (uint64_t)record->id);
     sum = pz_checksum_word(sum, record->wants);
     sum = pz_checksum_word(sum, result->listed ? record->stored_bytes + 1 : 0);
     sum = pz_checksum_text(sum, result->first);
@@ -36,22 +36,22 @@ static uint64_t checksum_of(const pz_record *record) {
 bool pz_case_row_decode(const pz_rows *rows, pz_record *record) {
     const int64_t id = pz_rows_integer(rows, ID);
     *record = (pz_record){
-        .question.puzzle = puzzle_of_id(id),
+        .key.puzzle = puzzle_of_id(id),
         .wants = (uint32_t)pz_rows_integer(rows, WANTS),
         .result.first = pz_rows_copy(rows, FIRST),
         .result.solutions = pz_rows_copy(rows, SOLUTIONS),
         .id = id,
         .job_id = pz_rows_integer(rows, JOB),
     };
-    pz_case *question = &record->question;
-    if (has_board(question)) {
+    pz_case *key = &record->key;
+    if (has_board(key)) {
         const char *board = pz_rows_text(rows, BOARD);
-        if (!board || !pz_tour_board_from_text(board, &question->board))
+        if (!board || !pz_tour_board_from_text(board, &key->board))
             return false;
     } else {
-        question->m = (uint32_t)pz_rows_integer(rows, M);
-        question->n = (uint32_t)pz_rows_integer(rows, N);
-        question->k = (uint64_t)pz_rows_integer(rows, K);
+        key->m = (uint32_t)pz_rows_integer(rows, M);
+        key->n = (uint32_t)pz_rows_integer(rows, N);
+        key->k = (uint64_t)pz_rows_integer(rows, K);
         record->result.distinct = pz_rows_copy(rows, DISTINCT);
         record->result.listed = !pz_rows_is_null(rows, BYTES);
         record->stored_bytes = (uint64_t)pz_rows_integer(rows, BYTES);
@@ -69,48 +69,48 @@ pz_status pz_case_damaged(const pz_store *store, const pz_record *record, pz_err
     return status;
 }
 
-pz_status pz_case_rows_collect_sound(pz_rows *rows, pz_records *records, pz_error *error) {
+pz_status pz_case_rows_collect_valid(pz_rows *rows, pz_records *records, pz_error *error) {
     while (pz_rows_next(rows))
         if (!pz_case_row_decode(rows, pz_records_add(records)))
             pz_result_free(&records->items[--records->count].result);
     return pz_rows_end(rows, error);
 }
 
-static pz_cell board_cell(const pz_case *question, char text[PZ_TOUR_TEXT_SIZE]) {
-    if (!has_board(question))
+static pz_cell board_cell(const pz_case *key, char text[PZ_TOUR_TEXT_SIZE]) {
+    if (!has_board(key))
         return (pz_cell){0};
-    pz_tour_board_to_text(&question->board, text);
+    pz_tour_board_to_text(&key->board, text);
     return PZ_TEXT(text);
 }
 
-pz_status pz_case_row_find(pz_store *store, const pz_case *question, pz_record *record, bool *sound,
+pz_status pz_case_row_find(pz_store *store, const pz_case *key, pz_record *record, bool *valid,
                            pz_error *error) {
     static const char by_board[] = PZ_SELECT_CASE "FROM puzzle_case AS c WHERE board = ?5";
     static const char by_size[] =
         PZ_SELECT_CASE "FROM puzzle_case AS c WHERE puzzle = ?1 AND m = ?2 AND n = ?3 AND k = ?4 "
                        "AND board IS NULL AND ?5 IS NULL";
     char text[PZ_TOUR_TEXT_SIZE];
-    const pz_case asked = *question; /* it may be the record's own */
+    const pz_case asked = *key; /* it may be the record's own */
     pz_rows rows = pz_store_select(store, has_board(&asked) ? by_board : by_size,
                                    PZ_VALUES(PZ_TEXT(asked.puzzle->name), PZ_INTEGER(asked.m),
                                              PZ_INTEGER(asked.n), PZ_INTEGER(asked.k),
                                              board_cell(&asked, text)));
-    *sound = !pz_rows_next(&rows) ||
-             (pz_case_row_decode(&rows, record) && pz_case_equal(&record->question, &asked));
-    record->question = asked;
+    *valid = !pz_rows_next(&rows) ||
+             (pz_case_row_decode(&rows, record) && pz_case_equal(&record->key, &asked));
+    record->key = asked;
     return pz_rows_end(&rows, error);
 }
 
 pz_status pz_case_row_insert(pz_store *store, const pz_record *record, bool *inserted,
                              pz_error *error) {
-    const pz_case *question = &record->question;
+    const pz_case *key = &record->key;
     char text[PZ_TOUR_TEXT_SIZE];
     PZ_TRY(pz_store_execute(
         store,
         "INSERT OR IGNORE INTO puzzle_case (id, puzzle, m, n, k, board, wants, done, checksum) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)",
-        PZ_VALUES(PZ_INTEGER(record->id), PZ_TEXT(question->puzzle->name), PZ_INTEGER(question->m),
-                  PZ_INTEGER(question->n), PZ_INTEGER(question->k), board_cell(question, text),
+        PZ_VALUES(PZ_INTEGER(record->id), PZ_TEXT(key->puzzle->name), PZ_INTEGER(key->m),
+                  PZ_INTEGER(key->n), PZ_INTEGER(key->k), board_cell(key, text),
                   PZ_INTEGER(record->wants), PZ_INTEGER(checksum_of(record))),
         error));
     *inserted = pz_store_changes(store) > 0;

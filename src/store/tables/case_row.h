@@ -19,10 +19,10 @@ bool pz_case_row_decode(const pz_rows *rows, pz_record *record);
 
 /* Appends the records of the rows that are not damaged, and ends the statement. Naming the others
  * is left to `verify`. */
-pz_status pz_case_rows_collect_sound(pz_rows *rows, pz_records *records, pz_error *error);
+pz_status pz_case_rows_collect_valid(pz_rows *rows, pz_records *records, pz_error *error);
 
 /* Selects the row of a case, if there is one. */
-pz_status pz_case_row_find(pz_store *store, const pz_case *question, pz_record *record, bool *sound,
+pz_status pz_case_row_find(pz_store *store, const pz_case *key, pz_record *record, bool *valid,
                            pz_error *error);
 
 /* Adds a record that has an unused id and no result, unless its case is stored already. */

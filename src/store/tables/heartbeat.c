@@ -6,32 +6,33 @@
 #include "base/memory.h"
 #include "store/statement.h"
 
-pz_activity *pz_bulletin_add(pz_bulletin *bulletin) {
-    bulletin->jobs =
-        pz_grow(bulletin->jobs, bulletin->count, &bulletin->capacity, sizeof(pz_activity));
-    pz_activity *job = &bulletin->jobs[bulletin->count++];
-    *job = (pz_activity){0};
+pz_running_job *pz_heartbeat_add(pz_heartbeat *heartbeat) {
+    heartbeat->jobs =
+        pz_grow(heartbeat->jobs, heartbeat->count, &heartbeat->capacity, sizeof(pz_running_job));
+    pz_running_job *job = &heartbeat->jobs[heartbeat->count++];
+    *job = (pz_running_job){0};
     return job;
 }
 
-void pz_bulletin_free(pz_bulletin *bulletin) {
-    free(bulletin->jobs);
-    *bulletin = (pz_bulletin){0};
+void pz_heartbeat_free(pz_heartbeat *heartbeat) {
+    free(heartbeat->jobs);
+    *heartbeat = (pz_heartbeat){0};
 }
 
-pz_status pz_store_post_bulletin(pz_store *store, const pz_bulletin *bulletin, pz_error *error) {
+pz_status pz_store_write_heartbeat(pz_store *store, const pz_heartbeat *heartbeat,
+                                   pz_error *error) {
     PZ_TRY(pz_store_execute(
         store,
         "REPLACE INTO cruncher (id, pid, host, kernel, ranks, threads, started_at, stops_at,"
         " updated_at, seconds_left) VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        PZ_VALUES(PZ_INTEGER(bulletin->pid), PZ_TEXT(bulletin->host), PZ_TEXT(bulletin->kernel),
-                  PZ_INTEGER(bulletin->ranks), PZ_INTEGER(bulletin->threads),
-                  PZ_REAL(bulletin->started_at), PZ_REAL(bulletin->stops_at),
-                  PZ_REAL(bulletin->updated_at), PZ_REAL(bulletin->seconds_left)),
+        PZ_VALUES(PZ_INTEGER(heartbeat->pid), PZ_TEXT(heartbeat->host), PZ_TEXT(heartbeat->kernel),
+                  PZ_INTEGER(heartbeat->ranks), PZ_INTEGER(heartbeat->threads),
+                  PZ_REAL(heartbeat->started_at), PZ_REAL(heartbeat->stops_at),
+                  PZ_REAL(heartbeat->updated_at), PZ_REAL(heartbeat->seconds_left)),
         error));
     PZ_TRY(pz_store_execute(store, "DELETE FROM running_job", PZ_NO_VALUES, error));
-    for (size_t i = 0; i < bulletin->count; i++) {
-        const pz_activity *job = &bulletin->jobs[i];
+    for (size_t i = 0; i < heartbeat->count; i++) {
+        const pz_running_job *job = &heartbeat->jobs[i];
         PZ_TRY(pz_store_execute(
             store,
             "INSERT INTO running_job (job_id, threads, progress, rate, seconds_left)"
@@ -48,7 +49,7 @@ static void copy_name(char name[PZ_NAME_SIZE], const pz_rows *rows, int column) 
     snprintf(name, PZ_NAME_SIZE, "%s", text ? text : "");
 }
 
-static pz_status read_jobs(pz_store *store, pz_bulletin *bulletin, pz_error *error) {
+static pz_status read_jobs(pz_store *store, pz_heartbeat *heartbeat, pz_error *error) {
     pz_rows rows = pz_store_select(
         store,
         "SELECT j.id, j.description, r.threads, r.progress, r.rate, r.seconds_left"
@@ -56,7 +57,7 @@ static pz_status read_jobs(pz_store *store, pz_bulletin *bulletin, pz_error *err
         " ORDER BY r.threads DESC, j.estimate",
         PZ_NO_VALUES);
     while (pz_rows_next(&rows)) {
-        pz_activity *job = pz_bulletin_add(bulletin);
+        pz_running_job *job = pz_heartbeat_add(heartbeat);
         job->job_id = pz_rows_integer(&rows, 0);
         copy_name(job->description, &rows, 1);
         job->threads = (uint32_t)pz_rows_integer(&rows, 2);
@@ -67,23 +68,23 @@ static pz_status read_jobs(pz_store *store, pz_bulletin *bulletin, pz_error *err
     return pz_rows_end(&rows, error);
 }
 
-pz_status pz_store_read_bulletin(pz_store *store, int64_t pid, pz_bulletin *bulletin,
-                                 pz_error *error) {
+pz_status pz_store_read_heartbeat(pz_store *store, int64_t pid, pz_heartbeat *heartbeat,
+                                  pz_error *error) {
     pz_rows rows = pz_store_select(store,
                                    "SELECT host, kernel, ranks, threads, started_at, stops_at,"
                                    " updated_at, seconds_left FROM cruncher WHERE pid = ?",
                                    PZ_VALUES(PZ_INTEGER(pid)));
-    bulletin->pid = pid;
+    heartbeat->pid = pid;
     if (pz_rows_next(&rows)) {
-        copy_name(bulletin->host, &rows, 0);
-        copy_name(bulletin->kernel, &rows, 1);
-        bulletin->ranks = (uint32_t)pz_rows_integer(&rows, 2);
-        bulletin->threads = (uint32_t)pz_rows_integer(&rows, 3);
-        bulletin->started_at = pz_rows_real(&rows, 4);
-        bulletin->stops_at = pz_rows_real(&rows, 5);
-        bulletin->updated_at = pz_rows_real(&rows, 6);
-        bulletin->seconds_left = pz_rows_real(&rows, 7);
+        copy_name(heartbeat->host, &rows, 0);
+        copy_name(heartbeat->kernel, &rows, 1);
+        heartbeat->ranks = (uint32_t)pz_rows_integer(&rows, 2);
+        heartbeat->threads = (uint32_t)pz_rows_integer(&rows, 3);
+        heartbeat->started_at = pz_rows_real(&rows, 4);
+        heartbeat->stops_at = pz_rows_real(&rows, 5);
+        heartbeat->updated_at = pz_rows_real(&rows, 6);
+        heartbeat->seconds_left = pz_rows_real(&rows, 7);
     }
     PZ_TRY(pz_rows_end(&rows, error));
-    return bulletin->threads > 0 ? read_jobs(store, bulletin, error) : PZ_OK;
+    return heartbeat->threads > 0 ? read_jobs(store, heartbeat, error) : PZ_OK;
 }

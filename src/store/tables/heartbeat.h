@@ -13,7 +13,7 @@ typedef struct {
     double progress; /* from 0 to 1 */
     double rate;     /* units a second; 0 until one has been timed */
     double seconds_left;
-} pz_activity;
+} pz_running_job;
 
 /* Starts as {0}. Times are seconds since 1970. */
 typedef struct {
@@ -23,18 +23,18 @@ typedef struct {
     double started_at, stops_at; /* 0 without a deadline */
     double updated_at;
     double seconds_left; /* for all that is pending */
-    pz_activity *jobs;
+    pz_running_job *jobs;
     size_t count, capacity;
-} pz_bulletin;
+} pz_heartbeat;
 
-pz_activity *pz_bulletin_add(pz_bulletin *bulletin); /* a zeroed one */
-void pz_bulletin_free(pz_bulletin *bulletin);
+pz_running_job *pz_heartbeat_add(pz_heartbeat *heartbeat); /* a zeroed one */
+void pz_heartbeat_free(pz_heartbeat *heartbeat);
 
-pz_status pz_store_post_bulletin(pz_store *store, const pz_bulletin *bulletin, pz_error *error);
+pz_status pz_store_write_heartbeat(pz_store *store, const pz_heartbeat *heartbeat, pz_error *error);
 
 /* The last bulletin, if that process posted it, with the jobs that are still pending, those with
  * the most threads first. Otherwise only `pid` is set, and `threads` stays 0. */
-pz_status pz_store_read_bulletin(pz_store *store, int64_t pid, pz_bulletin *bulletin,
-                                 pz_error *error);
+pz_status pz_store_read_heartbeat(pz_store *store, int64_t pid, pz_heartbeat *heartbeat,
+                                  pz_error *error);
 
 #endif

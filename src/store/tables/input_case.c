@@ -15,28 +15,29 @@ uint64_t pz_input_seed(const pz_input *input) {
 }
 
 /* 31 bits, which SQLite stores in four bytes: a row is otherwise hardly longer than that. */
-static int64_t checksum_of(uint64_t seed, const pz_input_case *row, const pz_case *question) {
+static int64_t checksum_of(uint64_t seed, const pz_input_case *row, const pz_case *key) {
     uint64_t sum = pz_checksum_word(seed, row->position);
     sum = pz_checksum_word(sum, row->wants);
-    sum = pz_checksum_word(sum, pz_case_hash(question));
-    sum = pz_checksum_text(sum, row->claim.first);
-    sum = pz_checksum_text(sum, row->claim.solutions);
-    sum = pz_checksum_text(sum, row->claim.wrong_board);
-    return (int64_t)(pz_checksum_text(sum, row->claim.right_board) >> 33);
+    sum = pz_checksum_word(sum, pz_case_hash(key));
+    sum = pz_checksum_text(sum, row->given_answer.first);
+    sum = pz_checksum_text(sum, row->given_answer.solutions);
+    sum = pz_checksum_text(sum, row->given_answer.wrong_board);
+    return (int64_t)(pz_checksum_text(sum, row->given_answer.right_board) >> 33);
 }
 
 pz_status pz_input_case_insert(pz_store *store, int64_t input_id, uint64_t seed,
                                const pz_input_case *row, const pz_record *record, pz_error *error) {
-    const pz_claim *claim = &row->claim;
+    const pz_given_answer *given_answer = &row->given_answer;
     return pz_store_execute(
         store,
         "INSERT INTO input_case (input_id, position, case_id, wants, expected_first, "
         "expected_solutions, wrong_board, right_board, checksum) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         PZ_VALUES(PZ_INTEGER(input_id), PZ_INTEGER(row->position), PZ_INTEGER(record->id),
-                  PZ_INTEGER(row->wants), PZ_TEXT(claim->first), PZ_TEXT(claim->solutions),
-                  PZ_TEXT(claim->wrong_board), PZ_TEXT(claim->right_board),
-                  PZ_INTEGER(checksum_of(seed, row, &record->question))),
+                  PZ_INTEGER(row->wants), PZ_TEXT(given_answer->first),
+                  PZ_TEXT(given_answer->solutions), PZ_TEXT(given_answer->wrong_board),
+                  PZ_TEXT(given_answer->right_board),
+                  PZ_INTEGER(checksum_of(seed, row, &record->key))),
         error);
 }
 
@@ -44,15 +45,15 @@ static pz_input_case decode(const pz_rows *rows) {
     return (pz_input_case){
         .position = (uint64_t)pz_rows_integer(rows, POSITION),
         .wants = (uint32_t)pz_rows_integer(rows, WANTS),
-        .claim = {.first = (char *)pz_rows_text(rows, FIRST),
-                  .solutions = (char *)pz_rows_text(rows, SOLUTIONS),
-                  .wrong_board = (char *)pz_rows_text(rows, WRONG_BOARD),
-                  .right_board = (char *)pz_rows_text(rows, RIGHT_BOARD)},
+        .given_answer = {.first = (char *)pz_rows_text(rows, FIRST),
+                         .solutions = (char *)pz_rows_text(rows, SOLUTIONS),
+                         .wrong_board = (char *)pz_rows_text(rows, WRONG_BOARD),
+                         .right_board = (char *)pz_rows_text(rows, RIGHT_BOARD)},
     };
 }
 
 static pz_status damaged(const pz_store *store, const pz_input *input, pz_error *error) {
-    char *what = pz_format("the input %s/%s", input->dataset, input->name);
+    char *what = pz_xasprintf("the input %s/%s", input->dataset, input->name);
     const pz_status status = pz_store_damaged(store, what, error);
     free(what);
     return status;
@@ -74,13 +75,12 @@ pz_status pz_input_cases_walk(pz_store *store, const pz_input *input, pz_input_c
     const uint64_t seed = pz_input_seed(input);
     for (uint64_t last = 0; pz_rows_next(&rows); left--) {
         pz_record record;
-        const bool sound = pz_case_row_decode(&rows, &record);
+        const bool valid = pz_case_row_decode(&rows, &record);
         const pz_input_case row = decode(&rows);
-        const bool fits =
-            left > 0 && row.position > last &&
-            checksum_of(seed, &row, &record.question) == pz_rows_integer(&rows, CHECKSUM);
+        const bool fits = left > 0 && row.position > last &&
+                          checksum_of(seed, &row, &record.key) == pz_rows_integer(&rows, CHECKSUM);
         const pz_status status =
-            fits ? visit(context, &row, &record, sound, error) : damaged(store, input, error);
+            fits ? visit(context, &row, &record, valid, error) : damaged(store, input, error);
         pz_result_free(&record.result);
         PZ_TRY(status);
         last = row.position;

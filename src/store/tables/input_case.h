@@ -10,7 +10,7 @@
 typedef struct {
     uint64_t position; /* from 1; a drop leaves gaps */
     uint32_t wants;
-    pz_claim claim; /* borrowed */
+    pz_given_answer given_answer; /* borrowed */
 } pz_input_case;
 
 /* What the checksums of an input's rows start from. */
@@ -19,9 +19,9 @@ uint64_t pz_input_seed(const pz_input *input);
 pz_status pz_input_case_insert(pz_store *store, int64_t input_id, uint64_t seed,
                                const pz_input_case *row, const pz_record *record, pz_error *error);
 
-/* May take the record's result, of which nothing can be trusted unless it is `sound`. */
+/* May take the record's result, of which nothing can be trusted unless it is `valid`. */
 typedef pz_status pz_input_case_visitor(void *context, const pz_input_case *row, pz_record *record,
-                                        bool sound, pz_error *error);
+                                        bool valid, pz_error *error);
 
 /* In order of position. A row that is damaged or missing is an error. */
 pz_status pz_input_cases_walk(pz_store *store, const pz_input *input, pz_input_case_visitor *visit,

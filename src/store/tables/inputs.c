@@ -11,7 +11,7 @@
     "SELECT id, dataset, name, is_sweep, cases, digest, answer_digest, answer_name, "              \
     "language = 'az' FROM input "
 
-enum { MOST_CANDIDATES_SHOWN = 4 };
+enum { MAX_CANDIDATES_SHOWN = 4 };
 
 static pz_status collect(pz_rows *rows, pz_inputs *inputs, pz_error *error) {
     while (pz_rows_next(rows)) {
@@ -105,7 +105,7 @@ static pz_bytes pop_component(const char *path, size_t *length) {
 /* Twice the number of last components that a path shares with an input's full name, plus one if
  * that is all of the name: "judge/1.in" means that input rather than "old/judge/1.in". */
 static size_t likeness(const char *path, const pz_input *input) {
-    char *name = pz_format("%s/%s", input->dataset, input->name);
+    char *name = pz_xasprintf("%s/%s", input->dataset, input->name);
     size_t path_left = strlen(path), name_left = strlen(name), score = 0;
     for (;;) {
         const pz_bytes known = pop_component(name, &name_left);
@@ -136,12 +136,12 @@ static pz_status no_such_input(pz_store *store, const char *path, pz_error *erro
 static pz_status ambiguous(const char *path, const pz_inputs *inputs, size_t best, size_t ties,
                            pz_error *error) {
     pz_buffer names = {0};
-    for (size_t i = 0, shown = 0; i < inputs->count && shown < MOST_CANDIDATES_SHOWN; i++)
+    for (size_t i = 0, shown = 0; i < inputs->count && shown < MAX_CANDIDATES_SHOWN; i++)
         if (likeness(path, &inputs->items[i]) == best)
             pz_buffer_printf(&names, "%s%s/%s", shown++ ? ", " : "", inputs->items[i].dataset,
                              inputs->items[i].name);
     pz_error_set(error, "'%s' could be any of %zu inputs; give more of its name: %s%s", path, ties,
-                 pz_buffer_text(&names), ties > MOST_CANDIDATES_SHOWN ? ", ..." : "");
+                 pz_buffer_text(&names), ties > MAX_CANDIDATES_SHOWN ? ", ..." : "");
     pz_buffer_free(&names);
     return PZ_BAD_INPUT;
 }

@@ -21,8 +21,8 @@ static uint64_t checksum_of(const pz_job *job, pz_bytes total) {
 }
 
 static pz_status damaged(const char *part, const pz_stored_job *stored, pz_error *error) {
-    return PZ_FAIL(error, PZ_DISAGREES, "the %s of job %" PRId64 " is damaged" PZ_MEND_ADVICE, part,
-                   stored->id);
+    return PZ_FAIL(error, PZ_DISAGREES, "the %s of job %" PRId64 " is damaged" PZ_REPAIR_ADVICE,
+                   part, stored->id);
 }
 
 static pz_status decode(const pz_rows *rows, pz_stored_job *stored, pz_error *error) {

@@ -39,11 +39,11 @@ static pz_status walk_rows(pz_rows rows, pz_queue_walk *walk, pz_error *error) {
 pz_status pz_store_walk_queue(pz_store *store, pz_queue_place after, pz_queue_walk *walk,
                               pz_error *error) {
     static const char equal[] = PENDING_JOBS " AND estimate = ?2 AND id > ?3 ORDER BY id";
-    static const char dearer[] = PENDING_JOBS " AND estimate > ?2 ORDER BY estimate, id";
+    static const char costlier[] = PENDING_JOBS " AND estimate > ?2 ORDER BY estimate, id";
     const pz_cell cells[] = {PZ_TEXT(walk->dataset), PZ_REAL(after.id ? after.estimate : -INFINITY),
                              PZ_INTEGER(after.id)};
     PZ_TRY(walk_rows(pz_store_select(store, equal, (pz_values){cells, 3}), walk, error));
-    return walk_rows(pz_store_select(store, dearer, (pz_values){cells, 2}), walk, error);
+    return walk_rows(pz_store_select(store, costlier, (pz_values){cells, 2}), walk, error);
 }
 
 pz_status pz_store_queue_marks(pz_store *store, pz_queue_marks *marks, pz_error *error) {
@@ -74,7 +74,7 @@ pz_status pz_store_job_description(pz_store *store, int64_t job_id, char **descr
     pz_rows rows = pz_store_select(store, "SELECT description FROM job WHERE id = ?",
                                    PZ_VALUES(PZ_INTEGER(job_id)));
     const char *text = pz_rows_next(&rows) ? pz_rows_text(&rows, 0) : NULL;
-    *description = pz_duplicate(text ? text : "a job");
+    *description = pz_xstrdup(text ? text : "a job");
     return pz_rows_end(&rows, error);
 }
 

@@ -36,9 +36,9 @@ static pz_status add_job_facts(pz_store *store, pz_record *records, size_t count
 }
 
 pz_status pz_store_find_record(pz_store *store, pz_record *record, pz_error *error) {
-    bool sound;
-    PZ_TRY(pz_case_row_find(store, &record->question, record, &sound, error));
-    return sound ? add_job_facts(store, record, 1, error) : pz_case_damaged(store, record, error);
+    bool valid;
+    PZ_TRY(pz_case_row_find(store, &record->key, record, &valid, error));
+    return valid ? add_job_facts(store, record, 1, error) : pz_case_damaged(store, record, error);
 }
 
 static pz_status no_such_id(const pz_puzzle *puzzle, const pz_term *ids, pz_error *error) {
@@ -55,10 +55,10 @@ static pz_status no_such_id(const pz_puzzle *puzzle, const pz_term *ids, pz_erro
 
 static pz_status check_id_selector(const pz_selector *selector, pz_error *error) {
     const char *name = selector->puzzle;
-    for (pz_key key = 0; key < PZ_KEY_COUNT; key++)
-        if (key != PZ_KEY_ID && selector->values[key].count)
+    for (pz_selector_key which = 0; which < PZ_KEY_COUNT; which++)
+        if (which != PZ_KEY_ID && selector->values[which].count)
             return PZ_FAIL(error, PZ_BAD_INPUT, "%s takes no key '%s', only id: '%s id=1..5'", name,
-                           pz_key_name(key), name);
+                           pz_key_name(which), name);
     const pz_value *ids = &selector->values[PZ_KEY_ID];
     if (ids->count == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s needs an id: '%s id=1..5'", name, name);
@@ -101,9 +101,9 @@ static pz_status select_records(pz_store *store, const pz_selector *selector, bo
     for (size_t i = start; i < records->count; i++) {
         pz_record *record = &records->items[i];
         const uint32_t wants = record->wants;
-        bool sound;
-        PZ_TRY(pz_case_row_find(store, &record->question, record, &sound, error));
-        if (!sound && !forgiving)
+        bool valid;
+        PZ_TRY(pz_case_row_find(store, &record->key, record, &valid, error));
+        if (!valid && !forgiving)
             return pz_case_damaged(store, record, error);
         record->wants = wants;
     }
@@ -127,10 +127,10 @@ typedef struct {
     pz_records *records;
 } collector;
 
-static pz_status collect(void *context, const pz_input_case *row, pz_record *record, bool sound,
+static pz_status collect(void *context, const pz_input_case *row, pz_record *record, bool valid,
                          pz_error *error) {
     const collector *work = context;
-    if (!sound)
+    if (!valid)
         return pz_case_damaged(work->store, record, error);
     record->wants = row->wants;
     pz_records_take(work->records, record);
@@ -149,6 +149,6 @@ pz_status pz_store_failure(pz_store *store, const pz_record *record, char **reas
                            pz_error *error) {
     pz_rows rows = pz_store_select(store, "SELECT error FROM job WHERE id = ? AND error NOT NULL",
                                    PZ_VALUES(PZ_INTEGER(record->job_id)));
-    *reason = pz_rows_next(&rows) ? pz_rows_copy(&rows, 0) : pz_duplicate("no reason is recorded");
+    *reason = pz_rows_next(&rows) ? pz_rows_copy(&rows, 0) : pz_xstrdup("no reason is recorded");
     return pz_rows_end(&rows, error);
 }

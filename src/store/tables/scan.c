@@ -9,11 +9,11 @@
 enum { PAGE = 1024 };
 
 pz_status pz_scanned_audit(const pz_scanned *scanned, pz_chunk_source *chunks, pz_error *error) {
-    if (!scanned->sound)
+    if (!scanned->valid)
         return PZ_FAIL(error, PZ_DISAGREES, "its row does not agree with its checksum");
     if (!scanned->planned)
         return PZ_FAIL(error, PZ_DISAGREES,
-                       "its state does not agree with its result or its job" PZ_MEND_ADVICE);
+                       "its state does not agree with its result or its job" PZ_REPAIR_ADVICE);
     return pz_record_audit(&scanned->record, chunks, error);
 }
 
@@ -26,9 +26,9 @@ static pz_status read_page(pz_store *store, int64_t after, pz_scanned *page, siz
         PZ_VALUES(PZ_INTEGER(after)));
     for (*count = 0; *count < PAGE && pz_rows_next(&rows); ++*count) {
         pz_scanned *scanned = &page[*count];
-        scanned->sound = pz_case_row_decode(&rows, &scanned->record);
+        scanned->valid = pz_case_row_decode(&rows, &scanned->record);
         scanned->planned =
-            scanned->sound && pz_rows_integer(&rows, PZ_CASE_WIDTH + 1) &&
+            scanned->valid && pz_rows_integer(&rows, PZ_CASE_WIDTH + 1) &&
             pz_rows_integer(&rows, PZ_CASE_WIDTH) == pz_record_done(&scanned->record);
     }
     return pz_rows_end(&rows, error);
@@ -36,7 +36,7 @@ static pz_status read_page(pz_store *store, int64_t after, pz_scanned *page, siz
 
 pz_status pz_store_scan_cases(pz_store *store, pz_case_visitor *visit, void *context,
                               pz_error *error) {
-    pz_scanned *page = pz_allocate(PAGE, sizeof *page);
+    pz_scanned *page = pz_xcalloc(PAGE, sizeof *page);
     pz_status status = PZ_OK;
     size_t count = PAGE;
     for (int64_t after = INT64_MIN; status == PZ_OK && count == PAGE;) {

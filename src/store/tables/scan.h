@@ -7,7 +7,7 @@
 
 typedef struct {
     pz_record record;
-    bool sound;   /* the row agrees with its checksum */
+    bool valid;   /* the row agrees with its checksum */
     bool planned; /* it is marked done if it is, and otherwise waits on an unfinished job */
 } pz_scanned;
 

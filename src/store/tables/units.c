@@ -3,7 +3,7 @@
 #include "base/checksum.h"
 #include "store/statement.h"
 
-static uint64_t checksum_of(int64_t job_id, uint64_t version, const pz_span *span) {
+static uint64_t checksum_of(int64_t job_id, uint64_t version, const pz_unit_range *span) {
     const uint64_t words[] = {(uint64_t)job_id, version, span->first, span->count};
     uint64_t sum = 0;
     for (size_t i = 0; i < PZ_COUNT_OF(words); i++)
@@ -11,13 +11,13 @@ static uint64_t checksum_of(int64_t job_id, uint64_t version, const pz_span *spa
     return pz_checksum_bytes(sum, pz_buffer_bytes(&span->result));
 }
 
-pz_status pz_store_load_units(pz_store *store, int64_t job_id, const pz_job *job, pz_tally *tally,
-                              bool *damaged, pz_error *error) {
+pz_status pz_store_load_units(pz_store *store, int64_t job_id, const pz_job *job,
+                              pz_done_ranges *done_ranges, bool *damaged, pz_error *error) {
     pz_rows rows = pz_store_select(store,
                                    "SELECT first_unit, units, seconds, result, checksum FROM unit"
                                    " WHERE job_id = ? AND kind_version = ? ORDER BY first_unit",
                                    PZ_VALUES(PZ_INTEGER(job_id), PZ_INTEGER(job->kind->version)));
-    pz_span span = {0};
+    pz_unit_range span = {0};
     *damaged = false;
     while (pz_rows_next(&rows)) {
         span.first = (uint64_t)pz_rows_integer(&rows, 0);
@@ -25,7 +25,7 @@ pz_status pz_store_load_units(pz_store *store, int64_t job_id, const pz_job *job
         span.seconds = pz_rows_real(&rows, 2);
         pz_buffer_assign(&span.result, pz_rows_bytes(&rows, 3));
         if ((uint64_t)pz_rows_integer(&rows, 4) != checksum_of(job_id, job->kind->version, &span) ||
-            pz_tally_add(tally, job, &span, error) != PZ_OK)
+            pz_done_ranges_add(done_ranges, job, &span, error) != PZ_OK)
             *damaged = true;
     }
     pz_buffer_free(&span.result);
@@ -33,11 +33,11 @@ pz_status pz_store_load_units(pz_store *store, int64_t job_id, const pz_job *job
 }
 
 pz_status pz_store_save_units(pz_store *store, int64_t job_id, const pz_job *job,
-                              const pz_tally *tally, pz_error *error) {
+                              const pz_done_ranges *done_ranges, pz_error *error) {
     PZ_TRY(pz_store_execute(store, "DELETE FROM unit WHERE job_id = ?",
                             PZ_VALUES(PZ_INTEGER(job_id)), error));
-    for (size_t i = 0; i < tally->count; i++) {
-        const pz_span *span = &tally->spans[i];
+    for (size_t i = 0; i < done_ranges->count; i++) {
+        const pz_unit_range *span = &done_ranges->spans[i];
         PZ_TRY(pz_store_execute(
             store,
             "INSERT INTO unit (job_id, first_unit, units, kind_version, seconds, checksum, result)"

@@ -3,13 +3,13 @@
 #include "store/statement.h"
 
 pz_status pz_store_drop_inputs(pz_store *store, const pz_input *inputs, size_t count, bool results,
-                               pz_release_summary *summary, pz_error *error) {
+                               pz_gc_summary *summary, pz_error *error) {
     pz_ids cases = {0};
     pz_status status;
     for (size_t i = 0; i < count; i++)
         PZ_TRY_OUT(pz_store_remove_input(store, inputs[i].id, &cases, error));
-    status = pz_store_release(store, &cases, results ? PZ_DELETE_UNUSED_RESULTS : PZ_KEEP_RESULTS,
-                              summary, error);
+    status = pz_store_gc(store, &cases, results ? PZ_DELETE_UNUSED_RESULTS : PZ_KEEP_RESULTS,
+                         summary, error);
 out:
     pz_ids_free(&cases);
     return status;
@@ -34,15 +34,15 @@ static pz_status take_out_of_sweeps(pz_store *store, int64_t case_id, uint32_t w
                             which, error);
 }
 
-static pz_status release_from_sweeps(pz_store *store, pz_ids *cases, pz_result_fate fate,
-                                     pz_release_summary *summary, pz_error *error) {
+static pz_status release_from_sweeps(pz_store *store, pz_ids *cases, pz_result_policy fate,
+                                     pz_gc_summary *summary, pz_error *error) {
     PZ_TRY(pz_store_execute(store, "DELETE FROM input WHERE is_sweep AND cases = 0", PZ_NO_VALUES,
                             error));
-    return pz_store_release(store, cases, fate, summary, error);
+    return pz_store_gc(store, cases, fate, summary, error);
 }
 
 pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool results,
-                              pz_release_summary *summary, pz_error *error) {
+                              pz_gc_summary *summary, pz_error *error) {
     pz_ids cases = {0};
     pz_status status;
     for (size_t i = 0; i < records->count; i++)
@@ -57,7 +57,7 @@ out:
 }
 
 pz_status pz_store_drop_wants(pz_store *store, const pz_records *records, bool results,
-                              uint64_t *found, pz_release_summary *summary, pz_error *error) {
+                              uint64_t *found, pz_gc_summary *summary, pz_error *error) {
     pz_ids cases = {0};
     pz_status status;
     for (const pz_record *record = records->items; record < records->items + records->count;

@@ -7,16 +7,16 @@
 
 /* With `results`, also deletes the results that no other input holds. */
 pz_status pz_store_drop_inputs(pz_store *store, const pz_input *inputs, size_t count, bool results,
-                               pz_release_summary *summary, pz_error *error);
+                               pz_gc_summary *summary, pz_error *error);
 
 /* Takes the records' cases out of every sweep. A judge file keeps its cases, since its answer
  * would be wrong without them; with `results` they are solved afresh. */
 pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool results,
-                              pz_release_summary *summary, pz_error *error);
+                              pz_gc_summary *summary, pz_error *error);
 
 /* The same, but only where a sweep wants of a case just what its record does. With `results`, also
  * deletes the results that no input wants any more. Gives how many cases that found. */
 pz_status pz_store_drop_wants(pz_store *store, const pz_records *records, bool results,
-                              uint64_t *found, pz_release_summary *summary, pz_error *error);
+                              uint64_t *found, pz_gc_summary *summary, pz_error *error);
 
 #endif

@@ -26,7 +26,7 @@ static pz_status load_waiting(pz_store *store, int64_t job_id, int64_t after, pz
 }
 
 static pz_status serve(pz_store *store, const pz_stored_job *stored, pz_bytes total,
-                       pz_records *records, pz_settlement *settlement, pz_error *error) {
+                       pz_records *records, pz_finish_state *finish_state, pz_error *error) {
     pz_record **pointers = pz_records_pointers(records);
     const pz_status status =
         pz_store_apply_total(store, stored, total, pointers, records->count, error);
@@ -34,31 +34,31 @@ static pz_status serve(pz_store *store, const pz_stored_job *stored, pz_bytes to
     PZ_TRY(status);
     PZ_TRY(pz_store_plan(store, records, error));
     for (size_t i = 0; i < records->count; i++)
-        settlement->cases += pz_record_done(&records->items[i]);
+        finish_state->cases += pz_record_done(&records->items[i]);
     return PZ_OK;
 }
 
-pz_status pz_store_settle(pz_store *store, int64_t job_id, pz_bytes total,
-                          pz_settlement *settlement, pz_error *error) {
+pz_status pz_store_finish_job(pz_store *store, int64_t job_id, pz_bytes total,
+                              pz_finish_state *finish_state, pz_error *error) {
     pz_stored_job stored = {0};
     pz_records records = pz_records_empty();
     pz_record damaged = {0};
-    const bool from_start = settlement->last_case == 0;
+    const bool from_start = finish_state->last_case == 0;
     pz_status status;
     PZ_TRY_OUT(pz_store_load_job(store, job_id, &stored, error));
-    PZ_TRY_OUT(load_waiting(store, job_id, from_start ? INT64_MIN : settlement->last_case, &records,
-                            &damaged, error));
+    PZ_TRY_OUT(load_waiting(store, job_id, from_start ? INT64_MIN : finish_state->last_case,
+                            &records, &damaged, error));
     if (stored.id && records.count > 0)
-        PZ_TRY_OUT(serve(store, &stored, total, &records, settlement, error));
+        PZ_TRY_OUT(serve(store, &stored, total, &records, finish_state, error));
 
     /* An ingest between two batches may have added a case behind the cursor, so the job ends only
      * with a batch that began at the start and was not full. */
-    settlement->last_case = records.count == BATCH ? records.items[BATCH - 1].id : 0;
-    settlement->finished = !stored.id || (from_start && records.count < BATCH);
-    if (settlement->finished && damaged.question.puzzle) {
+    finish_state->last_case = records.count == BATCH ? records.items[BATCH - 1].id : 0;
+    finish_state->finished = !stored.id || (from_start && records.count < BATCH);
+    if (finish_state->finished && damaged.key.puzzle) {
         pz_case_damaged(store, &damaged, error);
         status = PZ_DISAGREES;
-    } else if (settlement->finished && stored.id) {
+    } else if (finish_state->finished && stored.id) {
         status = pz_job_row_close(store, &stored, total, error);
     }
 out:

@@ -40,7 +40,7 @@ static pz_status add_following_counts(pz_store *store, int64_t input_id, pz_fore
                         PZ_SELECT_CASE UNFINISHED_CASES "AND c.wants & ?2 = ?2 AND c.first IS NULL "
                                                         "AND c.solutions IS NULL",
                         PZ_VALUES(PZ_INTEGER(input_id), PZ_INTEGER(PZ_WANT_FIRST | PZ_WANT_COUNT)));
-    pz_status status = pz_case_rows_collect_sound(&rows, &records, error);
+    pz_status status = pz_case_rows_collect_valid(&rows, &records, error);
     for (size_t i = 0; i < records.count; i++)
         records.items[i].wants = PZ_WANT_COUNT;
     double seconds = 0;

@@ -17,8 +17,8 @@ pz_status pz_store_remove_input(pz_store *store, int64_t input_id, pz_ids *cases
 
 typedef struct {
     pz_store *store;
-    pz_result_fate fate;
-    pz_release_summary *summary;
+    pz_result_policy fate;
+    pz_gc_summary *summary;
     pz_ids left_jobs;  /* that a case has stopped waiting on */
     pz_ids spent_jobs; /* that gave a result which is now deleted */
     pz_ids boards;     /* that have lost a count */
@@ -42,7 +42,7 @@ static pz_status erase(release *work, const pz_record *record, uint32_t wants, p
         pz_ids_add(&work->spent_jobs, record->job_id);
         pz_ids_add(&work->spent_jobs, record->count_job_id);
     }
-    pz_boards_add(&work->boards, &record->question);
+    pz_boards_add(&work->boards, &record->key);
     if (!wants)
         return pz_store_execute(work->store, "DELETE FROM puzzle_case WHERE id = ?", id, error);
     PZ_TRY(pz_store_delete_chunks(work->store, record->id, error));
@@ -50,7 +50,7 @@ static pz_status erase(release *work, const pz_record *record, uint32_t wants, p
         work->store, "UPDATE puzzle_case SET job_id = NULL, count_job_id = NULL WHERE id = ?", id,
         error));
     pz_record *blank = pz_records_add(&work->afresh);
-    *blank = (pz_record){.question = record->question, .wants = wants, .id = record->id};
+    *blank = (pz_record){.key = record->key, .wants = wants, .id = record->id};
     return pz_case_row_save(work->store, blank, error);
 }
 
@@ -82,25 +82,25 @@ static pz_status keep(release *work, pz_record *record, uint32_t wants, pz_error
     return pz_case_row_save(work->store, record, error);
 }
 
-static pz_status decide(release *work, pz_record *record, bool sound, bool waits, pz_error *error) {
+static pz_status decide(release *work, pz_record *record, bool valid, bool waits, pz_error *error) {
     uint32_t wants;
     PZ_TRY(wanted_by_inputs(work->store, record->id, &wants, error));
-    if (sound) /* an input's row may be damaged too */
+    if (valid) /* an input's row may be damaged too */
         wants &= record->wants;
     work->summary->still_held += wants != 0;
-    const bool has_result = !sound || pz_result_extent(&record->result) > 0;
+    const bool has_result = !valid || pz_result_extent(&record->result) > 0;
     const bool may_delete = work->fate == PZ_DELETE_ALL_RESULTS ||
-                            (work->fate == PZ_DELETE_UNUSED_RESULTS && (!wants || !sound));
-    const pz_case *question = &record->question;
+                            (work->fate == PZ_DELETE_UNUSED_RESULTS && (!wants || !valid));
+    const pz_case *key = &record->key;
     if (has_result ? !may_delete : wants != 0) {
-        if (!sound)
+        if (!valid)
             return PZ_OK;
         PZ_TRY(keep(work, record, wants, error));
-        const bool unused_list = record->result.listed && !question->puzzle->lists->wanted(record);
+        const bool unused_list = record->result.listed && !key->puzzle->lists->wanted(record);
         return unused_list && work->fate != PZ_KEEP_RESULTS ? shed_list(work, record, error)
                                                             : PZ_OK;
     }
-    if (wants && question->puzzle->admit(question, wants, error) != PZ_OK)
+    if (wants && key->puzzle->validate(key, wants, error) != PZ_OK)
         return PZ_OK; /* it cannot be solved afresh, and goes with the last input that holds it */
     if (waits) {
         work->summary->unfinished += !wants;
@@ -115,11 +115,11 @@ static pz_status release_case(release *work, int64_t id, pz_error *error) {
         pz_store_select(work->store, PZ_SELECT_CASE ", done FROM puzzle_case AS c WHERE id = ?",
                         PZ_VALUES(PZ_INTEGER(id)));
     const bool found = pz_rows_next(&rows);
-    const bool sound = found && pz_case_row_decode(&rows, &record);
+    const bool valid = found && pz_case_row_decode(&rows, &record);
     const bool waits = found && !pz_rows_integer(&rows, PZ_CASE_WIDTH);
     pz_status status = pz_rows_end(&rows, error);
     if (status == PZ_OK && found)
-        status = decide(work, &record, sound, waits, error);
+        status = decide(work, &record, valid, waits, error);
     pz_result_free(&record.result);
     return status;
 }
@@ -146,15 +146,15 @@ static pz_status follow_erasures(release *work, pz_error *error) {
 
 /* Jobs are reviewed before the erased cases are planned, so that a half-stored list whose chunks
  * are gone starts afresh. */
-pz_status pz_store_release(pz_store *store, pz_ids *cases, pz_result_fate fate,
-                           pz_release_summary *summary, pz_error *error) {
+pz_status pz_store_gc(pz_store *store, pz_ids *cases, pz_result_policy fate, pz_gc_summary *summary,
+                      pz_error *error) {
     release work = {store, fate, summary, .afresh = pz_records_empty()};
     pz_status status;
     pz_ids_make_distinct(cases);
     for (size_t i = 0; i < cases->count; i++)
         PZ_TRY_OUT(release_case(&work, cases->items[i], error));
     PZ_TRY_OUT(follow_erasures(&work, error));
-    PZ_TRY_OUT(pz_store_review_jobs(store, &work.left_jobs, &summary->jobs, error));
+    PZ_TRY_OUT(pz_store_replan_jobs(store, &work.left_jobs, &summary->jobs, error));
     status = pz_store_plan(store, &work.afresh, error);
 out:
     pz_records_free(&work.afresh);

@@ -12,17 +12,17 @@ typedef enum {
     PZ_KEEP_RESULTS,
     PZ_DELETE_UNUSED_RESULTS, /* of cases that no input holds, unwanted lists, and damaged ones */
     PZ_DELETE_ALL_RESULTS,    /* a case that an input holds is then solved afresh */
-} pz_result_fate;
+} pz_result_policy;
 
 typedef struct {
     uint64_t unfinished; /* cases that no longer wait on a job */
     uint64_t jobs;       /* deleted before they were done */
     uint64_t results_deleted, results_kept;
     uint64_t still_held; /* cases that an input holds */
-} pz_release_summary;
+} pz_gc_summary;
 
 /* Makes each case want just what the inputs that hold it want. Adds to the summary. */
-pz_status pz_store_release(pz_store *store, pz_ids *cases, pz_result_fate fate,
-                           pz_release_summary *summary, pz_error *error);
+pz_status pz_store_gc(pz_store *store, pz_ids *cases, pz_result_policy fate, pz_gc_summary *summary,
+                      pz_error *error);
 
 #endif

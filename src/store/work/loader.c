@@ -9,7 +9,7 @@
 #include "store/work/replan_cases.h"
 
 /* Cases are planned together, so that one job can serve many; this bounds the memory for that. */
-enum { MOST_UNPLANNED = 1 << 18 };
+enum { MAX_UNPLANNED = 1 << 18 };
 
 struct pz_loader {
     pz_store *store;
@@ -24,7 +24,7 @@ struct pz_loader {
 };
 
 pz_loader *pz_loader_new(pz_store *store) {
-    pz_loader *loader = pz_allocate(1, sizeof *loader);
+    pz_loader *loader = pz_xcalloc(1, sizeof *loader);
     loader->store = store;
     loader->unplanned = pz_records_empty();
     return loader;
@@ -75,7 +75,7 @@ static pz_status plan_unplanned(pz_loader *loader, pz_error *error) {
     loader->wants_grew = false;
     PZ_TRY(pz_store_plan(loader->store, records, error));
     pz_records_free(records);
-    PZ_TRY(pz_store_hasten(loader->store, &loader->waiting, error));
+    PZ_TRY(pz_store_replan_cases(loader->store, &loader->waiting, error));
     pz_ids_free(&loader->waiting);
     return PZ_OK;
 }
@@ -95,13 +95,13 @@ static pz_status add_wants(pz_loader *loader, pz_record *record, uint32_t wants,
     return PZ_OK;
 }
 
-static pz_status revisit_case(pz_loader *loader, const pz_case *question, uint32_t wants,
-                              int64_t *id, pz_error *error) {
+static pz_status revisit_case(pz_loader *loader, const pz_case *key, uint32_t wants, int64_t *id,
+                              pz_error *error) {
     pz_record record = {0};
-    bool sound;
-    pz_status status = pz_case_row_find(loader->store, question, &record, &sound, error);
+    bool valid;
+    pz_status status = pz_case_row_find(loader->store, key, &record, &valid, error);
     if (status == PZ_OK)
-        status = sound && record.id ? add_wants(loader, &record, wants, error)
+        status = valid && record.id ? add_wants(loader, &record, wants, error)
                                     : pz_case_damaged(loader->store, &record, error);
     *id = record.id;
     pz_result_free(&record.result);
@@ -116,42 +116,43 @@ static pz_status find_last_id(pz_store *store, const pz_puzzle *puzzle, int64_t 
                             PZ_VALUES(PZ_INTEGER(pz_case_id_base(puzzle))), id, error);
 }
 
-pz_status pz_loader_add_case(pz_loader *loader, const pz_case *question, uint32_t wants,
-                             int64_t *id, pz_error *error) {
-    if (loader->unplanned.count + loader->waiting.count >= MOST_UNPLANNED)
+pz_status pz_loader_add_case(pz_loader *loader, const pz_case *key, uint32_t wants, int64_t *id,
+                             pz_error *error) {
+    if (loader->unplanned.count + loader->waiting.count >= MAX_UNPLANNED)
         PZ_TRY(plan_unplanned(loader, error));
-    int64_t *last_id = &loader->last_id[question->puzzle->number];
+    int64_t *last_id = &loader->last_id[key->puzzle->number];
     if (*last_id == 0)
-        PZ_TRY(find_last_id(loader->store, question->puzzle, last_id, error));
-    const pz_record fresh = {.question = *question, .wants = wants, .id = *last_id + 1};
+        PZ_TRY(find_last_id(loader->store, key->puzzle, last_id, error));
+    const pz_record fresh = {.key = *key, .wants = wants, .id = *last_id + 1};
     bool inserted;
     PZ_TRY(pz_case_row_insert(loader->store, &fresh, &inserted, error));
     if (!inserted)
-        return revisit_case(loader, question, wants, id, error);
+        return revisit_case(loader, key, wants, id, error);
     *id = ++*last_id;
     loader->new_cases++;
     *pz_records_add(&loader->unplanned) = fresh;
     return PZ_OK;
 }
 
-pz_status pz_loader_put(pz_loader *loader, const pz_case *question, const pz_input_case *row,
+pz_status pz_loader_put(pz_loader *loader, const pz_case *key, const pz_input_case *row,
                         pz_error *error) {
-    pz_record record = {.question = *question};
-    PZ_TRY(pz_loader_add_case(loader, question, row->wants, &record.id, error));
+    pz_record record = {.key = *key};
+    PZ_TRY(pz_loader_add_case(loader, key, row->wants, &record.id, error));
     return pz_input_case_insert(loader->store, loader->input_id, loader->seed, row, &record, error);
 }
 
-pz_status pz_loader_add(pz_loader *loader, const pz_case *question, uint32_t wants,
-                        const pz_claim *claim, pz_error *error) {
-    const pz_input_case row = {++loader->position, wants, claim ? *claim : (pz_claim){0}};
-    return pz_loader_put(loader, question, &row, error);
+pz_status pz_loader_add(pz_loader *loader, const pz_case *key, uint32_t wants,
+                        const pz_given_answer *given_answer, pz_error *error) {
+    const pz_input_case row = {++loader->position, wants,
+                               given_answer ? *given_answer : (pz_given_answer){0}};
+    return pz_loader_put(loader, key, &row, error);
 }
 
 pz_status pz_loader_finish(pz_loader *loader, uint64_t *new_cases, pz_error *error) {
     PZ_TRY(plan_unplanned(loader, error));
     *new_cases = loader->new_cases;
-    pz_release_summary released = {0};
-    PZ_TRY(pz_store_release(loader->store, &loader->forgotten, PZ_KEEP_RESULTS, &released, error));
+    pz_gc_summary released = {0};
+    PZ_TRY(pz_store_gc(loader->store, &loader->forgotten, PZ_KEEP_RESULTS, &released, error));
     pz_ids_free(&loader->forgotten);
     return PZ_OK;
 }

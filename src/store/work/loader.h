@@ -18,17 +18,17 @@ pz_status pz_loader_begin(pz_loader *loader, pz_input *input, pz_error *error);
 /* Turns to a stored input, to put rows where a drop has left gaps. */
 void pz_loader_resume(pz_loader *loader, const pz_input *input);
 
-/* Adds the input's next case. `claim` may be NULL. */
-pz_status pz_loader_add(pz_loader *loader, const pz_case *question, uint32_t wants,
-                        const pz_claim *claim, pz_error *error);
+/* Adds the input's next case. `given_answer` may be NULL. */
+pz_status pz_loader_add(pz_loader *loader, const pz_case *key, uint32_t wants,
+                        const pz_given_answer *given_answer, pz_error *error);
 
 /* Adds a case at a given position. */
-pz_status pz_loader_put(pz_loader *loader, const pz_case *question, const pz_input_case *row,
+pz_status pz_loader_put(pz_loader *loader, const pz_case *key, const pz_input_case *row,
                         pz_error *error);
 
 /* Adds a case that belongs to no input, and gives its id. */
-pz_status pz_loader_add_case(pz_loader *loader, const pz_case *question, uint32_t wants,
-                             int64_t *id, pz_error *error);
+pz_status pz_loader_add_case(pz_loader *loader, const pz_case *key, uint32_t wants, int64_t *id,
+                             pz_error *error);
 
 /* Must come before the commit, and again if more is added. Gives how many of all the cases were not
  * in the database before. */

@@ -17,8 +17,8 @@ typedef struct {
 } input_copy;
 
 static pz_status copy_input_case(void *context, const pz_input_case *row, pz_record *record,
-                                 bool sound, pz_error *error) {
-    (void)sound; /* the row vouches for the question, and results come later */
+                                 bool valid, pz_error *error) {
+    (void)valid; /* the row vouches for the question, and results come later */
     input_copy *copy = context;
     int64_t present = 0;
     if (copy->ours)
@@ -28,24 +28,23 @@ static pz_status copy_input_case(void *context, const pz_input_case *row, pz_rec
     if (present)
         return PZ_OK;
     copy->copied++;
-    PZ_TRY(record->question.puzzle->admit(&record->question, row->wants, error));
-    return pz_loader_put(copy->loader, &record->question, row, error);
+    PZ_TRY(record->key.puzzle->validate(&record->key, row->wants, error));
+    return pz_loader_put(copy->loader, &record->key, row, error);
 }
 
-pz_status pz_adoption_copy_input(pz_adoption *adoption, const pz_input *theirs, pz_loader *loader,
-                                 pz_error *error) {
-    input_copy copy = {.into = adoption->into, .loader = loader};
-    return pz_input_cases_walk(adoption->from, theirs, copy_input_case, &copy, error);
+pz_status pz_merger_copy_input(pz_merger *merger, const pz_input *theirs, pz_loader *loader,
+                               pz_error *error) {
+    input_copy copy = {.into = merger->into, .loader = loader};
+    return pz_input_cases_walk(merger->from, theirs, copy_input_case, &copy, error);
 }
 
-pz_status pz_adoption_fill_input(pz_adoption *adoption, const pz_input *theirs,
-                                 const pz_input *ours, pz_loader *loader, bool *grew,
-                                 pz_error *error) {
-    input_copy copy = {.into = adoption->into, .loader = loader, .ours = ours->id};
+pz_status pz_merger_fill_input(pz_merger *merger, const pz_input *theirs, const pz_input *ours,
+                               pz_loader *loader, bool *grew, pz_error *error) {
+    input_copy copy = {.into = merger->into, .loader = loader, .ours = ours->id};
     pz_loader_resume(loader, ours);
-    PZ_TRY(pz_input_cases_walk(adoption->from, theirs, copy_input_case, &copy, error));
+    PZ_TRY(pz_input_cases_walk(merger->from, theirs, copy_input_case, &copy, error));
     *grew = copy.copied > 0;
-    return pz_store_execute(adoption->into,
+    return pz_store_execute(merger->into,
                             "UPDATE input SET cases = cases + ?1 WHERE id = ?2 AND ?1 > 0",
                             PZ_VALUES(PZ_INTEGER(copy.copied), PZ_INTEGER(ours->id)), error);
 }
@@ -55,54 +54,54 @@ pz_status pz_adoption_fill_input(pz_adoption *adoption, const pz_input *theirs,
     "error, version, kernel, host, kind_version, checksum, total, subject"
 enum { JOB_WIDTH = 18 };
 
-static pz_status copy_job(pz_adoption *adoption, int64_t their_id, int64_t *id, pz_error *error) {
-    pz_rows rows = pz_store_select(adoption->from, "SELECT " JOB_COLUMNS " FROM job WHERE id = ?",
+static pz_status copy_job(pz_merger *merger, int64_t their_id, int64_t *id, pz_error *error) {
+    pz_rows rows = pz_store_select(merger->from, "SELECT " JOB_COLUMNS " FROM job WHERE id = ?",
                                    PZ_VALUES(PZ_INTEGER(their_id)));
     if (pz_rows_next(&rows)) {
         pz_cell cells[JOB_WIDTH];
         for (int column = 0; column < JOB_WIDTH; column++)
             cells[column] = pz_rows_cell(&rows, column);
-        PZ_TRY(pz_store_execute(adoption->into,
+        PZ_TRY(pz_store_execute(merger->into,
                                 "INSERT INTO job (" JOB_COLUMNS ") "
                                 "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                                 (pz_values){cells, JOB_WIDTH}, error));
-        *id = pz_store_last_id(adoption->into);
+        *id = pz_store_last_id(merger->into);
     }
     return pz_rows_end(&rows, error);
 }
 
-static pz_status list_their_jobs(pz_adoption *adoption, pz_error *error) {
-    PZ_TRY(pz_store_ids(adoption->from, "SELECT id FROM job WHERE state = 'done' ORDER BY id",
-                        PZ_NO_VALUES, &adoption->their_jobs, error));
-    adoption->copies = pz_allocate(adoption->their_jobs.count, sizeof *adoption->copies);
+static pz_status list_their_jobs(pz_merger *merger, pz_error *error) {
+    PZ_TRY(pz_store_ids(merger->from, "SELECT id FROM job WHERE state = 'done' ORDER BY id",
+                        PZ_NO_VALUES, &merger->their_jobs, error));
+    merger->copies = pz_xcalloc(merger->their_jobs.count, sizeof *merger->copies);
     return PZ_OK;
 }
 
 /* Our copy of one of their jobs, or 0 if theirs is not finished. */
-static pz_status adopt_job(pz_adoption *adoption, int64_t their_id, int64_t *id, pz_error *error) {
-    if (!adoption->copies)
-        PZ_TRY(list_their_jobs(adoption, error));
-    const int64_t *found = pz_ids_find(&adoption->their_jobs, their_id);
+static pz_status adopt_job(pz_merger *merger, int64_t their_id, int64_t *id, pz_error *error) {
+    if (!merger->copies)
+        PZ_TRY(list_their_jobs(merger, error));
+    const int64_t *found = pz_ids_find(&merger->their_jobs, their_id);
     *id = 0;
     if (!found)
         return PZ_OK;
-    int64_t *copy = &adoption->copies[found - adoption->their_jobs.items];
+    int64_t *copy = &merger->copies[found - merger->their_jobs.items];
     if (*copy == 0)
-        PZ_TRY(copy_job(adoption, their_id, copy, error));
+        PZ_TRY(copy_job(merger, their_id, copy, error));
     *id = *copy;
     return PZ_OK;
 }
 
-static pz_status adopt_list(pz_adoption *adoption, pz_record *ours, const pz_record *theirs,
+static pz_status adopt_list(pz_merger *merger, pz_record *ours, const pz_record *theirs,
                             pz_error *error) {
     const uint64_t boards = strtoull(ours->result.solutions, NULL, 10);
-    pz_stored_chunks chunks = pz_stored_chunks_of(adoption->from);
+    pz_stored_chunks chunks = pz_stored_chunks_of(merger->from);
     pz_status status = PZ_OK;
     ours->result.listed = true;
     for (uint64_t next = 1; next <= boards;) {
         pz_chunk chunk;
         PZ_TRY_OUT(chunks.source.read(&chunks.source, theirs, next, &chunk, error));
-        PZ_TRY_OUT(pz_store_put_chunk(adoption->into, ours->id, &chunk, error));
+        PZ_TRY_OUT(pz_store_put_chunk(merger->into, ours->id, &chunk, error));
         ours->stored_bytes += chunk.data.size;
         next += chunk.boards;
     }
@@ -118,48 +117,46 @@ static void take_value(char **ours, char **theirs) {
     *theirs = NULL;
 }
 
-static pz_status credit_count(pz_adoption *adoption, pz_record *ours, const pz_record *theirs,
+static pz_status credit_count(pz_merger *merger, pz_record *ours, const pz_record *theirs,
                               pz_error *error) {
     int64_t job_id;
-    PZ_TRY(adopt_job(adoption, theirs->count_job_id, &job_id, error));
-    pz_boards_add(&adoption->boards, &ours->question);
-    return pz_case_row_credit(adoption->into, ours, job_id, error);
+    PZ_TRY(adopt_job(merger, theirs->count_job_id, &job_id, error));
+    pz_boards_add(&merger->boards, &ours->key);
+    return pz_case_row_credit(merger->into, ours, job_id, error);
 }
 
-pz_status pz_adoption_take(pz_adoption *adoption, pz_record *ours, pz_record *theirs,
-                           pz_error *error) {
+pz_status pz_merger_take(pz_merger *merger, pz_record *ours, pz_record *theirs, pz_error *error) {
     const bool gains_count = !ours->result.solutions && theirs->result.solutions;
     if (!pz_record_done(ours))
-        pz_ids_add(&adoption->left_jobs, ours->job_id);
+        pz_ids_add(&merger->left_jobs, ours->job_id);
     take_value(&ours->result.first, &theirs->result.first);
     take_value(&ours->result.solutions, &theirs->result.solutions);
     take_value(&ours->result.distinct, &theirs->result.distinct);
     if (theirs->result.listed && !ours->result.listed)
-        PZ_TRY(adopt_list(adoption, ours, theirs, error));
-    PZ_TRY(pz_case_row_save(adoption->into, ours, error));
+        PZ_TRY(adopt_list(merger, ours, theirs, error));
+    PZ_TRY(pz_case_row_save(merger->into, ours, error));
     if (gains_count)
-        PZ_TRY(credit_count(adoption, ours, theirs, error));
+        PZ_TRY(credit_count(merger, ours, theirs, error));
     if (!pz_record_done(ours)) {
-        pz_records_take(&adoption->unfinished, ours);
+        pz_records_take(&merger->unfinished, ours);
         return PZ_OK;
     }
     int64_t job_id;
-    PZ_TRY(adopt_job(adoption, theirs->job_id, &job_id, error));
-    return pz_case_rows_assign(adoption->into, job_id ? job_id : ours->count_job_id, &ours, 1,
-                               error);
+    PZ_TRY(adopt_job(merger, theirs->job_id, &job_id, error));
+    return pz_case_rows_assign(merger->into, job_id ? job_id : ours->count_job_id, &ours, 1, error);
 }
 
-pz_status pz_adoption_finish(pz_adoption *adoption, pz_error *error) {
+pz_status pz_merger_finish(pz_merger *merger, pz_error *error) {
     uint64_t deleted = 0;
-    PZ_TRY(pz_store_refresh_totals(adoption->into, &adoption->boards, error));
-    PZ_TRY(pz_store_plan(adoption->into, &adoption->unfinished, error));
-    return pz_store_review_jobs(adoption->into, &adoption->left_jobs, &deleted, error);
+    PZ_TRY(pz_store_refresh_totals(merger->into, &merger->boards, error));
+    PZ_TRY(pz_store_plan(merger->into, &merger->unfinished, error));
+    return pz_store_replan_jobs(merger->into, &merger->left_jobs, &deleted, error);
 }
 
-void pz_adoption_free(pz_adoption *adoption) {
-    pz_ids_free(&adoption->their_jobs);
-    pz_ids_free(&adoption->left_jobs);
-    pz_ids_free(&adoption->boards);
-    pz_records_free(&adoption->unfinished);
-    free(adoption->copies);
+void pz_merger_free(pz_merger *merger) {
+    pz_ids_free(&merger->their_jobs);
+    pz_ids_free(&merger->left_jobs);
+    pz_ids_free(&merger->boards);
+    pz_records_free(&merger->unfinished);
+    free(merger->copies);
 }

@@ -42,7 +42,7 @@ static pz_status save_gains(pz_store *store, int64_t job_id, pz_record *const *r
         PZ_TRY_OUT(pz_case_row_save(store, record, error));
         if (before[i].solutions || !record->result.solutions)
             continue;
-        pz_boards_add(&boards, &record->question);
+        pz_boards_add(&boards, &record->key);
         PZ_TRY_OUT(pz_case_row_credit(store, record, job_id, error));
     }
     status = pz_store_refresh_totals(store, &boards, error);
@@ -55,9 +55,9 @@ pz_status pz_store_apply_total(pz_store *store, const pz_stored_job *stored, pz_
                                pz_record *const *records, size_t count, pz_error *error) {
     const pz_puzzle *puzzle = pz_puzzle_of_kind(stored->job.kind);
     for (size_t i = 0; i < count; i++)
-        if (records[i]->question.puzzle != puzzle)
+        if (records[i]->key.puzzle != puzzle)
             return PZ_FAIL(error, PZ_DISAGREES, "a case of another puzzle waits on the job");
-    pz_result *before = pz_allocate(count, sizeof *before);
+    pz_result *before = pz_xcalloc(count, sizeof *before);
     for (size_t i = 0; i < count; i++)
         before[i] = records[i]->result;
     pz_status status = PZ_DISAGREES;
@@ -97,14 +97,14 @@ static pz_status assign(pz_planner *planner, const pz_job *job, pz_record *const
 }
 
 static bool is_open(const pz_record *record, const pz_puzzle *puzzle) {
-    return record->question.puzzle == puzzle && !pz_record_done(record);
+    return record->key.puzzle == puzzle && !pz_record_done(record);
 }
 
 /* Each round adds a value to every record that it passes on, so there are only a few. */
 static pz_status plan_puzzle(pz_store *store, const pz_puzzle *puzzle, pz_record *const *records,
                              size_t count, pz_error *error) {
-    pz_record **open = pz_allocate(count, sizeof(pz_record *));
-    planning round = {{assign}, store, .answered = pz_allocate(count, sizeof(pz_record *))};
+    pz_record **open = pz_xcalloc(count, sizeof(pz_record *));
+    planning round = {{assign}, store, .answered = pz_xcalloc(count, sizeof(pz_record *))};
     pz_status status = PZ_OK;
     while (status == PZ_OK && count > 0) {
         size_t open_count = 0;
@@ -133,7 +133,7 @@ pz_status pz_store_plan(pz_store *store, pz_records *records, pz_error *error) {
 }
 
 pz_status pz_offer_plan(const pz_records *records, pz_planner *planner, pz_error *error) {
-    pz_record **open = pz_allocate(records->count, sizeof(pz_record *));
+    pz_record **open = pz_xcalloc(records->count, sizeof(pz_record *));
     pz_status status = PZ_OK;
     for (size_t i = 0; i < PZ_PUZZLE_COUNT && status == PZ_OK; i++) {
         size_t count = 0;

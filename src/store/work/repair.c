@@ -45,9 +45,9 @@ typedef struct {
     pz_records records;
 } strays;
 
-static pz_status gather_stray(void *context, pz_scanned *scanned, pz_error *error) {
+static pz_status collect_stray(void *context, pz_scanned *scanned, pz_error *error) {
     strays *found = context;
-    if (!scanned->sound || scanned->planned)
+    if (!scanned->valid || scanned->planned)
         return pz_stop_check(found->stop, error);
     PZ_TRY(pz_case_row_save(found->store, &scanned->record, error));
     pz_records_take(&found->records, &scanned->record);
@@ -56,7 +56,7 @@ static pz_status gather_stray(void *context, pz_scanned *scanned, pz_error *erro
 
 static pz_status plan_strays(pz_store *store, const pz_stop *stop, pz_error *error) {
     strays found = {store, stop, pz_records_empty()};
-    pz_status status = pz_store_scan_cases(store, gather_stray, &found, error);
+    pz_status status = pz_store_scan_cases(store, collect_stray, &found, error);
     if (status == PZ_OK)
         status = pz_store_plan(store, &found.records, error);
     pz_records_free(&found.records);
@@ -72,7 +72,7 @@ static pz_status review_doubtful_jobs(pz_store *store, pz_error *error) {
         "AND NOT EXISTS (SELECT 1 FROM puzzle_case WHERE job_id = job.id AND NOT done)",
         PZ_NO_VALUES, &jobs, error);
     if (status == PZ_OK)
-        status = pz_store_review_jobs(store, &jobs, &(uint64_t){0}, error);
+        status = pz_store_replan_jobs(store, &jobs, &(uint64_t){0}, error);
     pz_ids_free(&jobs);
     return status;
 }
@@ -86,7 +86,7 @@ static pz_status correct_totals(pz_store *store, pz_error *error) {
     return status;
 }
 
-pz_status pz_store_mend(pz_store *store, const pz_stop *stop, pz_error *error) {
+pz_status pz_store_repair(pz_store *store, const pz_stop *stop, pz_error *error) {
     PZ_TRY(cut_loose_ends(store, error));
     PZ_TRY(delete_damaged_jobs(store, stop, error));
     PZ_TRY(plan_strays(store, stop, error));

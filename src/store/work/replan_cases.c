@@ -7,7 +7,7 @@
 #include "store/work/replan_jobs.h"
 
 /* The old job mostly still has to be done, so the new one may add only this part of its time. */
-static const double MOST_EXTRA_WORK = 0.05;
+static const double MAX_EXTRA_WORK = 0.05;
 static const double SHORT_WAIT = 1;
 
 typedef struct {
@@ -28,7 +28,7 @@ static pz_status find_limit(pz_store *store, int64_t job_id, double *seconds, pz
     if (pz_rows_next(&rows)) {
         const bool failed = pz_rows_integer(&rows, 0), begun = pz_rows_integer(&rows, 1);
         const double left = pz_rows_real(&rows, 2);
-        *seconds = !failed ? MOST_EXTRA_WORK * left : begun ? left : INFINITY;
+        *seconds = !failed ? MAX_EXTRA_WORK * left : begun ? left : INFINITY;
     }
     return pz_rows_end(&rows, error);
 }
@@ -56,10 +56,10 @@ static pz_status load_if_far_off(pz_store *store, int64_t id, pz_records *record
         PZ_SELECT_CASE "FROM puzzle_case AS c JOIN job ON job.id = job_id WHERE c.id = ? "
                        "AND NOT done AND (state = 'failed' OR estimate * (1 - progress) > ?)",
         PZ_VALUES(PZ_INTEGER(id), PZ_REAL(SHORT_WAIT)));
-    return pz_case_rows_collect_sound(&rows, records, error);
+    return pz_case_rows_collect_valid(&rows, records, error);
 }
 
-pz_status pz_store_hasten(pz_store *store, pz_ids *cases, pz_error *error) {
+pz_status pz_store_replan_cases(pz_store *store, pz_ids *cases, pz_error *error) {
     pz_records waiting = pz_records_empty();
     trial offers = {{weigh_offer}, store, .movers = pz_records_empty()};
     pz_status status;
@@ -68,7 +68,7 @@ pz_status pz_store_hasten(pz_store *store, pz_ids *cases, pz_error *error) {
         PZ_TRY_OUT(load_if_far_off(store, cases->items[i], &waiting, error));
     PZ_TRY_OUT(pz_offer_plan(&waiting, &offers.planner, error));
     PZ_TRY_OUT(pz_store_plan(store, &offers.movers, error));
-    status = pz_store_review_jobs(store, &offers.left_jobs, &(uint64_t){0}, error);
+    status = pz_store_replan_jobs(store, &offers.left_jobs, &(uint64_t){0}, error);
 out:
     pz_ids_free(&offers.left_jobs);
     pz_records_free(&offers.movers);

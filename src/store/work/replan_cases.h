@@ -9,6 +9,6 @@
 
 /* Plans these cases by themselves, and moves those that gain much by it. The caller holds a write
  * transaction. */
-pz_status pz_store_hasten(pz_store *store, pz_ids *cases, pz_error *error);
+pz_status pz_store_replan_cases(pz_store *store, pz_ids *cases, pz_error *error);
 
 #endif

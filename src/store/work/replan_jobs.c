@@ -4,7 +4,7 @@
 #include "store/work/plan.h"
 
 /* Of what a begun job has left. The model is rough, so only a clear gain is worth its units. */
-static const double MOST_FOR_A_FRESH_START = 0.5;
+static const double MAX_FOR_A_FRESH_START = 0.5;
 
 /* A job has begun once it runs: a unit may take many minutes before it is saved. */
 static pz_status find_progress(pz_store *store, int64_t job_id, bool *begun, double *seconds_left,
@@ -27,8 +27,8 @@ static pz_status plan_if_quicker(pz_store *store, int64_t job_id, pz_records *wa
     PZ_TRY(find_progress(store, job_id, &begun, &left, error));
     if (begun)
         PZ_TRY(pz_store_price_plan(store, waiting, &afresh, error));
-    return !begun || afresh < MOST_FOR_A_FRESH_START * left ? pz_store_plan(store, waiting, error)
-                                                            : PZ_OK;
+    return !begun || afresh < MAX_FOR_A_FRESH_START * left ? pz_store_plan(store, waiting, error)
+                                                           : PZ_OK;
 }
 
 static pz_status review_job(pz_store *store, int64_t job_id, uint64_t *deleted, pz_error *error) {
@@ -37,7 +37,7 @@ static pz_status review_job(pz_store *store, int64_t job_id, uint64_t *deleted, 
     pz_rows rows = pz_store_select(
         store, PZ_SELECT_CASE "FROM puzzle_case AS c WHERE job_id = ? AND NOT done ORDER BY id",
         id);
-    pz_status status = pz_case_rows_collect_sound(&rows, &waiting, error);
+    pz_status status = pz_case_rows_collect_valid(&rows, &waiting, error);
     if (status == PZ_OK && waiting.count > 0)
         status = plan_if_quicker(store, job_id, &waiting, error);
     pz_records_free(&waiting);
@@ -50,7 +50,7 @@ static pz_status review_job(pz_store *store, int64_t job_id, uint64_t *deleted, 
     return PZ_OK;
 }
 
-pz_status pz_store_review_jobs(pz_store *store, pz_ids *jobs, uint64_t *deleted, pz_error *error) {
+pz_status pz_store_replan_jobs(pz_store *store, pz_ids *jobs, uint64_t *deleted, pz_error *error) {
     pz_ids_make_distinct(jobs);
     for (size_t i = 0; i < jobs->count; i++)
         PZ_TRY(review_job(store, jobs->items[i], deleted, error));

@@ -8,6 +8,6 @@
 /* Plans again the cases that are left, since less work may now do, unless that would waste what a
  * job has done. Then deletes the jobs that nothing waits on, and adds to `deleted`. The caller
  * holds a write transaction. */
-pz_status pz_store_review_jobs(pz_store *store, pz_ids *jobs, uint64_t *deleted, pz_error *error);
+pz_status pz_store_replan_jobs(pz_store *store, pz_ids *jobs, uint64_t *deleted, pz_error *error);
 
 #endif

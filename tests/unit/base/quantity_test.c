@@ -6,12 +6,12 @@
 
 static void counts_are_grouped(void **state) {
     (void)state;
-    assert_string_equal(pz_show_count(0).text, "0");
-    assert_string_equal(pz_show_count(999).text, "999");
-    assert_string_equal(pz_show_count(1000).text, "1,000");
-    assert_string_equal(pz_show_count(UINT64_MAX).text, "18,446,744,073,709,551,615");
-    assert_string_equal(pz_show_amount(1, "case").text, "1 case");
-    assert_string_equal(pz_show_amount(2500, "case").text, "2,500 cases");
+    assert_string_equal(pz_format_count(0).text, "0");
+    assert_string_equal(pz_format_count(999).text, "999");
+    assert_string_equal(pz_format_count(1000).text, "1,000");
+    assert_string_equal(pz_format_count(UINT64_MAX).text, "18,446,744,073,709,551,615");
+    assert_string_equal(pz_format_amount(1, "case").text, "1 case");
+    assert_string_equal(pz_format_amount(2500, "case").text, "2,500 cases");
 }
 
 typedef struct {
@@ -26,7 +26,7 @@ static void sizes_and_times_round_into_the_next_unit(void **state) {
                               {1048575, "1.0 MiB"},    {2.8e9, "2.6 GiB"},
                               {1e30, "1.0e+30 bytes"}, {INFINITY, "over 1e308 bytes"}};
     for (size_t i = 0; i < PZ_COUNT_OF(sizes); i++)
-        assert_string_equal(pz_show_size(sizes[i].value).text, sizes[i].text);
+        assert_string_equal(pz_format_size(sizes[i].value).text, sizes[i].text);
     const spelling times[] = {{-1, "0.0 s"},
                               {0.42, "0.4 s"},
                               {9.99, "10 s"},
@@ -39,7 +39,7 @@ static void sizes_and_times_round_into_the_next_unit(void **state) {
                               {1e20, "3.2e+12 years"},
                               {INFINITY, "over 1e300 years"}};
     for (size_t i = 0; i < PZ_COUNT_OF(times); i++)
-        assert_string_equal(pz_show_duration(times[i].value).text, times[i].text);
+        assert_string_equal(pz_format_duration(times[i].value).text, times[i].text);
 }
 
 static void counts_are_read_exactly(void **state) {

@@ -11,47 +11,47 @@ enum { SIDE = 80, BOARDS = SIDE * SIDE }; /* more than one step settles */
 
 typedef struct {
     pz_scheduler *scheduler;
-    pz_display display;
-    pz_outlook outlook;
-    pz_saver saver;
-    pz_feeder feeder;
+    pz_progress_printer printer;
+    pz_eta eta;
+    pz_checkpoint checkpoint;
+    pz_dispatcher dispatcher;
 } rig;
 
 static pz_error error;
 
 static void start(rig *self, pz_store *store) {
-    const pz_site sites[] = {{.memory = 1 << 30}, {.threads = 1}};
+    const pz_process processes[] = {{.memory = 1 << 30}, {.threads = 1}};
     *self = (rig){0};
-    assert_ok(pz_scheduler_start(sites, 2, PZ_ISA_SCALAR, &self->scheduler, &error));
-    self->saver = (pz_saver){store, self->scheduler, &self->display, .outlook = &self->outlook};
-    self->feeder = (pz_feeder){.store = store,
-                               .scheduler = self->scheduler,
-                               .saver = &self->saver,
-                               .display = &self->display,
-                               .stale = true};
-    assert_ok(pz_feed(&self->feeder, 0, &error));
+    assert_ok(pz_scheduler_start(processes, 2, PZ_ISA_SCALAR, &self->scheduler, &error));
+    self->checkpoint = (pz_checkpoint){store, self->scheduler, &self->printer, .eta = &self->eta};
+    self->dispatcher = (pz_dispatcher){.store = store,
+                                       .scheduler = self->scheduler,
+                                       .checkpoint = &self->checkpoint,
+                                       .printer = &self->printer,
+                                       .stale = true};
+    assert_ok(pz_dispatch(&self->dispatcher, 0, &error));
 }
 
 static void run_units(rig *self) {
-    pz_worker worker = {.workshop = pz_workshop_new(PZ_ISA_SCALAR)};
-    while (pz_scheduler_next(self->scheduler, 0) == PZ_TURN_RUN) {
+    pz_worker worker = {.table_cache = pz_table_cache_new(PZ_ISA_SCALAR)};
+    while (pz_scheduler_next(self->scheduler, 0) == PZ_SLOT_RUN) {
         pz_worker_run(&worker, pz_scheduler_assignment(self->scheduler, 0));
         pz_scheduler_return(self->scheduler, 0);
     }
     pz_worker_leave(&worker);
-    pz_workshop_free(worker.workshop);
+    pz_table_cache_free(worker.table_cache);
 }
 
 static void save_and_end(rig *self) {
     bool begun;
     do {
-        assert_ok(pz_save(&self->saver, &begun, &error));
+        assert_ok(pz_checkpoint_save(&self->checkpoint, &begun, &error));
         assert_true(begun);
-    } while (pz_saver_behind(&self->saver));
-    pz_feeder_free(&self->feeder);
+    } while (pz_checkpoint_behind(&self->checkpoint));
+    pz_dispatcher_free(&self->dispatcher);
     pz_scheduler_free(self->scheduler);
-    pz_outlook_free(&self->outlook);
-    pz_display_close(&self->display);
+    pz_eta_free(&self->eta);
+    pz_progress_printer_close(&self->printer);
 }
 
 static void a_late_result_of_a_dropped_job_is_discarded(void **state) {
@@ -59,12 +59,12 @@ static void a_late_result_of_a_dropped_job_is_discarded(void **state) {
     start(&self, *state);
     run_units(&self);
     assert_ok(pz_store_begin_write(*state, &error));
-    assert_ok(pz_store_drop_inputs(*state, &(pz_input){.id = 1}, 1, false, &(pz_release_summary){0},
-                                   &error));
+    assert_ok(
+        pz_store_drop_inputs(*state, &(pz_input){.id = 1}, 1, false, &(pz_gc_summary){0}, &error));
     assert_ok(pz_store_end(*state, PZ_OK, &error));
     add_counts(*state, "again", &(pz_case){.puzzle = &pz_queens_puzzle, .n = 8}, 1);
     save_and_end(&self);
-    assert_int_equal(self.saver.saved.jobs + self.saver.saved.units, 0);
+    assert_int_equal(self.checkpoint.saved.jobs + self.checkpoint.saved.units, 0);
     assert_int_equal(ask(*state, "SELECT state = 'pending' FROM queens"), 1);
 }
 
@@ -72,14 +72,14 @@ static void a_job_that_waits_to_be_saved_is_not_handed_out_again(void **state) {
     rig self;
     start(&self, *state);
     run_units(&self);
-    pz_report *report = pz_scheduler_collect(self.scheduler);
-    pz_report **lists[] = {&self.saver.unsaved, &self.saver.unsettled};
+    pz_job_report *report = pz_scheduler_collect(self.scheduler);
+    pz_job_report **lists[] = {&self.checkpoint.unsaved, &self.checkpoint.unfinished_reports};
     for (size_t i = 0; i < PZ_COUNT_OF(lists); i++) {
-        self.saver.unsaved = NULL;
+        self.checkpoint.unsaved = NULL;
         *lists[i] = report;
-        self.feeder.stale = true;
-        assert_ok(pz_feed(&self.feeder, 0, &error));
-        assert_int_equal(self.feeder.fed, 1);
+        self.dispatcher.stale = true;
+        assert_ok(pz_dispatch(&self.dispatcher, 0, &error));
+        assert_int_equal(self.dispatcher.fed, 1);
     }
     save_and_end(&self);
     assert_int_equal(ask(*state, "SELECT solutions FROM queens"), 92);
@@ -94,13 +94,13 @@ static void a_case_that_joins_a_job_behind_the_cursor_is_settled_too(void **stat
     const pz_bytes total = {(const uint8_t *)"", 1};
     ask(*state, "UPDATE puzzle_case SET job_id = NULL WHERE m = 1 AND n = 1");
 
-    pz_settlement settlement = {0};
-    assert_ok(pz_store_settle(*state, job_id, total, &settlement, &error));
-    assert_false(settlement.finished);
+    pz_finish_state finish_state = {0};
+    assert_ok(pz_store_finish_job(*state, job_id, total, &finish_state, &error));
+    assert_false(finish_state.finished);
     assert_ok(pz_store_execute(*state, "UPDATE puzzle_case SET job_id = ? WHERE m = 1 AND n = 1",
                                PZ_VALUES(PZ_INTEGER(job_id)), &error));
-    while (!settlement.finished)
-        assert_ok(pz_store_settle(*state, job_id, total, &settlement, &error));
+    while (!finish_state.finished)
+        assert_ok(pz_store_finish_job(*state, job_id, total, &finish_state, &error));
     assert_int_equal(ask(*state, "SELECT sum(solutions = m * n) FROM knights"), BOARDS);
 }
 

@@ -18,47 +18,46 @@ static void end_unit(pz_scheduler *scheduler, double days) {
 }
 
 static void run_unit(pz_scheduler *scheduler, double days) {
-    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
     end_unit(scheduler, days);
 }
 
-static void assert_outlook(pz_outlook *outlook, pz_scheduler *scheduler, double progress,
-                           double days_left) {
-    pz_outlook_survey(outlook, scheduler);
-    assert_int_equal(outlook->bulletin.count, 1);
-    assert_true(fabs(outlook->bulletin.jobs[0].progress - progress) < 0.01);
-    assert_true(fabs(outlook->bulletin.seconds_left / DAY / days_left - 1) < 0.01);
+static void assert_eta(pz_eta *eta, pz_scheduler *scheduler, double progress, double days_left) {
+    pz_eta_update(eta, scheduler);
+    assert_int_equal(eta->heartbeat.count, 1);
+    assert_true(fabs(eta->heartbeat.jobs[0].progress - progress) < 0.01);
+    assert_true(fabs(eta->heartbeat.seconds_left / DAY / days_left - 1) < 0.01);
 }
 
 static void timed_units_correct_the_model(void **state) {
     (void)state;
     pz_error error;
     pz_scheduler *scheduler;
-    const pz_site sites[] = {{.memory = 1}, {.threads = 2}};
-    assert_ok(pz_scheduler_start(sites, 2, PZ_ISA_SCALAR, &scheduler, &error));
+    const pz_process processes[] = {{.memory = 1}, {.threads = 2}};
+    assert_ok(pz_scheduler_start(processes, 2, PZ_ISA_SCALAR, &scheduler, &error));
     toy ten = {.units = 10}, *pointer = &ten;
     const pz_job job = toy_job(&pointer);
-    pz_scheduler_add(scheduler, 1, &job, 10 * DAY, &(pz_tally){0});
-    pz_scheduler_add(scheduler, 2, &job, 100 * DAY, &(pz_tally){0});
+    pz_scheduler_add(scheduler, 1, &job, 10 * DAY, &(pz_done_ranges){0});
+    pz_scheduler_add(scheduler, 2, &job, 100 * DAY, &(pz_done_ranges){0});
     pz_scheduler_expect(scheduler, INFINITY);
 
-    pz_outlook outlook = {0};
+    pz_eta eta = {0};
     run_unit(scheduler, 3);
-    assert_outlook(&outlook, scheduler, 0.1, 27);
+    assert_eta(&eta, scheduler, 0.1, 27);
     for (int i = 1; i < 10; i++)
         run_unit(scheduler, 3);
-    pz_report *report = pz_scheduler_collect(scheduler);
-    pz_outlook_learn(&outlook, report);
-    pz_reports_free(report);
+    pz_job_report *report = pz_scheduler_collect(scheduler);
+    pz_eta_learn(&eta, report);
+    pz_job_reports_free(report);
 
-    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
-    assert_outlook(&outlook, scheduler, 0, 300);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
+    assert_eta(&eta, scheduler, 0, 300);
 
     end_unit(scheduler, 3);
-    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
-    assert_int_equal(pz_scheduler_next(scheduler, 1), PZ_TURN_RUN);
-    assert_outlook(&outlook, scheduler, 0.1, 15); /* nine units on two seats are five rounds */
-    pz_outlook_free(&outlook);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
+    assert_int_equal(pz_scheduler_next(scheduler, 1), PZ_SLOT_RUN);
+    assert_eta(&eta, scheduler, 0.1, 15); /* nine units on two seats are five rounds */
+    pz_eta_free(&eta);
     pz_scheduler_free(scheduler);
 }
 
@@ -66,37 +65,37 @@ static void a_gauge_corrects_the_model_before_any_unit_ends(void **state) {
     (void)state;
     pz_error error;
     pz_scheduler *scheduler;
-    const pz_site sites[] = {{.memory = 1}, {.threads = 2}};
-    assert_ok(pz_scheduler_start(sites, 2, PZ_ISA_SCALAR, &scheduler, &error));
+    const pz_process processes[] = {{.memory = 1}, {.threads = 2}};
+    assert_ok(pz_scheduler_start(processes, 2, PZ_ISA_SCALAR, &scheduler, &error));
     toy four = {.units = 4}, *pointer = &four;
     const pz_job job = toy_job(&pointer);
-    pz_scheduler_add(scheduler, 1, &job, 32 * DAY, &(pz_tally){0});
+    pz_scheduler_add(scheduler, 1, &job, 32 * DAY, &(pz_done_ranges){0});
     pz_scheduler_expect(scheduler, INFINITY);
-    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
-    assert_int_equal(pz_scheduler_next(scheduler, 1), PZ_TURN_RUN);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
+    assert_int_equal(pz_scheduler_next(scheduler, 1), PZ_SLOT_RUN);
 
-    pz_outlook outlook = {0};
-    assert_outlook(&outlook, scheduler, 0, 16);
+    pz_eta eta = {0};
+    assert_eta(&eta, scheduler, 0, 16);
     pz_assignment *seen = pz_scheduler_assignment(scheduler, 0); /* and the other goes by it */
-    seen->gauge.began = pz_clock_now() - 5 * DAY;
-    pz_gauge_advance(&seen->gauge, 0.5);
-    assert_outlook(&outlook, scheduler, 0.25, 14.5); /* a round and a half, of nearly ten days */
+    seen->progress.began = pz_clock_now() - 5 * DAY;
+    pz_progress_advance(&seen->progress, 0.5);
+    assert_eta(&eta, scheduler, 0.25, 14.5); /* a round and a half, of nearly ten days */
 
     pz_assignment *other = pz_scheduler_assignment(scheduler, 1);
-    other->gauge.began = pz_clock_now() - DAY;
-    pz_gauge_advance(&other->gauge, 0.1);
-    assert_outlook(&outlook, scheduler, 0.15, 18.05); /* a full last round waits for the slower */
-    other->gauge = (pz_gauge){0};
+    other->progress.began = pz_clock_now() - DAY;
+    pz_progress_advance(&other->progress, 0.1);
+    assert_eta(&eta, scheduler, 0.15, 18.05); /* a full last round waits for the slower */
+    other->progress = (pz_progress){0};
 
     end_unit(scheduler, 10);
-    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
-    assert_outlook(&outlook, scheduler, 0.25, 20);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
+    assert_eta(&eta, scheduler, 0.25, 20);
 
-    seen->gauge.began = pz_clock_now();
-    other->gauge.began = pz_clock_now() - 9 * DAY;
-    pz_gauge_advance(&other->gauge, 0.9);
-    assert_outlook(&outlook, scheduler, 0.475, 11); /* it takes the last unit too */
-    pz_outlook_free(&outlook);
+    seen->progress.began = pz_clock_now();
+    other->progress.began = pz_clock_now() - 9 * DAY;
+    pz_progress_advance(&other->progress, 0.9);
+    assert_eta(&eta, scheduler, 0.475, 11); /* it takes the last unit too */
+    pz_eta_free(&eta);
     pz_scheduler_free(scheduler);
 }
 
@@ -109,22 +108,22 @@ static void building_the_tables_is_no_progress(void **state) {
     (void)state;
     pz_error error;
     pz_scheduler *scheduler;
-    const pz_site sites[] = {{.memory = 1}, {.threads = 1}};
-    assert_ok(pz_scheduler_start(sites, 2, PZ_ISA_SCALAR, &scheduler, &error));
+    const pz_process processes[] = {{.memory = 1}, {.threads = 1}};
+    assert_ok(pz_scheduler_start(processes, 2, PZ_ISA_SCALAR, &scheduler, &error));
     toy one = {.units = 1}, *pointer = &one;
     const pz_job job = toy_job(&pointer);
-    pz_scheduler_add(scheduler, 1, &job, 10 * DAY, &(pz_tally){0});
+    pz_scheduler_add(scheduler, 1, &job, 10 * DAY, &(pz_done_ranges){0});
     pz_scheduler_expect(scheduler, INFINITY);
-    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
     pz_assignment *assignment = pz_scheduler_assignment(scheduler, 0);
-    pz_scheduler_survey(scheduler, backdate, assignment);
+    pz_scheduler_visit_running(scheduler, backdate, assignment);
 
-    pz_outlook outlook = {0};
-    assignment->gauge.began = INFINITY;
-    assert_outlook(&outlook, scheduler, 0, 10);
-    assignment->gauge.began = pz_clock_now() - DAY;
-    assert_outlook(&outlook, scheduler, 0.1, 9);
-    pz_outlook_free(&outlook);
+    pz_eta eta = {0};
+    assignment->progress.began = INFINITY;
+    assert_eta(&eta, scheduler, 0, 10);
+    assignment->progress.began = pz_clock_now() - DAY;
+    assert_eta(&eta, scheduler, 0.1, 9);
+    pz_eta_free(&eta);
     pz_scheduler_free(scheduler);
 }
 
@@ -132,20 +131,20 @@ static void settling_a_job_has_its_own_progress(void **state) {
     (void)state;
     pz_error error;
     pz_scheduler *scheduler;
-    assert_ok(pz_scheduler_start(&(pz_site){.memory = 1}, 1, PZ_ISA_SCALAR, &scheduler, &error));
+    assert_ok(pz_scheduler_start(&(pz_process){.memory = 1}, 1, PZ_ISA_SCALAR, &scheduler, &error));
     toy one = {.units = 1}, *pointer = &one;
-    const pz_report report = {.job = toy_job(&pointer)};
-    pz_outlook outlook = {.settling = {&report, pz_clock_now() - DAY, -900, -800, -500}};
-    assert_outlook(&outlook, scheduler, 0.25, 3);
-    assert_string_equal(outlook.bulletin.jobs[0].description, "toy of 1, saving");
-    pz_outlook_free(&outlook);
+    const pz_job_report report = {.job = toy_job(&pointer)};
+    pz_eta eta = {.finishing = {&report, pz_clock_now() - DAY, -900, -800, -500}};
+    assert_eta(&eta, scheduler, 0.25, 3);
+    assert_string_equal(eta.heartbeat.jobs[0].description, "toy of 1, saving");
+    pz_eta_free(&eta);
     pz_scheduler_free(scheduler);
 }
 
 static void assert_line(double progress, double rate, const char *start) {
     pz_buffer line = {0};
-    const pz_activity job = {.description = "job", .progress = progress, .rate = rate};
-    pz_describe_activity(&job, &line);
+    const pz_running_job job = {.description = "job", .progress = progress, .rate = rate};
+    pz_describe_running_job(&job, &line);
     assert_memory_equal(pz_buffer_text(&line), start, strlen(start));
     pz_buffer_free(&line);
 }

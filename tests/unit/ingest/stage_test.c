@@ -23,7 +23,7 @@ static void the_case_past_the_limit_is_refused_at_its_line(void **state) {
     (void)state;
     static const char *const files[] = {"3 3 1\n3 3 2\n3 3 3\n", "n\n4\n5..6\n"};
     for (size_t i = 0; i < PZ_COUNT_OF(files); i++) {
-        pz_stage stage = {.cases = PZ_MOST_CASES - 2};
+        pz_stage stage = {.cases = PZ_MAX_CASES - 2};
         assert_fails(stage_text(&stage, files[i]), PZ_BAD_INPUT,
                      "f:3: more than the limit of 10,000,000 cases");
         assert_null(strstr(error.message + 1, "f:3"));
@@ -35,9 +35,9 @@ static void the_case_past_the_limit_is_refused_at_its_line(void **state) {
 
 static void the_limit_itself_is_taken(void **state) {
     (void)state;
-    pz_stage stage = {.cases = PZ_MOST_CASES - 2};
+    pz_stage stage = {.cases = PZ_MAX_CASES - 2};
     assert_ok(stage_text(&stage, "3 3 1\n3 3 2\n"));
-    assert_int_equal(stage.cases, PZ_MOST_CASES);
+    assert_int_equal(stage.cases, PZ_MAX_CASES);
     pz_stage_free(&stage);
 }
 

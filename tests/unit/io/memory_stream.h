@@ -32,7 +32,7 @@ static inline void close_memory(pz_stream *stream) {
 
 /* Gives at most `step` bytes a read. Borrows `name` and `bytes` until it is closed. */
 static inline pz_stream *open_memory(const char *name, pz_bytes bytes, size_t step) {
-    memory_stream *memory = pz_allocate(1, sizeof *memory);
+    memory_stream *memory = pz_xcalloc(1, sizeof *memory);
     *memory = (memory_stream){
         {.name = name, .read = read_memory, .close = close_memory, .length = bytes.size},
         bytes,

@@ -5,14 +5,14 @@
 
 static void any_part_reads_back_while_it_grows(void **state) {
     (void)state;
-    enum { MOST_STEP = 50000 };
-    static uint8_t part[MOST_STEP];
+    enum { MAX_STEP = 50000 };
+    static uint8_t part[MAX_STEP];
     pz_scratch scratch = {0};
     pz_buffer model = {0};
     pz_random random = {1};
     pz_error error;
     while (model.size < 3 << 20) {
-        const size_t added = 1 + pz_random_below(&random, MOST_STEP);
+        const size_t added = 1 + pz_random_below(&random, MAX_STEP);
         for (size_t i = 0; i < added; i++)
             part[i] = (uint8_t)pz_random_next(&random);
         pz_buffer_append(&model, part, added);

@@ -6,7 +6,7 @@
 static pz_error error;
 
 static const struct {
-    pz_case question;
+    pz_case key;
     const char *name, *input;
     uint32_t foreign_want;
 } EXAMPLES[PZ_PUZZLE_COUNT] = {
@@ -21,15 +21,15 @@ static const struct {
 static void a_case_is_named_and_written(void **state) {
     (void)state;
     for (size_t i = 0; i < PZ_COUNT_OF(EXAMPLES); i++) {
-        const pz_case *question = &EXAMPLES[i].question;
+        const pz_case *key = &EXAMPLES[i].key;
         pz_buffer name = {0};
-        question->puzzle->describe(question, &name);
+        key->puzzle->describe(key, &name);
         assert_string_equal(pz_buffer_text(&name), EXAMPLES[i].name);
         pz_buffer_free(&name);
 
         char input[100] = {0};
         FILE *out = fmemopen(input, sizeof input, "w");
-        question->puzzle->write_case(question, out);
+        key->puzzle->write_case(key, out);
         assert_int_equal(fclose(out), 0);
         assert_string_equal(input, EXAMPLES[i].input);
     }
@@ -38,10 +38,10 @@ static void a_case_is_named_and_written(void **state) {
 static void the_want_of_another_puzzle_is_refused(void **state) {
     (void)state;
     for (size_t i = 0; i < PZ_COUNT_OF(EXAMPLES); i++) {
-        const pz_case *question = &EXAMPLES[i].question;
-        const pz_puzzle *puzzle = question->puzzle;
-        assert_ok(puzzle->admit(question, puzzle->judge_wants, &error));
-        assert_int_equal(puzzle->admit(question, EXAMPLES[i].foreign_want, &error), PZ_BAD_INPUT);
+        const pz_case *key = &EXAMPLES[i].key;
+        const pz_puzzle *puzzle = key->puzzle;
+        assert_ok(puzzle->validate(key, puzzle->judge_wants, &error));
+        assert_int_equal(puzzle->validate(key, EXAMPLES[i].foreign_want, &error), PZ_BAD_INPUT);
     }
 }
 

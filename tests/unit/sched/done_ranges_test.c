@@ -6,10 +6,10 @@
 
 static const pz_job job = {.kind = &toy_kind};
 
-static pz_status add(pz_tally *tally, uint64_t first, uint64_t end, pz_error *error) {
-    pz_span span = {.first = first, .count = end - first, .seconds = 1};
+static pz_status add(pz_done_ranges *done_ranges, uint64_t first, uint64_t end, pz_error *error) {
+    pz_unit_range span = {.first = first, .count = end - first, .seconds = 1};
     toy_write(&span.result, first, end);
-    const pz_status status = pz_tally_add(tally, &job, &span, error);
+    const pz_status status = pz_done_ranges_add(done_ranges, &job, &span, error);
     pz_buffer_free(&span.result);
     return status;
 }
@@ -20,22 +20,22 @@ static void units_fold_in_whatever_order_they_come(void **state) {
     pz_error error;
     pz_random random = {1};
     for (int round = 0; round < 50; round++) {
-        pz_tally tally = {0};
+        pz_done_ranges done_ranges = {0};
         uint64_t finished = 0;
         for (uint64_t count = 1; count <= UNITS; count++) {
-            uint64_t unit = pz_tally_next_gap(&tally, pz_random_below(&random, UNITS));
+            uint64_t unit = pz_done_ranges_next_gap(&done_ranges, pz_random_below(&random, UNITS));
             if (unit == UNITS)
-                unit = pz_tally_next_gap(&tally, 0);
+                unit = pz_done_ranges_next_gap(&done_ranges, 0);
             assert_false(finished >> unit & 1);
             finished |= UINT64_C(1) << unit;
-            assert_ok(add(&tally, unit, unit + 1, &error));
-            assert_int_equal(tally.count, __builtin_popcountll(finished & ~(finished << 1)));
-            assert_int_equal(pz_tally_units(&tally), count);
-            assert_true(pz_tally_share(&tally, &job, UNITS) == (double)count / UNITS);
+            assert_ok(add(&done_ranges, unit, unit + 1, &error));
+            assert_int_equal(done_ranges.count, __builtin_popcountll(finished & ~(finished << 1)));
+            assert_int_equal(pz_done_ranges_units(&done_ranges), count);
+            assert_true(pz_done_ranges_share(&done_ranges, &job, UNITS) == (double)count / UNITS);
         }
-        assert_int_equal(toy_read(pz_tally_total(&tally)).sum, UNITS * (UNITS - 1) / 2);
-        assert_true(pz_tally_seconds(&tally) == UNITS);
-        pz_tally_free(&tally);
+        assert_int_equal(toy_read(pz_done_ranges_total(&done_ranges)).sum, UNITS * (UNITS - 1) / 2);
+        assert_true(pz_done_ranges_seconds(&done_ranges) == UNITS);
+        pz_done_ranges_free(&done_ranges);
     }
 }
 
@@ -44,10 +44,10 @@ static void a_unit_is_never_counted_twice(void **state) {
     pz_error error;
     const uint64_t overlaps[][2] = {{5, 6}, {9, 12}, {2, 6}, {0, 20}};
     for (size_t i = 0; i < PZ_COUNT_OF(overlaps); i++) {
-        pz_tally tally = {0};
-        assert_ok(add(&tally, 5, 10, &error));
-        assert_fails(add(&tally, overlaps[i][0], overlaps[i][1], &error), PZ_FAILED, "twice");
-        assert_int_equal(tally.count, 0);
+        pz_done_ranges done_ranges = {0};
+        assert_ok(add(&done_ranges, 5, 10, &error));
+        assert_fails(add(&done_ranges, overlaps[i][0], overlaps[i][1], &error), PZ_FAILED, "twice");
+        assert_int_equal(done_ranges.count, 0);
     }
 }
 
@@ -59,12 +59,12 @@ static double squared(const pz_job *unused, uint64_t units) {
 static void a_kind_may_weigh_its_units(void **state) {
     (void)state;
     pz_error error;
-    pz_tally tally = {0};
-    assert_ok(add(&tally, 0, 2, &error));
-    assert_ok(add(&tally, 6, 8, &error));
+    pz_done_ranges done_ranges = {0};
+    assert_ok(add(&done_ranges, 0, 2, &error));
+    assert_ok(add(&done_ranges, 6, 8, &error));
     const pz_job weighed = {.kind = &(pz_job_kind){.share = squared}};
-    assert_true(pz_tally_share(&tally, &weighed, 8) == (4 + 64 - 36) / 64.0);
-    pz_tally_free(&tally);
+    assert_true(pz_done_ranges_share(&done_ranges, &weighed, 8) == (4 + 64 - 36) / 64.0);
+    pz_done_ranges_free(&done_ranges);
 }
 
 int main(void) {

@@ -9,21 +9,21 @@ enum { THREADS = 4, MEMORY = 1000, MIB = 1 << 20 };
 
 static const uint64_t ENDLESS = UINT64_C(1) << 50;
 
-static pz_scheduler *start_sites(const pz_site *sites, size_t count) {
+static pz_scheduler *start_processes(const pz_process *processes, size_t count) {
     pz_error error;
     pz_scheduler *scheduler;
     toy_peak_memory = toy_clock = 0;
-    assert_ok(pz_scheduler_start(sites, count, PZ_ISA_SCALAR, &scheduler, &error));
+    assert_ok(pz_scheduler_start(processes, count, PZ_ISA_SCALAR, &scheduler, &error));
     return scheduler;
 }
 
 static pz_scheduler *start(uint32_t threads) {
-    return start_sites(&(pz_site){.threads = threads, .memory = MEMORY}, 1);
+    return start_processes(&(pz_process){.threads = threads, .memory = MEMORY}, 1);
 }
 
 static void add(pz_scheduler *scheduler, int64_t id, toy *self, double cost) {
     const pz_job job = toy_job(&self);
-    pz_scheduler_add(scheduler, id, &job, cost, &(pz_tally){0});
+    pz_scheduler_add(scheduler, id, &job, cost, &(pz_done_ranges){0});
 }
 
 static void add_last(pz_scheduler *scheduler, int64_t id, toy *self, double cost) {
@@ -31,10 +31,10 @@ static void add_last(pz_scheduler *scheduler, int64_t id, toy *self, double cost
     pz_scheduler_expect(scheduler, INFINITY);
 }
 
-static pz_report *run_out(pz_scheduler *scheduler) {
+static pz_job_report *run_out(pz_scheduler *scheduler) {
     while (!pz_scheduler_wait(scheduler, 1).idle)
         continue;
-    pz_report *reports = pz_scheduler_collect(scheduler);
+    pz_job_report *reports = pz_scheduler_collect(scheduler);
     pz_scheduler_free(scheduler);
     return reports;
 }
@@ -51,10 +51,10 @@ static void await_end(toy *self) {
     toy_await(&self->closed, self->opened);
 }
 
-static void assert_whole(const pz_report *report, uint64_t units) {
+static void assert_whole(const pz_job_report *report, uint64_t units) {
     assert_non_null(report);
     assert_int_equal(report->state, PZ_TASK_FINISHED);
-    const toy_total total = toy_read(pz_tally_total(&report->tally));
+    const toy_total total = toy_read(pz_done_ranges_total(&report->done_ranges));
     assert_int_equal(total.first, 0);
     assert_int_equal(total.end, units);
     assert_int_equal(total.sum, units * (units - 1) / 2);
@@ -66,12 +66,12 @@ static void runs_each_unit_once_on_one_set_of_tables(void **state) {
     toy wide = {.units = 20000, .held = true};
     add_last(scheduler, 1, &wide, 1);
     release_when_shared(&wide);
-    pz_report *report = run_out(scheduler);
+    pz_job_report *report = run_out(scheduler);
     assert_whole(report, wide.units);
     assert_int_equal(wide.started, wide.units);
     assert_int_equal(wide.opened, 1);
     assert_int_equal(wide.closed, 1);
-    pz_reports_free(report);
+    pz_job_reports_free(report);
 }
 
 static void a_serial_job_goes_on_from_its_total(void **state) {
@@ -79,7 +79,7 @@ static void a_serial_job_goes_on_from_its_total(void **state) {
     pz_scheduler *scheduler = start(THREADS);
     toy list = {.units = 200, .serial = true, .output_size = 3};
     add_last(scheduler, 1, &list, 1);
-    pz_report *report = run_out(scheduler);
+    pz_job_report *report = run_out(scheduler);
     assert_whole(report, list.units);
     assert_int_equal(list.opened, 1);
     assert_int_equal(report->outputs.count, list.units);
@@ -87,7 +87,7 @@ static void a_serial_job_goes_on_from_its_total(void **state) {
         assert_int_equal(report->outputs.items[i].unit, i);
         assert_int_equal(report->outputs.items[i].bytes.data[2], i);
     }
-    pz_reports_free(report);
+    pz_job_reports_free(report);
 }
 
 static void holds_only_a_window_of_many_jobs(void **state) {
@@ -102,10 +102,10 @@ static void holds_only_a_window_of_many_jobs(void **state) {
             add(scheduler, (int64_t)++added, &tiny, 1);
         pz_scheduler_expect(scheduler, added < JOBS ? 1 : INFINITY);
         assert_in_range(added - ended, 1, 2000);
-        pz_report *reports = pz_scheduler_collect(scheduler);
-        for (const pz_report *report = reports; report; report = report->next, ended++)
+        pz_job_report *reports = pz_scheduler_collect(scheduler);
+        for (const pz_job_report *report = reports; report; report = report->next, ended++)
             assert_whole(report, 1);
-        pz_reports_free(reports);
+        pz_job_reports_free(reports);
     }
     pz_scheduler_free(scheduler);
     assert_int_equal(tiny.finished, JOBS);
@@ -120,12 +120,12 @@ static void takes_the_cheapest_first(void **state) {
     for (size_t i = 0; i < PZ_COUNT_OF(ids); i++)
         add(scheduler, ids[i], &same, (double)ids[i]);
     pz_scheduler_expect(scheduler, INFINITY);
-    pz_report *reports = run_out(scheduler);
+    pz_job_report *reports = run_out(scheduler);
     int64_t expected = 1;
-    for (const pz_report *report = reports; report; report = report->next)
+    for (const pz_job_report *report = reports; report; report = report->next)
         assert_int_equal(report->job_id, expected++);
     assert_int_equal(expected, 6);
-    pz_reports_free(reports);
+    pz_job_reports_free(reports);
 }
 
 static void a_cheap_job_overtakes_an_endless_one(void **state) {
@@ -137,12 +137,12 @@ static void a_cheap_job_overtakes_an_endless_one(void **state) {
     add_last(scheduler, 2, &cheap, 1);
     await_end(&cheap);
     pz_scheduler_halt(scheduler);
-    pz_report *reports = pz_scheduler_collect(scheduler);
+    pz_job_report *reports = pz_scheduler_collect(scheduler);
     pz_scheduler_free(scheduler);
     assert_whole(reports, cheap.units);
     assert_int_equal(reports->next->state, PZ_TASK_UNFINISHED);
-    assert_in_range(reports->next->tally.count, 1, THREADS + 1);
-    pz_reports_free(reports);
+    assert_in_range(reports->next->done_ranges.count, 1, THREADS + 1);
+    pz_job_reports_free(reports);
 }
 
 static void a_dear_job_waits_for_those_still_to_come(void **state) {
@@ -156,7 +156,7 @@ static void a_dear_job_waits_for_those_still_to_come(void **state) {
     assert_int_equal(dear.started, 0);
     assert_true(pz_scheduler_wait(scheduler, 1).wanted > 0);
     pz_scheduler_expect(scheduler, INFINITY);
-    pz_reports_free(run_out(scheduler));
+    pz_job_reports_free(run_out(scheduler));
     assert_int_equal(dear.finished, 5);
 }
 
@@ -166,21 +166,21 @@ static void resumes_around_saved_units(void **state) {
     pz_scheduler *scheduler = start(THREADS);
     toy half = {.units = 100}, *pointer = &half;
     const pz_job job = toy_job(&pointer);
-    pz_tally saved = {0};
+    pz_done_ranges saved = {0};
     const uint64_t runs[][2] = {{0, 10}, {11, 12}, {60, 100}};
     for (size_t i = 0; i < PZ_COUNT_OF(runs); i++) {
-        pz_span span = {.first = runs[i][0], .count = runs[i][1] - runs[i][0]};
+        pz_unit_range span = {.first = runs[i][0], .count = runs[i][1] - runs[i][0]};
         toy_write(&span.result, runs[i][0], runs[i][1]);
-        assert_ok(pz_tally_add(&saved, &job, &span, &error));
+        assert_ok(pz_done_ranges_add(&saved, &job, &span, &error));
         pz_buffer_free(&span.result);
     }
     pz_scheduler_add(scheduler, 1, &job, 1, &saved);
     pz_scheduler_expect(scheduler, INFINITY);
-    pz_report *report = run_out(scheduler);
+    pz_job_report *report = run_out(scheduler);
     assert_whole(report, 100);
     assert_int_equal(half.started, 49);
     assert_int_equal(report->news.units, 49);
-    pz_reports_free(report);
+    pz_job_reports_free(report);
 }
 
 static void a_failure_ends_only_its_own_job(void **state) {
@@ -195,9 +195,9 @@ static void a_failure_ends_only_its_own_job(void **state) {
     for (size_t i = 0; i < PZ_COUNT_OF(toys); i++)
         add(scheduler, (int64_t)i + 1, &toys[i], (double)i);
     pz_scheduler_expect(scheduler, INFINITY);
-    pz_report *reports = run_out(scheduler);
+    pz_job_report *reports = run_out(scheduler);
     size_t count = 0;
-    for (const pz_report *report = reports; report; report = report->next, count++) {
+    for (const pz_job_report *report = reports; report; report = report->next, count++) {
         if (report->job_id == PZ_COUNT_OF(toys)) {
             assert_whole(report, 9);
         } else {
@@ -206,7 +206,7 @@ static void a_failure_ends_only_its_own_job(void **state) {
         }
     }
     assert_int_equal(count, PZ_COUNT_OF(toys));
-    pz_reports_free(reports);
+    pz_job_reports_free(reports);
 }
 
 static void a_dropped_job_stops_and_is_not_reported(void **state) {
@@ -232,7 +232,7 @@ static void spare_threads_take_what_fits(void **state) {
     toy_await(&big.started, 2);
     assert_int_equal(big.started, 2);
     big.held = false;
-    pz_reports_free(run_out(scheduler));
+    pz_job_reports_free(run_out(scheduler));
     assert_int_equal(big.finished, big.units);
     assert_in_range(toy_peak_memory, 800, MEMORY);
 }
@@ -263,10 +263,10 @@ static void workers_pause_until_reports_are_collected(void **state) {
     size_t outputs = 0;
     while (outputs < loud.units) {
         pz_scheduler_wait(scheduler, 1);
-        pz_report *report = pz_scheduler_collect(scheduler);
+        pz_job_report *report = pz_scheduler_collect(scheduler);
         assert_in_range(report ? report->outputs.count : 0, 0, 16 + THREADS);
         outputs += report ? report->outputs.count : 0;
-        pz_reports_free(report);
+        pz_job_reports_free(report);
     }
     pz_scheduler_free(scheduler);
     assert_int_equal(loud.opened, 1);
@@ -274,22 +274,22 @@ static void workers_pause_until_reports_are_collected(void **state) {
 
 static void a_collection_calls_paused_seats_back(void **state) {
     (void)state;
-    const pz_site sites[] = {{.memory = MEMORY}, {.threads = 1}};
-    pz_scheduler *scheduler = start_sites(sites, PZ_COUNT_OF(sites));
+    const pz_process processes[] = {{.memory = MEMORY}, {.threads = 1}};
+    pz_scheduler *scheduler = start_processes(processes, PZ_COUNT_OF(processes));
     toy loud = {.units = 2};
     add_last(scheduler, 1, &loud, 1);
-    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
     pz_assignment *assignment = pz_scheduler_assignment(scheduler, 0);
     toy_write(&assignment->result, 0, 1);
     memset(pz_buffer_reserve(&assignment->output, 16 * MIB), 0, 16 * MIB);
     assignment->output.size = 16 * MIB;
     pz_scheduler_return(scheduler, 0);
-    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_PAUSE);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_PAUSE);
 
     const uint64_t epoch = pz_scheduler_epoch(scheduler);
-    pz_reports_free(pz_scheduler_collect(scheduler));
+    pz_job_reports_free(pz_scheduler_collect(scheduler));
     assert_int_not_equal(pz_scheduler_epoch(scheduler), epoch);
-    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_TURN_RUN);
+    assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
     pz_scheduler_free(scheduler);
 }
 
@@ -302,33 +302,34 @@ static void dropping_one_job_leaves_the_others(void **state) {
     pz_scheduler_drop(scheduler, 3);
     pz_scheduler_drop(scheduler, 2);
     pz_scheduler_expect(scheduler, INFINITY);
-    pz_report *report = run_out(scheduler);
+    pz_job_report *report = run_out(scheduler);
     assert_whole(report, kept.units);
     assert_null(report->next);
     assert_int_equal(dropped.started, 0);
-    pz_reports_free(report);
+    pz_job_reports_free(report);
 }
 
 static void sites_share_their_host_but_not_their_tables(void **state) {
     (void)state;
-    const pz_site sites[] = {{.threads = 0, .memory = MEMORY},
-                             {.threads = 2},
-                             {.threads = 1},
-                             {.threads = 1, .host = 3, .memory = 500},
-                             {.threads = 1, .host = 4, .memory = 499}};
-    pz_scheduler *scheduler = start_sites(sites, PZ_COUNT_OF(sites));
+    const pz_process processes[] = {{.threads = 0, .memory = MEMORY},
+                                    {.threads = 2},
+                                    {.threads = 1},
+                                    {.threads = 1, .host = 3, .memory = 500},
+                                    {.threads = 1, .host = 4, .memory = 499}};
+    pz_scheduler *scheduler = start_processes(processes, PZ_COUNT_OF(processes));
     toy shared = {.units = 4, .table_memory = 400, .unit_memory = 100};
     add_last(scheduler, 1, &shared, 1);
-    const pz_turn turns[] = {PZ_TURN_RUN, PZ_TURN_RUN, PZ_TURN_REST, PZ_TURN_RUN, PZ_TURN_REST};
-    for (size_t seat = 0; seat < PZ_COUNT_OF(turns); seat++)
-        assert_int_equal(pz_scheduler_next(scheduler, seat), turns[seat]);
+    const pz_slot_action turns[] = {PZ_SLOT_RUN, PZ_SLOT_RUN, PZ_SLOT_FREE_TABLES, PZ_SLOT_RUN,
+                                    PZ_SLOT_FREE_TABLES};
+    for (size_t slot = 0; slot < PZ_COUNT_OF(turns); slot++)
+        assert_int_equal(pz_scheduler_next(scheduler, slot), turns[slot]);
 
     const uint64_t epoch = pz_scheduler_epoch(scheduler);
     pz_assignment *assignment = pz_scheduler_assignment(scheduler, 3);
     assert_int_equal(assignment->number, 2);
     toy_write(&assignment->result, 2, 3);
     pz_scheduler_return(scheduler, 3);
-    assert_int_equal(pz_scheduler_next(scheduler, 3), PZ_TURN_RUN);
+    assert_int_equal(pz_scheduler_next(scheduler, 3), PZ_SLOT_RUN);
     assert_int_equal(assignment->number, 3);
     assert_int_equal(pz_scheduler_epoch(scheduler), epoch);
     pz_scheduler_free(scheduler);

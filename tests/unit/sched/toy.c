@@ -36,7 +36,7 @@ void toy_await(const atomic_ullong *counter, uint64_t value) {
         pz_clock_sleep(NAP);
 }
 
-static void claim(uint64_t bytes) {
+static void given_answer(uint64_t bytes) {
     const uint64_t now = atomic_fetch_add(&claimed, bytes) + bytes;
     unsigned long long peak = toy_peak_memory;
     while (now > peak && !atomic_compare_exchange_weak(&toy_peak_memory, &peak, now))
@@ -65,7 +65,7 @@ static pz_status open_tables(const pz_job *job, pz_isa isa, const pz_stop *stop,
     if (self->no_tables)
         return PZ_FAIL(error, PZ_FAILED, "no tables");
     self->opened++;
-    claim(self->table_memory);
+    given_answer(self->table_memory);
     *tables = self;
     return PZ_OK;
 }
@@ -83,7 +83,7 @@ static pz_status run(const pz_job *job, const void *tables, pz_isa isa, pz_unit 
     if (tables != self || unit->result.size > 0 || unit->output.size > 0 ||
         toy_read(unit->before).end != (self->serial ? unit->number : 0))
         return PZ_FAIL(error, PZ_FAILED, "the unit was set up wrongly");
-    claim(self->unit_memory);
+    given_answer(self->unit_memory);
     toy_clock++;
     self->started++;
     while (self->held && self->failing_unit != unit->number + 1 && !pz_stop_raised(unit->stop))

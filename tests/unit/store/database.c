@@ -6,14 +6,14 @@
 #include "store/work/loader.h"
 #include "unit/unit.h"
 
-void add_counts(pz_store *store, const char *name, const pz_case *questions, size_t count) {
+void add_counts(pz_store *store, const char *name, const pz_case *keys, size_t count) {
     pz_error error;
     pz_loader *loader = pz_loader_new(store);
     pz_input input = {.dataset = "d", .name = (char *)name, .cases = count};
     assert_ok(pz_store_begin_write(store, &error));
     assert_ok(pz_loader_begin(loader, &input, &error));
     for (size_t i = 0; i < count; i++)
-        assert_ok(pz_loader_add(loader, &questions[i], PZ_WANT_COUNT, NULL, &error));
+        assert_ok(pz_loader_add(loader, &keys[i], PZ_WANT_COUNT, NULL, &error));
     assert_ok(pz_store_end(store, pz_loader_finish(loader, &(uint64_t){0}, &error), &error));
     pz_loader_free(loader);
 }

@@ -12,7 +12,7 @@ int close_database(void **state);
 #define WITH_DATABASE(test) cmocka_unit_test_setup_teardown(test, open_database, close_database)
 
 /* Adds an input that wants the counts of these cases. */
-void add_counts(pz_store *store, const char *name, const pz_case *questions, size_t count);
+void add_counts(pz_store *store, const char *name, const pz_case *keys, size_t count);
 
 /* The first column of the first row. */
 int64_t ask(pz_store *store, const char *sql);

@@ -10,30 +10,30 @@
 
 enum {
     K_ON_ANY_BOARD = 10,
-    NARROW_SIDE = 12, /* up to PZ_STRIP_REACH knights, or PZ_MOST_CELLS cells */
+    NARROW_SIDE = 12, /* up to PZ_STRIP_REACH knights, or PZ_MAX_CELLS cells */
     WIDE_BOARD_CELLS = 400,
 };
 
 #define PAST_THE_LIMIT "%ux%u with K=%" PRIu64 " is past the limit for knights counts: "
 #define OR_THE_MAXIMUM " (or at least its maximum, %" PRIu64 ")"
 
-pz_status pz_count_admit(uint32_t m, uint32_t n, uint64_t k, pz_error *error) {
+pz_status pz_count_validate(uint32_t m, uint32_t n, uint64_t k, pz_error *error) {
     const pz_shape shape = pz_shape_of(m, n);
     const uint64_t maximum = pz_knights_maximum(m, n);
-    if (shape.length > PZ_LONGEST_SIDE)
+    if (shape.length > PZ_MAX_SIDE)
         return PZ_FAIL(error, PZ_BAD_INPUT, PAST_THE_LIMIT "a side may be at most 1,000,000", m, n,
                        k);
     if (k <= K_ON_ANY_BOARD || k >= maximum)
         return PZ_OK;
     if (shape.width <= NARROW_SIDE) {
-        if (k <= PZ_STRIP_REACH || pz_shape_cells(shape) <= PZ_MOST_CELLS)
+        if (k <= PZ_STRIP_REACH || pz_shape_cells(shape) <= PZ_MAX_CELLS)
             return PZ_OK;
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        PAST_THE_LIMIT "on a board of more than 2,500 cells whose shorter side is "
                                       "up to 12, K must be at most 50" OR_THE_MAXIMUM,
                        m, n, k, maximum);
     }
-    if (shape.width > PZ_FRONTIER_WIDEST)
+    if (shape.width > PZ_FRONTIER_MAX_WIDTH)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        PAST_THE_LIMIT "on a board whose shorter side is above 18, K must be at "
                                       "most 10" OR_THE_MAXIMUM,
@@ -55,22 +55,22 @@ pz_status pz_count_text(const mpz_t count, char **text, pz_error *error) {
 }
 
 /* Runs the census that the largest K without a formula needs, if there is such a K. */
-static pz_status ledger_for_range(pz_shape shape, uint64_t first, uint64_t last, pz_ledger **ledger,
-                                  pz_error *error) {
+static pz_status crt_for_range(pz_shape shape, uint64_t first, uint64_t last, pz_crt **crt,
+                               pz_error *error) {
     while (last > first && pz_formula_applies(shape, last))
         last--;
     if (pz_formula_applies(shape, last))
         return PZ_OK;
     pz_isa isa;
     PZ_TRY(pz_isa_choose(&isa, error));
-    const pz_census census = pz_census_for(shape, (uint32_t)last);
-    return pz_ledger_compute(ledger, &census, isa, error);
+    const pz_board_family family = pz_board_family_for(shape, (uint32_t)last);
+    return pz_crt_compute(crt, &family, isa, error);
 }
 
-static pz_status write_count(pz_ledger *ledger, pz_shape shape, uint64_t k, char **text,
+static pz_status write_count(pz_crt *crt, pz_shape shape, uint64_t k, char **text,
                              pz_error *error) {
     if (!pz_formula_applies(shape, k))
-        return pz_count_text(pz_ledger_count(ledger, shape, (uint32_t)k), text, error);
+        return pz_count_text(pz_crt_count(crt, shape, (uint32_t)k), text, error);
     mpz_t count;
     mpz_init(count);
     pz_formula_count(shape, k, count);
@@ -83,12 +83,12 @@ static pz_status count_range(uint32_t m, uint32_t n, uint64_t first, size_t coun
                              pz_error *error) {
     const pz_shape shape = pz_shape_of(m, n);
     for (size_t i = 0; i < count; i++)
-        PZ_TRY(pz_count_admit(m, n, first + i, error));
-    pz_ledger *ledger = NULL;
-    pz_status status = ledger_for_range(shape, first, first + count - 1, &ledger, error);
+        PZ_TRY(pz_count_validate(m, n, first + i, error));
+    pz_crt *crt = NULL;
+    pz_status status = crt_for_range(shape, first, first + count - 1, &crt, error);
     for (size_t i = 0; i < count && status == PZ_OK; i++)
-        status = write_count(ledger, shape, first + i, &solutions[i], error);
-    pz_ledger_close(ledger);
+        status = write_count(crt, shape, first + i, &solutions[i], error);
+    pz_crt_close(crt);
     return status;
 }
 
@@ -96,7 +96,7 @@ pz_status pz_knights_counts(uint32_t m, uint32_t n, uint64_t first_k, size_t cou
                             char **solutions, pz_error *error) {
     if (count == 0)
         return PZ_OK;
-    PZ_NEED(solutions, error);
+    PZ_REQUIRE_ARGUMENT(solutions, error);
     for (size_t i = 0; i < count; i++)
         solutions[i] = NULL;
     if (count - 1 > UINT64_MAX - first_k)

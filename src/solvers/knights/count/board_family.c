@@ -2,38 +2,40 @@
 
 #include "solvers/knights/count/residues.h"
 
-bool pz_census_valid(const pz_census *census) {
-    const bool narrow = census->width >= 2 && census->width <= PZ_FRONTIER_WIDEST;
-    if (census->reach < 1)
+bool pz_board_family_valid(const pz_board_family *family) {
+    const bool narrow = family->width >= 2 && family->width <= PZ_FRONTIER_MAX_WIDTH;
+    if (family->reach < 1)
         return false;
-    if (census->family == PZ_CENSUS_PLANE)
-        return census->reach <= PZ_PLANE_REACH;
-    if (census->family == PZ_CENSUS_STRIP)
-        return narrow && census->reach <= PZ_STRIP_REACH;
-    return narrow && census->width <= census->shortest && census->shortest <= census->longest &&
-           census->longest <= PZ_MOST_CELLS / census->width && census->reach <= PZ_MOST_CELLS;
+    if (family->family_kind == PZ_FAMILY_PLANE)
+        return family->reach <= PZ_PLANE_REACH;
+    if (family->family_kind == PZ_FAMILY_STRIP)
+        return narrow && family->reach <= PZ_STRIP_REACH;
+    return narrow && family->width <= family->shortest && family->shortest <= family->longest &&
+           family->longest <= PZ_MAX_CELLS / family->width && family->reach <= PZ_MAX_CELLS;
 }
 
-bool pz_census_answers(const pz_census *census, pz_shape shape, uint64_t k) {
-    if (k > census->reach || k > pz_knights_maximum(shape.width, shape.length) || !shape.width)
+bool pz_board_family_answers(const pz_board_family *family, pz_shape shape, uint64_t k) {
+    if (k > family->reach || k > pz_knights_maximum(shape.width, shape.length) || !shape.width)
         return false;
-    if (census->family == PZ_CENSUS_PLANE)
+    if (family->family_kind == PZ_FAMILY_PLANE)
         return true;
-    return shape.width == census->width &&
-           (census->family == PZ_CENSUS_STRIP ||
-            (shape.length >= census->shortest && shape.length <= census->longest));
+    return shape.width == family->width &&
+           (family->family_kind == PZ_FAMILY_STRIP ||
+            (shape.length >= family->shortest && shape.length <= family->longest));
 }
 
-pz_census pz_census_for(pz_shape shape, uint32_t k) {
-    const pz_census censuses[] = {
-        {PZ_CENSUS_BOARDS, shape.width, shape.length, shape.length, k},
-        {PZ_CENSUS_STRIP, .width = shape.width, .reach = k},
-        {PZ_CENSUS_PLANE, .reach = k},
+pz_board_family pz_board_family_for(pz_shape shape, uint32_t k) {
+    const pz_board_family families[] = {
+        {PZ_FAMILY_BOARDS, shape.width, shape.length, shape.length, k},
+        {PZ_FAMILY_STRIP, .width = shape.width, .reach = k},
+        {PZ_FAMILY_PLANE, .reach = k},
     };
-    const pz_census *best = censuses;
-    for (const pz_census *next = censuses + 1; next < censuses + PZ_COUNT_OF(censuses); next++)
-        if (pz_census_valid(next) &&
-            (!pz_census_valid(best) || pz_census_price(next) < pz_census_price(best)))
+    const pz_board_family *best = families;
+    for (const pz_board_family *next = families + 1; next < families + PZ_COUNT_OF(families);
+         next++)
+        if (pz_board_family_valid(next) &&
+            (!pz_board_family_valid(best) ||
+             pz_board_family_price(next) < pz_board_family_price(best)))
             best = next;
     return *best;
 }
@@ -49,20 +51,21 @@ static uint32_t plane_passes(uint32_t reach, pz_pass *passes) {
     return sides / 2;
 }
 
-uint32_t pz_census_passes(const pz_census *census, pz_pass passes[PZ_FRONTIER_WIDEST]) {
-    if (census->family == PZ_CENSUS_PLANE)
-        return plane_passes(census->reach, passes);
-    if (census->family == PZ_CENSUS_STRIP)
-        passes[0] = (pz_pass){census->width, 1, pz_longest_chain(census->reach), census->reach};
+uint32_t pz_board_family_passes(const pz_board_family *family,
+                                pz_pass passes[PZ_FRONTIER_MAX_WIDTH]) {
+    if (family->family_kind == PZ_FAMILY_PLANE)
+        return plane_passes(family->reach, passes);
+    if (family->family_kind == PZ_FAMILY_STRIP)
+        passes[0] = (pz_pass){family->width, 1, pz_longest_chain(family->reach), family->reach};
     else
-        passes[0] = (pz_pass){census->width, census->shortest, census->longest, census->reach};
+        passes[0] = (pz_pass){family->width, family->shortest, family->longest, family->reach};
     return 1;
 }
 
-pz_census_cost pz_census_measure(const pz_census *census, pz_isa isa) {
-    pz_pass passes[PZ_FRONTIER_WIDEST];
-    const uint32_t count = pz_census_passes(census, passes);
-    pz_census_cost cost = {0};
+pz_board_family_cost pz_board_family_measure(const pz_board_family *family, pz_isa isa) {
+    pz_pass passes[PZ_FRONTIER_MAX_WIDTH];
+    const uint32_t count = pz_board_family_passes(family, passes);
+    pz_board_family_cost cost = {0};
     double run_seconds = 0;
     for (const pz_pass *pass = passes; pass < passes + count; pass++) {
         const uint64_t bytes = pz_pass_bytes(pass);
@@ -78,31 +81,33 @@ pz_census_cost pz_census_measure(const pz_census *census, pz_isa isa) {
     return cost;
 }
 
-pz_status pz_census_open(pz_census_tables *tables, const pz_census *census, const pz_stop *stop,
-                         pz_error *error) {
-    *tables = (pz_census_tables){0};
-    tables->count = pz_census_passes(census, tables->passes);
+pz_status pz_board_family_open(pz_board_family_tables *tables, const pz_board_family *family,
+                               const pz_stop *stop, pz_error *error) {
+    *tables = (pz_board_family_tables){0};
+    tables->count = pz_board_family_passes(family, tables->passes);
     pz_status status = PZ_OK;
     for (uint32_t i = 0; i < tables->count && status == PZ_OK; i++)
         status = pz_frontier_build(&tables->frontiers[i], tables->passes[i].width, stop, error);
     if (status != PZ_OK)
-        pz_census_close(tables);
+        pz_board_family_close(tables);
     return status;
 }
 
-void pz_census_close(pz_census_tables *tables) {
+void pz_board_family_close(pz_board_family_tables *tables) {
     for (uint32_t i = 0; i < tables->count; i++)
         pz_frontier_free(&tables->frontiers[i]);
 }
 
-pz_status pz_census_run(const pz_census_tables *tables, uint32_t prime_number, pz_isa isa,
-                        const pz_stop *stop, pz_gauge *gauge, uint32_t *residues, pz_error *error) {
+pz_status pz_board_family_run(const pz_board_family_tables *tables, uint32_t prime_number,
+                              pz_isa isa, const pz_stop *stop, pz_progress *progress,
+                              uint32_t *residues, pz_error *error) {
     const uint32_t prime = pz_prime(prime_number);
     if (tables->count > 1) /* it would start again with each pass */
-        gauge = NULL;
+        progress = NULL;
     for (uint32_t i = 0; i < tables->count; i++) {
         const pz_pass *pass = &tables->passes[i];
-        PZ_TRY(pz_pass_run(pass, &tables->frontiers[i], prime, isa, stop, gauge, residues, error));
+        PZ_TRY(
+            pz_pass_run(pass, &tables->frontiers[i], prime, isa, stop, progress, residues, error));
         residues += pz_pass_counts(pass);
     }
     return PZ_OK;

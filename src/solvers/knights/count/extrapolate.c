@@ -41,9 +41,9 @@ static void fill_in(const pz_extrapolation *self, uint32_t m, uint32_t n) {
         }
 }
 
-static void take_logs(const pz_extrapolation *self, const pz_census *census, mpz_t *counts) {
-    pz_pass passes[PZ_FRONTIER_WIDEST];
-    const uint32_t pass_count = pz_census_passes(census, passes);
+static void take_logs(const pz_extrapolation *self, const pz_board_family *family, mpz_t *counts) {
+    pz_pass passes[PZ_FRONTIER_MAX_WIDTH];
+    const uint32_t pass_count = pz_board_family_passes(family, passes);
     for (const pz_pass *pass = passes; pass < passes + pass_count; pass++)
         for (uint32_t length = pass->shortest; length <= pass->longest; length++) {
             const uint32_t terms = pz_pass_terms(pass, length);
@@ -56,9 +56,9 @@ static void take_logs(const pz_extrapolation *self, const pz_census *census, mpz
                 fill_in(self, m, n);
 }
 
-pz_status pz_extrapolation_init(pz_extrapolation *self, const pz_census *census, mpz_t *counts,
-                                pz_error *error) {
-    *self = (pz_extrapolation){.reach = census->reach, .width = census->width};
+pz_status pz_extrapolation_init(pz_extrapolation *self, const pz_board_family *family,
+                                mpz_t *counts, pz_error *error) {
+    *self = (pz_extrapolation){.reach = family->reach, .width = family->width};
     self->side = pz_longest_chain(self->reach);
     const size_t sides = (size_t)self->side + 1;
     self->log_count = (self->width ? sides : sides * sides) * (self->reach + 1);
@@ -70,7 +70,7 @@ pz_status pz_extrapolation_init(pz_extrapolation *self, const pz_census *census,
     for (uint32_t k = 0; k <= self->reach; k++)
         mpz_inits(self->log[k], self->counts[k], NULL);
     mpz_set_ui(self->counts[0], 1);
-    take_logs(self, census, counts);
+    take_logs(self, family, counts);
     return PZ_OK;
 }
 

@@ -19,8 +19,8 @@ typedef struct {
 } pz_extrapolation;
 
 /* `counts` are those of the census's passes, in order. On failure there is nothing to clear. */
-pz_status pz_extrapolation_init(pz_extrapolation *self, const pz_census *census, mpz_t *counts,
-                                pz_error *error);
+pz_status pz_extrapolation_init(pz_extrapolation *self, const pz_board_family *family,
+                                mpz_t *counts, pz_error *error);
 void pz_extrapolation_clear(pz_extrapolation *self);
 
 /* For a case that the census answers. Valid until the next call. */

@@ -33,7 +33,7 @@
 
 /* What the builder below comes to, so that memory and time are known before it runs. It asserts
  * that it stays within them, and a test that it fills them. */
-static const pz_frontier_size sizes[PZ_FRONTIER_WIDEST + 1] = {
+static const pz_frontier_size sizes[PZ_FRONTIER_MAX_WIDTH + 1] = {
     [1] = {1, 1, 3},
     [2] = {10, 13, 22},
     [3] = {16, 19, 53},
@@ -74,8 +74,8 @@ typedef struct {
     pz_step *steps, *first_step; /* filled from the end */
     node_set states;             /* their slots are those of the program's inputs */
     node_set group;
-    uint32_t waiting[PZ_FRONTIER_WIDEST]; /* the group's last node for each column, from 1 */
-    node *passed, *sorted;                /* for the half to come, and for the half at hand */
+    uint32_t waiting[PZ_FRONTIER_MAX_WIDTH]; /* the group's last node for each column, from 1 */
+    node *passed, *sorted;                   /* for the half to come, and for the half at hand */
     uint32_t passed_count;
     uint32_t *group_ends;
     uint32_t *free_slots;
@@ -136,11 +136,11 @@ static inline uint32_t need(builder *b, pz_closed closed, uint32_t slot, uint32_
 
 /* An index no larger than the group needs stays in cache. */
 static void start_group(builder *b, const node *nodes, uint32_t count, uint32_t half) {
-    uint64_t most = 0;
+    uint64_t max = 0;
     for (uint32_t i = 0; i < count; i++)
-        most += 2u << __builtin_popcount(pz_open_columns(nodes[i].closed, b->width) & half);
+        max += 2u << __builtin_popcount(pz_open_columns(nodes[i].closed, b->width) & half);
     const uint32_t largest = largest_group(b->width);
-    b->group.index_bits = index_bits_for(most < largest ? most : largest);
+    b->group.index_bits = index_bits_for(max < largest ? max : largest);
     b->group.forgotten += b->group.count;
     b->group.count = 0;
     for (uint32_t i = 0; i < count; i++)
@@ -270,7 +270,7 @@ static size_t lay_out_scratch(builder *b, void *pages) {
 }
 
 pz_frontier_size pz_frontier_measure(uint32_t width) {
-    assert(width >= 1 && width <= PZ_FRONTIER_WIDEST);
+    assert(width >= 1 && width <= PZ_FRONTIER_MAX_WIDTH);
     return sizes[width];
 }
 

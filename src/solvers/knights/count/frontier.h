@@ -8,7 +8,7 @@
 #include "base/stop.h"
 
 enum {
-    PZ_FRONTIER_WIDEST = 18,
+    PZ_FRONTIER_MAX_WIDTH = 18,
     PZ_FRONTIER_PROGRAMS = 3, /* for the top row, the second, and every other */
     PZ_STEPS_AHEAD = 8,       /* valid steps that follow any program, for a kernel to look at */
 };
@@ -45,7 +45,7 @@ pz_frontier_size pz_frontier_measure(uint32_t width);
 uint64_t pz_frontier_bytes(uint32_t width);
 double pz_frontier_seconds(uint32_t width);
 
-/* The width is from 1 to PZ_FRONTIER_WIDEST. The frontier may be freed even if this fails. */
+/* The width is from 1 to PZ_FRONTIER_MAX_WIDTH. The frontier may be freed even if this fails. */
 pz_status pz_frontier_build(pz_frontier *frontier, uint32_t width, const pz_stop *stop,
                             pz_error *error);
 void pz_frontier_free(pz_frontier *frontier);

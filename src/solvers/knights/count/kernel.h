@@ -13,13 +13,13 @@ typedef struct {
     uint32_t *place; /* of each slot in the table */
     size_t stride;
     uint32_t terms, prime;
-} pz_slots;
+} pz_polynomials;
 
-static inline uint32_t *pz_slot(const pz_slots *slots, uint32_t slot) {
+static inline uint32_t *pz_polynomial(const pz_polynomials *slots, uint32_t slot) {
     return slots->table + slots->place[slot] * slots->stride;
 }
 
-typedef void pz_steps_kernel(const pz_slots *slots, const pz_step *steps, size_t count);
+typedef void pz_steps_kernel(const pz_polynomials *slots, const pz_step *steps, size_t count);
 
 pz_steps_kernel pz_run_steps_scalar, pz_run_steps_neon, pz_run_steps_avx2, pz_run_steps_avx512;
 

@@ -30,6 +30,6 @@ static inline lanes add_modulo(lanes a, lanes b, lanes prime) {
 
 #include "solvers/knights/count/kernel_template.h"
 
-void pz_run_steps_scalar(const pz_slots *slots, const pz_step *steps, size_t count) {
+void pz_run_steps_scalar(const pz_polynomials *slots, const pz_step *steps, size_t count) {
     run_steps(slots, steps, count);
 }

@@ -18,16 +18,16 @@ static inline void add_line(uint32_t *sum, const uint32_t *without, const uint32
         store(sum + k, add_modulo(load(without + k), load(with + k - 1), prime));
 }
 
-static inline void run_steps(const pz_slots *shared, const pz_step *steps, size_t count) {
-    const pz_slots slots = *shared; /* a copy, which the stores below cannot alias */
+static inline void run_steps(const pz_polynomials *shared, const pz_step *steps, size_t count) {
+    const pz_polynomials slots = *shared; /* a copy, which the stores below cannot alias */
     const lanes prime = splat(slots.prime);
     const size_t last_line = (slots.terms - 1) / PZ_LINE_TERMS * PZ_LINE_TERMS;
     for (const pz_step *step = steps; step < steps + count; step++) {
-        uint32_t *sum = pz_slot(&slots, step->sum);
-        const uint32_t *without = pz_slot(&slots, step->without);
-        const uint32_t *with = pz_slot(&slots, step->with);
-        const uint32_t *later_without = pz_slot(&slots, step[PZ_STEPS_AHEAD].without);
-        const uint32_t *later_with = pz_slot(&slots, step[PZ_STEPS_AHEAD].with);
+        uint32_t *sum = pz_polynomial(&slots, step->sum);
+        const uint32_t *without = pz_polynomial(&slots, step->without);
+        const uint32_t *with = pz_polynomial(&slots, step->with);
+        const uint32_t *later_without = pz_polynomial(&slots, step[PZ_STEPS_AHEAD].without);
+        const uint32_t *later_with = pz_polynomial(&slots, step[PZ_STEPS_AHEAD].with);
         for (size_t line = last_line; line > 0; line -= PZ_LINE_TERMS) {
             __builtin_prefetch(later_without + line);
             __builtin_prefetch(later_with + line);

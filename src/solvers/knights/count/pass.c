@@ -92,8 +92,8 @@ static double pass_work(const pz_pass *pass, const pz_frontier *frontier) {
 
 /* With no row left there is one placement, of no knights, whatever the state. The other slots are
  * written too, so that waiting for new pages does not pass for the pace of the first rows. */
-static pz_status start(const pz_slots *slots, uint32_t states, uint32_t count, const pz_stop *stop,
-                       pz_error *error) {
+static pz_status start(const pz_polynomials *slots, uint32_t states, uint32_t count,
+                       const pz_stop *stop, pz_error *error) {
     for (size_t slot = 0; slot < count; slot++) {
         PZ_TRY(pz_stop_check(stop, error));
         slots->table[slot * slots->stride] = slot < states;
@@ -101,7 +101,8 @@ static pz_status start(const pz_slots *slots, uint32_t states, uint32_t count, c
     return PZ_OK;
 }
 
-static void rename_slots(pz_slots *slots, uint32_t **spare, const uint32_t *renamed, size_t count) {
+static void rename_slots(pz_polynomials *slots, uint32_t **spare, const uint32_t *renamed,
+                         size_t count) {
     uint32_t *place = *spare;
     for (size_t slot = 0; slot < count; slot++)
         place[slot] = slots->place[renamed[slot]];
@@ -109,26 +110,28 @@ static void rename_slots(pz_slots *slots, uint32_t **spare, const uint32_t *rena
     slots->place = place;
 }
 
-static pz_status add_row(const pz_slots *slots, const pz_row_program *row, pz_isa isa,
-                         const pz_stop *stop, pz_gauge *gauge, double whole_work, pz_error *error) {
+static pz_status add_row(const pz_polynomials *slots, const pz_row_program *row, pz_isa isa,
+                         const pz_stop *stop, pz_progress *progress, double whole_work,
+                         pz_error *error) {
     const size_t batch = TERMS_BETWEEN_STOPS / slots->stride;
     for (size_t done = 0; done < row->step_count; done += batch) {
         PZ_TRY(pz_stop_check(stop, error));
         const size_t left = row->step_count - done, steps = left < batch ? left : batch;
         kernel_for(isa)(slots, row->steps + done, steps);
-        pz_gauge_advance(gauge, (double)steps * step_work(slots->terms) / whole_work);
+        pz_progress_advance(progress, (double)steps * step_work(slots->terms) / whole_work);
     }
     return PZ_OK;
 }
 
 pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier, uint32_t prime, pz_isa isa,
-                      const pz_stop *stop, pz_gauge *gauge, uint32_t *residues, pz_error *error) {
-    pz_gauge_hold(gauge);
+                      const pz_stop *stop, pz_progress *progress, uint32_t *residues,
+                      pz_error *error) {
+    pz_progress_begin_setup(progress);
     uint32_t *pages = pz_pages_allocate(pz_pass_bytes(pass), error);
     if (!pages)
         return PZ_FAILED;
     const uint32_t count = frontier->size.slots;
-    pz_slots slots = {.table = pages, .stride = stride_of(pass), .prime = prime};
+    pz_polynomials slots = {.table = pages, .stride = stride_of(pass), .prime = prime};
     slots.place = slots.table + count * slots.stride;
     uint32_t *spare = slots.place + count;
     for (uint32_t slot = 0; slot < count; slot++)
@@ -137,14 +140,14 @@ pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier, uint32_t
     const double work = pass_work(pass, frontier);
     pz_status status;
     PZ_TRY_OUT(start(&slots, program_for(frontier, pass->longest - 1)->inputs, count, stop, error));
-    pz_gauge_begin(gauge);
+    pz_progress_begin(progress);
     for (uint32_t length = 1; length <= pass->longest; length++) {
         const pz_row_program *row = program_for(frontier, pass->longest - length);
         slots.terms = pz_pass_terms(pass, length);
         rename_slots(&slots, &spare, row->renamed, count);
-        PZ_TRY_OUT(add_row(&slots, row, isa, stop, gauge, work, error));
+        PZ_TRY_OUT(add_row(&slots, row, isa, stop, progress, work, error));
         if (length >= pass->shortest) {
-            memcpy(residues, pz_slot(&slots, 0), slots.terms * sizeof *residues);
+            memcpy(residues, pz_polynomial(&slots, 0), slots.terms * sizeof *residues);
             residues += slots.terms;
         }
     }

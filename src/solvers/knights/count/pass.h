@@ -23,6 +23,7 @@ double pz_pass_seconds(const pz_pass *pass, pz_isa isa);
 
 /* Writes pz_pass_counts residues, by length and then by K. The prime is below 2^31. */
 pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier, uint32_t prime, pz_isa isa,
-                      const pz_stop *stop, pz_gauge *gauge, uint32_t *residues, pz_error *error);
+                      const pz_stop *stop, pz_progress *progress, uint32_t *residues,
+                      pz_error *error);
 
 #endif

@@ -5,20 +5,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WIDEST_BY_ROWS = 10, MOST_TRIED = 8 };
+enum { WIDEST_BY_ROWS = 10, MAX_TRIED = 8 };
 
-#define MOST_WORK 1e9 /* additions, or comparisons of two knights */
+#define MAX_WORK 1e9 /* additions, or comparisons of two knights */
 
 static bool rows_reach(pz_shape shape, uint64_t k) {
     const double terms = (double)k + 1, words = 1 + terms / 64;
     return shape.width <= WIDEST_BY_ROWS && terms <= 1e4 &&
-           pow(4, shape.width) * shape.length * terms * words <= 1.5 * MOST_WORK;
+           pow(4, shape.width) * shape.length * terms * words <= 1.5 * MAX_WORK;
 }
 
 static bool trials_reach(pz_shape shape, uint64_t k) {
     const double knights = (double)k;
-    return k <= MOST_TRIED &&
-           pow((double)pz_shape_cells(shape), knights) / tgamma(knights + 1) * knights <= MOST_WORK;
+    return k <= MAX_TRIED &&
+           pow((double)pz_shape_cells(shape), knights) / tgamma(knights + 1) * knights <= MAX_WORK;
 }
 
 bool pz_reference_count_reaches(pz_shape shape, uint64_t k) {
@@ -78,9 +78,9 @@ static pz_status add_row(const endings *before, endings *after, const pz_stop *s
     return PZ_OK;
 }
 
-static pz_status count_by_rows(pz_shape shape, uint32_t most, const pz_stop *stop, mpz_t *counts,
+static pz_status count_by_rows(pz_shape shape, uint32_t max, const pz_stop *stop, mpz_t *counts,
                                pz_error *error) {
-    endings now = {shape.width, most + 1, NULL}, next = now;
+    endings now = {shape.width, max + 1, NULL}, next = now;
     pz_status status = PZ_OK;
     mpz_t *empty = ways_to_end(&now, 0, 0);
     PZ_TRY_OUT(empty ? PZ_OK : PZ_FAIL(error, PZ_FAILED, "out of memory"));
@@ -92,7 +92,7 @@ static pz_status count_by_rows(pz_shape shape, uint32_t most, const pz_stop *sto
         next.ways = NULL;
     }
     for (size_t pair = 0; pair < pairs_in(&now); pair++)
-        for (uint32_t k = 0; now.ways[pair] && k <= most; k++)
+        for (uint32_t k = 0; now.ways[pair] && k <= max; k++)
             mpz_add(counts[k], counts[k], now.ways[pair][k]);
 out:
     forget(&now);
@@ -102,16 +102,15 @@ out:
 
 typedef struct {
     pz_shape shape;
-    uint32_t most;
+    uint32_t max;
     const pz_stop *stop;
-    int64_t rows[MOST_TRIED], columns[MOST_TRIED];
-    uint64_t found[MOST_TRIED + 1];
+    int64_t rows[MAX_TRIED], columns[MAX_TRIED];
+    uint64_t found[MAX_TRIED + 1];
 } trial;
 
 static void try_from(trial *t, uint32_t placed, uint64_t cell) {
     t->found[placed]++;
-    for (; placed < t->most && cell < pz_shape_cells(t->shape) && !pz_stop_raised(t->stop);
-         cell++) {
+    for (; placed < t->max && cell < pz_shape_cells(t->shape) && !pz_stop_raised(t->stop); cell++) {
         const int64_t row = t->rows[placed] = (int64_t)(cell / t->shape.width);
         const int64_t column = t->columns[placed] = (int64_t)(cell % t->shape.width);
         bool safe = true;
@@ -128,7 +127,7 @@ pz_status pz_reference_counts(pz_shape shape, uint32_t k, const pz_stop *stop, m
         mpz_set_ui(counts[i], 0);
     if (rows_reach(shape, k))
         return count_by_rows(shape, k, stop, counts, error);
-    trial t = {.shape = shape, .most = k, .stop = stop};
+    trial t = {.shape = shape, .max = k, .stop = stop};
     try_from(&t, 0, 0);
     for (uint32_t i = 0; i <= k; i++)
         mpz_set_ui(counts[i], t.found[i]);

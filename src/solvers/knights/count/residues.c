@@ -7,7 +7,7 @@
 
 #include "solvers/knights/rules.h"
 
-#define PRIMES_START (0x80000000u - 4096) /* with room for PZ_MOST_PRIMES */
+#define PRIMES_START (0x80000000u - 4096) /* with room for PZ_MAX_PRIMES */
 
 enum { BIT = 1 << 20 }; /* logarithms are fixed-point numbers, rounded up */
 
@@ -21,8 +21,8 @@ static bool on(board b, int32_t row, int32_t column) {
 
 static uint32_t moves_from(board b, int32_t row, int32_t column) {
     uint32_t moves = 0;
-    for (size_t i = 0; i < PZ_LEAPS; i++)
-        moves += on(b, row + pz_leaps[i][0], column + pz_leaps[i][1]);
+    for (size_t i = 0; i < PZ_KNIGHT_MOVES; i++)
+        moves += on(b, row + pz_knight_moves[i][0], column + pz_knight_moves[i][1]);
     return moves;
 }
 
@@ -36,8 +36,9 @@ static uint64_t move_share(uint32_t a, uint32_t b) {
 static uint64_t cell_share(board b, int32_t row, int32_t column) {
     const uint32_t moves = moves_from(b, row, column);
     uint64_t share = moves ? 0 : BIT;
-    for (size_t i = 0; i < PZ_LEAPS && moves; i++) {
-        const int32_t to_row = row + pz_leaps[i][0], to_column = column + pz_leaps[i][1];
+    for (size_t i = 0; i < PZ_KNIGHT_MOVES && moves; i++) {
+        const int32_t to_row = row + pz_knight_moves[i][0],
+                      to_column = column + pz_knight_moves[i][1];
         if (on(b, to_row, to_column))
             share += move_share(moves, moves_from(b, to_row, to_column));
     }
@@ -83,7 +84,7 @@ uint32_t pz_primes_needed(uint32_t bits) {
 }
 
 static void first_primes(uint32_t *primes, uint32_t count) {
-    assert(count <= PZ_MOST_PRIMES);
+    assert(count <= PZ_MAX_PRIMES);
     mpz_t prime;
     mpz_init_set_ui(prime, PRIMES_START);
     for (uint32_t i = 0; i < count; i++) {
@@ -94,13 +95,13 @@ static void first_primes(uint32_t *primes, uint32_t count) {
 }
 
 uint32_t pz_prime(uint32_t number) {
-    uint32_t primes[PZ_MOST_PRIMES] = {0};
+    uint32_t primes[PZ_MAX_PRIMES] = {0};
     first_primes(primes, number + 1);
     return primes[number];
 }
 
 void pz_recombiner_init(pz_recombiner *recombiner, uint32_t primes) {
-    uint32_t prime[PZ_MOST_PRIMES] = {0};
+    uint32_t prime[PZ_MAX_PRIMES] = {0};
     first_primes(prime, primes);
     recombiner->primes = primes - 1;
     recombiner->spare = prime[primes - 1];

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PZ_MOST_PRIMES = 96 };
+enum { PZ_MAX_PRIMES = 96 };
 
 /* No count of the board for K up to `reach` has more bits. The same on every machine. */
 uint32_t pz_count_bits(uint32_t width, uint32_t length, uint32_t reach);
@@ -17,9 +17,9 @@ uint32_t pz_primes_needed(uint32_t bits);
 uint32_t pz_prime(uint32_t number);
 
 typedef struct {
-    uint32_t primes, spare;      /* `primes` leaves out the spare */
-    mpz_t modulus;               /* their product */
-    mpz_t basis[PZ_MOST_PRIMES]; /* 1 modulo one prime, and 0 modulo the others */
+    uint32_t primes, spare;     /* `primes` leaves out the spare */
+    mpz_t modulus;              /* their product */
+    mpz_t basis[PZ_MAX_PRIMES]; /* 1 modulo one prime, and 0 modulo the others */
 } pz_recombiner;
 
 /* For the first `primes` primes, the last of them being the spare. */

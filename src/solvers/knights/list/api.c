@@ -11,7 +11,7 @@ struct pz_knights_list {
 
 pz_status pz_knights_list_open(uint32_t m, uint32_t n, uint64_t k, pz_knights_list **list,
                                pz_error *error) {
-    PZ_NEED(list, error);
+    PZ_REQUIRE_ARGUMENT(list, error);
     *list = malloc(sizeof **list);
     if (!*list)
         return PZ_FAIL(error, PZ_FAILED, "out of memory");
@@ -34,17 +34,17 @@ bool pz_knights_list_next(pz_knights_list *list, uint32_t *knights) {
     if (!list || pz_search_next(&list->search, 1, &run, NULL) != PZ_OK || run.boards == 0)
         return false;
     if (knights)
-        pz_run_pop(&run, list->search.stem.k, knights);
+        pz_run_pop(&run, list->search.prefix.k, knights);
     return true;
 }
 
 pz_status pz_knights_list_seek(pz_knights_list *list, uint64_t number, pz_error *error) {
-    PZ_NEED(list, error);
-    pz_stem_rewind(&list->search.stem);
+    PZ_REQUIRE_ARGUMENT(list, error);
+    pz_prefix_rewind(&list->search.prefix);
     if (number == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT, "boards are numbered from 1");
-    const pz_status status = pz_skip_boards(&list->search, number - 1, error);
+    const pz_status status = pz_unrank(&list->search, number - 1, error);
     if (status != PZ_OK)
-        pz_stem_rewind(&list->search.stem);
+        pz_prefix_rewind(&list->search.prefix);
     return status;
 }

@@ -16,13 +16,13 @@ static uint8_t colour_of(const pz_knights_graph *graph, uint32_t row, uint32_t c
 static void link_cell(pz_knights_graph *graph, uint32_t cell) {
     pz_knights_cell *at = &graph->at[cell];
     at->colour = colour_of(graph, cell / graph->n, cell % graph->n);
-    for (size_t i = 0; i < PZ_LEAPS; i++) {
-        const uint32_t row = cell / graph->n + (uint32_t)pz_leaps[i][0];
-        const uint32_t col = cell % graph->n + (uint32_t)pz_leaps[i][1];
+    for (size_t i = 0; i < PZ_KNIGHT_MOVES; i++) {
+        const uint32_t row = cell / graph->n + (uint32_t)pz_knight_moves[i][0];
+        const uint32_t col = cell % graph->n + (uint32_t)pz_knight_moves[i][1];
         if (row >= graph->m || col >= graph->n)
             continue;
         const uint32_t target = row * graph->n + col;
-        at->leaps[at->leap_count++] = (uint16_t)target;
+        at->moves[at->move_count++] = (uint16_t)target;
         if (target / 64 > cell / 64)
             at->far[at->far_count++] = (uint16_t)target;
         else if (target > cell)
@@ -30,13 +30,13 @@ static void link_cell(pz_knights_graph *graph, uint32_t cell) {
     }
 }
 
-pz_status pz_knights_graph_admit(uint32_t m, uint32_t n, pz_error *error) {
+pz_status pz_knights_graph_validate(uint32_t m, uint32_t n, pz_error *error) {
     if ((uint64_t)m * n > PZ_KNIGHTS_LIST_MOST_CELLS)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a %" PRIu32 "x%" PRIu32 " board is past the limit of 10,000 cells for "
                        "a list of boards",
                        m, n);
-    if (m > PZ_LONGEST_SIDE || n > PZ_LONGEST_SIDE)
+    if (m > PZ_MAX_SIDE || n > PZ_MAX_SIDE)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a %" PRIu32 "x%" PRIu32 " board is past the limit of 1,000,000 for a side",
                        m, n);
@@ -45,7 +45,7 @@ pz_status pz_knights_graph_admit(uint32_t m, uint32_t n, pz_error *error) {
 
 pz_status pz_knights_graph_init(pz_knights_graph *graph, uint32_t m, uint32_t n, pz_error *error) {
     *graph = (pz_knights_graph){0};
-    PZ_TRY(pz_knights_graph_admit(m, n, error));
+    PZ_TRY(pz_knights_graph_validate(m, n, error));
     const uint32_t cells = m * n;
     *graph = (pz_knights_graph){m, n, cells, (cells + 63) / 64, NULL};
     graph->at = calloc(cells + 1, sizeof *graph->at);

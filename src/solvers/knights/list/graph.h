@@ -10,13 +10,13 @@
 #include "base/error.h"
 #include "solvers/knights/rules.h"
 
-enum { PZ_LEAPS_AHEAD = PZ_LEAPS / 2 };
+enum { PZ_MOVES_AHEAD = PZ_KNIGHT_MOVES / 2 };
 
 typedef struct {
-    uint64_t near;                /* the later cells that it attacks within its word of a set */
-    uint16_t far[PZ_LEAPS_AHEAD]; /* those in later words */
-    uint16_t leaps[PZ_LEAPS];     /* all that it attacks */
-    uint8_t far_count, leap_count;
+    uint64_t near;                   /* the later cells that it attacks within its word of a set */
+    uint16_t far[PZ_MOVES_AHEAD];    /* those in later words */
+    uint16_t moves[PZ_KNIGHT_MOVES]; /* all that it attacks */
+    uint8_t far_count, move_count;
     uint8_t colour; /* 0 or 1; every leap changes it */
 } pz_knights_cell;
 
@@ -27,7 +27,7 @@ typedef struct {
 } pz_knights_graph;
 
 /* Fails with PZ_BAD_INPUT if the board is past the limits of a list. */
-pz_status pz_knights_graph_admit(uint32_t m, uint32_t n, pz_error *error);
+pz_status pz_knights_graph_validate(uint32_t m, uint32_t n, pz_error *error);
 
 pz_status pz_knights_graph_init(pz_knights_graph *graph, uint32_t m, uint32_t n, pz_error *error);
 void pz_knights_graph_free(pz_knights_graph *graph);

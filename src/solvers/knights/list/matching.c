@@ -81,14 +81,14 @@ static void seek_mate(pz_matching *matching, uint32_t start) {
     matching->queue[0] = (uint16_t)start;
     for (uint32_t head = 0, tail = 1; head < tail; head++) {
         const uint16_t cell = matching->queue[head];
-        for (uint32_t i = 0; i < at[cell].leap_count; i++) {
-            vertex *reached = &vertices[at[cell].leaps[i]];
+        for (uint32_t i = 0; i < at[cell].move_count; i++) {
+            vertex *reached = &vertices[at[cell].moves[i]];
             if (reached->mate == ABSENT || reached->search == search)
                 continue;
             reached->search = search;
             reached->parent = cell;
             if (reached->mate == SINGLE) {
-                augment(matching, at[cell].leaps[i]);
+                augment(matching, at[cell].moves[i]);
                 return;
             }
             matching->queue[tail++] = reached->mate;

@@ -3,53 +3,53 @@
 #include <stdlib.h>
 #include <string.h>
 
-pz_status pz_stem_init(pz_stem *stem, uint32_t m, uint32_t n, uint64_t k, pz_error *error) {
-    *stem = (pz_stem){.k = k};
-    PZ_TRY(pz_knights_graph_init(&stem->graph, m, n, error));
-    stem->length = k == 0 || k > stem->graph.cells ? 0 : (uint32_t)k - 1;
-    stem->knights = calloc(stem->length + 1, sizeof *stem->knights);
-    stem->levels = calloc(stem->length + 1, sizeof *stem->levels);
-    stem->words = calloc(stem->graph.words + 1, sizeof *stem->words);
-    if (!stem->knights || !stem->levels || !stem->words)
+pz_status pz_prefix_init(pz_prefix *prefix, uint32_t m, uint32_t n, uint64_t k, pz_error *error) {
+    *prefix = (pz_prefix){.k = k};
+    PZ_TRY(pz_knights_graph_init(&prefix->graph, m, n, error));
+    prefix->length = k == 0 || k > prefix->graph.cells ? 0 : (uint32_t)k - 1;
+    prefix->knights = calloc(prefix->length + 1, sizeof *prefix->knights);
+    prefix->levels = calloc(prefix->length + 1, sizeof *prefix->levels);
+    prefix->words = calloc(prefix->graph.words + 1, sizeof *prefix->words);
+    if (!prefix->knights || !prefix->levels || !prefix->words)
         return PZ_FAIL(error, PZ_FAILED, "out of memory");
-    for (uint32_t depth = 0; depth <= stem->length; depth++)
-        stem->levels[depth].open.words = stem->words;
-    pz_stem_rewind(stem);
+    for (uint32_t depth = 0; depth <= prefix->length; depth++)
+        prefix->levels[depth].open.words = prefix->words;
+    pz_prefix_rewind(prefix);
     return PZ_OK;
 }
 
-static void open_cell(pz_stem *stem, uint32_t cell) {
-    stem->words[cell / 64] |= pz_cell_bit(cell);
-    stem->top->left++;
-    stem->top->dark += stem->graph.at[cell].colour;
+static void open_cell(pz_prefix *prefix, uint32_t cell) {
+    prefix->words[cell / 64] |= pz_cell_bit(cell);
+    prefix->top->left++;
+    prefix->top->dark += prefix->graph.at[cell].colour;
 }
 
-void pz_stem_rewind(pz_stem *stem) {
-    const uint32_t cells = stem->graph.cells;
-    stem->depth = stem->kept = 0;
-    stem->top = stem->levels;
-    *stem->top = (pz_stem_level){.open.words = stem->words};
-    memset(stem->words, 0, (stem->graph.words + 1) * sizeof *stem->words);
-    if (stem->k == 0)
-        open_cell(stem, cells);
-    else if (stem->k <= cells)
+void pz_prefix_rewind(pz_prefix *prefix) {
+    const uint32_t cells = prefix->graph.cells;
+    prefix->depth = prefix->kept = 0;
+    prefix->top = prefix->levels;
+    *prefix->top = (pz_prefix_level){.open.words = prefix->words};
+    memset(prefix->words, 0, (prefix->graph.words + 1) * sizeof *prefix->words);
+    if (prefix->k == 0)
+        open_cell(prefix, cells);
+    else if (prefix->k <= cells)
         for (uint32_t cell = 0; cell < cells; cell++)
-            open_cell(stem, cell);
-    stem->top->open.bits = stem->words[0];
+            open_cell(prefix, cell);
+    prefix->top->open.bits = prefix->words[0];
 }
 
-void pz_stem_free(pz_stem *stem) {
-    pz_knights_graph_free(&stem->graph);
-    free(stem->knights);
-    free(stem->levels);
-    free(stem->words);
-    *stem = (pz_stem){0};
+void pz_prefix_free(pz_prefix *prefix) {
+    pz_knights_graph_free(&prefix->graph);
+    free(prefix->knights);
+    free(prefix->levels);
+    free(prefix->words);
+    *prefix = (pz_prefix){0};
 }
 
 /* Passes the open cells before `cell`, and tells whether that one is open. */
-static bool pass_until(pz_stem *stem, uint32_t cell) {
-    for (; pz_stem_choices(stem) > 0; pz_stem_pass(stem, PZ_TALLIED)) {
-        pz_cell_set open = stem->top->open;
+static bool pass_until(pz_prefix *prefix, uint32_t cell) {
+    for (; pz_prefix_choices(prefix) > 0; pz_prefix_pass(prefix, PZ_WITH_COUNTS)) {
+        pz_cell_set open = prefix->top->open;
         const uint32_t first = pz_cell_set_pop(&open);
         if (first >= cell)
             return first == cell;
@@ -57,15 +57,15 @@ static bool pass_until(pz_stem *stem, uint32_t cell) {
     return false;
 }
 
-bool pz_stem_resume(pz_stem *stem, const uint32_t *knights) {
-    while (stem->depth < stem->length) {
-        if (!pass_until(stem, knights[stem->depth]))
+bool pz_prefix_resume(pz_prefix *prefix, const uint32_t *knights) {
+    while (prefix->depth < prefix->length) {
+        if (!pass_until(prefix, knights[prefix->depth]))
             return false;
-        pz_stem_place(stem, PZ_TALLIED);
+        pz_prefix_place(prefix, PZ_WITH_COUNTS);
     }
-    if (!pass_until(stem, stem->k == 0 ? stem->graph.cells : knights[stem->length]))
+    if (!pass_until(prefix, prefix->k == 0 ? prefix->graph.cells : knights[prefix->length]))
         return false;
-    pz_stem_pass(stem, PZ_TALLIED);
+    pz_prefix_pass(prefix, PZ_WITH_COUNTS);
     return true;
 }
 
@@ -73,5 +73,5 @@ void pz_run_pop(pz_run *run, uint64_t k, uint32_t *knights) {
     const uint32_t last = pz_cell_set_pop(&run->last);
     run->boards--;
     for (uint64_t i = 0; i < k; i++)
-        knights[i] = i + 1 < k ? run->stem[i] : last;
+        knights[i] = i + 1 < k ? run->prefix[i] : last;
 }

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t dark;   /* a tally: how many of those have colour 1 */
     uint32_t tried;  /* a tally: how many have been passed or placed on */
     uint32_t closed; /* a bit for each `far` cell that this level's knight has closed */
-} pz_stem_level;
+} pz_prefix_level;
 
 typedef struct {
     pz_knights_graph graph;
@@ -29,44 +29,44 @@ typedef struct {
     uint32_t depth;  /* knights that stand */
     uint32_t kept;   /* those of them that have not moved since the last run was taken */
     uint16_t *knights;
-    pz_stem_level *levels;
-    pz_stem_level *top; /* the level at `depth`: that of the next knight */
-    uint64_t *words;    /* what the levels' sets borrow */
-} pz_stem;
+    pz_prefix_level *levels;
+    pz_prefix_level *top; /* the level at `depth`: that of the next knight */
+    uint64_t *words;      /* what the levels' sets borrow */
+} pz_prefix;
 
 /* Boards that follow each other and share a stem. Valid until the stem's next step. */
 typedef struct {
-    const uint16_t *stem;
+    const uint16_t *prefix;
     uint32_t kept;    /* knights of the stem that are as in the run before */
     uint32_t boards;  /* 0 at the end of the list */
     pz_cell_set last; /* its first `boards` cells are where the last knight stands */
 } pz_run;
 
 /* Starts before the first board. The stem may be freed whether or not this succeeds. */
-pz_status pz_stem_init(pz_stem *stem, uint32_t m, uint32_t n, uint64_t k, pz_error *error);
-void pz_stem_rewind(pz_stem *stem);
-void pz_stem_free(pz_stem *stem);
+pz_status pz_prefix_init(pz_prefix *prefix, uint32_t m, uint32_t n, uint64_t k, pz_error *error);
+void pz_prefix_rewind(pz_prefix *prefix);
+void pz_prefix_free(pz_prefix *prefix);
 
 /* From the start, goes to just after the board with these k knights. False if it is not legal. */
-bool pz_stem_resume(pz_stem *stem, const uint32_t *knights);
+bool pz_prefix_resume(pz_prefix *prefix, const uint32_t *knights);
 
 /* The k knights of a run's next board, which is taken out of the run. */
 void pz_run_pop(pz_run *run, uint64_t k, uint32_t *knights);
 
 /* How many cells the next knight has yet to try. A step that takes one needs at least one. */
-static inline uint32_t pz_stem_choices(const pz_stem *stem) {
-    return stem->top->left;
+static inline uint32_t pz_prefix_choices(const pz_prefix *prefix) {
+    return prefix->top->left;
 }
 
 /* The search needs the levels' tallies, and the encoder too. Replaying steps is quicker without. */
-typedef enum { PZ_UNTALLIED, PZ_TALLIED } pz_tallying;
+typedef enum { PZ_WITHOUT_COUNTS, PZ_WITH_COUNTS } pz_counting;
 
-static inline uint32_t pz_stem_pass(pz_stem *stem, pz_tallying tallying) {
-    pz_stem_level *level = stem->top;
+static inline uint32_t pz_prefix_pass(pz_prefix *prefix, pz_counting counting) {
+    pz_prefix_level *level = prefix->top;
     const uint32_t cell = pz_cell_set_pop(&level->open);
     level->left--;
-    if (tallying == PZ_TALLIED) {
-        level->dark -= stem->graph.at[cell].colour;
+    if (counting == PZ_WITH_COUNTS) {
+        level->dark -= prefix->graph.at[cell].colour;
         level->tried++;
     }
     return cell;
@@ -79,14 +79,14 @@ static inline uint32_t pz_count_few_bits(uint64_t bits) {
 }
 
 /* Only while the stem is not whole. */
-static inline __attribute__((always_inline)) void pz_stem_place(pz_stem *stem,
-                                                                pz_tallying tallying) {
-    const uint32_t cell = pz_stem_pass(stem, tallying);
-    const pz_knights_cell *at = &stem->graph.at[cell];
-    pz_stem_level *level = stem->top++, *next = level + 1;
+static inline __attribute__((always_inline)) void pz_prefix_place(pz_prefix *prefix,
+                                                                  pz_counting counting) {
+    const uint32_t cell = pz_prefix_pass(prefix, counting);
+    const pz_knights_cell *at = &prefix->graph.at[cell];
+    pz_prefix_level *level = prefix->top++, *next = level + 1;
     uint32_t lost = pz_count_few_bits(level->open.bits & at->near), closed = 0;
     for (uint32_t i = 0; i < at->far_count; i++) {
-        uint64_t *word = &stem->words[at->far[i] / 64];
+        uint64_t *word = &prefix->words[at->far[i] / 64];
         const uint32_t was_open = (*word >> (at->far[i] % 64)) & 1;
         *word &= ~pz_cell_bit(at->far[i]);
         closed |= was_open << i;
@@ -96,42 +96,42 @@ static inline __attribute__((always_inline)) void pz_stem_place(pz_stem *stem,
     next->open.bits = level->open.bits & ~at->near;
     next->open.word = level->open.word;
     next->left = level->left - lost;
-    if (tallying == PZ_TALLIED) {
+    if (counting == PZ_WITH_COUNTS) {
         next->dark = level->dark - lost * !at->colour;
         next->tried = 0;
     }
-    stem->knights[stem->depth++] = (uint16_t)cell;
+    prefix->knights[prefix->depth++] = (uint16_t)cell;
 }
 
 /* Only while a knight stands. */
-static inline void pz_stem_lift(pz_stem *stem) {
-    const uint32_t depth = --stem->depth;
-    for (uint32_t closed = (--stem->top)->closed, i = 0; closed; closed >>= 1, i++) {
-        const uint32_t cell = stem->graph.at[stem->knights[depth]].far[i];
-        stem->words[cell / 64] |= (uint64_t)(closed & 1) << (cell % 64);
+static inline void pz_prefix_lift(pz_prefix *prefix) {
+    const uint32_t depth = --prefix->depth;
+    for (uint32_t closed = (--prefix->top)->closed, i = 0; closed; closed >>= 1, i++) {
+        const uint32_t cell = prefix->graph.at[prefix->knights[depth]].far[i];
+        prefix->words[cell / 64] |= (uint64_t)(closed & 1) << (cell % 64);
     }
-    stem->kept = depth < stem->kept ? depth : stem->kept;
+    prefix->kept = depth < prefix->kept ? depth : prefix->kept;
 }
 
 /* Passes all the choices at once. What the level holds is of no use afterwards. */
-static inline void pz_stem_exhaust(pz_stem *stem) {
-    stem->top->left = 0;
+static inline void pz_prefix_exhaust(pz_prefix *prefix) {
+    prefix->top->left = 0;
 }
 
-/* Takes up to `most` boards of a whole stem. */
-static inline void pz_stem_take(pz_stem *stem, uint64_t most, pz_run *run) {
-    pz_stem_level *level = stem->top;
-    const uint32_t boards = pz_stem_choices(stem);
-    run->stem = stem->knights;
-    run->kept = stem->kept;
-    run->boards = most < boards ? (uint32_t)most : boards;
-    run->last = (pz_cell_set){level->open.bits, level->open.word, stem->words};
-    stem->kept = stem->depth;
-    if (most >= boards)
-        pz_stem_exhaust(stem);
+/* Takes up to `max` boards of a whole stem. */
+static inline void pz_prefix_take(pz_prefix *prefix, uint64_t max, pz_run *run) {
+    pz_prefix_level *level = prefix->top;
+    const uint32_t boards = pz_prefix_choices(prefix);
+    run->prefix = prefix->knights;
+    run->kept = prefix->kept;
+    run->boards = max < boards ? (uint32_t)max : boards;
+    run->last = (pz_cell_set){level->open.bits, level->open.word, prefix->words};
+    prefix->kept = prefix->depth;
+    if (max >= boards)
+        pz_prefix_exhaust(prefix);
     else
-        while (most--)
-            pz_stem_pass(stem, PZ_TALLIED);
+        while (max--)
+            pz_prefix_pass(prefix, PZ_WITH_COUNTS);
 }
 
 #endif

@@ -25,21 +25,21 @@ struct pz_known_room {
 pz_status pz_search_init(pz_search *search, uint32_t m, uint32_t n, uint64_t k, const pz_stop *stop,
                          pz_error *error) {
     *search = (pz_search){.stop = stop};
-    PZ_TRY(pz_stem_init(&search->stem, m, n, k, error));
-    PZ_TRY(pz_matching_open(&search->stem.graph, &search->matching, error));
+    PZ_TRY(pz_prefix_init(&search->prefix, m, n, k, error));
+    PZ_TRY(pz_matching_open(&search->prefix.graph, &search->matching, error));
     search->known = calloc(1 << KNOWN_BITS, sizeof *search->known);
     return search->known ? PZ_OK : PZ_FAIL(error, PZ_FAILED, "out of memory");
 }
 
 void pz_search_free(pz_search *search) {
     pz_matching_close(search->matching);
-    pz_stem_free(&search->stem);
+    pz_prefix_free(&search->prefix);
     free(search->known);
     *search = (pz_search){0};
 }
 
 static uint32_t room_on(pz_search *search, const pz_cell_set *open) {
-    const uint32_t last = search->stem.graph.words - 1;
+    const uint32_t last = search->prefix.graph.words - 1;
     if (open->word + 1 < last)
         return pz_matching_room(search->matching, open);
     const uint64_t low = open->word < last ? open->bits : 0, high = pz_cell_set_word(open, last);
@@ -52,8 +52,8 @@ static uint32_t room_on(pz_search *search, const pz_cell_set *open) {
 
 /* With two knights to go, trying is cheaper than asking. */
 static inline bool may_complete(pz_search *search) {
-    const pz_stem_level *level = search->stem.top;
-    const uint32_t needed = search->stem.length + 1 - search->stem.depth;
+    const pz_prefix_level *level = search->prefix.top;
+    const uint32_t needed = search->prefix.length + 1 - search->prefix.depth;
     if (level->left < needed)
         return false;
     if (needed <= 2 || level->dark >= needed || level->left - level->dark >= needed)
@@ -61,17 +61,17 @@ static inline bool may_complete(pz_search *search) {
     return room_on(search, &level->open) >= needed;
 }
 
-pz_status pz_search_settle(pz_search *search, pz_error *error) {
-    pz_stem *stem = &search->stem;
+pz_status pz_search_advance(pz_search *search, pz_error *error) {
+    pz_prefix *prefix = &search->prefix;
     while (!pz_stop_raised(search->stop)) {
         if (may_complete(search)) {
-            if (stem->depth == stem->length)
+            if (prefix->depth == prefix->length)
                 return PZ_OK;
-            pz_stem_place(stem, PZ_TALLIED);
-        } else if (stem->depth > 0) {
-            pz_stem_lift(stem);
+            pz_prefix_place(prefix, PZ_WITH_COUNTS);
+        } else if (prefix->depth > 0) {
+            pz_prefix_lift(prefix);
         } else {
-            pz_stem_exhaust(stem);
+            pz_prefix_exhaust(prefix);
             return PZ_OK;
         }
     }
@@ -79,19 +79,19 @@ pz_status pz_search_settle(pz_search *search, pz_error *error) {
 }
 
 /* Mostly the next run is found by moving the stem's last knight one cell on. */
-static inline bool settle_nearby(pz_stem *stem) {
-    if (stem->depth != stem->length)
+static inline bool settle_nearby(pz_prefix *prefix) {
+    if (prefix->depth != prefix->length)
         return false;
-    if (pz_stem_choices(stem) == 0 && stem->depth > 0 && stem->top[-1].left >= 2) {
-        pz_stem_lift(stem);
-        pz_stem_place(stem, PZ_TALLIED);
+    if (pz_prefix_choices(prefix) == 0 && prefix->depth > 0 && prefix->top[-1].left >= 2) {
+        pz_prefix_lift(prefix);
+        pz_prefix_place(prefix, PZ_WITH_COUNTS);
     }
-    return pz_stem_choices(stem) > 0;
+    return pz_prefix_choices(prefix) > 0;
 }
 
-pz_status pz_search_next(pz_search *search, uint64_t most, pz_run *run, pz_error *error) {
-    if (!settle_nearby(&search->stem))
-        PZ_TRY(pz_search_settle(search, error));
-    pz_stem_take(&search->stem, most, run);
+pz_status pz_search_next(pz_search *search, uint64_t max, pz_run *run, pz_error *error) {
+    if (!settle_nearby(&search->prefix))
+        PZ_TRY(pz_search_advance(search, error));
+    pz_prefix_take(&search->prefix, max, run);
     return PZ_OK;
 }

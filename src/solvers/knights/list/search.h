@@ -10,7 +10,7 @@ typedef struct pz_known_room pz_known_room;
 
 /* It points into itself, so it must not be moved. */
 typedef struct {
-    pz_stem stem;
+    pz_prefix prefix;
     const pz_stop *stop;
     pz_matching *matching;
     pz_known_room *known;
@@ -23,9 +23,9 @@ void pz_search_free(pz_search *search);
 
 /* Steps on, if need be, until the stem is whole and has a board left, or the list has ended and it
  * has no choices. Fails only with PZ_STOPPED. */
-pz_status pz_search_settle(pz_search *search, pz_error *error);
+pz_status pz_search_advance(pz_search *search, pz_error *error);
 
-/* Settles, and takes up to `most` boards of the run. */
-pz_status pz_search_next(pz_search *search, uint64_t most, pz_run *run, pz_error *error);
+/* Settles, and takes up to `max` boards of the run. */
+pz_status pz_search_next(pz_search *search, uint64_t max, pz_run *run, pz_error *error);
 
 #endif

@@ -14,12 +14,12 @@
 #include "solvers/knights/list/matching.h"
 
 /* The widest board has at most 48,569 states at a cell, and a set of its cells no more. */
-enum { SLOT_BITS = 17, MOST_STATES = 1 << (SLOT_BITS - 1) };
+enum { SLOT_BITS = 17, MAX_STATES = 1 << (SLOT_BITS - 1) };
 
-/* The states after some cells. Each has a row of ways, for `fewest` knights and the next few. */
+/* The states after some cells. Each has a row of ways, for `min` knights and the next few. */
 typedef struct {
-    uint32_t states, fewest, band;
-    uint32_t attacked[MOST_STATES]; /* bit 0 is the next cell of the sweep */
+    uint32_t states, min, band;
+    uint32_t attacked[MAX_STATES]; /* bit 0 is the next cell of the sweep */
     uint64_t *ways;
     size_t capacity;
 } layer;
@@ -29,7 +29,7 @@ typedef struct {
     uint32_t state;
 } slot;
 
-struct pz_completions {
+struct pz_subset_counter {
     const pz_knights_graph *graph;
     pz_matching *matching;
     uint64_t rest[PZ_KNIGHTS_LIST_MOST_CELLS / 64 + 1]; /* the cells still to be swept */
@@ -38,16 +38,16 @@ struct pz_completions {
     slot slots[1 << SLOT_BITS];
 };
 
-pz_status pz_completions_open(const pz_knights_graph *graph, pz_completions **completions,
-                              pz_error *error) {
-    pz_completions *made = *completions = calloc(1, sizeof *made);
+pz_status pz_subset_counter_open(const pz_knights_graph *graph, pz_subset_counter **completions,
+                                 pz_error *error) {
+    pz_subset_counter *made = *completions = calloc(1, sizeof *made);
     if (!made)
         return PZ_FAIL(error, PZ_FAILED, "out of memory");
     made->graph = graph;
     return pz_matching_open(graph, &made->matching, error);
 }
 
-void pz_completions_close(pz_completions *completions) {
+void pz_subset_counter_close(pz_subset_counter *completions) {
     if (!completions)
         return;
     pz_matching_close(completions->matching);
@@ -66,28 +66,28 @@ static uint32_t step_of_cell(const pz_knights_graph *graph, uint32_t cell) {
 }
 
 /* The cells still to be swept that a knight attacks, counted from the next step. */
-static uint32_t attacks_ahead(const pz_completions *completions, uint32_t step) {
+static uint32_t attacks_ahead(const pz_subset_counter *completions, uint32_t step) {
     const pz_knights_graph *graph = completions->graph;
     const pz_knights_cell *at = &graph->at[cell_at_step(graph, step)];
     uint32_t attacked = 0;
-    for (uint32_t i = 0; i < at->leap_count; i++)
-        if (completions->rest[at->leaps[i] / 64] & pz_cell_bit(at->leaps[i]))
-            attacked |= UINT32_C(1) << (step_of_cell(graph, at->leaps[i]) - step - 1);
+    for (uint32_t i = 0; i < at->move_count; i++)
+        if (completions->rest[at->moves[i] / 64] & pz_cell_bit(at->moves[i]))
+            attacked |= UINT32_C(1) << (step_of_cell(graph, at->moves[i]) - step - 1);
     return attacked;
 }
 
-static uint32_t room_on_rest(pz_completions *completions) {
+static uint32_t room_on_rest(pz_subset_counter *completions) {
     const pz_cell_set rest = {completions->rest[0], 0, completions->rest};
     return pz_matching_room(completions->matching, &rest);
 }
 
 /* Empties a layer, with room for `states` of them. */
-static pz_status begin_layer(layer *next, size_t states, uint32_t fewest, uint32_t most,
+static pz_status begin_layer(layer *next, size_t states, uint32_t min, uint32_t max,
                              pz_error *error) {
     next->states = 0;
-    next->fewest = fewest;
-    next->band = most + 1 - fewest;
-    const size_t needed = (states < MOST_STATES ? states : MOST_STATES) * next->band;
+    next->min = min;
+    next->band = max + 1 - min;
+    const size_t needed = (states < MAX_STATES ? states : MAX_STATES) * next->band;
     if (needed > next->capacity) {
         free(next->ways);
         next->ways = malloc(2 * needed * sizeof *next->ways);
@@ -96,11 +96,11 @@ static pz_status begin_layer(layer *next, size_t states, uint32_t fewest, uint32
     return next->ways ? PZ_OK : PZ_FAIL(error, PZ_FAILED, "out of memory");
 }
 
-static uint64_t *ways_to(pz_completions *completions, layer *next, uint32_t attacked) {
+static uint64_t *ways_to(pz_subset_counter *completions, layer *next, uint32_t attacked) {
     for (uint32_t at = attacked * 0x9e3779b1 >> (32 - SLOT_BITS);; at++) {
         slot *found = &completions->slots[at % (1 << SLOT_BITS)];
         if (found->sweep != completions->sweep) {
-            assert(next->states < MOST_STATES);
+            assert(next->states < MAX_STATES);
             *found = (slot){completions->sweep, next->states++};
             next->attacked[found->state] = attacked;
             memset(&next->ways[(size_t)found->state * next->band], 0,
@@ -112,42 +112,42 @@ static uint64_t *ways_to(pz_completions *completions, layer *next, uint32_t atta
 }
 
 /* Adds a state's ways, with `placed` more knights, to the state `attacked` of the next layer. */
-static void carry(pz_completions *completions, const layer *from, uint32_t state, uint32_t placed,
-                  layer *next, uint32_t attacked) {
+static void carry(pz_subset_counter *completions, const layer *from, uint32_t state,
+                  uint32_t placed, layer *next, uint32_t attacked) {
     const uint64_t *ways = &from->ways[(size_t)state * from->band];
-    const uint32_t base = from->fewest + placed;
-    const uint32_t first = base > next->fewest ? base : next->fewest;
+    const uint32_t base = from->min + placed;
+    const uint32_t first = base > next->min ? base : next->min;
     uint32_t end = base + from->band;
-    if (end > next->fewest + next->band)
-        end = next->fewest + next->band;
+    if (end > next->min + next->band)
+        end = next->min + next->band;
     while (end > first && ways[end - 1 - base] == 0)
         end--;
     if (end <= first)
         return;
     uint64_t *sums = ways_to(completions, next, attacked);
     for (uint32_t knights = first; knights < end; knights++) {
-        uint64_t *sum = &sums[knights - next->fewest];
+        uint64_t *sum = &sums[knights - next->min];
         if (__builtin_add_overflow(*sum, ways[knights - base], sum))
             *sum = UINT64_MAX;
     }
 }
 
 /* The most knights that any state holds. */
-static uint32_t most_placed(const layer *from) {
+static uint32_t max_placed(const layer *from) {
     uint32_t top = 0;
     for (size_t state = 0; state < from->states && top + 1 < from->band; state++)
         for (uint32_t i = top + 1; i < from->band; i++)
             if (from->ways[state * from->band + i])
                 top = i;
-    return from->fewest + top;
+    return from->min + top;
 }
 
 /* Sweeps one cell of the set, `gap` steps after the last. */
-static pz_status sweep_cell(pz_completions *completions, uint32_t step, uint32_t gap,
+static pz_status sweep_cell(pz_subset_counter *completions, uint32_t step, uint32_t gap,
                             uint32_t knights, const layer *from, layer *next, pz_error *error) {
-    const uint32_t room = room_on_rest(completions), most = most_placed(from) + 1;
+    const uint32_t room = room_on_rest(completions), max = max_placed(from) + 1;
     PZ_TRY(begin_layer(next, 2 * (size_t)from->states, knights > room ? knights - room : 0,
-                       most < knights ? most : knights, error));
+                       max < knights ? max : knights, error));
     completions->sweep++;
     const uint32_t attacks = attacks_ahead(completions, step);
     for (uint32_t state = 0; state < from->states; state++) {
@@ -159,8 +159,8 @@ static pz_status sweep_cell(pz_completions *completions, uint32_t step, uint32_t
     return PZ_OK;
 }
 
-pz_status pz_completions_count(pz_completions *completions, const pz_cell_set *set,
-                               uint32_t knights, uint64_t *ways, pz_error *error) {
+pz_status pz_subset_count(pz_subset_counter *completions, const pz_cell_set *set, uint32_t knights,
+                          uint64_t *ways, pz_error *error) {
     const pz_knights_graph *graph = completions->graph;
     for (uint32_t word = 0; word < graph->words; word++)
         completions->rest[word] = pz_cell_set_word(set, word);

@@ -4,17 +4,17 @@
 
 #include "solvers/knights/list/graph.h"
 
-enum { PZ_COMPLETIONS_WIDEST = 12 }; /* the shorter side */
+enum { PZ_SUBSET_COUNTER_MAX_WIDTH = 12 }; /* the shorter side */
 
-typedef struct pz_completions pz_completions;
+typedef struct pz_subset_counter pz_subset_counter;
 
 /* Borrows the graph. */
-pz_status pz_completions_open(const pz_knights_graph *graph, pz_completions **completions,
-                              pz_error *error);
-void pz_completions_close(pz_completions *completions); /* takes NULL too */
+pz_status pz_subset_counter_open(const pz_knights_graph *graph, pz_subset_counter **completions,
+                                 pz_error *error);
+void pz_subset_counter_close(pz_subset_counter *completions); /* takes NULL too */
 
 /* `*ways` is UINT64_MAX if there are that many or more. */
-pz_status pz_completions_count(pz_completions *completions, const pz_cell_set *set,
-                               uint32_t knights, uint64_t *ways, pz_error *error);
+pz_status pz_subset_count(pz_subset_counter *completions, const pz_cell_set *set, uint32_t knights,
+                          uint64_t *ways, pz_error *error);
 
 #endif

@@ -33,7 +33,7 @@ static void a_list_job_serves_only_its_own_case_and_count(void **state) {
     pz_chunk chunk;
     assert_fails(knights->lists->label(&job, 1, (pz_bytes){0}, &chunk, &error), PZ_FAILED,
                  "no unit 1");
-    pz_record record = {.question = {knights, 3, 3, .k = 5}, .result.solutions = "3"},
+    pz_record record = {.key = {knights, 3, 3, .k = 5}, .result.solutions = "3"},
               *records = &record;
     assert_fails(knights->finish(&job, (pz_bytes){0}, &records, 1, &error), PZ_FAILED,
                  "does not match");
@@ -45,36 +45,36 @@ static void a_list_job_serves_only_its_own_case_and_count(void **state) {
 
 static void a_stored_claim_is_explained_without_its_file(void **state) {
     (void)state;
-    const pz_case question = {knights, 1, 2, .k = 1};
+    const pz_case key = {knights, 1, 2, .k = 1};
     const pz_result truth = {.solutions = "2"};
-    assert_ok(knights->check(&question, &(pz_claim){.solutions = "2"}, &truth, &error));
-    assert_fails(knights->check(&question, &(pz_claim){.solutions = "3"}, &truth, &error),
+    assert_ok(knights->check(&key, &(pz_given_answer){.solutions = "2"}, &truth, &error));
+    assert_fails(knights->check(&key, &(pz_given_answer){.solutions = "3"}, &truth, &error),
                  PZ_DISAGREES, "is 2, not 3");
-    const pz_claim swapped = {.solutions = "2", .wrong_board = "_K", .right_board = "K_"};
-    assert_fails(knights->check(&question, &swapped, &truth, &error), PZ_DISAGREES,
+    const pz_given_answer swapped = {.solutions = "2", .wrong_board = "_K", .right_board = "K_"};
+    assert_fails(knights->check(&key, &swapped, &truth, &error), PZ_DISAGREES,
                  "has _K where it should have K_");
 }
 
 static void a_list_beyond_64_bits_is_measured(void **state) {
     (void)state;
-    const pz_record record = {.question = {knights, 12, 12, .k = 36},
+    const pz_record record = {.key = {knights, 12, 12, .k = 36},
                               .result.solutions = "21431286009939630069151"};
     double boards, bytes;
-    assert_ok(
-        knights->lists->measure(&record, &(pz_page){.limit = UINT64_MAX}, &boards, &bytes, &error));
+    assert_ok(knights->lists->measure(&record, &(pz_output_options){.limit = UINT64_MAX}, &boards,
+                                      &bytes, &error));
     assert_true(boards > 2.14e22 && boards < 2.15e22 && bytes > 300 * boards);
-    const pz_page far = {.offset = UINT64_C(1) << 63, .limit = 1};
+    const pz_output_options far = {.offset = UINT64_C(1) << 63, .limit = 1};
     assert_fails(knights->lists->measure(&record, &far, &boards, &bytes, &error), PZ_BAD_INPUT,
                  "2^63");
 }
 
 static void a_cursor_refuses_a_large_board_and_board_zero(void **state) {
     (void)state;
-    pz_record record = {.question = {knights, 73, 137, .k = 1}};
+    pz_record record = {.key = {knights, 73, 137, .k = 1}};
     pz_cursor *cursor;
     assert_fails(pz_cursor_open(&record, NULL, NULL, &cursor, &error), PZ_BAD_INPUT, "10,000");
     assert_null(cursor);
-    record.question.n--;
+    record.key.n--;
     assert_ok(pz_cursor_open(&record, NULL, NULL, &cursor, &error));
     assert_fails(pz_cursor_seek(cursor, 0, &error), PZ_BAD_INPUT, "from 1");
     pz_cursor_close(cursor);

@@ -10,7 +10,7 @@
 #include "puzzles/knights/list_job.h"
 #include "solvers/knights/maximum.h"
 
-enum { MOST_CHUNKS = 400 };
+enum { MAX_CHUNKS = 400 };
 
 static pz_error error;
 
@@ -18,8 +18,8 @@ static pz_error error;
 typedef struct {
     pz_chunk_source source;
     pz_record record;
-    pz_chunk chunks[MOST_CHUNKS];
-    pz_buffer data[MOST_CHUNKS];
+    pz_chunk chunks[MAX_CHUNKS];
+    pz_buffer data[MAX_CHUNKS];
     size_t count;
 } shelf;
 
@@ -36,15 +36,15 @@ static pz_status read_chunk(pz_chunk_source *source, const pz_record *record, ui
 }
 
 static shelf *counted(uint32_t m, uint32_t n, uint64_t k) {
-    shelf *list = pz_allocate(1, sizeof *list);
+    shelf *list = pz_xcalloc(1, sizeof *list);
     list->source.read = read_chunk;
-    list->record = (pz_record){.question = {&pz_knights_puzzle, m, n, k}, .wants = PZ_WANT_LIST};
+    list->record = (pz_record){.key = {&pz_knights_puzzle, m, n, k}, .wants = PZ_WANT_LIST};
     assert_ok(pz_knights_count(m, n, k, &list->record.result.solutions, &error));
     return list;
 }
 
 static void shelf_free(shelf *list) {
-    for (size_t i = 0; i < MOST_CHUNKS; i++)
+    for (size_t i = 0; i < MAX_CHUNKS; i++)
         pz_buffer_free(&list->data[i]);
     pz_result_free(&list->record.result);
     free(list);
@@ -66,7 +66,7 @@ static pz_status run_job(pz_planner *planner, const pz_job *job, pz_record *cons
     pz_buffer total = {0};
     pz_status status;
     PZ_TRY_OUT(job->kind->shape(job, PZ_ISA_SCALAR, &shape, fault));
-    assert_true(shape.serial && shape.units <= MOST_CHUNKS);
+    assert_true(shape.serial && shape.units <= MAX_CHUNKS);
     for (uint64_t i = 0; i < shape.units; i++) {
         pz_unit unit = {i, with->forged_total.data ? with->forged_total : pz_buffer_bytes(&total),
                         .stop = with->stop};
@@ -149,10 +149,10 @@ static void assert_whole(shelf *list) {
 }
 
 /* The boards before the damage are given, and none after. */
-static void assert_damaged(shelf *list, uint64_t sound, const char *words) {
+static void assert_damaged(shelf *list, uint64_t valid, const char *words) {
     uint64_t given;
     assert_fails(compare(list, 1, UINT64_MAX, &given), PZ_FAILED, words);
-    assert_int_equal(given, sound);
+    assert_int_equal(given, valid);
     assert_fails(pz_list_audit(&list->record, &list->source, NULL, &error), PZ_DISAGREES, words);
 }
 
@@ -178,7 +178,7 @@ static void chunks_may_end_anywhere(void **state) {
         const uint32_t k = pz_random_below(&random, (uint32_t)pz_knights_maximum(m, n) + 1);
         if (m == 1 || n == 1)
             continue;
-        shelf *list = stored_in_pieces(m, n, k, 1 + pz_random_below(&random, MOST_CHUNKS));
+        shelf *list = stored_in_pieces(m, n, k, 1 + pz_random_below(&random, MAX_CHUNKS));
         assert_whole(list);
         shelf_free(list);
     }
@@ -236,7 +236,7 @@ static void a_list_must_be_as_long_as_its_count(void **state) {
     for (size_t i = 0; i < PZ_COUNT_OF(counts); i++) {
         shelf *list = counted(3, 3, 2);
         free(list->record.result.solutions);
-        list->record.result.solutions = pz_duplicate(counts[i][0]);
+        list->record.result.solutions = pz_xstrdup(counts[i][0]);
         assert_fails(store_with((runner){.list = list}), i < 3 ? PZ_FAILED : PZ_BAD_INPUT,
                      counts[i][1]);
         assert_false(list->record.result.listed);
@@ -273,32 +273,32 @@ static void misplaced_and_missing_chunks_are_refused(void **state) {
     (void)state;
     shelf *list = stored_in_pieces(4, 4, 4, 4), *other = stored_in_pieces(4, 4, 3, 1);
     pz_chunk *second = &list->chunks[1];
-    const pz_chunk sound = *second;
-    const uint64_t before = sound.first_board - 1;
+    const pz_chunk valid = *second;
+    const uint64_t before = valid.first_board - 1;
 
     second->data = list->chunks[2].data;
     assert_damaged(list, before, "misplaced");
     second->data = other->chunks[0].data;
     assert_damaged(list, before, "k=3");
-    *second = sound, second->encoding = "runs-2";
+    *second = valid, second->encoding = "runs-2";
     assert_damaged(list, before, "'runs-2'");
-    *second = sound, second->boards--;
+    *second = valid, second->boards--;
     assert_damaged(list, before, "misplaced");
-    *second = sound, second->boards = UINT64_MAX;
+    *second = valid, second->boards = UINT64_MAX;
     assert_damaged(list, before, "past the count");
     *second = list->chunks[0];
     assert_damaged(list, before, "no chunk holds");
-    *second = sound, list->count--;
+    *second = valid, list->count--;
     assert_damaged(list, list->chunks[3].first_board - 1, "no chunk holds");
 
     second->boards = 0;
-    pz_stem stem;
-    assert_ok(pz_stem_init(&stem, 4, 4, 4, &error));
-    assert_fails(pz_chunk_decode(&(pz_chunk_decoder){0}, second, &stem, &error), PZ_FAILED,
+    pz_prefix prefix;
+    assert_ok(pz_prefix_init(&prefix, 4, 4, 4, &error));
+    assert_fails(pz_chunk_decode(&(pz_chunk_decoder){0}, second, &prefix, &error), PZ_FAILED,
                  "claims 0 boards");
-    pz_stem_free(&stem);
+    pz_prefix_free(&prefix);
 
-    *second = sound, list->count += 2;
+    *second = valid, list->count += 2;
     list->chunks[4].first_board = pz_list_length(&list->record) + 1;
     assert_fails(pz_list_audit(&list->record, &list->source, NULL, &error), PZ_DISAGREES,
                  "past the count");

@@ -56,7 +56,7 @@ static pz_status note(pz_planner *planner, const pz_job *job, pz_record *const *
 
 static void ask(pz_records *records, uint32_t m, uint32_t n, uint64_t first_k, uint64_t last_k) {
     for (uint64_t k = first_k; k <= last_k; k++)
-        pz_records_add(records)->question = (pz_case){.m = m, .n = n, .k = k};
+        pz_records_add(records)->key = (pz_case){.m = m, .n = n, .k = k};
 }
 
 /* Returns the jobs, having checked that each record is in exactly one. */
@@ -137,7 +137,7 @@ static void company_changes_no_count(void **state) {
         free(plan(&records, true));
         for (size_t i = 0; i < records.count; i++) {
             const pz_record *record = &records.items[i];
-            const pz_case *asked = &record->question;
+            const pz_case *asked = &record->key;
             char *alone;
             assert_ok(pz_knights_count(asked->m, asked->n, asked->k, &alone, &error));
             assert_string_equal(record->result.solutions, alone);
@@ -151,10 +151,11 @@ static void company_changes_no_count(void **state) {
 static void a_total_answers_only_what_it_holds(void **state) {
     (void)state;
     pz_buffer subject = {0};
-    const pz_job job = pz_census_job(&(pz_census){PZ_CENSUS_BOARDS, 6, 6, 7, 10}, &subject);
+    const pz_job job =
+        pz_board_family_job(&(pz_board_family){PZ_FAMILY_BOARDS, 6, 6, 7, 10}, &subject);
     pz_buffer total = total_of(&job);
     const pz_bytes whole = pz_buffer_bytes(&total), cut = {total.data, total.size - 1};
-    pz_record record = {.question = {.m = 6, .n = 6, .k = 9}}, *records[] = {&record};
+    pz_record record = {.key = {.m = 6, .n = 6, .k = 9}}, *records[] = {&record};
 
     assert_fails(pz_knights_finish_counts(&job, cut, records, 1, &error), PZ_FAILED, "bytes");
     total.data[40] ^= 1;
@@ -168,7 +169,7 @@ static void a_total_answers_only_what_it_holds(void **state) {
     const pz_case others[] = {
         {.m = 6, .n = 6, .k = 11}, {.m = 6, .n = 8, .k = 9}, {.m = 5, .n = 6, .k = 9}};
     for (size_t i = 0; i < PZ_COUNT_OF(others); i++) {
-        record = (pz_record){.question = others[i]};
+        record = (pz_record){.key = others[i]};
         assert_fails(pz_knights_finish_counts(&job, whole, records, 1, &error), PZ_FAILED,
                      "cannot count");
     }

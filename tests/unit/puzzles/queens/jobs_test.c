@@ -18,7 +18,7 @@ static pz_case board(uint32_t n) {
 
 static pz_status finish_eight(const char *kind, pz_bytes subject, pz_bytes total) {
     const pz_job job = job_of(kind, subject);
-    pz_record record = {.question = board(8)}, *records = &record;
+    pz_record record = {.key = board(8)}, *records = &record;
     const pz_status status = queens->finish(&job, total, &records, 1, &error);
     assert_int_equal(status == PZ_OK, record.result.first || record.result.solutions);
     pz_result_free(&record.result);
@@ -80,9 +80,9 @@ static void sums_are_exact_to_64_bits_and_never_wrap(void **state) {
 }
 
 static pz_status audit(uint32_t n, char *solutions, char *distinct) {
-    const pz_case question = board(n);
-    return queens->check_counts(&question,
-                                &(pz_result){.solutions = solutions, .distinct = distinct}, &error);
+    const pz_case key = board(n);
+    return queens->check_counts(&key, &(pz_result){.solutions = solutions, .distinct = distinct},
+                                &error);
 }
 
 /* The right values are from OEIS A000170 and A002562. */
@@ -104,31 +104,30 @@ static void counts_must_agree_with_the_symmetries(void **state) {
 
 static void an_overflowed_count_is_recognised(void **state) {
     (void)state;
-    const pz_case question = board(19);
-    assert_fails(queens->check(&question, &(pz_claim){.solutions = "673090552"},
+    const pz_case key = board(19);
+    assert_fails(queens->check(&key, &(pz_given_answer){.solutions = "673090552"},
                                &(pz_result){.solutions = "4968057848"}, &error),
                  PZ_DISAGREES, "32-bit");
 }
 
 static void a_case_has_only_an_n(void **state) {
     (void)state;
-    pz_case question = board(30);
-    assert_ok(queens->admit(&question, PZ_WANT_FIRST, &error));
-    assert_fails(queens->admit(&question, PZ_WANT_COUNT, &error), PZ_BAD_INPUT, "want=first");
-    assert_fails(queens->admit(&question, PZ_WANT_LIST, &error), PZ_BAD_INPUT, "only");
-    question.k = 1;
-    assert_fails(queens->admit(&question, PZ_WANT_FIRST, &error), PZ_BAD_INPUT, "only");
+    pz_case key = board(30);
+    assert_ok(queens->validate(&key, PZ_WANT_FIRST, &error));
+    assert_fails(queens->validate(&key, PZ_WANT_COUNT, &error), PZ_BAD_INPUT, "want=first");
+    assert_fails(queens->validate(&key, PZ_WANT_LIST, &error), PZ_BAD_INPUT, "only");
+    key.k = 1;
+    assert_fails(queens->validate(&key, PZ_WANT_FIRST, &error), PZ_BAD_INPUT, "only");
 }
 
 static void a_damaged_first_solution_is_neither_written_nor_trusted(void **state) {
     (void)state;
-    const pz_record record = {
-        .question = board(4), .result.first = "1 2 3 4", .wants = PZ_WANT_FIRST};
-    assert_fails(queens->write_answer(&record, &(pz_page){.out = stdout}, &error), PZ_FAILED,
-                 "damaged");
+    const pz_record record = {.key = board(4), .result.first = "1 2 3 4", .wants = PZ_WANT_FIRST};
+    assert_fails(queens->write_answer(&record, &(pz_output_options){.out = stdout}, &error),
+                 PZ_FAILED, "damaged");
     char *const impostors[] = {"1 2 3 4", "3 1 4 2"};
     for (size_t i = 0; i < PZ_COUNT_OF(impostors); i++)
-        assert_fails(queens->check(&record.question, &(pz_claim){.first = "2 4 1 3"},
+        assert_fails(queens->check(&record.key, &(pz_given_answer){.first = "2 4 1 3"},
                                    &(pz_result){.first = impostors[i]}, &error),
                      PZ_DISAGREES, "cannot be the first");
 }

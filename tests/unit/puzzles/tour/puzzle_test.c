@@ -12,9 +12,9 @@ static const pz_puzzle *const TOUR = &pz_tour_puzzle;
 #define WALLED "B.P...../..P...../PPP..N../......../......../.N...Q../......../........"
 
 static pz_case case_of(const char *text) {
-    pz_case question = {.puzzle = TOUR};
-    assert_true(pz_tour_board_from_text(text, &question.board));
-    return question;
+    pz_case key = {.puzzle = TOUR};
+    assert_true(pz_tour_board_from_text(text, &key.board));
+    return key;
 }
 
 static void board_text_goes_both_ways(void **state) {
@@ -52,15 +52,15 @@ static void board_text_refuses_any_other_byte(void **state) {
 
 static void resemblance(void **state) {
     (void)state;
-    assert_int_equal(TOUR->resembles("2\n.......Q\n"), 2);
-    assert_int_equal(TOUR->resembles("-1\n. . x . q . . .\n"), 2);
-    assert_int_equal(TOUR->resembles("1\n..Q\n"), 1);
-    assert_int_equal(TOUR->resembles("Q.......\n........\n"), 1);
-    assert_int_equal(TOUR->resembles("8\n"), 0);
-    assert_int_equal(TOUR->resembles("3 3 5\n"), 0);
-    assert_int_equal(TOUR->resembles("n\n8\n"), 0);
-    assert_int_equal(TOUR->resembles("Example:\n1\n.......Q\n........\n"), 0);
-    assert_int_equal(TOUR->resembles(""), 0);
+    assert_int_equal(TOUR->detect("2\n.......Q\n"), 2);
+    assert_int_equal(TOUR->detect("-1\n. . x . q . . .\n"), 2);
+    assert_int_equal(TOUR->detect("1\n..Q\n"), 1);
+    assert_int_equal(TOUR->detect("Q.......\n........\n"), 1);
+    assert_int_equal(TOUR->detect("8\n"), 0);
+    assert_int_equal(TOUR->detect("3 3 5\n"), 0);
+    assert_int_equal(TOUR->detect("n\n8\n"), 0);
+    assert_int_equal(TOUR->detect("Example:\n1\n.......Q\n........\n"), 0);
+    assert_int_equal(TOUR->detect(""), 0);
 }
 
 /* Keeps the first job that it is given, and the sizes of them all. */
@@ -93,10 +93,10 @@ typedef struct {
 static batch solve_batch(size_t count, uint32_t knights) {
     pz_error error;
     pz_random random = {count};
-    batch made = {pz_records_empty(), pz_allocate(count, sizeof(void *)),
+    batch made = {pz_records_empty(), pz_xcalloc(count, sizeof(void *)),
                   .list.planner = {keep_job}};
     for (size_t i = 0; i < count; i++)
-        pz_records_add(&made.records)->question =
+        pz_records_add(&made.records)->key =
             (pz_case){TOUR, .board = pz_tour_random_board(&random, knights, 12)};
     for (size_t i = 0; i < count; i++)
         made.pointers[i] = &made.records.items[i];
@@ -132,11 +132,11 @@ static void finish_takes_any_records_in_any_order(void **state) {
     assert_ok(TOUR->finish(&made.list.job, total, some, PZ_COUNT_OF(some), &error));
     for (size_t i = 0; i < PZ_COUNT_OF(some); i++) {
         pz_result plain = {0};
-        assert_ok(TOUR->reference(&some[i]->question, PZ_WANT_FIRST, NULL, &plain, &error));
+        assert_ok(TOUR->reference(&some[i]->key, PZ_WANT_FIRST, NULL, &plain, &error));
         assert_string_equal(some[i]->result.first, plain.first);
         pz_result_free(&plain);
     }
-    pz_record stranger = {.question = case_of(SAMPLE)};
+    pz_record stranger = {.key = case_of(SAMPLE)};
     assert_fails(TOUR->finish(&made.list.job, total, &(pz_record *){&stranger}, 1, &error),
                  PZ_FAILED, "damaged");
     free_batch(&made);
@@ -167,8 +167,8 @@ static void damaged_batches_are_refused(void **state) {
 }
 
 static pz_status check(const char *board, char *claimed, char *known, pz_error *error) {
-    const pz_case question = case_of(board);
-    return TOUR->check(&question, &(pz_claim){.first = claimed}, &(pz_result){.first = known},
+    const pz_case key = case_of(board);
+    return TOUR->check(&key, &(pz_given_answer){.first = claimed}, &(pz_result){.first = known},
                        error);
 }
 
@@ -196,8 +196,8 @@ static void check_blames_a_known_answer_that_is_worse(void **state) {
 static void a_damaged_path_is_not_written(void **state) {
     (void)state;
     pz_error error;
-    const pz_record record = {.question = case_of(SAMPLE), .result.first = "h8h\033"};
-    const pz_page page = {.out = stdout, .position = 1};
+    const pz_record record = {.key = case_of(SAMPLE), .result.first = "h8h\033"};
+    const pz_output_options page = {.out = stdout, .position = 1};
     assert_fails(TOUR->write_answer(&record, &page, &error), PZ_FAILED, "damaged");
     assert_fails(TOUR->draw(&record, &page, &error), PZ_FAILED, "damaged");
 }
@@ -205,8 +205,8 @@ static void a_damaged_path_is_not_written(void **state) {
 static void assert_drawn(const char *path, const char *words) {
     pz_error error;
     char drawn[2000] = {0};
-    const pz_record record = {.question = case_of(SAMPLE), .result.first = (char *)path};
-    const pz_page page = {.out = fmemopen(drawn, sizeof drawn, "w"), .position = 1};
+    const pz_record record = {.key = case_of(SAMPLE), .result.first = (char *)path};
+    const pz_output_options page = {.out = fmemopen(drawn, sizeof drawn, "w"), .position = 1};
     assert_ok(TOUR->draw(&record, &page, &error));
     assert_int_equal(fclose(page.out), 0);
     assert_non_null(strstr(drawn, words));
@@ -216,9 +216,9 @@ static void a_pending_tour_is_drawn_but_has_no_answer(void **state) {
     (void)state;
     pz_error error;
     assert_drawn(NULL, "Scenario #1: not solved yet\n");
-    const pz_record record = {.question = case_of(SAMPLE)};
-    assert_fails(TOUR->write_answer(&record, &(pz_page){.out = stdout}, &error), PZ_NOT_READY,
-                 "crunch");
+    const pz_record record = {.key = case_of(SAMPLE)};
+    assert_fails(TOUR->write_answer(&record, &(pz_output_options){.out = stdout}, &error),
+                 PZ_NOT_READY, "crunch");
 }
 
 static void a_square_with_many_stops_names_the_first(void **state) {

@@ -77,15 +77,15 @@ static void known_answers(void **state) {
 static void random_boards(void **state) {
     (void)state;
     static const struct {
-        uint32_t boards, fewest_knights, most_knights, most_pawns;
+        uint32_t boards, min_knights, max_knights, max_pawns;
     } kinds[] = {{1500, 0, 8, 36}, {400, 9, 12, 16}, {120, 13, 14, 12}, {8, 15, 20, 4}};
     pz_random random = {2919};
     for (size_t kind = 0; kind < PZ_COUNT_OF(kinds); kind++) {
-        const uint32_t fewest = kinds[kind].fewest_knights;
+        const uint32_t fewest = kinds[kind].min_knights;
         uint32_t possible = 0;
         for (uint32_t i = 0; i < kinds[kind].boards; i++) {
-            const uint32_t knights = fewest + i % (kinds[kind].most_knights - fewest + 1);
-            const uint32_t pawns = pz_random_below(&random, kinds[kind].most_pawns + 1);
+            const uint32_t knights = fewest + i % (kinds[kind].max_knights - fewest + 1);
+            const uint32_t pawns = pz_random_below(&random, kinds[kind].max_pawns + 1);
             const pz_tour_board board = pz_tour_random_board(&random, knights, pawns);
             assert_int_equal(pz_square_count(board.knights), knights);
             assert_int_equal(pz_square_count(board.pawns), pawns);

@@ -8,26 +8,26 @@
 #include "solvers/knights/count/reference.h"
 #include "solvers/knights/count/residues.h"
 
-enum { MOST_TERMS = 200 };
+enum { MAX_TERMS = 200 };
 
 static pz_error error;
-static mpz_t expected[MOST_TERMS], number;
+static mpz_t expected[MAX_TERMS], number;
 
 static uint32_t maximum_of(pz_shape shape) {
     return (uint32_t)pz_knights_maximum(shape.width, shape.length);
 }
 
-static pz_census one_board(pz_shape shape, uint32_t reach) {
-    return (pz_census){PZ_CENSUS_BOARDS, shape.width, shape.length, shape.length, reach};
+static pz_board_family one_board(pz_shape shape, uint32_t reach) {
+    return (pz_board_family){PZ_FAMILY_BOARDS, shape.width, shape.length, shape.length, reach};
 }
 
-static pz_ledger *ledger_of(pz_census census) {
+static pz_crt *crt_of(pz_board_family family) {
     pz_isa isa;
-    pz_ledger *ledger = NULL;
-    assert_true(pz_census_valid(&census));
+    pz_crt *crt = NULL;
+    assert_true(pz_board_family_valid(&family));
     assert_ok(pz_isa_choose(&isa, &error));
-    assert_ok(pz_ledger_compute(&ledger, &census, isa, &error));
-    return ledger;
+    assert_ok(pz_crt_compute(&crt, &family, isa, &error));
+    return crt;
 }
 
 static void expect_reference(pz_shape shape, uint32_t reach) {
@@ -35,9 +35,9 @@ static void expect_reference(pz_shape shape, uint32_t reach) {
     assert_ok(pz_reference_counts(shape, reach, NULL, expected, &error));
 }
 
-static void assert_expected(pz_ledger *ledger, pz_shape shape, uint32_t reach) {
+static void assert_expected(pz_crt *crt, pz_shape shape, uint32_t reach) {
     for (uint32_t k = 0; k <= reach && k <= maximum_of(shape); k++)
-        if (mpz_cmp(pz_ledger_count(ledger, shape, k), expected[k]))
+        if (mpz_cmp(pz_crt_count(crt, shape, k), expected[k]))
             fail_msg("%ux%u with K=%u differs", shape.width, shape.length, k);
 }
 
@@ -80,7 +80,7 @@ static void published_totals(void **state) {
                                           "96325314726538906164",
                                           "375615195988659173454092"};
     for (uint32_t n = 0; n < PZ_COUNT_OF(a141243); n++) {
-        char *solutions[MOST_TERMS];
+        char *solutions[MAX_TERMS];
         const size_t terms = pz_knights_maximum(n, n) + 2;
         assert_ok(pz_knights_counts(n, n, 0, terms, solutions, &error));
         assert_string_equal(solutions[terms - 1], "0");
@@ -102,27 +102,27 @@ static void every_kernel_matches_the_reference(void **state) {
         const uint32_t width = 2 + round % 6;
         const pz_shape shape = {width, width + pz_random_below(&random, width < 6 ? 40 : 5)};
         const uint32_t reach = round % 4 ? 1 + pz_random_below(&random, 70) : maximum_of(shape);
-        const pz_census census = one_board(shape, reach);
+        const pz_board_family family = one_board(shape, reach);
         expect_reference(shape, reach);
         for (pz_isa isa = 0; isa < PZ_ISA_COUNT; isa++) {
             if (!pz_isa_supported(isa))
                 continue;
-            pz_ledger *ledger = NULL;
-            assert_ok(pz_ledger_compute(&ledger, &census, isa, &error));
-            assert_expected(ledger, shape, reach);
-            pz_ledger_close(ledger);
+            pz_crt *crt = NULL;
+            assert_ok(pz_crt_compute(&crt, &family, isa, &error));
+            assert_expected(crt, shape, reach);
+            pz_crt_close(crt);
         }
     }
 }
 
 static void one_pass_gives_every_length(void **state) {
     (void)state;
-    pz_ledger *ledger = ledger_of((pz_census){PZ_CENSUS_BOARDS, 5, 6, 14, 24});
+    pz_crt *crt = crt_of((pz_board_family){PZ_FAMILY_BOARDS, 5, 6, 14, 24});
     for (pz_shape shape = {5, 6}; shape.length <= 14; shape.length++) {
         expect_reference(shape, 24);
-        assert_expected(ledger, shape, 24);
+        assert_expected(crt, shape, 24);
     }
-    pz_ledger_close(ledger);
+    pz_crt_close(crt);
 }
 
 static void strips_match_the_reference(void **state) {
@@ -130,13 +130,13 @@ static void strips_match_the_reference(void **state) {
     const uint32_t reaches[] = {1, 2, 7, PZ_STRIP_REACH};
     for (uint32_t width = 2; width <= 4; width++)
         for (const uint32_t *reach = reaches; reach < reaches + PZ_COUNT_OF(reaches); reach++) {
-            pz_ledger *ledger = ledger_of((pz_census){PZ_CENSUS_STRIP, width, 0, 0, *reach});
+            pz_crt *crt = crt_of((pz_board_family){PZ_FAMILY_STRIP, width, 0, 0, *reach});
             const uint32_t lengths[] = {width, width + 2 * *reach - 2, 2 * *reach + 40};
             for (size_t i = 0; i < PZ_COUNT_OF(lengths); i++) {
                 expect_reference((pz_shape){width, lengths[i]}, *reach);
-                assert_expected(ledger, (pz_shape){width, lengths[i]}, *reach);
+                assert_expected(crt, (pz_shape){width, lengths[i]}, *reach);
             }
-            pz_ledger_close(ledger);
+            pz_crt_close(crt);
         }
 }
 
@@ -144,24 +144,24 @@ static void strips_match_the_reference(void **state) {
 static void planes_match_the_strips(void **state) {
     (void)state;
     enum { REACH = 7 };
-    pz_ledger *planes[REACH + 1];
+    pz_crt *planes[REACH + 1];
     for (uint32_t reach = 1; reach <= REACH; reach++)
-        planes[reach] = ledger_of((pz_census){PZ_CENSUS_PLANE, .reach = reach});
+        planes[reach] = crt_of((pz_board_family){PZ_FAMILY_PLANE, .reach = reach});
     for (uint32_t width = 2; width <= 12; width++) {
-        pz_ledger *strip = ledger_of((pz_census){PZ_CENSUS_STRIP, width, 0, 0, REACH});
+        pz_crt *strip = crt_of((pz_board_family){PZ_FAMILY_STRIP, width, 0, 0, REACH});
         for (pz_shape shape = {width, width}; shape.length <= 1000000;
              shape.length += shape.length < 16 ? 1 : 6 * shape.length) {
             for (uint32_t k = 0; k <= REACH && k <= maximum_of(shape); k++)
-                mpz_set(expected[k], pz_ledger_count(strip, shape, k));
+                mpz_set(expected[k], pz_crt_count(strip, shape, k));
             for (uint32_t reach = 1; reach <= REACH; reach++)
                 assert_expected(planes[reach], shape, reach);
         }
-        pz_ledger_close(strip);
+        pz_crt_close(strip);
     }
     expect_reference((pz_shape){13, 15}, 3);
     assert_expected(planes[3], (pz_shape){13, 15}, 3);
     for (uint32_t reach = 1; reach <= REACH; reach++)
-        pz_ledger_close(planes[reach]);
+        pz_crt_close(planes[reach]);
 }
 
 static void formulas_and_bounds_hold(void **state) {
@@ -229,11 +229,12 @@ static void limits_are_exact(void **state) {
             assert_null(solutions);
             continue;
         }
-        assert_ok(pz_count_admit(n, m, k, &error));
+        assert_ok(pz_count_validate(n, m, k, &error));
         if (pz_formula_applies((pz_shape){m, n}, k))
             continue;
-        const pz_census census = pz_census_for((pz_shape){m, n}, k);
-        assert_true(pz_census_valid(&census) && pz_census_answers(&census, (pz_shape){m, n}, k));
+        const pz_board_family family = pz_board_family_for((pz_shape){m, n}, k);
+        assert_true(pz_board_family_valid(&family) &&
+                    pz_board_family_answers(&family, (pz_shape){m, n}, k));
     }
     char *two[2];
     assert_fails(pz_knights_counts(19, 19, 10, 2, two, &error), PZ_BAD_INPUT, "K=11");
@@ -243,18 +244,18 @@ static void limits_are_exact(void **state) {
 
 static void there_are_primes_for_every_census(void **state) {
     (void)state;
-    assert_true(pz_prime(PZ_MOST_PRIMES - 1) < 1u << 31);
-    for (uint32_t width = 2; width <= PZ_FRONTIER_WIDEST; width++) {
-        const pz_census longest =
-            one_board((pz_shape){width, PZ_MOST_CELLS / width}, PZ_MOST_CELLS);
-        assert_in_range(pz_census_measure(&longest, PZ_ISA_SCALAR).primes, 2, PZ_MOST_PRIMES);
+    assert_true(pz_prime(PZ_MAX_PRIMES - 1) < 1u << 31);
+    for (uint32_t width = 2; width <= PZ_FRONTIER_MAX_WIDTH; width++) {
+        const pz_board_family longest =
+            one_board((pz_shape){width, PZ_MAX_CELLS / width}, PZ_MAX_CELLS);
+        assert_in_range(pz_board_family_measure(&longest, PZ_ISA_SCALAR).primes, 2, PZ_MAX_PRIMES);
     }
 }
 
 static void the_primes_hold_their_bits_without_the_spare(void **state) {
     (void)state;
     mpz_set_ui(number, 1);
-    for (uint32_t bits = 1, primes = 0; pz_primes_needed(bits) <= PZ_MOST_PRIMES; bits++) {
+    for (uint32_t bits = 1, primes = 0; pz_primes_needed(bits) <= PZ_MAX_PRIMES; bits++) {
         while (primes + 1 < pz_primes_needed(bits))
             mpz_mul_ui(number, number, pz_prime(primes++));
         assert_true(mpz_sizeinbase(number, 2) > bits);
@@ -263,15 +264,15 @@ static void the_primes_hold_their_bits_without_the_spare(void **state) {
 
 static void a_census_of_several_passes_leaves_the_gauge_alone(void **state) {
     (void)state;
-    const pz_census census = {PZ_CENSUS_PLANE, .reach = 3};
-    uint32_t residues[MOST_TERMS];
-    assert_in_range(pz_census_measure(&census, PZ_ISA_SCALAR).residues, 1, MOST_TERMS);
-    pz_census_tables tables;
-    pz_gauge gauge = {0};
-    assert_ok(pz_census_open(&tables, &census, NULL, &error));
-    assert_ok(pz_census_run(&tables, 0, PZ_ISA_SCALAR, NULL, &gauge, residues, &error));
-    pz_census_close(&tables);
-    assert_true(gauge.done == 0);
+    const pz_board_family family = {PZ_FAMILY_PLANE, .reach = 3};
+    uint32_t residues[MAX_TERMS];
+    assert_in_range(pz_board_family_measure(&family, PZ_ISA_SCALAR).residues, 1, MAX_TERMS);
+    pz_board_family_tables tables;
+    pz_progress progress = {0};
+    assert_ok(pz_board_family_open(&tables, &family, NULL, &error));
+    assert_ok(pz_board_family_run(&tables, 0, PZ_ISA_SCALAR, NULL, &progress, residues, &error));
+    pz_board_family_close(&tables);
+    assert_true(progress.done == 0);
 }
 
 static void frontiers_are_as_large_as_promised(void **state) {
@@ -291,41 +292,41 @@ static void frontiers_are_as_large_as_promised(void **state) {
 static void wrong_residues_are_refused(void **state) {
     (void)state;
     enum { PRIMES = 3, TERMS = 33 };
-    const pz_census census = one_board((pz_shape){8, 8}, TERMS - 1);
-    assert_int_equal(pz_census_measure(&census, PZ_ISA_SCALAR).primes, PRIMES);
+    const pz_board_family family = one_board((pz_shape){8, 8}, TERMS - 1);
+    assert_int_equal(pz_board_family_measure(&family, PZ_ISA_SCALAR).primes, PRIMES);
     uint32_t residues[PRIMES * TERMS];
-    pz_census_tables tables;
-    assert_ok(pz_census_open(&tables, &census, NULL, &error));
+    pz_board_family_tables tables;
+    assert_ok(pz_board_family_open(&tables, &family, NULL, &error));
     for (uint32_t i = 0; i < PRIMES; i++) {
-        pz_gauge gauge = {0};
-        assert_ok(
-            pz_census_run(&tables, i, PZ_ISA_SCALAR, NULL, &gauge, residues + i * TERMS, &error));
-        assert_true(gauge.done > 0.999 && gauge.began <= pz_clock_now());
+        pz_progress progress = {0};
+        assert_ok(pz_board_family_run(&tables, i, PZ_ISA_SCALAR, NULL, &progress,
+                                      residues + i * TERMS, &error));
+        assert_true(progress.done > 0.999 && progress.began <= pz_clock_now());
     }
-    pz_census_close(&tables);
+    pz_board_family_close(&tables);
 
-    pz_ledger *ledger = NULL;
+    pz_crt *crt = NULL;
     for (size_t i = 0; i < PZ_COUNT_OF(residues); i++) {
         residues[i] ^= 1u << i % 32;
-        assert_fails(pz_ledger_open(&ledger, &census, residues, &error), PZ_FAILED, "spare prime");
+        assert_fails(pz_crt_open(&crt, &family, residues, &error), PZ_FAILED, "spare prime");
         residues[i] ^= 1u << i % 32;
     }
     for (size_t i = 1; i <= PRIMES; i++)
         residues[i * TERMS - 1]++;
-    assert_fails(pz_ledger_open(&ledger, &census, residues, &error), PZ_FAILED, "8x8 with K=32");
+    assert_fails(pz_crt_open(&crt, &family, residues, &error), PZ_FAILED, "8x8 with K=32");
 }
 
 static void a_stop_ends_the_work(void **state) {
     (void)state;
-    const pz_census census = one_board((pz_shape){6, 6}, 3);
+    const pz_board_family family = one_board((pz_shape){6, 6}, 3);
     pz_stop stop = {true};
-    pz_census_tables tables;
+    pz_board_family_tables tables;
     uint32_t residues[4];
-    assert_fails(pz_census_open(&tables, &census, &stop, &error), PZ_STOPPED, "stopped");
-    assert_ok(pz_census_open(&tables, &census, NULL, &error));
-    assert_fails(pz_census_run(&tables, 0, PZ_ISA_SCALAR, &stop, NULL, residues, &error),
+    assert_fails(pz_board_family_open(&tables, &family, &stop, &error), PZ_STOPPED, "stopped");
+    assert_ok(pz_board_family_open(&tables, &family, NULL, &error));
+    assert_fails(pz_board_family_run(&tables, 0, PZ_ISA_SCALAR, &stop, NULL, residues, &error),
                  PZ_STOPPED, "stopped");
-    pz_census_close(&tables);
+    pz_board_family_close(&tables);
     assert_int_equal(pz_reference_counts((pz_shape){6, 6}, 3, &stop, expected, &error), PZ_STOPPED);
     assert_int_equal(pz_reference_counts((pz_shape){20, 20}, 3, &stop, expected, &error),
                      PZ_STOPPED);
@@ -361,7 +362,7 @@ int main(void) {
         cmocka_unit_test(the_largest_board_is_extrapolated_exactly),
     };
     mpz_init(number);
-    for (size_t i = 0; i < MOST_TERMS; i++)
+    for (size_t i = 0; i < MAX_TERMS; i++)
         mpz_init(expected[i]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

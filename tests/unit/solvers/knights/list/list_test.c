@@ -193,8 +193,8 @@ static void the_search_resumes_after_any_board(void **state) {
     assert_ok(pz_search_init(&search, 9, 8, 35, NULL, &error));
     for (bool more = pz_knights_list_next(list, theirs); more;) {
         pz_run run;
-        pz_stem_rewind(&search.stem);
-        assert_true(pz_stem_resume(&search.stem, theirs));
+        pz_prefix_rewind(&search.prefix);
+        assert_true(pz_prefix_resume(&search.prefix, theirs));
         assert_ok(pz_search_next(&search, 1, &run, &error));
         more = pz_knights_list_next(list, theirs);
         assert_int_equal(run.boards, more);
@@ -203,8 +203,8 @@ static void the_search_resumes_after_any_board(void **state) {
         assert_true(!more || same_boards(35));
     }
     theirs[0] = 0, theirs[1] = 10; /* a leap apart */
-    pz_stem_rewind(&search.stem);
-    assert_false(pz_stem_resume(&search.stem, theirs));
+    pz_prefix_rewind(&search.prefix);
+    assert_false(pz_prefix_resume(&search.prefix, theirs));
     pz_search_free(&search);
     pz_knights_list_close(list);
 }
@@ -233,15 +233,15 @@ static void limits_are_named(void **state) {
 static void completions_saturate(void **state) {
     (void)state;
     for (uint32_t n = 67; n <= 68; n++) {
-        pz_stem stem;
-        pz_completions *completions;
+        pz_prefix prefix;
+        pz_subset_counter *completions;
         uint64_t ways;
-        assert_ok(pz_stem_init(&stem, 1, n, n / 2, &error));
-        assert_ok(pz_completions_open(&stem.graph, &completions, &error));
-        assert_ok(pz_completions_count(completions, &stem.top->open, n / 2, &ways, &error));
+        assert_ok(pz_prefix_init(&prefix, 1, n, n / 2, &error));
+        assert_ok(pz_subset_counter_open(&prefix.graph, &completions, &error));
+        assert_ok(pz_subset_count(completions, &prefix.top->open, n / 2, &ways, &error));
         assert_int_equal(ways, n == 67 ? UINT64_C(14226520737620288370) : UINT64_MAX);
-        pz_completions_close(completions);
-        pz_stem_free(&stem);
+        pz_subset_counter_close(completions);
+        pz_prefix_free(&prefix);
     }
 }
 
