@@ -1,4 +1,4 @@
-/* Runs of bytes: borrowed (pz_bytes) and owned (pz_buffer), and the integers packed into them. */
+/* Byte strings, borrowed (pz_bytes) and owned (pz_buffer), and varints. */
 #ifndef PZ_BASE_BUFFER_H
 #define PZ_BASE_BUFFER_H
 
@@ -40,7 +40,7 @@ void pz_buffer_free(pz_buffer *buffer);
 /* Unsigned LEB128: the same bytes on every machine, so they may be stored and sent. */
 void pz_buffer_put_varint(pz_buffer *buffer, uint64_t value);
 
-/* These take from the front of `bytes`, and return false if it is too short or malformed. */
+/* These consume the start of `bytes`, and return false if it is too short or malformed. */
 bool pz_bytes_take_varint(pz_bytes *bytes, uint64_t *value);
 bool pz_bytes_take(pz_bytes *bytes, size_t size, pz_bytes *taken);
 

@@ -1,4 +1,4 @@
-/* A quick 64-bit hash, the same on every machine. It finds accidents, not forgeries. */
+/* A fast 64-bit checksum, the same on every machine. It detects damage but not tampering. */
 #ifndef PZ_BASE_CHECKSUM_H
 #define PZ_BASE_CHECKSUM_H
 

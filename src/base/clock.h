@@ -1,8 +1,8 @@
-/* Time in seconds. */
+/* Clocks, in seconds. */
 #ifndef PZ_BASE_CLOCK_H
 #define PZ_BASE_CLOCK_H
 
-/* Since some fixed moment; never steps back. */
+/* The monotonic clock. */
 double pz_clock_now(void);
 
 /* The processor time that the calling thread has used. */

@@ -15,19 +15,18 @@ static void append_cause(pz_error *error, const char *cause) {
 void pz_error_set(pz_error *error, const char *format, ...) {
     if (!error)
         return;
-    pz_error fresh; /* an argument may be the old message */
+    pz_error formatted; /* an argument may be the old message */
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    vsnprintf(formatted.message, sizeof formatted.message, format, arguments);
     va_end(arguments);
-    *error = fresh;
+    *error = formatted;
 }
 
 void pz_error_set_errno(pz_error *error, const char *format, ...) {
     if (!error)
         return;
-    char scratch[128];
-    const char *cause = strerror_r(errno, scratch, sizeof scratch);
+    const char *cause = strerror(errno); /* thread-safe in glibc and musl */
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);

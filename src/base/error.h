@@ -1,4 +1,4 @@
-/* Filling in and passing on a pz_error. One from the public API may be NULL, and is left alone. */
+/* Setting and propagating errors. Callers of the public API may pass NULL for a pz_error. */
 #ifndef PZ_BASE_ERROR_H
 #define PZ_BASE_ERROR_H
 

@@ -9,8 +9,8 @@
 
 #include "base/error.h"
 
-/* In rising order of preference. AVX2 implies BMI1, BMI2, LZCNT, POPCNT and FMA; AVX-512 implies
- * AVX2 and the F, BW, DQ and VL subsets. */
+/* In increasing order of preference. AVX2 implies BMI1, BMI2, LZCNT, POPCNT and FMA; AVX-512
+ * implies AVX2 and the F, BW, DQ and VL subsets. */
 typedef enum { PZ_ISA_SCALAR, PZ_ISA_NEON, PZ_ISA_AVX2, PZ_ISA_AVX512, PZ_ISA_COUNT } pz_isa;
 
 const char *pz_isa_name(pz_isa isa);

@@ -16,16 +16,16 @@ static void *or_exit(void *allocation) {
     _exit(PZ_FAILED);
 }
 
-static size_t at_min_one(size_t count) {
+static size_t at_least_one(size_t count) {
     return count ? count : 1;
 }
 
 void *pz_xcalloc(size_t count, size_t size) {
-    return or_exit(calloc(at_min_one(count), size));
+    return or_exit(calloc(at_least_one(count), size));
 }
 
 void *pz_xreallocarray(void *items, size_t count, size_t size) {
-    return or_exit(reallocarray(items, at_min_one(count), size));
+    return or_exit(reallocarray(items, at_least_one(count), size));
 }
 
 char *pz_xstrdup(const char *text) {
@@ -54,7 +54,7 @@ void *pz_grow(void *items, size_t count, size_t *capacity, size_t size) {
 
 void *pz_pages_allocate(size_t bytes, pz_error *error) {
     void *pages =
-        mmap(NULL, at_min_one(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(NULL, at_least_one(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED) {
         pz_error_set_errno(error, "cannot allocate a table of %zu bytes", bytes);
         return NULL;
@@ -66,5 +66,5 @@ void *pz_pages_allocate(size_t bytes, pz_error *error) {
 
 void pz_pages_free(void *pages, size_t bytes) {
     if (pages)
-        munmap(pages, at_min_one(bytes));
+        munmap(pages, at_least_one(bytes));
 }

@@ -1,8 +1,9 @@
-/* Allocation, in two kinds.
+/* Memory allocation: small objects, and the solvers' large tables.
  *
  * Small objects come from the functions that never return NULL: when even those fail, the program
- * says so and exits with status 4, which is safe because no shutdown step matters. Solvers never
- * use them. Their tables can be too large for a healthy machine, so that failure is reported. */
+ * prints a message and exits with status 4, which is safe because no data depends on a clean
+ * shutdown. Solvers never use them: their tables can exceed a healthy machine's memory, so they
+ * return that failure to the caller. */
 #ifndef PZ_BASE_MEMORY_H
 #define PZ_BASE_MEMORY_H
 
@@ -23,7 +24,7 @@ PZ_NEVER_NULL char *pz_xasprintf(const char *format, ...) PZ_PRINTF(1);
 PZ_NEVER_NULL void *pz_grow(void *items, size_t count, size_t *capacity, size_t size);
 
 /* A solver's table: zeroed, page-aligned, on huge pages where the system has them. Pages cost
- * nothing until touched. Returns NULL, with the message set, if the system refuses. */
+ * nothing until touched. Returns NULL, with the message set, if the allocation fails. */
 void *pz_pages_allocate(size_t bytes, pz_error *error);
 void pz_pages_free(void *pages, size_t bytes);
 

@@ -1,5 +1,5 @@
-/* How far one long piece of work has got. One thread moves it and any may read it. A NULL
- * pz_progress shows nothing. */
+/* The progress of one long unit of work. One thread writes it and any may read it. A NULL
+ * pz_progress is allowed, and is ignored. */
 #ifndef PZ_BASE_PROGRESS_H
 #define PZ_BASE_PROGRESS_H
 
@@ -14,7 +14,7 @@ typedef struct {
     _Atomic double done;  /* from 0 to 1 */
 } pz_progress;
 
-/* What comes between these two says nothing of the work's pace, and is left out of it. */
+/* The time between these two calls is setup, which is left out of the measured rate. */
 static inline void pz_progress_begin_setup(pz_progress *progress) {
     if (progress)
         atomic_store(&progress->began, INFINITY);

@@ -8,7 +8,7 @@ typedef struct {
     uint64_t state; /* starts as the seed */
 } pz_random;
 
-/* Scatters the bits of a word; also serves as a hash. */
+/* Mixes the bits of a word; also serves as a hash. */
 static inline uint64_t pz_mix(uint64_t word) {
     word = (word ^ (word >> 30)) * 0xbf58476d1ce4e5b9;
     word = (word ^ (word >> 27)) * 0x94d049bb133111eb;

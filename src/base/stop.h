@@ -1,5 +1,5 @@
-/* A request to end early. Any thread or signal handler may raise it, and whatever can run long
- * looks at it at least every tenth of a second. A NULL pz_stop is never raised. */
+/* A cancellation flag. Any thread or signal handler may raise it, and long-running code
+ * checks it at least every tenth of a second. A NULL pz_stop is never raised. */
 #ifndef PZ_BASE_STOP_H
 #define PZ_BASE_STOP_H
 

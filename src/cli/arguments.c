@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "base/suggest.h"
 
-enum { MAX_NAMES = 32, A_WORD = 1, FIRST_LONG_OPTION = 256 };
+enum { MAX_NAMES = 32, POSITIONAL = 1, FIRST_LONG_OPTION = 256 };
 
 /* What may come before a command's name, besides the common options. */
 static const pz_option program_options[] = {{.name = "version"}, {0}};
@@ -21,9 +21,9 @@ typedef struct {
     struct option longs[MAX_NAMES + 1];
     char letters[2 * MAX_NAMES + 3];
     size_t count;
-} grammar;
+} getopt_tables;
 
-static void add_options(grammar *known, const pz_option *options) {
+static void add_options(getopt_tables *known, const pz_option *options) {
     for (const pz_option *option = options; option && option->name; option++) {
         const size_t i = known->count++;
         assert(i < MAX_NAMES);
@@ -40,7 +40,7 @@ static void add_options(grammar *known, const pz_option *options) {
     }
 }
 
-static const pz_option *option_of_code(const grammar *known, int code) {
+static const pz_option *option_of_code(const getopt_tables *known, int code) {
     if (code >= FIRST_LONG_OPTION)
         return known->options[code - FIRST_LONG_OPTION];
     for (size_t i = 0; i < known->count; i++)
@@ -50,17 +50,17 @@ static const pz_option *option_of_code(const grammar *known, int code) {
 }
 
 /* getopt takes any unique prefix, but a prefix that works today would have to work for ever. */
-static bool spelt_out(const pz_option *option, const char *typed) {
+static bool is_full_name(const pz_option *option, const char *typed) {
     return strncmp(typed, "--", 2) != 0 || strcspn(typed + 2, "=") == strlen(option->name);
 }
 
-static pz_status unknown_option(const grammar *known, const pz_invocation *invocation,
+static pz_status unknown_option(const getopt_tables *known, const pz_invocation *invocation,
                                 const char *typed, pz_error *error) {
     char *name = pz_xstrndup(typed, strcspn(typed, "="));
-    const char *meant = pz_suggest(name + strspn(name, "-"), known->names, known->count);
+    const char *suggestion = pz_suggest(name + strspn(name, "-"), known->names, known->count);
     const char *command = invocation->command ? invocation->command->name : NULL;
-    if (meant)
-        pz_error_set(error, "unknown option '%s'; did you mean '--%s'?", name, meant);
+    if (suggestion)
+        pz_error_set(error, "unknown option '%s'; did you mean '--%s'?", name, suggestion);
     else if (command)
         pz_error_set(error, "unknown option '%s'; see '%s%s --help'", name,
                      pz_command_prefix(invocation->command), command);
@@ -70,7 +70,7 @@ static pz_status unknown_option(const grammar *known, const pz_invocation *invoc
     return PZ_BAD_INPUT;
 }
 
-/* Gives the choice as the table spells it. */
+/* Replaces `value` by the table's spelling of it. */
 static pz_status match_choice(const pz_option *option, const char **value, pz_error *error) {
     size_t count = 0;
     for (; option->choices[count]; count++) {
@@ -92,16 +92,16 @@ static pz_status match_choice(const pz_option *option, const char **value, pz_er
     return PZ_BAD_INPUT;
 }
 
-static pz_status take_option(const grammar *known, int code, const char *typed,
-                             pz_invocation *invocation, pz_error *error) {
-    const bool faulty = code == ':' || code == '?';
-    const pz_option *option = option_of_code(known, faulty ? optopt : code);
-    if (!option || !spelt_out(option, typed))
+static pz_status store_option(const getopt_tables *known, int code, const char *typed,
+                              pz_invocation *invocation, pz_error *error) {
+    const bool invalid = code == ':' || code == '?';
+    const pz_option *option = option_of_code(known, invalid ? optopt : code);
+    if (!option || !is_full_name(option, typed))
         return unknown_option(known, invocation, typed, error);
-    if (option->value && (faulty || !*optarg))
+    if (option->value && (invalid || !*optarg))
         return PZ_FAIL(error, PZ_BAD_INPUT, "--%s needs a value: --%s %s", option->name,
                        option->name, option->value);
-    if (faulty)
+    if (invalid)
         return PZ_FAIL(error, PZ_BAD_INPUT, "--%s takes no value", option->name);
     const char *value = option->value ? optarg : "";
     if (option->choices)
@@ -114,9 +114,10 @@ static bool starts_with_sql_comment(const char *typed) {
     return strncmp(typed, "--", 2) == 0 && strchr(typed, '\n');
 }
 
-/* Reads from argv[1] to the end or, with no command yet, to the first word. Leaves optind there. */
+/* Reads from argv[1] to the end or, with no command yet, to the first positional argument. Leaves
+ * optind there. */
 static pz_status read_options(int argc, char **argv, pz_invocation *invocation, pz_error *error) {
-    grammar known = {.letters = {invocation->command ? '-' : '+', ':'}};
+    getopt_tables known = {.letters = {invocation->command ? '-' : '+', ':'}};
     add_options(&known, pz_common_options);
     if (invocation->command)
         add_options(&known, invocation->command->options);
@@ -128,17 +129,17 @@ static pz_status read_options(int argc, char **argv, pz_invocation *invocation, 
         const int code = getopt_long(argc, argv, known.letters, known.longs, NULL);
         if (code == -1)
             return PZ_OK;
-        if (code == A_WORD)
+        if (code == POSITIONAL)
             invocation->args[invocation->arg_count++] = optarg;
         else if (code == '?' && invocation->command && starts_with_sql_comment(typed))
             invocation->args[invocation->arg_count++] = typed;
         else
-            PZ_TRY(take_option(&known, code, typed, invocation, error));
+            PZ_TRY(store_option(&known, code, typed, invocation, error));
     }
 }
 
 /* What other programs call our commands. */
-static const char *command_meant_by(const char *name) {
+static const char *resolve_synonym(const char *name) {
     static const char *const synonyms[][2] = {
         {"import", "ingest"}, {"load", "ingest"},   {"add", "ingest"},  {"merge", "ingest"},
         {"run", "crunch"},    {"resume", "crunch"}, {"show", "query"},  {"select", "sql"},
@@ -161,7 +162,7 @@ static pz_status command_named(const char *name, const pz_command **command, pz_
         }
     }
     pz_error_set(error, "unknown command '%s' ('puzzledb --help' lists them)", name);
-    pz_error_suggest(error, command_meant_by(name), names, count);
+    pz_error_suggest(error, resolve_synonym(name), names, count);
     return PZ_BAD_INPUT;
 }
 

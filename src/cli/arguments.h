@@ -1,11 +1,11 @@
-/* From a command line to a call. */
+/* Command-line parsing. */
 #ifndef PZ_CLI_ARGUMENTS_H
 #define PZ_CLI_ARGUMENTS_H
 
 #include "cli/command.h"
 
-/* Sorts the arguments into words and options. Unless call->command is set already, the first word
- * names it, and it stays NULL if there is no word. The call borrows from `argv`. */
+/* Separates options from positional arguments. Unless invocation->command is set already, the first
+ * argument names it, and it stays NULL if there is none. The invocation borrows from `argv`. */
 pz_status pz_arguments_parse(int argc, char **argv, pz_invocation *invocation, pz_error *error);
 void pz_arguments_free(pz_invocation *invocation);
 

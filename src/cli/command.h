@@ -1,5 +1,5 @@
-/* A command, and one call of it. The same tables drive parsing, help, the man page and completion.
- */
+/* A command, and one invocation of it. The same tables drive argument parsing, help, the man page
+ * and shell completion. */
 #ifndef PZ_CLI_COMMAND_H
 #define PZ_CLI_COMMAND_H
 
@@ -25,13 +25,13 @@ typedef struct pz_invocation pz_invocation;
 
 typedef struct {
     const char *name;
-    const char *usage;       /* its words: "DATASET DEST" */
+    const char *usage;       /* its arguments: "DATASET DEST" */
     const char *summary;     /* one short line */
     const char *description; /* sentences, wrapped when shown; "\n" starts a paragraph */
     const pz_example *examples;
     const pz_option *options; /* besides --db, --quiet and --help; may be NULL */
     size_t min_args, max_args;
-    bool is_program; /* of that name, rather than a command of puzzledb */
+    bool is_program; /* it is an executable of its own, not a subcommand of puzzledb */
 
     /* The status becomes the exit status, and the message, unless empty, is printed after it. */
     pz_status (*run)(pz_invocation *invocation, pz_error *error);
@@ -54,7 +54,7 @@ struct pz_invocation {
     const pz_command *command;
     const char **args; /* all that is not an option, after the command's name */
     size_t arg_count;
-    pz_parsed_option *options_given; /* in order, for an option that may be repeated */
+    pz_parsed_option *options_given; /* in order, since an option may be repeated */
     size_t option_count;
     const char *database;
     bool quiet;
@@ -73,7 +73,7 @@ extern const pz_command pz_ingest_command, pz_sweep_command, pz_crunch_command, 
  * Flushes stdout, and makes a write error there exit status 4. */
 int pz_main(int argc, char **argv, const pz_command *only);
 
-/* The last value given for an option of the call's command, or NULL. */
+/* The last value given for an option, or NULL. */
 const char *pz_invocation_text(const pz_invocation *invocation, const char *option);
 bool pz_invocation_flag(const pz_invocation *invocation, const char *option);
 
@@ -81,7 +81,7 @@ bool pz_invocation_flag(const pz_invocation *invocation, const char *option);
 uint32_t pz_invocation_choice(const pz_invocation *invocation, const char *option,
                               uint32_t fallback);
 
-/* These leave the last argument but one as it is if the option was not given. */
+/* These parse an option's value, and leave the output unchanged if the option was not given. */
 pz_status pz_invocation_count(const pz_invocation *invocation, const char *option, uint64_t min,
                               uint64_t max, uint64_t *count, pz_error *error);
 pz_status pz_invocation_size(const pz_invocation *invocation, const char *option, uint64_t *bytes,
@@ -89,11 +89,11 @@ pz_status pz_invocation_size(const pz_invocation *invocation, const char *option
 pz_status pz_invocation_duration(const pz_invocation *invocation, const char *option,
                                  double *seconds, pz_error *error);
 
-/* The same for -j, which every command bounds alike. */
+/* The same for -j, which has the same range in every command. */
 pz_status pz_invocation_threads(const pz_invocation *invocation, uint32_t *threads,
                                 pz_error *error);
 
-/* Whether the words are a selector, which starts with a puzzle's name, rather than one path. */
+/* Whether the arguments are a selector, which starts with a puzzle's name, rather than one path. */
 bool pz_invocation_has_selector(const pz_invocation *invocation);
 
 pz_status pz_invocation_open(const pz_invocation *invocation, pz_store_mode mode, pz_store **store,
@@ -106,7 +106,7 @@ void pz_warn(const char *format, ...) PZ_PRINTF(1);
 /* " --db FILE" if that was given, and else "", for a suggested command. The caller frees it. */
 char *pz_invocation_database_option(const pz_invocation *invocation);
 
-/* A note of what to type next: "Next: puzzledb <text>", with --db if that was given. */
+/* A note that suggests the next command: "Next: puzzledb <text>", with --db if that was given. */
 void pz_suggest_next_command(const pz_invocation *invocation, const char *format, ...) PZ_PRINTF(2);
 
 /* Whether a descriptor is a terminal that may have colour and redrawn lines. */

@@ -12,12 +12,12 @@ const pz_example pz_program_examples[] = {
     {"sweep queens n=4..18", "queue a range of cases"},
     {"crunch --until 07:00", "solve what is pending"},
     {"query queens n=8", "print a result as the judge would"},
-    {"sql \"SELECT n, solutions FROM queens\"", "ask anything of the results"},
+    {"sql \"SELECT n, solutions FROM queens\"", "query the results in SQL"},
     {"solve knights m=3 n=3 k=5", "answer at once, with no database"},
     {0},
 };
 
-/* The cursor stands at column `indent`, where each later line starts too. */
+/* The cursor is at column `indent`, where each later line starts too. */
 static void write_wrapped(const char *text, size_t indent, FILE *out) {
     size_t column = indent;
     while (*text) {
@@ -75,7 +75,7 @@ static void write_program_help(FILE *out) {
     write_options(pz_common_options, out);
     write_option(&(pz_option){.name = "version", .help = "show the version and the vector kernel"},
                  out);
-    fputs("\n'puzzledb COMMAND --help' tells more.\n", out);
+    fputs("\n'puzzledb COMMAND --help' gives examples and options.\n", out);
 }
 
 void pz_help_write(const pz_command *command, FILE *out) {

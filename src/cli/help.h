@@ -6,7 +6,7 @@
 
 #include "cli/command.h"
 
-/* What the program as a whole says of itself. */
+/* The summary and examples of the whole program. */
 extern const char pz_program_summary[];
 extern const pz_example pz_program_examples[];
 

@@ -1,4 +1,4 @@
-/* What a running command asks of its call: options, the database, and lines on stderr. */
+/* What a running command needs: its options, the database, and messages on stderr. */
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,7 @@
 #include "cli/command.h"
 #include "puzzles/puzzle.h"
 
-static const pz_parsed_option *last_given(const pz_invocation *invocation, const char *option) {
+static const pz_parsed_option *find_option(const pz_invocation *invocation, const char *option) {
     for (size_t i = invocation->option_count; i-- > 0;)
         if (strcmp(invocation->options_given[i].option->name, option) == 0)
             return &invocation->options_given[i];
@@ -18,24 +18,24 @@ static const pz_parsed_option *last_given(const pz_invocation *invocation, const
 }
 
 const char *pz_invocation_text(const pz_invocation *invocation, const char *option) {
-    const pz_parsed_option *options_given = last_given(invocation, option);
-    return options_given ? options_given->value : NULL;
+    const pz_parsed_option *parsed = find_option(invocation, option);
+    return parsed ? parsed->value : NULL;
 }
 
 bool pz_invocation_flag(const pz_invocation *invocation, const char *option) {
-    return last_given(invocation, option) != NULL;
+    return find_option(invocation, option) != NULL;
 }
 
 uint32_t pz_invocation_choice(const pz_invocation *invocation, const char *option,
                               uint32_t fallback) {
-    const pz_parsed_option *options_given = last_given(invocation, option);
-    for (uint32_t i = 0; options_given && options_given->option->choices[i]; i++)
-        if (strcmp(options_given->option->choices[i], options_given->value) == 0)
+    const pz_parsed_option *parsed = find_option(invocation, option);
+    for (uint32_t i = 0; parsed && parsed->option->choices[i]; i++)
+        if (strcmp(parsed->option->choices[i], parsed->value) == 0)
             return i;
     return fallback;
 }
 
-static pz_status blame_option(const char *option, pz_status status, pz_error *error) {
+static pz_status prefix_with_option(const char *option, pz_status status, pz_error *error) {
     if (status != PZ_OK)
         pz_error_prefix(error, "--%s", option);
     return status;
@@ -46,7 +46,7 @@ pz_status pz_invocation_count(const pz_invocation *invocation, const char *optio
     const char *text = pz_invocation_text(invocation, option);
     if (!text)
         return PZ_OK;
-    PZ_TRY(blame_option(option, pz_parse_count(text, count, error), error));
+    PZ_TRY(prefix_with_option(option, pz_parse_count(text, count, error), error));
     if (*count < min || *count > max)
         return PZ_FAIL(error, PZ_BAD_INPUT, "--%s is %s; expected %s to %s", option, text,
                        pz_format_count(min).text, pz_format_count(max).text);
@@ -56,13 +56,14 @@ pz_status pz_invocation_count(const pz_invocation *invocation, const char *optio
 pz_status pz_invocation_size(const pz_invocation *invocation, const char *option, uint64_t *bytes,
                              pz_error *error) {
     const char *text = pz_invocation_text(invocation, option);
-    return text ? blame_option(option, pz_parse_size(text, bytes, error), error) : PZ_OK;
+    return text ? prefix_with_option(option, pz_parse_size(text, bytes, error), error) : PZ_OK;
 }
 
 pz_status pz_invocation_duration(const pz_invocation *invocation, const char *option,
                                  double *seconds, pz_error *error) {
     const char *text = pz_invocation_text(invocation, option);
-    return text ? blame_option(option, pz_parse_duration(text, seconds, error), error) : PZ_OK;
+    return text ? prefix_with_option(option, pz_parse_duration(text, seconds, error), error)
+                : PZ_OK;
 }
 
 pz_status pz_invocation_threads(const pz_invocation *invocation, uint32_t *threads,
@@ -95,12 +96,12 @@ pz_status pz_invocation_open(const pz_invocation *invocation, pz_store_mode mode
     return pz_store_open(&options, store, error);
 }
 
-__attribute__((format(printf, 2, 0))) static void say(const char *lead, const char *format,
-                                                      va_list arguments, const char *tail) {
+__attribute__((format(printf, 2, 0))) static void
+print_message(const char *prefix, const char *format, va_list arguments, const char *suffix) {
     char *text;
     if (vasprintf(&text, format, arguments) < 0)
         return;
-    pz_print_line(stderr, "%s%s%s", lead, text, tail);
+    pz_print_line(stderr, "%s%s%s", prefix, text, suffix);
     free(text);
 }
 
@@ -108,24 +109,24 @@ void pz_invocation_note(const pz_invocation *invocation, const char *format, ...
     va_list arguments;
     va_start(arguments, format);
     if (!invocation->quiet)
-        say("", format, arguments, "");
+        print_message("", format, arguments, "");
     va_end(arguments);
 }
 
 void pz_warn(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    say("", format, arguments, "");
+    print_message("", format, arguments, "");
     va_end(arguments);
 }
 
 char *pz_invocation_database_option(const pz_invocation *invocation) {
-    pz_buffer args = {0};
+    pz_buffer text = {0};
     if (pz_invocation_text(invocation, "db")) {
-        pz_buffer_puts(&args, " --db ");
-        pz_escape_shell(&args, invocation->database);
+        pz_buffer_puts(&text, " --db ");
+        pz_escape_shell(&text, invocation->database);
     }
-    return pz_buffer_detach(&args);
+    return pz_buffer_detach(&text);
 }
 
 void pz_suggest_next_command(const pz_invocation *invocation, const char *format, ...) {
@@ -133,7 +134,7 @@ void pz_suggest_next_command(const pz_invocation *invocation, const char *format
     va_start(arguments, format);
     char *database = pz_invocation_database_option(invocation);
     if (!invocation->quiet)
-        say("Next: puzzledb ", format, arguments, database);
+        print_message("Next: puzzledb ", format, arguments, database);
     free(database);
     va_end(arguments);
 }

@@ -16,7 +16,7 @@ static pz_status print_version(pz_error *error) {
     return PZ_OK;
 }
 
-static pz_status check_word_count(const pz_invocation *invocation, pz_error *error) {
+static pz_status check_arg_count(const pz_invocation *invocation, pz_error *error) {
     const pz_command *command = invocation->command;
     const char *gap = *command->usage ? " " : "";
     if (invocation->arg_count > command->max_args)
@@ -47,14 +47,14 @@ static pz_status dispatch(pz_invocation *invocation, pz_error *error) {
         pz_help_write(NULL, stderr);
         return PZ_BAD_INPUT;
     }
-    PZ_TRY(check_word_count(invocation, error));
+    PZ_TRY(check_arg_count(invocation, error));
     invocation->database = database_path(invocation);
     invocation->quiet = pz_invocation_flag(invocation, "quiet");
     return invocation->command->run(invocation, error);
 }
 
-/* Whoever closed a pipe has had all that they wanted. */
-static bool output_was_lost(void) {
+/* A closed pipe is not an error: the reader, such as `head`, wanted no more. */
+static bool stdout_failed(void) {
     return (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE;
 }
 
@@ -66,7 +66,7 @@ int pz_main(int argc, char **argv, const pz_command *only) {
     pz_status status = pz_arguments_parse(argc, argv, &invocation, &error);
     if (status == PZ_OK)
         status = dispatch(&invocation, &error);
-    if (output_was_lost() && status != PZ_FAILED) {
+    if (stdout_failed() && status != PZ_FAILED) {
         status = PZ_FAIL_ERRNO(&error, PZ_FAILED, "cannot write the output");
         invocation.exit_status = 0;
     }

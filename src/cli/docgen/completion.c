@@ -7,7 +7,7 @@
 #include "cli/docgen/docgen.h"
 #include "puzzles/puzzle.h"
 
-static const char DRIVER[] =
+static const char MAIN_FUNCTION[] =
     "_puzzledb() {\n"
     "    local typed=${COMP_WORDS[COMP_CWORD]} command='' option='' words=0 offer i word\n"
     "    [[ $1 == *puzzledb-mpi ]] && command=crunch\n"
@@ -83,7 +83,7 @@ static void write_options(FILE *out) {
     fputs("    esac\n}\n\n", out);
 }
 
-/* The usage tells: "SELECTOR" and "TARGET" start with a puzzle, and "tour" names itself. */
+/* The usage line decides: "SELECTOR" and "TARGET" start with a puzzle, and "tour" names itself. */
 static bool takes_puzzle(const pz_command *command, const pz_puzzle *puzzle) {
     return (strstr(command->usage, "SELECTOR") && puzzle->select) ||
            strstr(command->usage, "TARGET") || strcmp(command->usage, puzzle->name) == 0;
@@ -111,5 +111,5 @@ void pz_docgen_completion(FILE *out) {
     write_values(out);
     write_options(out);
     write_first_words(out);
-    fputs(DRIVER, out);
+    fputs(MAIN_FUNCTION, out);
 }

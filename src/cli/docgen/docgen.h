@@ -1,4 +1,5 @@
-/* A program that the build runs, to turn the command table into the files that describe it. */
+/* A program that the build runs, to turn the command table into the man page and shell completion.
+ */
 #ifndef PZ_CLI_DOCGEN_DOCGEN_H
 #define PZ_CLI_DOCGEN_DOCGEN_H
 

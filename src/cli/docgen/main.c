@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
     } else if (argc == 2 && strcmp(argv[1], "completion") == 0) {
         pz_docgen_completion(stdout);
     } else {
-        fputs("usage: describe man|completion\n", stderr);
+        fputs("usage: docgen man|completion\n", stderr);
         return EXIT_FAILURE;
     }
     return fflush(stdout) == 0 && !ferror(stdout) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -1,4 +1,5 @@
-/* The man page. Commands and options come from the tables; only the frame is written here. */
+/* The man page. Commands and options come from the tables; only the fixed sections are written
+ * here. */
 #include "cli/docgen/docgen.h"
 #include "cli/help.h"
 
@@ -33,7 +34,7 @@ static const char CONCLUSION[] =
     ".TP\n.B PUZZLEDB\nThe database, unless \\fB\\-\\-db\\fR is given.\n"
     ".TP\n.B PUZZLEDB_ISA\nForces a vector kernel: scalar, avx2, avx512 or neon.\n"
     ".TP\n.B NO_COLOR\nTurns off colour and redrawn lines.\n"
-    ".TP\n.B TMPDIR\nWhere large inputs and results wait their turn.\n"
+    ".TP\n.B TMPDIR\nThe folder for temporary files.\n"
     ".SH FILES\n"
     ".TP\n.I @DATADIR@/datasets\nJudge sets, sweeps and record tables.\n"
     ".TP\n.I @EXTENSIONDIR@/puzzledb.so\nThe SQL functions, for other SQLite clients.\n"
@@ -41,23 +42,23 @@ static const char CONCLUSION[] =
     ".SH SEE ALSO\n"
     ".BR sqlite3 (1),\n.BR mpirun (1)\n";
 
-/* Characters that roff would typeset otherwise are spelt so that commands can be pasted. */
+/* Characters that roff would typeset otherwise are escaped, so that commands can be pasted. */
 static void write_text(const char *text, FILE *out) {
-    static const char *const spellings[] = {
+    static const char *const escapes[] = {
         ['\n'] = "\n.PP\n\\&", ['"'] = "\\(dq", ['\''] = "\\(aq", ['-'] = "\\-",
         ['\\'] = "\\e",        ['^'] = "\\(ha", ['`'] = "\\(ga",  ['~'] = "\\(ti"};
     fputs("\\&", out);
     for (; *text; text++) {
         const unsigned char c = (unsigned char)*text;
-        if (c < PZ_COUNT_OF(spellings) && spellings[c])
-            fputs(spellings[c], out);
+        if (c < PZ_COUNT_OF(escapes) && escapes[c])
+            fputs(escapes[c], out);
         else
             fputc(c, out);
     }
 }
 
-static void write_styled(char font, const char *lead, const char *text, FILE *out) {
-    fprintf(out, "\\f%c%s", font, lead);
+static void write_styled(char font, const char *prefix, const char *text, FILE *out) {
+    fprintf(out, "\\f%c%s", font, prefix);
     write_text(text, out);
     fputs("\\fR", out);
 }
@@ -108,7 +109,7 @@ void pz_docgen_man_page(FILE *out) {
           out);
     fprintf(out, "%s\n%s.SH EXAMPLES\n", pz_program_summary, INTRODUCTION);
     write_examples(pz_program_examples, out);
-    fputs(".SH OPTIONS\nEvery command takes these, before or after its other words.\n", out);
+    fputs(".SH OPTIONS\nEvery command takes these, before or after its other arguments.\n", out);
     write_options(pz_common_options, out);
     fputs(".SH COMMANDS\n", out);
     for (const pz_command *const *command = pz_commands; *command; command++)
