@@ -1,86 +1,49 @@
 /* puzzledb generate: a judge input of random boards. */
-#include <inttypes.h>
-
 #include "cli/command.h"
 #include "puzzles/puzzle.h"
-#include "puzzles/selector_value.h"
-#include "solvers/tour/board.h"
 
-enum { ROOM = 62 }; /* squares besides the queen's and the bishop's */
-
-/* The numbers of a piece that a board may have, rising. */
+/* Writes the cases that a puzzle generates. The heading waits for the first, so that a refused
+ * option writes nothing. */
 typedef struct {
-    uint32_t numbers[ROOM + 1];
-    uint32_t count;
-} choices;
+    pz_case_sink sink;
+    uint64_t count, written;
+    FILE *out;
+} case_writer;
 
-static pz_status list_choices(const pz_value *value, uint32_t max, choices *list, pz_error *error) {
-    list->count = 0;
-    for (const pz_term *term = value->terms; term < value->terms + value->count; term++) {
-        if (term->word[0])
-            return PZ_FAIL(error, PZ_BAD_INPUT,
-                           "expected a number, a range such as 2..14, or a list");
-        if (term->last > max)
-            return PZ_FAIL(error, PZ_BAD_INPUT, "the limit is %" PRIu32, max);
-        for (uint64_t number = term->first; number <= term->last; number++)
-            list->numbers[list->count++] = (uint32_t)number;
-    }
-    return list->count > 0 ? PZ_OK : PZ_FAIL(error, PZ_BAD_INPUT, "expected a number");
+static pz_status write_case(pz_case_sink *sink, const pz_case *key, uint32_t wants,
+                            pz_error *error) {
+    (void)wants, (void)error;
+    case_writer *writer = (case_writer *)sink;
+    if (writer->written++ == 0 && key->puzzle->write_heading)
+        key->puzzle->write_heading(writer->count, writer->out);
+    key->puzzle->write_case(key, writer->out);
+    return ferror(writer->out) ? PZ_STOPPED : PZ_OK;
 }
 
-static pz_status read_choices(const pz_invocation *invocation, const char *option,
-                              const char *usual, uint32_t max, choices *list, pz_error *error) {
-    const char *given = pz_invocation_text(invocation, option), *text = given ? given : usual;
-    pz_value value = {0};
-    pz_status status = pz_value_parse(&value, text, PZ_FROM_COMMAND_LINE, error);
-    if (status == PZ_OK)
-        status = list_choices(&value, max, list, error);
-    if (status != PZ_OK)
-        pz_error_prefix(error, "--%s '%.40s'", option, text);
-    pz_value_free(&value);
-    return status;
-}
+typedef struct {
+    pz_generator generator;
+    const pz_invocation *invocation;
+} request;
 
-static uint32_t largest(const choices *list) {
-    return list->numbers[list->count - 1];
-}
-
-static uint32_t choose(pz_random *random, const choices *list) {
-    return list->numbers[pz_random_below(random, list->count)];
+static const char *option(const pz_generator *generator, const char *name) {
+    return pz_invocation_text(((const request *)generator)->invocation, name);
 }
 
 static pz_status run(pz_invocation *invocation, pz_error *error) {
     const pz_puzzle *puzzle;
     PZ_TRY(pz_puzzle_named(invocation->args[0], &puzzle, error));
-    if (puzzle != &pz_tour_puzzle)
+    if (!puzzle->generate)
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "only tour boards are generated; name cases of %s with a selector, as in "
+                       "%s has no random cases; name its cases with a selector, as in "
                        "'puzzledb sweep %s n=4..8'",
                        puzzle->name, puzzle->name);
-    uint64_t count = 10;
-    pz_random random = {1};
-    choices knights, pawns;
-    PZ_TRY(pz_invocation_count(invocation, "count", 1, PZ_MAX_CASES, &count, error));
-    PZ_TRY(pz_invocation_count(invocation, "seed", 0, UINT64_MAX, &random.state, error));
-    PZ_TRY(read_choices(invocation, "knights", "2..14", PZ_TOUR_MOST_KNIGHTS, &knights, error));
-    PZ_TRY(read_choices(invocation, "pawns", "0..20", ROOM, &pawns, error));
-    if (largest(&knights) + largest(&pawns) > ROOM)
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "%" PRIu32 " knights and %" PRIu32 " pawns do not fit: the board has room "
-                       "for %d; lower --knights or --pawns",
-                       largest(&knights), largest(&pawns), ROOM);
-
-    puzzle->write_heading(count, stdout);
-    for (; count > 0 && !ferror(stdout); count--) {
-        const uint32_t knight_count = choose(&random, &knights);
-        const uint32_t pawn_count = choose(&random, &pawns);
-        const pz_case key = {
-            .puzzle = puzzle,
-            .board = pz_tour_random_board(&random, knight_count, pawn_count),
-        };
-        puzzle->write_case(&key, stdout);
-    }
-    return PZ_OK;
+    case_writer writer = {.sink = {write_case}, .count = 10, .out = stdout};
+    uint64_t seed = 1;
+    PZ_TRY(pz_invocation_count(invocation, "count", 1, PZ_MAX_CASES, &writer.count, error));
+    PZ_TRY(pz_invocation_count(invocation, "seed", 0, UINT64_MAX, &seed, error));
+    const request asked = {{writer.count, seed, &writer.sink, option}, invocation};
+    const pz_status status = puzzle->generate(&asked.generator, error);
+    return status == PZ_STOPPED ? PZ_OK : status; /* pz_main reports the write error */
 }
 
 const pz_command pz_generate_command = {

@@ -2,37 +2,22 @@
 #ifndef PZ_PUZZLES_CASE_H
 #define PZ_PUZZLES_CASE_H
 
-#include <puzzledb/tour.h>
-
-#include "base/buffer.h"
+#include "puzzles/result.h"
 
 enum { PZ_MAX_CASES = 10000000 }; /* in one ingest, sweep or selector */
 
 typedef struct pz_puzzle pz_puzzle;
+
+/* A puzzle with a larger board may raise these: stored checksums do not depend on them. */
+enum { PZ_BOARD_WORDS = 3, PZ_BOARD_TEXT_SIZE = 128 };
 
 /* Fields that the puzzle does not use are zero. */
 typedef struct {
     const pz_puzzle *puzzle;
     uint32_t m, n; /* queens: n */
     uint64_t k;
-    pz_tour_board board;
+    uint64_t board[PZ_BOARD_WORDS]; /* packed as its puzzle chooses; see pz_board_codec */
 } pz_case;
-
-/* Bits that add up. Their values are stored in databases. */
-typedef enum {
-    PZ_WANT_FIRST = 1,      /* the first answer in order: a tour's path, a queens solution */
-    PZ_WANT_COUNT = 2,      /* how many solutions there are */
-    PZ_WANT_SHORT_LIST = 4, /* the list stored, if it is short and within the limits */
-    PZ_WANT_LIST = 8,       /* the list stored, however long */
-} pz_want;
-
-/* Starts as {0}. The strings are owned, and NULL until known. Counts are exact decimals. */
-typedef struct {
-    char *first; /* as the judge prints it: "h8h2e5", "impossible", "2 4 1 3", "" */
-    char *solutions;
-    char *distinct; /* up to the board's symmetries */
-    bool listed;    /* all `solutions` boards are stored */
-} pz_result;
 
 typedef struct {
     pz_case key;
@@ -80,25 +65,7 @@ void pz_records_free(pz_records *records);
 void pz_records_take(pz_records *records, pz_record *record);
 
 bool pz_case_equal(const pz_case *a, const pz_case *b);
-uint64_t pz_case_hash(const pz_case *key); /* the same on every machine */
 
-/* Whether all that is wanted of it is known. */
-bool pz_record_done(const pz_record *record);
-
-/* As a selector names it: "queens n=8", "tour id=12". */
-void pz_record_describe(const pz_record *record, pz_buffer *text);
-
-/* How many of its values a result has. */
-uint32_t pz_result_extent(const pz_result *result);
-
-/* The wants that a result's first answer and count satisfy. */
-uint32_t pz_result_wants(const pz_result *result);
-
-/* Returns PZ_DISAGREES if a value that both know differs. `source` says where `other` is from. */
-pz_status pz_result_compare(const pz_result *result, const pz_result *other, const char *source,
-                            pz_error *error);
-
-void pz_result_free(pz_result *result);
 void pz_given_answer_free(pz_given_answer *given_answer);
 
 #endif

@@ -1,28 +1,32 @@
 #include "puzzles/puzzle.h"
 
+#include <assert.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/checksum.h"
 #include "base/suggest.h"
 
-const pz_puzzle *const pz_puzzles[PZ_PUZZLE_COUNT] = {
-    &pz_tour_puzzle,
-    &pz_queens_puzzle,
-    &pz_knights_puzzle,
-};
-
 pz_status pz_puzzle_named(const char *name, const pz_puzzle **puzzle, pz_error *error) {
-    const char *names[PZ_PUZZLE_COUNT];
     for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++) {
         *puzzle = pz_puzzles[i];
-        names[i] = (*puzzle)->name;
-        if (strcasecmp(name, names[i]) == 0)
+        assert((*puzzle)->number == i);
+        if (strcasecmp(name, (*puzzle)->name) == 0)
             return PZ_OK;
     }
-    pz_error_set(error, "unknown puzzle '%s'; expected tour, queens or knights", name);
-    pz_error_suggest(error, name, names, PZ_PUZZLE_COUNT);
+    pz_buffer names = {0};
+    for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++)
+        pz_buffer_printf(&names, "%s%s",
+                         i == 0                    ? ""
+                         : i + 1 < PZ_PUZZLE_COUNT ? ", "
+                                                   : " or ",
+                         pz_puzzle_names[i]);
+    pz_error_set(error, "unknown puzzle '%s'; expected %s", name, pz_buffer_text(&names));
+    pz_buffer_free(&names);
+    pz_error_suggest(error, name, pz_puzzle_names, PZ_PUZZLE_COUNT);
     return PZ_BAD_INPUT;
 }
 
@@ -59,6 +63,39 @@ const pz_puzzle *pz_puzzle_of_kind(const pz_job_kind *kind) {
     const pz_puzzle *owner;
     find_kind(kind->name, &owner);
     return owner;
+}
+
+/* Words after the third count only up to the last that is not zero, so that raising PZ_BOARD_WORDS
+ * changes no stored hash. */
+uint64_t pz_case_hash(const pz_case *key) {
+    uint64_t hash = pz_checksum_word(0, key->puzzle->number);
+    hash = pz_checksum_word(hash, (uint64_t)key->m << 32 | key->n);
+    hash = pz_checksum_word(hash, key->k);
+    size_t words = PZ_BOARD_WORDS;
+    while (words > 3 && key->board[words - 1] == 0)
+        words--;
+    for (size_t i = 0; i < words; i++)
+        hash = pz_checksum_word(hash, key->board[i]);
+    return hash;
+}
+
+bool pz_record_done(const pz_record *record) {
+    const uint32_t list_wants = PZ_WANT_SHORT_LIST | PZ_WANT_LIST;
+    const uint32_t needed =
+        record->wants & list_wants ? (record->wants & ~list_wants) | PZ_WANT_COUNT : record->wants;
+    if (needed & ~pz_result_wants(&record->result))
+        return false;
+    const pz_list_support *lists = record->key.puzzle->lists;
+    return record->result.listed || !lists || !lists->wanted(record);
+}
+
+void pz_record_describe(const pz_record *record, pz_buffer *text) {
+    const pz_puzzle *puzzle = record->key.puzzle;
+    if (record->id && !puzzle->select)
+        pz_buffer_printf(text, "%s id=%" PRId64, puzzle->name,
+                         record->id - pz_puzzle_id_base(puzzle));
+    else
+        puzzle->describe(&record->key, text);
 }
 
 pz_status pz_record_audit(const pz_record *record, pz_chunk_source *chunks, pz_error *error) {

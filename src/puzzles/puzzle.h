@@ -10,6 +10,7 @@
 #include "io/lines.h"
 #include "puzzles/case.h"
 #include "puzzles/chunk.h"
+#include "puzzles/registry.h"
 #include "puzzles/selector.h"
 #include "sched/job.h"
 #include "table/table.h"
@@ -42,6 +43,8 @@ struct pz_canvas {
 
 /* What a puzzle whose answer is a list of boards has besides. */
 typedef struct {
+    uint64_t max_cells; /* no list is stored for a board whose m * n is larger */
+
     /* Whether the wants call for a stored list. False while the count is unknown. */
     bool (*wanted)(const pz_record *record);
 
@@ -60,6 +63,30 @@ typedef struct {
                        pz_error *error);
 } pz_list_support;
 
+/* How a puzzle whose case is a board, rather than m, n and k, stores it as text. */
+typedef struct {
+    void (*to_text)(const pz_case *key, char text[PZ_BOARD_TEXT_SIZE]);
+
+    /* Sets key->board. False unless the text is a well-formed board within the limits. */
+    bool (*from_text)(const char *text, pz_case *key);
+} pz_board_codec;
+
+/* For a puzzle whose counts are summed over k for each m x n board. */
+typedef struct {
+    const char *view;                          /* that shows the sums */
+    uint64_t (*max_k)(uint32_t m, uint32_t n); /* every larger k has a count of 0 */
+} pz_board_totals;
+
+/* A request for random cases. */
+typedef struct pz_generator pz_generator;
+struct pz_generator {
+    uint64_t count, seed;
+    pz_case_sink *sink;
+
+    /* The value of a command-line option: "" for a flag, and NULL if it was not given. */
+    const char *(*option)(const pz_generator *generator, const char *name);
+};
+
 enum { PZ_MAX_COLUMNS = 12 };
 
 struct pz_puzzle {
@@ -70,6 +97,9 @@ struct pz_puzzle {
     const pz_job_kind *const *kinds; /* ends with NULL */
     const char *const *columns;      /* of its SQL view; ends with NULL */
     const pz_list_support *lists;    /* or NULL */
+    const pz_board_codec *board;     /* NULL if a case is its m, n and k */
+    const pz_board_totals *totals;   /* or NULL */
+    bool transposable;               /* swapping m and n leaves the count the same */
 
     /* Text to cases. Both refuse, with PZ_BAD_INPUT, a case that is past the limits. */
 
@@ -81,6 +111,10 @@ struct pz_puzzle {
     /* Refuses at once, before it gives any case, a selector that names more than PZ_MAX_CASES.
      * NULL for a puzzle whose cases are selected by `id`, which only a database can look up. */
     pz_status (*select)(const pz_selector *selector, pz_case_sink *sink, pz_error *error);
+
+    /* Gives the same cases for the same request on every machine, and checks the options before it
+     * gives any. May be NULL. */
+    pz_status (*generate)(const pz_generator *generator, pz_error *error);
 
     /* Whether a case from an untrusted place is well formed and, for these wants, within limits. */
     pz_status (*validate)(const pz_case *key, uint32_t wants, pz_error *error);
@@ -142,11 +176,11 @@ struct pz_puzzle {
     void (*row)(const pz_record *record, pz_cell *cells, pz_buffer *scratch);
 };
 
-extern const pz_puzzle pz_tour_puzzle, pz_queens_puzzle, pz_knights_puzzle;
-
-/* By `number`. */
-enum { PZ_PUZZLE_COUNT = 3 };
-extern const pz_puzzle *const pz_puzzles[PZ_PUZZLE_COUNT];
+/* A puzzle's row ids start just above this, and a selector's `id` is relative to it. */
+enum { PZ_CASE_ID_BITS = 48 };
+static inline int64_t pz_puzzle_id_base(const pz_puzzle *puzzle) {
+    return -((int64_t)puzzle->number << PZ_CASE_ID_BITS);
+}
 
 /* Fails with PZ_BAD_INPUT and a suggestion. */
 pz_status pz_puzzle_named(const char *name, const pz_puzzle **puzzle, pz_error *error);
@@ -157,6 +191,14 @@ const pz_puzzle *pz_puzzle_detect(const char *preview);
 /* NULL if no puzzle has a job kind of that name. */
 const pz_job_kind *pz_job_kind_named(const char *name);
 const pz_puzzle *pz_puzzle_of_kind(const pz_job_kind *kind);
+
+uint64_t pz_case_hash(const pz_case *key); /* the same on every machine */
+
+/* Whether all that is wanted of it is known. */
+bool pz_record_done(const pz_record *record);
+
+/* As a selector names it: "queens n=8", "tour id=12". */
+void pz_record_describe(const pz_record *record, pz_buffer *text);
 
 /* Holds a stored result against the rules: the first answer, the counts' identities and the list.
  * Returns PZ_DISAGREES with the first fault. */

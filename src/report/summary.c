@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "puzzles/tour/board_text.h"
 #include "store/statement.h"
 #include "store/tables/records.h"
 
@@ -163,7 +162,7 @@ static pz_status find_hardest(pz_store *store, pz_summary *summary, pz_error *er
         tour->record.key.puzzle = &pz_tour_puzzle;
         tour->source = pz_rows_copy(&rows, 1);
         const char *board = pz_rows_text(&rows, 0);
-        well_formed = board && pz_tour_board_from_text(board, &tour->record.key.board);
+        well_formed = board && pz_tour_puzzle.board->from_text(board, &tour->record.key);
     }
     PZ_TRY(pz_rows_end(&rows, error));
     for (size_t i = 0; well_formed && i < summary->hardest_count; i++) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/quantity.h"
+#include "puzzles/tour/tour.h"
 #include "report/sections.h"
 
 enum { WIDTH = 980, HEIGHT = 224, TOP = 20, BOTTOM = 182, WIDEST_BAR = 60, LETTER = 7 };
@@ -97,7 +98,7 @@ static pz_status draw_tour(pz_buffer *html, const pz_summary_tour *tour, pz_erro
     pz_buffer_puts(html, "<figure>");
     PZ_TRY(pz_tour_puzzle.paint(record, &(pz_output_options){.position = 1, .limit = UINT64_MAX},
                                 &page.canvas, error));
-    const uint64_t knights = (uint64_t)__builtin_popcountll(record->key.board.knights);
+    const uint64_t knights = (uint64_t)__builtin_popcountll(pz_tour_board_of(&record->key).knights);
     pz_buffer_printf(html,
                      "<figcaption><b>%s</b>, %s: <code>tour id=%" PRId64
                      "</code><br><span class=\"note\">",

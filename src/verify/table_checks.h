@@ -3,7 +3,7 @@
 #ifndef PZ_VERIFY_TABLE_CHECKS_H
 #define PZ_VERIFY_TABLE_CHECKS_H
 
-#include "puzzles/case.h"
+#include "puzzles/puzzle.h"
 #include "store/store.h"
 
 typedef struct pz_findings pz_findings;

@@ -203,7 +203,7 @@ class Generating(Scratch):
             ("tour --pawns 49", "14 knights and 49 pawns do not fit"),
             ("tour --count 0", "--count"),
             ("tour --count 10000001", "--count"),
-            ("queens", "only tour boards are generated"),
+            ("queens", "queens has no random cases"),
             ("tuor", "did you mean 'tour'"),
         ]:
             with self.subTest(words):

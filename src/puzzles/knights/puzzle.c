@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+#include <puzzledb/knights.h>
+
 #include "puzzles/knights/cases.h"
 #include "puzzles/knights/check.h"
 #include "puzzles/knights/counts.h"
@@ -89,6 +91,7 @@ static void row(const pz_record *record, pz_cell *cells, pz_buffer *scratch) {
 static const pz_job_kind *const kinds[] = {PZ_KNIGHTS_COUNT_KINDS, &pz_knights_list_kind, NULL};
 
 static const pz_list_support lists = {
+    .max_cells = PZ_KNIGHTS_LIST_MOST_CELLS,
     .wanted = pz_knights_list_wanted,
     .measure = pz_knights_measure,
     .label = pz_knights_label_chunk,
@@ -97,12 +100,14 @@ static const pz_list_support lists = {
 
 const pz_puzzle pz_knights_puzzle = {
     .name = "knights",
-    .number = 2,
+    .number = PZ_PUZZLE_knights,
     .keys = 1 << PZ_KEY_M | 1 << PZ_KEY_N | 1 << PZ_KEY_K,
     .judge_wants = PZ_WANT_COUNT,
     .kinds = kinds,
     .columns = columns,
     .lists = &lists,
+    .totals = &(const pz_board_totals){"knight_totals", pz_knights_maximum},
+    .transposable = true,
     .detect = pz_knights_detect,
     .read = pz_knights_read,
     .select = pz_knights_select,

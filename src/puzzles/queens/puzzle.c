@@ -116,7 +116,7 @@ static void row(const pz_record *record, pz_cell *cells, pz_buffer *scratch) {
 
 const pz_puzzle pz_queens_puzzle = {
     .name = "queens",
-    .number = 1,
+    .number = PZ_PUZZLE_queens,
     .keys = 1 << PZ_KEY_N,
     .judge_wants = PZ_WANT_FIRST | PZ_WANT_COUNT,
     .kinds = pz_queens_kinds,

@@ -143,16 +143,16 @@ static pz_status check_impossible(const pz_tour_board *board, const char *known,
 
 pz_status pz_tour_check(const pz_case *key, const pz_given_answer *given_answer,
                         const pz_result *truth, pz_error *error) {
-    const pz_tour_board *board = &key->board;
+    const pz_tour_board board = pz_tour_board_of(key);
     const char *known = truth ? truth->first : NULL;
     if (!given_answer->first)
         return PZ_OK;
     if (pz_tour_is_impossible(given_answer->first))
-        return check_impossible(board, known, error);
-    if (check_rules(board, given_answer->first, error) == PZ_OK)
+        return check_impossible(&board, known, error);
+    if (check_rules(&board, given_answer->first, error) == PZ_OK)
         return known ? check_against(given_answer->first, known, error) : PZ_OK;
     pz_buffer reason = {0};
-    pz_tour_explain_impossible(board, &reason);
+    pz_tour_explain_impossible(&board, &reason);
     if (reason.size > 0)
         pz_error_set(error, "%s; the answer is 'impossible', since %s", error->message,
                      pz_buffer_text(&reason));

@@ -30,7 +30,8 @@ static void write_caption(const pz_record *record, const pz_output_options *page
                          pz_format_amount(path->stops - 1, "move").text);
     } else {
         pz_buffer_puts(text, PZ_TOUR_IMPOSSIBLE ", ");
-        pz_tour_explain_impossible(&record->key.board, text);
+        const pz_tour_board board = pz_tour_board_of(&record->key);
+        pz_tour_explain_impossible(&board, text);
     }
 }
 
@@ -63,7 +64,8 @@ pz_status pz_tour_draw(const pz_record *record, const pz_output_options *page, p
     pz_tour_path path;
     PZ_TRY(pz_tour_known_path(record, &path, error));
     char letters[PZ_TOUR_TEXT_SIZE];
-    pz_tour_board_to_text(&record->key.board, letters);
+    const pz_tour_board board = pz_tour_board_of(&record->key);
+    pz_tour_board_to_text(&board, letters);
     pz_mark marks[64];
     for (uint32_t square = 0; square < 64; square++) {
         const uint32_t row = row_of(square), col = col_of(square);
@@ -102,14 +104,14 @@ static void paint_path(pz_buffer *svg, const pz_tour_path *path) {
 
 pz_status pz_tour_paint(const pz_record *record, const pz_output_options *page, pz_canvas *canvas,
                         pz_error *error) {
-    const pz_tour_board *board = &record->key.board;
+    const pz_tour_board board = pz_tour_board_of(&record->key);
     pz_tour_path path;
     PZ_TRY(pz_tour_known_path(record, &path, error));
     pz_picture picture = pz_picture_of(&CHESSBOARD);
-    paint_pieces(&picture.svg, board->pawns, PZ_PIECE_PAWN);
-    paint_pieces(&picture.svg, board->knights, PZ_PIECE_KNIGHT);
-    paint_pieces(&picture.svg, pz_square_set(board->bishop), PZ_PIECE_BISHOP);
-    paint_pieces(&picture.svg, pz_square_set(board->queen), PZ_PIECE_QUEEN);
+    paint_pieces(&picture.svg, board.pawns, PZ_PIECE_PAWN);
+    paint_pieces(&picture.svg, board.knights, PZ_PIECE_KNIGHT);
+    paint_pieces(&picture.svg, pz_square_set(board.bishop), PZ_PIECE_BISHOP);
+    paint_pieces(&picture.svg, pz_square_set(board.queen), PZ_PIECE_QUEEN);
     paint_path(&picture.svg, &path);
     write_caption(record, page, &path, &picture.caption);
     return pz_picture_add(&picture, canvas, error);

@@ -237,11 +237,12 @@ static pz_status refuse_excess(const reader *in, pz_error *error) {
 
 pz_status pz_tour_read(pz_lines *lines, pz_case_sink *sink, pz_error *error) {
     reader in = {.lines = lines};
-    pz_case key = {.puzzle = &pz_tour_puzzle};
     PZ_TRY(read_heading(&in, error));
     PZ_TRY(skip_gap(&in, 0, error));
     for (in.position = 1; in.position <= in.announced; in.position++) {
-        PZ_TRY(read_board(&in, &key.board, error));
+        pz_tour_board board;
+        PZ_TRY(read_board(&in, &board, error));
+        const pz_case key = pz_tour_case(board);
         PZ_TRY(sink->take(sink, &key, PZ_WANT_FIRST, error));
         PZ_TRY(skip_gap(&in, 1, error));
     }
@@ -254,7 +255,8 @@ void pz_tour_write_heading(uint64_t count, FILE *out) {
 
 void pz_tour_write_case(const pz_case *key, FILE *out) {
     char text[PZ_TOUR_TEXT_SIZE + 1];
-    pz_tour_board_to_text(&key->board, text);
+    const pz_tour_board board = pz_tour_board_of(key);
+    pz_tour_board_to_text(&board, text);
     for (size_t end = 8; end < PZ_TOUR_TEXT_SIZE; end += 9)
         text[end] = '\n';
     text[PZ_TOUR_TEXT_SIZE] = '\n';

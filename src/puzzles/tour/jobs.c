@@ -15,11 +15,12 @@
 
 enum { PACKED_SIZE = 18, MAX_BOARDS = 1024 };
 
-static void pack(const pz_tour_board *board, uint8_t packed[PACKED_SIZE]) {
-    const uint64_t words[2] = {htole64(board->knights), htole64(board->pawns)};
+static void pack(const pz_case *key, uint8_t packed[PACKED_SIZE]) {
+    const pz_tour_board board = pz_tour_board_of(key);
+    const uint64_t words[2] = {htole64(board.knights), htole64(board.pawns)};
     memcpy(packed, words, sizeof words);
-    packed[16] = board->queen;
-    packed[17] = board->bishop;
+    packed[16] = board.queen;
+    packed[17] = board.bishop;
 }
 
 static pz_tour_board board_at(const pz_job *job, size_t index) {
@@ -103,7 +104,10 @@ const pz_job_kind pz_tour_batch_kind = {
 static size_t batch_size(pz_record *const *records, size_t count) {
     size_t size = 0;
     for (size_t load = 0; size < count && load < MAX_BOARDS; size++)
-        load += pz_square_count(records[size]->key.board.knights) > PZ_JUDGE_MAX_KNIGHTS ? 4 : 1;
+        load +=
+            pz_square_count(pz_tour_board_of(&records[size]->key).knights) > PZ_JUDGE_MAX_KNIGHTS
+                ? 4
+                : 1;
     return size;
 }
 
@@ -112,7 +116,7 @@ pz_status pz_tour_plan(pz_record **records, size_t count, pz_planner *planner, p
     for (size_t size; count > 0; records += size, count -= size) {
         size = batch_size(records, count);
         for (size_t i = 0; i < size; i++)
-            pack(&records[i]->key.board, subject + i * PACKED_SIZE);
+            pack(&records[i]->key, subject + i * PACKED_SIZE);
         const pz_job job = {.kind = &pz_tour_batch_kind, .subject = {subject, size * PACKED_SIZE}};
         PZ_TRY(planner->assign(planner, &job, records, size, error));
     }
@@ -131,10 +135,9 @@ static bool split_total(pz_bytes total, size_t boards, pz_bytes *tours) {
 }
 
 /* Looks once round the batch from `*index` on, so that boards in order are found at once. */
-static bool find_board(const pz_job *job, size_t boards, const pz_tour_board *board,
-                       size_t *index) {
+static bool find_board(const pz_job *job, size_t boards, const pz_case *key, size_t *index) {
     uint8_t packed[PACKED_SIZE];
-    pack(board, packed);
+    pack(key, packed);
     for (size_t tries = 0; tries < boards; tries++) {
         if (memcmp(job->subject.data + *index * PACKED_SIZE, packed, PACKED_SIZE) == 0)
             return true;
@@ -162,8 +165,7 @@ pz_status pz_tour_finish(const pz_job *job, pz_bytes total, pz_record *const *re
         if (record->result.first)
             continue;
         pz_tour_path path;
-        if (!find_board(job, boards, &record->key.board, &index) ||
-            !unpack_path(tours[index], &path))
+        if (!find_board(job, boards, &record->key, &index) || !unpack_path(tours[index], &path))
             return damaged(error);
         record->result.first = pz_tour_path_to_text(&path);
     }

@@ -2,9 +2,25 @@
 #ifndef PZ_PUZZLES_TOUR_TOUR_H
 #define PZ_PUZZLES_TOUR_TOUR_H
 
+#include <puzzledb/tour.h>
+
 #include "puzzles/puzzle.h"
 
 enum { PZ_JUDGE_MIN_KNIGHTS = 2, PZ_JUDGE_MAX_KNIGHTS = 14 };
+
+/* Stored checksums depend on how a case packs its board. */
+static inline pz_case pz_tour_case(pz_tour_board board) {
+    return (pz_case){&pz_tour_puzzle, .board = {board.knights, board.pawns,
+                                                (uint64_t)board.queen << 8 | board.bishop}};
+}
+
+static inline pz_tour_board pz_tour_board_of(const pz_case *key) {
+    return (pz_tour_board){key->board[0], key->board[1], (uint8_t)(key->board[2] >> 8),
+                           (uint8_t)key->board[2]};
+}
+
+/* generate.c */
+pz_status pz_tour_generate(const pz_generator *generator, pz_error *error);
 
 /* input.c */
 int32_t pz_tour_detect(const char *preview);

@@ -1,7 +1,6 @@
 #include "store/tables/case_row.h"
 
 #include "base/checksum.h"
-#include "puzzles/tour/board_text.h"
 
 enum { ID, M, N, K, BOARD, WANTS, JOB, COUNT_JOB, FIRST, SOLUTIONS, DISTINCT, BYTES, CHECKSUM };
 
@@ -46,7 +45,7 @@ bool pz_case_row_decode(const pz_rows *rows, pz_record *record) {
     pz_case *key = &record->key;
     if (has_board(key)) {
         const char *board = pz_rows_text(rows, BOARD);
-        if (!board || !pz_tour_board_from_text(board, &key->board))
+        if (!board || !key->puzzle->board->from_text(board, key))
             return false;
     } else {
         key->m = (uint32_t)pz_rows_integer(rows, M);
@@ -76,10 +75,10 @@ pz_status pz_case_rows_collect_valid(pz_rows *rows, pz_records *records, pz_erro
     return pz_rows_end(rows, error);
 }
 
-static pz_cell board_cell(const pz_case *key, char text[PZ_TOUR_TEXT_SIZE]) {
+static pz_cell board_cell(const pz_case *key, char text[PZ_BOARD_TEXT_SIZE]) {
     if (!has_board(key))
         return (pz_cell){0};
-    pz_tour_board_to_text(&key->board, text);
+    key->puzzle->board->to_text(key, text);
     return PZ_TEXT(text);
 }
 
@@ -89,7 +88,7 @@ pz_status pz_case_row_find(pz_store *store, const pz_case *key, pz_record *recor
     static const char by_size[] =
         PZ_SELECT_CASE "FROM puzzle_case AS c WHERE puzzle = ?1 AND m = ?2 AND n = ?3 AND k = ?4 "
                        "AND board IS NULL AND ?5 IS NULL";
-    char text[PZ_TOUR_TEXT_SIZE];
+    char text[PZ_BOARD_TEXT_SIZE];
     const pz_case asked = *key; /* it may be the record's own */
     pz_rows rows = pz_store_select(store, has_board(&asked) ? by_board : by_size,
                                    PZ_VALUES(PZ_TEXT(asked.puzzle->name), PZ_INTEGER(asked.m),
@@ -104,7 +103,7 @@ pz_status pz_case_row_find(pz_store *store, const pz_case *key, pz_record *recor
 pz_status pz_case_row_insert(pz_store *store, const pz_record *record, bool *inserted,
                              pz_error *error) {
     const pz_case *key = &record->key;
-    char text[PZ_TOUR_TEXT_SIZE];
+    char text[PZ_BOARD_TEXT_SIZE];
     PZ_TRY(pz_store_execute(
         store,
         "INSERT OR IGNORE INTO puzzle_case (id, puzzle, m, n, k, board, wants, done, checksum) "

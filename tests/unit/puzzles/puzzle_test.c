@@ -9,8 +9,8 @@ static const struct {
     pz_case key;
     const char *name, *input;
     uint32_t foreign_want;
-} EXAMPLES[PZ_PUZZLE_COUNT] = {
-    {{&pz_tour_puzzle, .board = {.knights = 2, .pawns = 4, .queen = 7, .bishop = 56}},
+} EXAMPLES[] = {
+    {{&pz_tour_puzzle, .board = {2, 4, 7 << 8 | 56}},
      "tour Q......./......../......../......../......../P......./N......./.......B",
      "Q.......\n........\n........\n........\n........\nP.......\nN.......\n.......B\n\n",
      PZ_WANT_COUNT},

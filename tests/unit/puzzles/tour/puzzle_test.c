@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "puzzles/puzzle.h"
 #include "puzzles/tour/board_text.h"
+#include "puzzles/tour/tour.h"
 #include "solvers/tour/board.h"
 
 static const pz_puzzle *const TOUR = &pz_tour_puzzle;
@@ -13,21 +14,22 @@ static const pz_puzzle *const TOUR = &pz_tour_puzzle;
 
 static pz_case case_of(const char *text) {
     pz_case key = {.puzzle = TOUR};
-    assert_true(pz_tour_board_from_text(text, &key.board));
+    assert_true(TOUR->board->from_text(text, &key));
     return key;
 }
 
 static void board_text_goes_both_ways(void **state) {
     (void)state;
     const pz_case sample = case_of(SAMPLE);
-    assert_int_equal(sample.board.queen, 63);
-    assert_int_equal(sample.board.bishop, 2 * 8 + 1);
-    assert_int_equal(sample.board.knights, pz_square_set(2 * 8 + 4) | pz_square_set(4 * 8 + 5));
+    assert_int_equal(pz_tour_board_of(&sample).queen, 63);
+    assert_int_equal(pz_tour_board_of(&sample).bishop, 2 * 8 + 1);
+    assert_int_equal(pz_tour_board_of(&sample).knights,
+                     pz_square_set(2 * 8 + 4) | pz_square_set(4 * 8 + 5));
     pz_random random = {1};
     for (uint32_t i = 0; i < 500; i++) {
-        const pz_case made = {TOUR, .board = pz_tour_random_board(&random, i % 21, i % 43)};
-        char text[PZ_TOUR_TEXT_SIZE];
-        pz_tour_board_to_text(&made.board, text);
+        const pz_case made = pz_tour_case(pz_tour_random_board(&random, i % 21, i % 43));
+        char text[PZ_BOARD_TEXT_SIZE];
+        TOUR->board->to_text(&made, text);
         const pz_case read = case_of(text);
         assert_true(pz_case_equal(&made, &read));
     }
@@ -97,7 +99,7 @@ static batch solve_batch(size_t count, uint32_t knights) {
                   .list.planner = {keep_job}};
     for (size_t i = 0; i < count; i++)
         pz_records_add(&made.records)->key =
-            (pz_case){TOUR, .board = pz_tour_random_board(&random, knights, 12)};
+            pz_tour_case(pz_tour_random_board(&random, knights, 12));
     for (size_t i = 0; i < count; i++)
         made.pointers[i] = &made.records.items[i];
     assert_ok(TOUR->plan(made.pointers, count, &made.list.planner, &error));
