@@ -3,8 +3,6 @@
  * Up to the first fault the two lists agree, and that tells what kind of fault it is. A legal board
  * that precedes the solver's must have been given already. One that follows it has passed the
  * solver's board over, which is then missing, or out of order if it turns up later. */
-#include "puzzles/knights/check.h"
-
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,8 +11,8 @@
 #include "base/memory.h"
 #include "puzzles/knights/cursor.h"
 #include "puzzles/knights/explain.h"
+#include "puzzles/knights/knights.h"
 #include "puzzles/knights/marks.h"
-#include "puzzles/knights/output.h"
 #include "puzzles/scan.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 /* The judge's input: one case a line, as `3 3 5` or as `M =3, N =3, K =5` in any order. */
-#include "puzzles/knights/cases.h"
-#include "puzzles/scan.h"
-
 #include <ctype.h>
 #include <string.h>
+
+#include "puzzles/knights/knights.h"
+#include "puzzles/scan.h"
 
 enum { FIELDS = 3 };
 

@@ -6,13 +6,10 @@
 
 #include <puzzledb/knights.h>
 
-#include "puzzles/knights/cases.h"
-#include "puzzles/knights/check.h"
 #include "puzzles/knights/counts.h"
-#include "puzzles/knights/cursor.h"
+#include "puzzles/knights/knights.h"
 #include "puzzles/knights/list_job.h"
 #include "puzzles/knights/name.h"
-#include "puzzles/knights/output.h"
 
 static void describe(const pz_case *key, pz_buffer *text) {
     pz_buffer_puts(text, pz_name_knights_case(key).text);

@@ -1,5 +1,5 @@
 /* What a selector means for knights: boards by m and n, and on each a set of K. */
-#include "puzzles/knights/cases.h"
+#include "puzzles/knights/knights.h"
 
 #include <inttypes.h>
 #include <string.h>

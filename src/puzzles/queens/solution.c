@@ -1,10 +1,11 @@
-/* A solution as the judge's line of columns, and the rules that such a line must keep. */
+#include "puzzles/queens/solution.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/quantity.h"
-#include "puzzles/queens/queens.h"
 #include "puzzles/scan.h"
 
 char *pz_queens_line(uint32_t n, const pz_queens_solution *solution) {

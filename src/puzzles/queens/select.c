@@ -1,0 +1,47 @@
+/* What a selector means for queens: the sizes n, and whether their counts are wanted. */
+#include <string.h>
+
+#include "base/suggest.h"
+#include "puzzles/queens/queens.h"
+#include "puzzles/scan.h"
+
+static pz_status read_wants(const pz_value *value, uint32_t *wants, pz_error *error) {
+    static const char *const words[] = {"first", "count"};
+    *wants = value->count ? PZ_WANT_FIRST : PZ_QUEENS_DEFAULT_WANTS;
+    for (size_t i = 0; i < value->count; i++) {
+        const char *word = value->terms[i].word;
+        if (strcmp(word, "count") == 0) {
+            *wants = PZ_QUEENS_DEFAULT_WANTS;
+        } else if (strcmp(word, "first") != 0) {
+            pz_buffer typed = {0};
+            pz_value_write(value, &typed);
+            pz_error_set(error, "queens has no want=%s; expected want=first or want=count",
+                         pz_quote(pz_buffer_text(&typed), "").text);
+            pz_error_suggest(error, word, words, PZ_COUNT_OF(words));
+            pz_buffer_free(&typed);
+            return PZ_BAD_INPUT;
+        }
+    }
+    return PZ_OK;
+}
+
+pz_status pz_queens_select(const pz_selector *selector, pz_case_sink *sink, pz_error *error) {
+    for (pz_selector_key which = 0; which < PZ_KEY_COUNT; which++)
+        if (which != PZ_KEY_N && which != PZ_KEY_WANT && selector->values[which].count > 0)
+            return PZ_FAIL(error, PZ_BAD_INPUT, "queens has no key '%s'; expected n or want",
+                           pz_key_name(which));
+    const pz_value *sizes = &selector->values[PZ_KEY_N];
+    if (sizes->count == 0)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "queens needs a size, as in 'queens n=4..13'");
+    const pz_term *last = &sizes->terms[sizes->count - 1];
+    if (*last->word)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "queens has no n=%s; expected numbers, as in n=8 or n=4..13", last->word);
+    uint32_t wants;
+    PZ_TRY(read_wants(&selector->values[PZ_KEY_WANT], &wants, error));
+    PZ_TRY(pz_queens_validate_size(last->last, wants, error));
+    for (const pz_term *term = sizes->terms; term <= last; term++)
+        for (uint64_t n = term->first; n <= term->last; n++)
+            PZ_TRY(sink->take(sink, &(pz_case){&pz_queens_puzzle, .n = (uint32_t)n}, wants, error));
+    return PZ_OK;
+}

@@ -1,0 +1,19 @@
+/* A queens solution as the judge's line of columns, such as "2 4 1 3", and the rules it must obey.
+ */
+#ifndef PZ_PUZZLES_QUEENS_SOLUTION_H
+#define PZ_PUZZLES_QUEENS_SOLUTION_H
+
+#include <puzzledb/queens.h>
+
+/* The caller frees the line. It is empty if there is no solution, or no queen in it. */
+char *pz_queens_line(uint32_t n, const pz_queens_solution *solution);
+
+/* Returns PZ_DISAGREES with the first rule that the line breaks. */
+pz_status pz_queens_solution_of(uint32_t n, const char *line, pz_queens_solution *solution,
+                                pz_error *error);
+
+static inline bool pz_queens_solvable(uint32_t n) {
+    return n != 2 && n != 3;
+}
+
+#endif
