@@ -1,7 +1,8 @@
 /* puzzledb check: a checker and a validator, for a person or for a judge system.
  *
- * The truth always comes from the solvers. A protocol also hands over the jury's answer, which is
- * judged like any other: if it is wrong the package is broken, and no contestant is blamed. */
+ * The right answer always comes from the solvers. A protocol also hands over the jury's answer,
+ * which is judged like any other: if it is wrong the package is broken, and no contestant is
+ * blamed. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -54,16 +55,16 @@ static pz_status write_message(const char *path, const char *word, const char *m
 
 /* Validating an input. */
 
-static pz_status validate(pz_invocation *invocation, protocol spoken, pz_error *error) {
+static pz_status validate(pz_invocation *invocation, protocol chosen, pz_error *error) {
     pz_case_file input = {0};
     pz_status status =
         read_input(invocation, invocation->arg_count ? invocation->args[0] : "-", &input, error);
     if (status == PZ_OK)
         status = pz_case_file_validate(&input, error);
-    if (status == PZ_OK && spoken == NO_PROTOCOL)
+    if (status == PZ_OK && chosen == NO_PROTOCOL)
         printf("valid: %s of %s\n", pz_format_amount(input.records.count, "case").text,
                input.records.items[0].key.puzzle->name);
-    if (spoken == KATTIS && (status == PZ_OK || status == PZ_BAD_INPUT))
+    if (chosen == KATTIS && (status == PZ_OK || status == PZ_BAD_INPUT))
         invocation->exit_status = status == PZ_OK ? KATTIS_ACCEPTED : KATTIS_WRONG;
     pz_case_file_free(&input);
     return status;
@@ -140,7 +141,7 @@ static pz_status judge_and_report(const pz_invocation *invocation, const paths *
     return PZ_OK;
 }
 
-static pz_status check_plainly(const pz_invocation *invocation, pz_error *error) {
+static pz_status check_without_protocol(const pz_invocation *invocation, pz_error *error) {
     if (invocation->arg_count != 2)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "expected 'puzzledb check INPUT [OUTPUT]'; a judge system's call needs "
@@ -151,7 +152,7 @@ static pz_status check_plainly(const pz_invocation *invocation, pz_error *error)
     return kind == PZ_VERDICT_ACCEPTED ? PZ_OK : PZ_DISAGREES;
 }
 
-/* Any further words are the package's validator flags, which change nothing here. */
+/* Any further arguments are the package's validator flags, which change nothing here. */
 static pz_status check_for_kattis(pz_invocation *invocation, pz_error *error) {
     if (invocation->arg_count < 3 || !*invocation->args[2])
         return PZ_FAIL(error, PZ_BAD_INPUT,
@@ -183,12 +184,12 @@ static pz_status check_for_testlib(pz_invocation *invocation, pz_error *error) {
 }
 
 static pz_status run_check(pz_invocation *invocation, pz_error *error) {
-    const protocol spoken = pz_invocation_choice(invocation, "protocol", NO_PROTOCOL);
-    if (invocation->arg_count == 1 || (invocation->arg_count == 0 && spoken != NO_PROTOCOL))
-        return validate(invocation, spoken, error);
-    if (spoken == NO_PROTOCOL)
-        return check_plainly(invocation, error);
-    return spoken == KATTIS ? check_for_kattis(invocation, error)
+    const protocol chosen = pz_invocation_choice(invocation, "protocol", NO_PROTOCOL);
+    if (invocation->arg_count == 1 || (invocation->arg_count == 0 && chosen != NO_PROTOCOL))
+        return validate(invocation, chosen, error);
+    if (chosen == NO_PROTOCOL)
+        return check_without_protocol(invocation, error);
+    return chosen == KATTIS ? check_for_kattis(invocation, error)
                             : check_for_testlib(invocation, error);
 }
 
@@ -204,11 +205,13 @@ const pz_command pz_check_command = {
     .summary = "Judge an output, or validate an input",
     .description =
         "With OUTPUT, solves INPUT and explains the output's first fault; the exit status is 1 if "
-        "there is one. Without, holds INPUT against the judge's own layout and limits; the exit "
+        "there is one. Without, validates INPUT against the judge's own layout and limits; the "
+        "exit "
         "status is 2 if it breaks them. No database is needed.\n"
-        "With --protocol, the words and exit statuses are that judge system's. For kattis: INPUT "
+        "With --protocol, the arguments and exit statuses are that judge system's. For kattis: "
+        "INPUT "
         "ANSWER FEEDBACK_DIR with the output on stdin, giving 42 or 43. For testlib: INPUT OUTPUT "
-        "ANSWER [REPORT], giving 0, 1, 2 or 3. With no words, either validates stdin.",
+        "ANSWER [REPORT], giving 0, 1, 2 or 3. With no arguments, either validates stdin.",
     .examples =
         (const pz_example[]){
             {"check 1.in alice/1.out", "what is wrong with this output?"},
@@ -218,7 +221,8 @@ const pz_command pz_check_command = {
         },
     .options =
         (const pz_option[]){
-            {"protocol", 0, "NAME", "speak as a judge system expects", protocol_names},
+            {"protocol", 0, "NAME", "use a judge system's arguments and exit statuses",
+             protocol_names},
             {"puzzle", 0, "NAME", "read INPUT as this puzzle's, whatever it looks like", NULL},
             {0},
         },

@@ -56,7 +56,7 @@ const pz_command pz_export_command = {
         (const pz_example[]){
             {"export judge answers/", "the answers alone"},
             {"export judge tests.zip --layout kattis", "inputs and answers, ready to upload"},
-            {"export judge judge/ --force", "mend the wrong answers where they lie"},
+            {"export judge judge/ --force", "fix the wrong answers in place"},
             {0},
         },
     .options =

@@ -19,8 +19,8 @@ static pz_status load_test_set(const pz_invocation *invocation, pz_test_set *tes
 }
 
 /* Returns PZ_DISAGREES, with no message, unless every output was accepted. */
-static pz_status sum_up(const pz_invocation *invocation, const pz_test_set *test_set,
-                        const size_t *accepted, pz_error *error) {
+static pz_status print_totals(const pz_invocation *invocation, const pz_test_set *test_set,
+                              const size_t *accepted, pz_error *error) {
     pz_status status = PZ_OK;
     fflush(stdout);
     for (size_t i = 1; i < invocation->arg_count; i++) {
@@ -49,7 +49,7 @@ static pz_status run_grade(pz_invocation *invocation, pz_error *error) {
     for (size_t i = 1; i < invocation->arg_count; i++)
         PZ_TRY_OUT(pz_test_set_grade(&test_set, invocation->args[i], table, &accepted[i], error));
     PZ_TRY_OUT(pz_table_finish(table, error));
-    status = sum_up(invocation, &test_set, accepted, error);
+    status = print_totals(invocation, &test_set, accepted, error);
 out:
     free(accepted);
     pz_table_free(table);

@@ -1,5 +1,5 @@
-/* A dataset becomes tests, and each test one or two files of a bundle. Only one input's records are
- * in memory at a time, and no lock is held while a file is written. */
+/* Export turns a dataset into tests, and each test into one or two files of a file set. Only one
+ * input's records are in memory at a time, and no lock is held while a file is written. */
 #include "judge/export.h"
 
 #include <stdlib.h>
@@ -16,7 +16,7 @@
 
 const char *const pz_layout_names[] = {"kattis", "infoarena", "polygon", NULL};
 
-/* Some cases of an input: all, or under a layout one of a sweep's, which is no judge's input. */
+/* The cases of one test: a whole input or, under a layout, one case of a sweep. */
 typedef struct {
     const pz_input *input;
     size_t first, count;
@@ -35,23 +35,19 @@ typedef struct {
     pz_records records;
 } exporter;
 
-static bool has_layout(const exporter *job) {
-    return job->options->layout != PZ_LAYOUT_OWN;
+static bool has_layout(const exporter *self) {
+    return self->options->layout != PZ_LAYOUT_OWN;
 }
 
-static void add_test(exporter *job, test added) {
-    job->tests = pz_grow(job->tests, job->test_count, &job->test_capacity, sizeof added);
-    job->tests[job->test_count++] = added;
-}
-
-static void list_tests(exporter *job) {
-    for (size_t i = 0; i < job->inputs.count; i++) {
-        const pz_input *input = &job->inputs.items[i];
-        if (input->is_sweep && has_layout(job))
-            for (size_t first = 0; first < input->cases; first++)
-                add_test(job, (test){input, first, 1});
-        else
-            add_test(job, (test){input, 0, input->cases});
+static void list_tests(exporter *self) {
+    for (size_t i = 0; i < self->inputs.count; i++) {
+        const pz_input *input = &self->inputs.items[i];
+        const bool split = input->is_sweep && has_layout(self);
+        for (size_t first = 0; first < (split ? input->cases : 1); first++) {
+            self->tests =
+                pz_grow(self->tests, self->test_count, &self->test_capacity, sizeof(test));
+            self->tests[self->test_count++] = (test){input, first, split ? 1 : input->cases};
+        }
     }
 }
 
@@ -64,51 +60,48 @@ static bool is_sample(const test *named) {
 }
 
 /* Kattis sorts names as text, so all its numbers are as wide as the widest. */
-static void name_pair(const exporter *job, size_t index, size_t number, char **pair) {
-    const int widest = snprintf(NULL, 0, "%02zu", job->test_count);
-    const char *group = is_sample(&job->tests[index]) ? "sample" : "secret";
-    switch (job->options->layout) {
-    case PZ_LAYOUT_KATTIS:
-        pair[0] = pz_xasprintf("data/%s/%0*zu.in", group, widest, number);
-        pair[1] = pz_xasprintf("data/%s/%0*zu.ans", group, widest, number);
-        break;
-    case PZ_LAYOUT_INFOARENA:
-        pair[0] = pz_xasprintf("grader_test%zu.in", number);
-        pair[1] = pz_xasprintf("grader_test%zu.ok", number);
-        break;
-    default:
-        pair[0] = pz_xasprintf("tests/%02zu", number);
-        pair[1] = pz_xasprintf("tests/%02zu.a", number);
-    }
+static void name_pair(const exporter *self, bool sample, size_t number, char **pair) {
+    const int widest = snprintf(NULL, 0, "%02zu", self->test_count);
+    const struct {
+        const char *prefix, *input, *answer;
+        int width;
+    } layouts[] =
+        {
+            [PZ_LAYOUT_KATTIS] = {sample ? "data/sample/" : "data/secret/", ".in", ".ans", widest},
+            [PZ_LAYOUT_INFOARENA] = {"grader_test", ".in", ".ok", 1},
+            [PZ_LAYOUT_POLYGON] = {"tests/", "", ".a", 2},
+        },
+      *names = &layouts[self->options->layout];
+    pair[0] = pz_xasprintf("%s%0*zu%s", names->prefix, names->width, number, names->input);
+    pair[1] = pz_xasprintf("%s%0*zu%s", names->prefix, names->width, number, names->answer);
 }
 
-static pz_status name_files(exporter *job, pz_error *error) {
-    pz_file_set *file_set = &job->file_set;
-    file_set->count = job->test_count * (has_layout(job) ? 2 : 1);
+static pz_status name_files(exporter *self, pz_error *error) {
+    pz_file_set *file_set = &self->file_set;
+    file_set->count = self->test_count * (has_layout(self) ? 2 : 1);
     file_set->names = pz_xcalloc(file_set->count, sizeof *file_set->names);
     size_t samples = 0, others = 0;
-    for (size_t i = 0; i < job->test_count; i++) {
-        const pz_input *input = job->tests[i].input;
-        const bool apart = job->options->layout == PZ_LAYOUT_KATTIS && is_sample(&job->tests[i]);
-        if (has_layout(job))
-            name_pair(job, i, apart ? ++samples : ++others, &file_set->names[2 * i]);
-        else if (input->answer_name)
-            file_set->names[i] = pz_xstrdup(input->answer_name);
+    for (size_t i = 0; i < self->test_count; i++) {
+        const pz_input *input = self->tests[i].input;
+        const bool sample = self->options->layout == PZ_LAYOUT_KATTIS && is_sample(&self->tests[i]);
+        if (has_layout(self))
+            name_pair(self, sample, sample ? ++samples : ++others, &file_set->names[2 * i]);
         else
-            file_set->names[i] = pz_answer_name(input->name);
+            file_set->names[i] =
+                input->answer_name ? pz_xstrdup(input->answer_name) : pz_answer_name(input->name);
     }
     const pz_status status = pz_file_set_check_names(file_set, error);
     if (status != PZ_OK)
-        pz_error_set(error, "%s; --layout numbers the tests afresh", error->message);
+        pz_error_set(error, "%s; --layout renumbers the tests", error->message);
     return status;
 }
 
-/* The names from an archive often start with a folder. Given that very folder, the export would
- * make another inside it and leave the old answers as they are. */
-static pz_status check_depth(const exporter *job, pz_error *error) {
-    const char *destination = job->options->destination, *name = job->inputs.items[0].name;
+/* The names from an archive often start with a folder. Given that same folder, the export would
+ * create another inside it and leave the old answers as they are. */
+static pz_status check_depth(const exporter *self, pz_error *error) {
+    const char *destination = self->options->destination, *name = self->inputs.items[0].name;
     const char *inner = strchr(name, '/');
-    if (has_layout(job) || !inner)
+    if (has_layout(self) || !inner)
         return PZ_OK;
     char *whole = pz_xasprintf("%s/%s", destination, name),
          *shallow = pz_xasprintf("%s%s", destination, inner);
@@ -125,24 +118,25 @@ static pz_status check_depth(const exporter *job, pz_error *error) {
     return PZ_OK;
 }
 
-/* Filling them. */
+/* Writing their contents. */
 
-static pz_status find_answer(exporter *job, const test *asked, pz_answer *answer, pz_error *error) {
-    const pz_export_options *options = job->options;
-    if (job->loaded != asked->input) {
-        job->loaded = NULL;
-        pz_records_free(&job->records);
-        PZ_TRY(
-            pz_dataset_answer(job->store, asked->input, options->database, &job->records, error));
-        job->loaded = asked->input;
+static pz_status find_answer(exporter *self, const test *wanted, pz_answer *answer,
+                             pz_error *error) {
+    const pz_export_options *options = self->options;
+    if (self->loaded != wanted->input) {
+        self->loaded = NULL;
+        pz_records_free(&self->records);
+        PZ_TRY(pz_dataset_answer(self->store, wanted->input, options->database, &self->records,
+                                 error));
+        self->loaded = wanted->input;
     }
     *answer = (pz_answer){
-        .records = &job->records.items[asked->first],
-        .count = asked->count,
+        .records = &self->records.items[wanted->first],
+        .count = wanted->count,
         .format = PZ_FORMAT_JUDGE,
-        .page = {.language = options->language ? *options->language : asked->input->language,
+        .page = {.language = options->language ? *options->language : wanted->input->language,
                  .limit = UINT64_MAX,
-                 .chunks = &job->chunks.source},
+                 .chunks = &self->chunks.source},
     };
     return PZ_OK;
 }
@@ -156,13 +150,13 @@ static pz_status require_whole_test(const pz_answer *answer, pz_error *error) {
     return PZ_OK;
 }
 
-static pz_status check_answers(exporter *job, pz_error *error) {
+static pz_status check_answers(exporter *self, pz_error *error) {
     pz_extent extent = {0};
-    for (size_t i = 0; i < job->test_count; i++) {
-        const pz_input *input = job->tests[i].input;
+    for (size_t i = 0; i < self->test_count; i++) {
+        const pz_input *input = self->tests[i].input;
         pz_answer answer;
-        PZ_TRY(find_answer(job, &job->tests[i], &answer, error));
-        pz_status status = has_layout(job) ? require_whole_test(&answer, error) : PZ_OK;
+        PZ_TRY(find_answer(self, &self->tests[i], &answer, error));
+        pz_status status = has_layout(self) ? require_whole_test(&answer, error) : PZ_OK;
         if (status == PZ_OK)
             status = pz_answer_measure(&answer, &extent, error);
         if (status != PZ_OK) {
@@ -170,7 +164,7 @@ static pz_status check_answers(exporter *job, pz_error *error) {
             return status;
         }
     }
-    return pz_extent_check(&extent, job->options->max_size, error);
+    return pz_extent_check(&extent, self->options->max_size, error);
 }
 
 static void write_input(const pz_answer *answer, FILE *out) {
@@ -183,42 +177,42 @@ static void write_input(const pz_answer *answer, FILE *out) {
 }
 
 static pz_status write_file(pz_file_set *file_set, size_t file, FILE *out, pz_error *error) {
-    exporter *job = (exporter *)file_set;
+    exporter *self = (exporter *)file_set;
     pz_answer answer;
-    PZ_TRY(find_answer(job, &job->tests[has_layout(job) ? file / 2 : file], &answer, error));
-    if (!has_layout(job) || file % 2 == 1)
+    PZ_TRY(find_answer(self, &self->tests[has_layout(self) ? file / 2 : file], &answer, error));
+    if (!has_layout(self) || file % 2 == 1)
         return pz_answer_write(&answer, out, error);
     write_input(&answer, out);
     return PZ_OK;
 }
 
-static void free_exporter(exporter *job) {
-    for (size_t i = 0; i < job->file_set.count; i++)
-        free(job->file_set.names[i]);
-    free(job->file_set.names);
-    free(job->tests);
-    pz_records_free(&job->records);
-    pz_inputs_free(&job->inputs);
-    pz_stored_chunks_free(&job->chunks);
+static void free_exporter(exporter *self) {
+    for (size_t i = 0; i < self->file_set.count; i++)
+        free(self->file_set.names[i]);
+    free(self->file_set.names);
+    free(self->tests);
+    pz_records_free(&self->records);
+    pz_inputs_free(&self->inputs);
+    pz_stored_chunks_free(&self->chunks);
 }
 
 pz_status pz_export(pz_store *store, const pz_export_options *options, pz_export_summary *summary,
                     pz_error *error) {
     pz_status status;
-    exporter job = {.file_set = {.write = write_file},
-                    .options = options,
-                    .store = store,
-                    .chunks = pz_stored_chunks_of(store),
-                    .records = pz_records_empty()};
-    PZ_TRY_OUT(pz_dataset_inputs(store, options->dataset, &job.inputs, error));
-    list_tests(&job);
-    PZ_TRY_OUT(name_files(&job, error));
-    PZ_TRY_OUT(check_depth(&job, error));
-    PZ_TRY_OUT(check_answers(&job, error));
-    summary->files = job.file_set.count;
-    status = pz_file_set_write(&job.file_set, options->destination, options->force,
+    exporter self = {.file_set = {.write = write_file},
+                     .options = options,
+                     .store = store,
+                     .chunks = pz_stored_chunks_of(store),
+                     .records = pz_records_empty()};
+    PZ_TRY_OUT(pz_dataset_inputs(store, options->dataset, &self.inputs, error));
+    list_tests(&self);
+    PZ_TRY_OUT(name_files(&self, error));
+    PZ_TRY_OUT(check_depth(&self, error));
+    PZ_TRY_OUT(check_answers(&self, error));
+    summary->files = self.file_set.count;
+    status = pz_file_set_write(&self.file_set, options->destination, options->force,
                                &summary->unchanged, error);
 out:
-    free_exporter(&job);
+    free_exporter(&self);
     return status;
 }

@@ -12,7 +12,7 @@ typedef enum {
     PZ_LAYOUT_OWN, /* answers alone, each named by its input's convention */
 } pz_layout;
 
-/* What --layout calls them, in order; NULL stands for the last. */
+/* The values of --layout, in order. PZ_LAYOUT_OWN has none, so its NULL ends the list. */
 extern const char *const pz_layout_names[];
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* Names come from a database, and so perhaps from a stranger's archive: none is trusted. */
+/* Validation of exported file names. They may come from an untrusted archive. */
 #include "judge/file_set.h"
 
 #include <ctype.h>
@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 
-/* Why the name is unfit, or NULL. A zip may be unpacked on Windows, so its paths count too. */
+/* Why the name is invalid, or NULL. A zip may be unpacked on Windows, so its paths count too. */
 static const char *find_fault(const char *name) {
     if (isalpha((unsigned char)name[0]) && name[1] == ':')
         return "could lead outside the destination";
@@ -36,7 +36,7 @@ static int compare_paths(const void *first, const void *second) {
     return rank(*a) - rank(*b);
 }
 
-static pz_status check_neighbours(const char *first, const char *second, pz_error *error) {
+static pz_status check_collision(const char *first, const char *second, pz_error *error) {
     const size_t length = strlen(first);
     if (strncmp(first, second, length) != 0)
         return PZ_OK;
@@ -47,19 +47,18 @@ static pz_status check_neighbours(const char *first, const char *second, pz_erro
     return PZ_OK;
 }
 
-pz_status pz_file_set_check_names(const pz_file_set *file_set, pz_error *error) {
-    for (size_t i = 0; i < file_set->count; i++) {
-        const char *fault = find_fault(file_set->names[i]);
+pz_status pz_file_set_check_names(const pz_file_set *set, pz_error *error) {
+    for (size_t i = 0; i < set->count; i++) {
+        const char *fault = find_fault(set->names[i]);
         if (fault)
-            return PZ_FAIL(error, PZ_BAD_INPUT, "the name '%.400s' %s", file_set->names[i], fault);
+            return PZ_FAIL(error, PZ_BAD_INPUT, "the name '%.400s' %s", set->names[i], fault);
     }
-    char **sorted = pz_xcalloc(file_set->count, sizeof *sorted);
-    for (size_t i = 0; i < file_set->count; i++)
-        sorted[i] = file_set->names[i];
-    qsort(sorted, file_set->count, sizeof *sorted, compare_paths);
+    char **sorted = pz_xcalloc(set->count, sizeof *sorted);
+    memcpy(sorted, set->names, set->count * sizeof *sorted);
+    qsort(sorted, set->count, sizeof *sorted, compare_paths);
     pz_status status = PZ_OK;
-    for (size_t i = 1; i < file_set->count && status == PZ_OK; i++)
-        status = check_neighbours(sorted[i - 1], sorted[i], error);
+    for (size_t i = 1; i < set->count && status == PZ_OK; i++)
+        status = check_collision(sorted[i - 1], sorted[i], error);
     free(sorted);
     return status;
 }

@@ -1,10 +1,10 @@
-/* Delivery looks first and writes after, so a refusal changes nothing.
+/* Writing a file set. All files are compared before any is written, so a refusal changes nothing.
  *
  * To learn whether a file would change, its new text is written to a stream that compares it with
  * the old and fails at the first difference: memory stays flat, and nothing touches the disk.
  *
- * Below the destination, folders are entered one at a time and never through a symbolic link, so a
- * link that is lying there cannot carry a file elsewhere. */
+ * Below the destination, folders are entered one at a time and never through a symbolic link, so an
+ * existing link cannot redirect a file. */
 #include "judge/file_set.h"
 
 #include <errno.h>
@@ -19,15 +19,15 @@
 #include "io/outfile.h"
 #include "package/naming.h"
 
-typedef enum { ABSENT, SAME, DIFFERENT } finding;
+typedef enum { ABSENT, SAME, DIFFERENT } file_state;
 
-/* Stands for the whole bundle as a zip, where the number of one of its files is expected. */
+/* Stands for the whole set as a zip, where the number of one of its files is expected. */
 #define ZIPPED SIZE_MAX
 
-static pz_status write_file(pz_file_set *file_set, size_t file, FILE *out, const char *shown,
+static pz_status write_file(pz_file_set *set, size_t file, FILE *out, const char *shown,
                             pz_error *error) {
-    return file == ZIPPED ? pz_file_set_zip(file_set, out, shown, error)
-                          : file_set->write(file_set, file, out, error);
+    return file == ZIPPED ? pz_file_set_zip(set, out, shown, error)
+                          : set->write(set, file, out, error);
 }
 
 /* Comparing. */
@@ -43,22 +43,22 @@ static ssize_t match_bytes(void *old, const char *data, size_t size) {
     return (ssize_t)size;
 }
 
-static pz_status compare(pz_file_set *file_set, size_t file, FILE *old, const char *shown,
-                         finding *found, pz_error *error) {
-    FILE *fresh = fopencookie(old, "w", (cookie_io_functions_t){.write = match_bytes});
-    if (!fresh)
+static pz_status compare(pz_file_set *set, size_t file, FILE *old, const char *shown,
+                         file_state *found, pz_error *error) {
+    FILE *comparer = fopencookie(old, "w", (cookie_io_functions_t){.write = match_bytes});
+    if (!comparer)
         return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot read %s", shown);
-    const pz_status status = write_file(file_set, file, fresh, shown, error);
-    const bool differs = fflush(fresh) != 0 || ferror(fresh);
-    fclose(fresh);
+    const pz_status status = write_file(set, file, comparer, shown, error);
+    const bool differs = fflush(comparer) != 0 || ferror(comparer);
+    fclose(comparer);
     *found = differs || getc(old) != EOF ? DIFFERENT : SAME;
     if (ferror(old))
         return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot read %s", shown);
     return differs ? PZ_OK : status;
 }
 
-static pz_status inspect(pz_file_set *file_set, size_t file, int folder, const char *name,
-                         const char *shown, finding *found, pz_error *error) {
+static pz_status inspect(pz_file_set *set, size_t file, int folder, const char *name,
+                         const char *shown, file_state *found, pz_error *error) {
     struct stat old;
     *found = ABSENT;
     if (fstatat(folder, name, &old, file == ZIPPED ? 0 : AT_SYMLINK_NOFOLLOW) != 0)
@@ -75,7 +75,7 @@ static pz_status inspect(pz_file_set *file_set, size_t file, int folder, const c
             close(descriptor);
         return PZ_FAILED;
     }
-    const pz_status status = compare(file_set, file, in, shown, found, error);
+    const pz_status status = compare(set, file, in, shown, found, error);
     fclose(in);
     return status;
 }
@@ -86,10 +86,10 @@ typedef struct {
     char *path;       /* the destination, a slash and the file's name */
     const char *name; /* its last component */
     int folder;       /* -1 if it is not there */
-} place;
+} location;
 
 /* Moves `at` into the folder that the first `length` bytes of its path name. */
-static pz_status enter(place *at, size_t length, bool follow, bool create, pz_error *error) {
+static pz_status enter(location *at, size_t length, bool follow, bool create, pz_error *error) {
     char *name = pz_xstrndup(at->name, (size_t)(at->path + length - at->name));
     const int flags = O_PATH | O_DIRECTORY | O_CLOEXEC | (follow ? 0 : O_NOFOLLOW);
     int inner = openat(at->folder, name, flags);
@@ -113,8 +113,8 @@ static pz_status enter(place *at, size_t length, bool follow, bool create, pz_er
     return status;
 }
 
-static pz_status find_place(place *at, const char *destination, const char *name, bool create,
-                            pz_error *error) {
+static pz_status open_location(location *at, const char *destination, const char *name, bool create,
+                               pz_error *error) {
     const size_t own = strlen(destination);
     at->name = at->path =
         pz_xasprintf("%s%s%s", destination, destination[own - 1] == '/' ? "" : "/", name);
@@ -126,13 +126,13 @@ static pz_status find_place(place *at, const char *destination, const char *name
     return PZ_OK;
 }
 
-static void leave_place(place *at) {
+static void close_location(location *at) {
     if (at->folder >= 0)
         close(at->folder);
     free(at->path);
 }
 
-/* Delivering. */
+/* Writing. */
 
 static pz_status refuse_to_replace(const char *path, size_t others, pz_error *error) {
     if (others == 0)
@@ -143,19 +143,19 @@ static pz_status refuse_to_replace(const char *path, size_t others, pz_error *er
                    path, pz_format_amount(others, "more file").text);
 }
 
-static pz_status summary(pz_file_set *file_set, const char *destination, bool force, finding *found,
-                         pz_error *error) {
+static pz_status compare_all(pz_file_set *set, const char *destination, bool force,
+                             file_state *found, pz_error *error) {
     pz_status status = PZ_OK;
     char *first = NULL;
     size_t different = 0;
-    for (size_t file = 0; file < file_set->count && status == PZ_OK; file++) {
-        place at;
-        status = find_place(&at, destination, file_set->names[file], false, error);
+    for (size_t file = 0; file < set->count && status == PZ_OK; file++) {
+        location at;
+        status = open_location(&at, destination, set->names[file], false, error);
         if (status == PZ_OK && at.folder != -1)
-            status = inspect(file_set, file, at.folder, at.name, at.path, &found[file], error);
+            status = inspect(set, file, at.folder, at.name, at.path, &found[file], error);
         if (found[file] == DIFFERENT && different++ == 0)
             first = pz_xstrdup(at.path);
-        leave_place(&at);
+        close_location(&at);
     }
     if (status == PZ_OK && first && !force)
         status = refuse_to_replace(first, different - 1, error);
@@ -163,80 +163,81 @@ static pz_status summary(pz_file_set *file_set, const char *destination, bool fo
     return status;
 }
 
-/* Files that are written and wait for their names. Each holds two descriptors. */
+/* Temporary files that are complete and not yet renamed. Each holds two descriptors. */
 enum { BATCH_FILES = 100 };
 typedef struct {
     pz_outfile files[BATCH_FILES];
     size_t count;
 } batch;
 
-static pz_status draft(pz_file_set *file_set, size_t file, const char *destination, batch *drafts,
-                       pz_error *error) {
+static pz_status write_temporary(pz_file_set *set, size_t file, const char *destination,
+                                 batch *pending, pz_error *error) {
     pz_status status;
-    place at;
+    location at;
     pz_outfile written = {0};
-    PZ_TRY_OUT(find_place(&at, destination, file_set->names[file], true, error));
+    PZ_TRY_OUT(open_location(&at, destination, set->names[file], true, error));
     PZ_TRY_OUT(pz_outfile_open_in(&written, at.folder, at.name, at.path, error));
-    PZ_TRY_OUT(file_set->write(file_set, file, written.out, error));
+    PZ_TRY_OUT(set->write(set, file, written.out, error));
     PZ_TRY_OUT(pz_outfile_flush(&written, error));
-    drafts->files[drafts->count++] = written;
+    pending->files[pending->count++] = written;
     written = (pz_outfile){0};
 out:
     pz_outfile_close(&written);
-    leave_place(&at);
+    close_location(&at);
     return status;
 }
 
-static pz_status publish(batch *drafts, pz_error *error) {
-    const pz_status status = pz_outfile_commit_all(drafts->files, drafts->count, error);
-    while (drafts->count > 0)
-        pz_outfile_close(&drafts->files[--drafts->count]);
+static pz_status commit_batch(batch *pending, pz_error *error) {
+    const pz_status status = pz_outfile_commit_all(pending->files, pending->count, error);
+    while (pending->count > 0)
+        pz_outfile_close(&pending->files[--pending->count]);
     return status;
 }
 
-static pz_status deliver_to_folder(pz_file_set *file_set, const char *destination, bool force,
-                                   size_t *unchanged, pz_error *error) {
-    finding *found = pz_xcalloc(file_set->count, sizeof *found);
-    batch drafts = {0};
+static pz_status write_folder(pz_file_set *set, const char *destination, bool force,
+                              size_t *unchanged, pz_error *error) {
+    file_state *found = pz_xcalloc(set->count, sizeof *found);
+    batch pending = {0};
     pz_status status;
-    PZ_TRY_OUT(summary(file_set, destination, force, found, error));
-    for (size_t file = 0; file < file_set->count; file++) {
+    PZ_TRY_OUT(compare_all(set, destination, force, found, error));
+    for (size_t file = 0; file < set->count; file++) {
         if (found[file] == SAME)
             ++*unchanged;
         else
-            PZ_TRY_OUT(draft(file_set, file, destination, &drafts, error));
-        if (drafts.count == BATCH_FILES || file + 1 == file_set->count)
-            PZ_TRY_OUT(publish(&drafts, error));
+            PZ_TRY_OUT(write_temporary(set, file, destination, &pending, error));
+        if (pending.count == BATCH_FILES || file + 1 == set->count)
+            PZ_TRY_OUT(commit_batch(&pending, error));
     }
 out:
-    publish(&drafts, &(pz_error){0}); /* after a failure, those before it are whole and are kept */
+    commit_batch(&pending,
+                 &(pz_error){0}); /* after a failure, those before it are whole and are kept */
     free(found);
     return status;
 }
 
-static pz_status deliver_as_zip(pz_file_set *file_set, const char *path, bool force,
-                                size_t *unchanged, pz_error *error) {
-    finding found;
-    PZ_TRY(inspect(file_set, ZIPPED, AT_FDCWD, path, path, &found, error));
+static pz_status write_zip(pz_file_set *set, const char *path, bool force, size_t *unchanged,
+                           pz_error *error) {
+    file_state found;
+    PZ_TRY(inspect(set, ZIPPED, AT_FDCWD, path, path, &found, error));
     if (found == DIFFERENT)
-        PZ_TRY(pz_file_set_may_replace_zip(file_set, path, error));
+        PZ_TRY(pz_file_set_may_replace_zip(set, path, error));
     if (found == DIFFERENT && !force)
         return refuse_to_replace(path, 0, error);
     if (found == SAME) {
-        *unchanged = file_set->count;
+        *unchanged = set->count;
         return PZ_OK;
     }
     pz_status status;
     pz_outfile zip = {0};
     PZ_TRY_OUT(pz_outfile_open(&zip, path, error));
-    PZ_TRY_OUT(pz_file_set_zip(file_set, zip.out, path, error));
+    PZ_TRY_OUT(pz_file_set_zip(set, zip.out, path, error));
     status = pz_outfile_commit(&zip, error);
 out:
     pz_outfile_close(&zip);
     return status;
 }
 
-pz_status pz_file_set_write(pz_file_set *file_set, const char *destination, bool force,
+pz_status pz_file_set_write(pz_file_set *set, const char *destination, bool force,
                             size_t *unchanged, pz_error *error) {
     *unchanged = 0;
     if (!*destination || strcmp(destination, "-") == 0 || pz_name_ends_with(destination, ".tar") ||
@@ -245,6 +246,6 @@ pz_status pz_file_set_write(pz_file_set *file_set, const char *destination, bool
                        "cannot export to '%s'; expected a folder, or a name that ends in .zip",
                        destination);
     return pz_name_ends_with(destination, ".zip")
-               ? deliver_as_zip(file_set, destination, force, unchanged, error)
-               : deliver_to_folder(file_set, destination, force, unchanged, error);
+               ? write_zip(set, destination, force, unchanged, error)
+               : write_folder(set, destination, force, unchanged, error);
 }

@@ -1,6 +1,6 @@
-/* Each file is written twice, first only to learn its size: with that in its header, a member needs
- * no Zip64 extension unless it is huge, and some judges' unzippers know none. Members carry no time
- * or owner, so that exporting again gives the same archive. */
+/* A file set as a zip. Each file is generated twice, first only for its size: with that in its
+ * header, a member needs no Zip64 extension unless it is huge, and some judges cannot read Zip64.
+ * Members have no time or owner, so that exporting again gives the same archive. */
 #include "judge/file_set.h"
 
 #include <archive.h>
@@ -16,7 +16,7 @@ typedef struct {
     const char *shown;
 } zip_writer;
 
-static pz_status explain(const zip_writer *zip, pz_error *error) {
+static pz_status zip_error(const zip_writer *zip, pz_error *error) {
     PZ_TRY(pz_check_written(zip->out, zip->shown, error));
     const char *cause = archive_error_string(zip->archive);
     return PZ_FAIL(error, PZ_FAILED, "cannot write %s: %s", zip->shown,
@@ -36,63 +36,62 @@ static ssize_t pack_bytes(void *writer, const char *data, size_t size) {
 }
 
 /* libarchive leaks its compressor if a write fails, so only the stream remembers that. */
-static la_ssize_t pass_on(struct archive *archive, void *out, const void *data, size_t size) {
+static la_ssize_t write_block(struct archive *archive, void *out, const void *data, size_t size) {
     (void)archive;
     if (!ferror(out))
         fwrite(data, 1, size, out);
     return (la_ssize_t)size;
 }
 
-static pz_status write_through(const zip_writer *zip, pz_file_set *file_set, size_t file,
-                               cookie_write_function_t *take, void *cookie, pz_error *error) {
-    FILE *member = fopencookie(cookie, "w", (cookie_io_functions_t){.write = take});
+static pz_status write_through(const zip_writer *zip, pz_file_set *set, size_t file,
+                               cookie_write_function_t *write, void *cookie, pz_error *error) {
+    FILE *member = fopencookie(cookie, "w", (cookie_io_functions_t){.write = write});
     if (!member)
         return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot write %s", zip->shown);
-    pz_status status = file_set->write(file_set, file, member, error);
+    pz_status status = set->write(set, file, member, error);
     if (status == PZ_OK && (fflush(member) != 0 || ferror(member)))
-        status = explain(zip, error);
+        status = zip_error(zip, error);
     fclose(member);
     return status;
 }
 
-static pz_status add_member(const zip_writer *zip, pz_file_set *file_set, size_t file,
-                            pz_error *error) {
+static pz_status add_member(const zip_writer *zip, pz_file_set *set, size_t file, pz_error *error) {
     int64_t size = 0;
-    PZ_TRY(write_through(zip, file_set, file, count_bytes, &size, error));
+    PZ_TRY(write_through(zip, set, file, count_bytes, &size, error));
 
     struct archive_entry *entry = archive_entry_new();
     if (!entry)
         return PZ_FAIL(error, PZ_FAILED, "out of memory");
-    archive_entry_set_pathname(entry, file_set->names[file]);
+    archive_entry_set_pathname(entry, set->names[file]);
     archive_entry_set_mode(entry, AE_IFREG | 0644);
     archive_entry_set_size(entry, size);
     const int code = archive_write_header(zip->archive, entry);
     archive_entry_free(entry);
     if (code < ARCHIVE_WARN)
-        return explain(zip, error);
-    return write_through(zip, file_set, file, pack_bytes, (void *)zip, error);
+        return zip_error(zip, error);
+    return write_through(zip, set, file, pack_bytes, (void *)zip, error);
 }
 
-static pz_status write_archive(const zip_writer *zip, pz_file_set *file_set, pz_error *error) {
+static pz_status write_archive(const zip_writer *zip, pz_file_set *set, pz_error *error) {
     if (archive_write_set_format_zip(zip->archive) != ARCHIVE_OK ||
         archive_write_set_bytes_in_last_block(zip->archive, 1) != ARCHIVE_OK ||
-        archive_write_open(zip->archive, zip->out, NULL, pass_on, NULL) != ARCHIVE_OK)
-        return explain(zip, error);
-    for (size_t file = 0; file < file_set->count; file++)
-        PZ_TRY(add_member(zip, file_set, file, error));
+        archive_write_open(zip->archive, zip->out, NULL, write_block, NULL) != ARCHIVE_OK)
+        return zip_error(zip, error);
+    for (size_t file = 0; file < set->count; file++)
+        PZ_TRY(add_member(zip, set, file, error));
     return archive_write_close(zip->archive) == ARCHIVE_OK && !ferror(zip->out)
                ? PZ_OK
-               : explain(zip, error);
+               : zip_error(zip, error);
 }
 
-pz_status pz_file_set_zip(pz_file_set *file_set, FILE *out, const char *shown, pz_error *error) {
+pz_status pz_file_set_zip(pz_file_set *set, FILE *out, const char *shown, pz_error *error) {
     const zip_writer zip = {archive_write_new(), out, shown};
     if (!zip.archive)
         return PZ_FAIL(error, PZ_FAILED, "out of memory");
 
     /* libarchive marks names as UTF-8 only while that is the locale's encoding. */
     const locale_t before = uselocale(pz_utf8_locale());
-    const pz_status status = write_archive(&zip, file_set, error);
+    const pz_status status = write_archive(&zip, set, error);
     archive_write_free(zip.archive);
     uselocale(before);
     return status;
@@ -113,11 +112,10 @@ static pz_status find_foreign_member(struct archive *old, const bool *has_role, 
     return PZ_OK;
 }
 
-pz_status pz_file_set_may_replace_zip(const pz_file_set *file_set, const char *path,
-                                      pz_error *error) {
+pz_status pz_file_set_may_replace_zip(const pz_file_set *set, const char *path, pz_error *error) {
     bool has_role[PZ_ROLE_ANSWER + 1] = {false};
-    for (size_t file = 0; file < file_set->count; file++)
-        has_role[pz_name_role(file_set->names[file])] = true;
+    for (size_t file = 0; file < set->count; file++)
+        has_role[pz_name_role(set->names[file])] = true;
     struct archive *old = archive_read_new();
     if (!old)
         return PZ_FAIL(error, PZ_FAILED, "out of memory");

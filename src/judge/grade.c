@@ -42,21 +42,21 @@ void pz_test_set_free(pz_test_set *test_set) {
     *test_set = (pz_test_set){0};
 }
 
-static void explain_absence(const pz_match *match, pz_error *reason) {
+static void explain_missing(const pz_match *match, pz_error *reason) {
     if (match->output)
-        pz_error_set(reason, "both %s and %s could be its output; %s", match->output->path,
-                     match->rival->path,
-                     match->apart ? "keep one, or grade each folder apart, as in 'class/*'"
-                                  : "keep one");
-    else if (match->unclear)
+        pz_error_set(
+            reason, "both %s and %s could be its output; %s", match->output->path, match->tie->path,
+            match->other_folder ? "keep one, or grade each folder separately, as in 'class/*'"
+                                : "keep one");
+    else if (match->ambiguous)
         pz_error_set(reason, "%s could be the output of several tests; put it in its test's folder",
-                     match->unclear->path);
+                     match->ambiguous->path);
 }
 
 static pz_status judge_match(pz_package *outputs, const pz_match *match, const pz_records *truth,
                              pz_verdict *verdict, pz_error *error) {
-    if (!match->output || match->rival) {
-        explain_absence(match, &verdict->reason);
+    if (!match->output || match->tie) {
+        explain_missing(match, &verdict->reason);
         return PZ_OK;
     }
     pz_stream *stream = NULL;

@@ -7,12 +7,12 @@
 /* A dataset's judge files with their true answers, held in memory. */
 typedef struct {
     pz_inputs inputs;
-    const pz_input **tests; /* borrowed from `inputs`, whose sweeps are no tests */
+    const pz_input **tests; /* borrowed from `inputs`, leaving out its sweeps */
     pz_records *truths;
     size_t count;
 } pz_test_set;
 
-/* The caller frees the exam even if this fails. `database` is as in pz_advice. */
+/* The caller frees the test set even if this fails. `database` is as in pz_advice. */
 pz_status pz_test_set_load(pz_test_set *test_set, pz_store *store, const char *dataset,
                            const char *database, pz_error *error);
 void pz_test_set_free(pz_test_set *test_set);

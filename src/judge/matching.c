@@ -1,8 +1,7 @@
 /* Students do not keep a package's folders or its convention: the output for data/secret/03.in may
- * come as secret/03.ans, 3.out or output3.txt. So names are compared by their gist, here "3". Each
+ * come as secret/03.ans, 3.out or output3.txt. So names are compared by their stem, here "3". Each
  * file goes to the test whose name it is closest to, and each test takes the closest of its files.
- * A tie is never broken by chance, because a verdict on the wrong file would look like any other.
- */
+ * A tie is never broken by chance: a verdict on the wrong file would look like any other. */
 #include "judge/matching.h"
 
 #include <ctype.h>
@@ -13,46 +12,46 @@
 #include "base/memory.h"
 
 typedef struct {
-    char *key, *gist;
+    char *key, *stem;
     size_t index;
-} known_name;
+} parsed_name;
 
-/* Past a word that only says that this is a test, if a number follows. */
-static const char *skip_filler(const char *prefix) {
-    static const char *const fillers[] = {"input", "in", "i", "test", "grader_test"};
-    for (size_t i = 0; i < PZ_COUNT_OF(fillers); i++) {
-        const size_t length = strlen(fillers[i]);
-        if (strncasecmp(prefix, fillers[i], length) != 0)
+/* Skips a word such as "test" if a number follows it. */
+static const char *skip_test_word(const char *base) {
+    static const char *const words[] = {"input", "in", "i", "test", "grader_test"};
+    for (size_t i = 0; i < PZ_COUNT_OF(words); i++) {
+        const size_t length = strlen(words[i]);
+        if (strncasecmp(base, words[i], length) != 0)
             continue;
-        const char *number = prefix + length + strspn(prefix + length, "-_. ");
+        const char *number = base + length + strspn(base + length, "-_. ");
         if (isdigit((uint8_t)*number))
             return number;
     }
-    return prefix;
+    return base;
 }
 
-/* The stem in lower case, with no filler, no leading zeros and one kind of separator. */
-static char *find_gist(const char *key) {
-    char *gist = pz_xstrdup(skip_filler(pz_base_name(key))), *end = gist;
-    for (const char *at = gist; *at; at++) {
-        const bool in_number = end > gist && isdigit((uint8_t)end[-1]);
+/* The base name in lower case, with no such word, no leading zeros and one kind of separator. */
+static char *find_stem(const char *key) {
+    char *stem = pz_xstrdup(skip_test_word(pz_base_name(key))), *end = stem;
+    for (const char *at = stem; *at; at++) {
+        const bool in_number = end > stem && isdigit((uint8_t)end[-1]);
         if (strchr("_. ", *at))
             *end++ = '-';
         else if (*at != '0' || in_number || !isdigit((uint8_t)at[1]))
             *end++ = (char)tolower((uint8_t)*at);
     }
     *end = '\0';
-    return gist;
+    return stem;
 }
 
-static known_name know(const char *name, size_t index) {
+static parsed_name parse_name(const char *name, size_t index) {
     char *key = pz_name_key(name);
-    return (known_name){key, find_gist(key), index};
+    return (parsed_name){key, find_stem(key), index};
 }
 
-static void forget(known_name *name) {
+static void free_name(parsed_name *name) {
     free(name->key);
-    free(name->gist);
+    free(name->stem);
 }
 
 /* Takes the last folder off the first `*length` bytes of a key, which end in a slash. */
@@ -65,12 +64,12 @@ static pz_bytes take_folder(const char *key, size_t *length) {
     return (pz_bytes){(const uint8_t *)key + *length, end - *length};
 }
 
-enum { SAME_PREFIX = 1, NO_OTHER_FOLDER = 2, SHARED_FOLDER = 4 };
+enum { SAME_BASE = 1, NO_OTHER_FOLDER = 2, SHARED_FOLDER = 4 };
 
 static uint32_t closeness(const char *test, const char *output) {
-    const char *test_prefix = pz_base_name(test), *output_prefix = pz_base_name(output);
-    size_t test_rest = (size_t)(test_prefix - test), output_rest = (size_t)(output_prefix - output);
-    uint32_t score = strcmp(test_prefix, output_prefix) == 0 ? SAME_PREFIX : 0;
+    const char *test_base = pz_base_name(test), *output_base = pz_base_name(output);
+    size_t test_rest = (size_t)(test_base - test), output_rest = (size_t)(output_base - output);
+    uint32_t score = strcmp(test_base, output_base) == 0 ? SAME_BASE : 0;
     for (;; score += SHARED_FOLDER) {
         const pz_bytes folder = take_folder(test, &test_rest);
         if (folder.size == 0)
@@ -93,93 +92,96 @@ static uint32_t preference(const pz_member *member, const pz_input *test) {
 }
 
 /* Students often hand back the package that they were given, with its answers. */
-static bool may_be_the_jurys(const pz_member *member, const pz_input *test) {
+static bool is_named_like_jury_answer(const pz_member *member, const pz_input *test) {
     return pz_answer_rank(member->name) < pz_answer_rank("1.out") ||
            (test->answer_name &&
             !strcmp(pz_base_name(member->name), pz_base_name(test->answer_name)));
 }
 
-static bool lie_together(const pz_member *a, const pz_member *b) {
+static bool same_folder(const pz_member *a, const pz_member *b) {
     const ptrdiff_t folder = pz_base_name(a->name) - a->name;
     return folder == pz_base_name(b->name) - b->name && !memcmp(a->name, b->name, (size_t)folder);
 }
 
 /* Files in different folders may be different people's, so their names alone never decide. */
-static void offer(pz_match *match, const pz_member *member, const pz_input *test, uint32_t score) {
-    const bool own = !may_be_the_jurys(member, test);
-    const uint32_t place = score / NO_OTHER_FOLDER;
-    const uint32_t fit =
+static void consider(pz_match *match, const pz_member *member, const pz_input *test,
+                     uint32_t score) {
+    const bool own = !is_named_like_jury_answer(member, test);
+    const uint32_t folder_fit = score / NO_OTHER_FOLDER;
+    const uint32_t name_fit =
         (2 * own + score % NO_OTHER_FOLDER) * PREFERENCES + preference(member, test);
-    const bool level = match->output && place == match->place;
+    const bool equal = match->output && folder_fit == match->folder_fit;
     if (own)
         match->own = member;
-    if (level && (match->apart || !lie_together(member, match->output))) {
-        match->rival = match->apart ? match->rival : member;
-        match->apart = true;
-    } else if (level && fit == match->fit) {
-        match->rival = member;
-    } else if (!match->output || place > match->place || (level && fit > match->fit)) {
-        *match = (pz_match){.output = member, .own = match->own, .place = place, .fit = fit};
+    if (equal && (match->other_folder || !same_folder(member, match->output))) {
+        match->tie = match->other_folder ? match->tie : member;
+        match->other_folder = true;
+    } else if (equal && name_fit == match->name_fit) {
+        match->tie = member;
+    } else if (!match->output || folder_fit > match->folder_fit ||
+               (equal && name_fit > match->name_fit)) {
+        *match = (pz_match){
+            .output = member, .own = match->own, .folder_fit = folder_fit, .name_fit = name_fit};
     }
 }
 
-static int compare_gists(const void *a, const void *b) {
-    return strcmp(((const known_name *)a)->gist, ((const known_name *)b)->gist);
+static int compare_stems(const void *a, const void *b) {
+    return strcmp(((const parsed_name *)a)->stem, ((const parsed_name *)b)->stem);
 }
 
 typedef struct {
     const pz_input *const *inputs;
-    known_name *sorted; /* by gist */
+    parsed_name *sorted; /* by stem */
     size_t count;
 } test_index;
 
-static void place(const test_index *tests, const known_name *output, const pz_member *member,
-                  pz_match *matches) {
-    const known_name *first =
-        bsearch(output, tests->sorted, tests->count, sizeof *output, compare_gists);
+static void match_file(const test_index *tests, const parsed_name *output, const pz_member *member,
+                       pz_match *matches) {
+    const parsed_name *first =
+        bsearch(output, tests->sorted, tests->count, sizeof *output, compare_stems);
     if (!first)
         return;
-    while (first > tests->sorted && compare_gists(first - 1, output) == 0)
+    while (first > tests->sorted && compare_stems(first - 1, output) == 0)
         first--;
-    const known_name *end = first;
+    const parsed_name *end = first;
     uint32_t best = 0, ties = 0;
-    for (; end < tests->sorted + tests->count && compare_gists(end, output) == 0; end++) {
+    for (; end < tests->sorted + tests->count && compare_stems(end, output) == 0; end++) {
         const uint32_t score = closeness(end->key, output->key);
         ties = score > best ? 1 : ties + (score == best);
         best = score > best ? score : best;
     }
-    for (const known_name *test = first; test < end; test++) {
+    for (const parsed_name *test = first; test < end; test++) {
         const pz_input *input = tests->inputs[test->index];
         if (preference(member, input) == 0 || closeness(test->key, output->key) < best)
             continue;
         if (ties > 1)
-            matches[test->index].unclear = member;
+            matches[test->index].ambiguous = member;
         else
-            offer(&matches[test->index], member, input, best);
+            consider(&matches[test->index], member, input, best);
     }
 }
 
 void pz_match_outputs(const pz_input *const *tests, size_t count, const pz_package *outputs,
                       pz_match *matches) {
-    const test_index index = {tests, pz_xcalloc(count, sizeof(known_name)), count};
+    const test_index index = {tests, pz_xcalloc(count, sizeof(parsed_name)), count};
     for (size_t i = 0; i < count; i++) {
-        index.sorted[i] = know(tests[i]->name, i);
+        index.sorted[i] = parse_name(tests[i]->name, i);
         matches[i] = (pz_match){0};
     }
-    qsort(index.sorted, count, sizeof(known_name), compare_gists);
+    qsort(index.sorted, count, sizeof(parsed_name), compare_stems);
     for (size_t i = 0; i < outputs->count; i++) {
         const pz_member *member = &outputs->members[i];
         if (member->role == PZ_ROLE_OTHER)
             continue;
-        known_name output = know(member->name, i);
-        place(&index, &output, member, matches);
-        forget(&output);
+        parsed_name output = parse_name(member->name, i);
+        match_file(&index, &output, member, matches);
+        free_name(&output);
     }
     for (size_t i = 0; i < count; i++) {
         pz_match *match = &matches[i];
-        if (match->own && !match->rival && may_be_the_jurys(match->output, tests[i]))
-            match->rival = match->own; /* in a folder that suits the test less */
-        forget(&index.sorted[i]);
+        if (match->own && !match->tie && is_named_like_jury_answer(match->output, tests[i]))
+            match->tie = match->own; /* in a folder that suits the test less */
+        free_name(&index.sorted[i]);
     }
     free(index.sorted);
 }

@@ -1,4 +1,4 @@
-/* Which of a student's files answers which test. */
+/* Matching a student's files to the tests that they answer, by name. */
 #ifndef PZ_JUDGE_MATCHING_H
 #define PZ_JUDGE_MATCHING_H
 
@@ -7,12 +7,12 @@
 
 /* A test's output, or why it has none. */
 typedef struct {
-    const pz_member *output;  /* or NULL */
-    const pz_member *rival;   /* another that fits just as well, so that neither is taken */
-    const pz_member *unclear; /* one that fits this test and another equally */
-    const pz_member *own;     /* any that fits and is not named like the jury's answer */
-    bool apart;               /* the rival lies in another folder */
-    uint32_t place, fit;      /* how well the output's folder suits the test, and its whole name */
+    const pz_member *output;       /* or NULL */
+    const pz_member *tie;          /* another that fits just as well, so that neither is taken */
+    const pz_member *ambiguous;    /* one that fits this test and another equally */
+    const pz_member *own;          /* any that fits and is not named like the jury's answer */
+    bool other_folder;             /* the tie is in another folder */
+    uint32_t folder_fit, name_fit; /* how well the output fits the test */
 } pz_match;
 
 /* Fills in a match for each of the `count` tests. */

@@ -15,7 +15,8 @@ const char *pz_verdict_name(pz_verdict_kind kind) {
 }
 
 /* The line just read is the place of the fault only if it was the whole answer. */
-static void locate(const pz_lines *lines, const pz_given_answer *given_answer, pz_error *error) {
+static void add_position(const pz_lines *lines, const pz_given_answer *given_answer,
+                         pz_error *error) {
     const pz_error fault = *error;
     if (given_answer->first && !given_answer->solutions)
         pz_lines_error(lines, 0, error, "%s", fault.message);
@@ -36,7 +37,7 @@ static pz_status judge_case(pz_lines *lines, const pz_records *truth, size_t ind
         if (status == PZ_DISAGREES && truth->count > 1)
             pz_error_prefix(error, "case %zu", index + 1);
         if (status == PZ_DISAGREES)
-            locate(lines, &given_answer, error);
+            add_position(lines, &given_answer, error);
     }
     pz_given_answer_free(&given_answer);
     return status;

@@ -44,7 +44,7 @@ class Outputs(Scratch):
     def test_a_students_text_cannot_reach_the_terminal(self):
         self.assertNotIn("\x1b", self.verdict("4\n", "\x1b[2Jaccepted\n", 1))
 
-    def test_stdin_and_slips(self):
+    def test_stdin_and_usage_errors(self):
         self.write("1.in", "4\n")
         self.pz("check", "1.in", "-", stdin=QUEENS[4])
         self.refused("check", "1.in", "absent.out", saying="absent.out")
@@ -86,7 +86,7 @@ class Inputs(Scratch):
 
 
 class Protocols(Scratch):
-    """Through the very wrappers that the manual gives."""
+    """Through the wrappers that the manual gives."""
 
     def setUp(self):
         super().setUp()

@@ -158,7 +158,7 @@ class Safety(Exporting):
         self.pz("crunch")
         self.assert_refused("stdin", "out", saying=["too long", "--layout"])
 
-    def test_bad_words(self):
+    def test_bad_arguments(self):
         self.load({"1.in": "4\n"})
         self.assert_refused("jugde", "out", saying="'judge'")
         self.assert_refused("judge", "out.tar.gz", saying=".zip")
@@ -192,7 +192,7 @@ class Zip(Exporting):
             self.assert_refused("judge", "judge.zip", "--force", *layout,
                                 saying=f"such as {members[0]}")
 
-    def test_mending_one_that_has_a_top_folder(self):
+    def test_fixing_one_that_has_a_top_folder(self):
         with zipfile.ZipFile(self.dir / "c.zip", "w") as archive:
             archive.writestr("c/1.in", "4\n")
             archive.writestr("c/1.ans", QUEENS[5])

@@ -58,7 +58,7 @@ class Grade(Scratch):
                          "input2.txt": "5\n"})
         self.assertEqual(self.grade("ann", status=1), ["wrong", "missing"])
 
-    def test_the_jurys_answer_never_stands_in_for_an_output(self):
+    def test_the_jury_answer_never_replaces_an_output(self):
         self.load({"t/1.in": "4\n", "t/1.out": QUEENS[4]})
         for i, own in enumerate(["output1.txt", "out1.txt", "1.txt", "01.out", "test1.out"]):
             for jurys in "1.ans", "1.out":
@@ -84,7 +84,7 @@ class Grade(Scratch):
         self.put("class/ann", {"1.out": QUEENS[4], "output2.txt": "wrong\n"})
         self.put("class/bob", {"01.ans": "wrong\n", "2.ans": QUEENS[5], "2.out": QUEENS[5]})
         self.assertEqual(self.grade("class", status=1), ["missing", "missing"])
-        self.assertRegex(self.graded[1]["reason"], "both .*ann.* and .*bob.*each folder apart")
+        self.assertRegex(self.graded[1]["reason"], "both .*ann.* and .*bob.*each folder separately")
 
     def test_a_cut_zip_costs_only_its_owner(self):
         self.load({"1.in": "4\n"})
