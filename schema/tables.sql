@@ -1,7 +1,7 @@
 -- The tables behind the views. They are not part of the contract, and a migration may change them.
 
 -- A piece of work: see src/sched/job.h. AUTOINCREMENT, so that a late unit of a dropped job can
--- never be taken for a unit of a new one.
+-- never be mistaken for a unit of a new one.
 CREATE TABLE job (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,
     puzzle       TEXT    NOT NULL,
@@ -38,7 +38,7 @@ CREATE TABLE unit (
     PRIMARY KEY (job_id, first_unit)
 ) STRICT;
 
--- One question and what is known of it. Each puzzle counts its ids up from -(its number << 48), so
+-- One case and its result. Each puzzle counts its ids up from -(its number << 48), so
 -- that tours, whose ids people see, are 1, 2, 3. The references are deferred for speed: see
 -- src/store/tables/case_row.c.
 CREATE TABLE puzzle_case (
@@ -56,7 +56,7 @@ CREATE TABLE puzzle_case (
     solutions          TEXT,             -- counts are decimal text: an INTEGER would round them
     distinct_solutions TEXT,
     stored_bytes       INTEGER,          -- NULL unless the whole list is in `chunk`
-    checksum           INTEGER NOT NULL  -- of the id, the question, the wants and the result
+    checksum           INTEGER NOT NULL  -- of the id, the key, the wants and the result
 ) STRICT;
 CREATE UNIQUE INDEX case_by_board ON puzzle_case (board) WHERE board IS NOT NULL;
 CREATE UNIQUE INDEX case_by_size ON puzzle_case (puzzle, m, n, k) WHERE board IS NULL;
@@ -88,7 +88,7 @@ CREATE TABLE input (
     dataset       TEXT    NOT NULL,
     name          TEXT    NOT NULL,
     is_sweep      INTEGER NOT NULL,
-    cases         INTEGER NOT NULL, -- that it still has: `drop` may take some out of a sweep
+    cases         INTEGER NOT NULL, -- that it still has: `drop` may remove some from a sweep
     digest        INTEGER NOT NULL, -- of its cases and wants, as they were ingested
     answer_digest INTEGER NOT NULL, -- of its expected answers; 0 if it has none
     answer_name   TEXT,             -- of the answer file that came with it
@@ -112,7 +112,7 @@ CREATE TABLE input_case (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX input_case_by_case ON input_case (case_id);
 
--- What the last cruncher said of itself, for `status`. It counts only while that process holds the
+-- The heartbeat of the last cruncher, for `status`. It is valid only while that process holds the
 -- lock (see src/crunch/lock.h), so nothing needs to clear it. Times are seconds since 1970.
 CREATE TABLE cruncher (
     id           INTEGER PRIMARY KEY CHECK (id = 1),

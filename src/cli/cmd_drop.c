@@ -1,3 +1,4 @@
+/* The `drop` command. */
 #include "base/quantity.h"
 #include "cli/command.h"
 #include "store/tables/queue.h"
@@ -6,46 +7,46 @@
 
 typedef struct {
     uint64_t inputs, cases, wants; /* that were named: only one is not 0 */
-    pz_gc_summary released;
-    double seconds; /* of saved work that went with the jobs */
-} outcome;
+    pz_gc_summary gc;
+    double seconds; /* of the saved units that were deleted with their jobs */
+} drop_summary;
 
-static pz_status drop_dataset(pz_store *store, const char *dataset, bool results, outcome *dropped,
+static pz_status drop_dataset(pz_store *store, const char *dataset, bool results, drop_summary *dropped,
                               pz_error *error) {
     pz_inputs inputs = {0};
     pz_status status = pz_store_list_inputs(store, dataset, &inputs, error);
     if (status == PZ_OK)
         status = pz_store_drop_inputs(store, inputs.items, inputs.count, results,
-                                      &dropped->released, error);
+                                      &dropped->gc, error);
     dropped->inputs = inputs.count;
     pz_inputs_free(&inputs);
     return status;
 }
 
-static pz_status drop_input(pz_store *store, const char *path, bool results, outcome *dropped,
+static pz_status drop_input(pz_store *store, const char *path, bool results, drop_summary *dropped,
                             pz_error *error) {
     pz_input input = {0};
     pz_status status = pz_store_resolve_input(store, path, &input, error);
     if (status == PZ_OK)
-        status = pz_store_drop_inputs(store, &input, 1, results, &dropped->released, error);
+        status = pz_store_drop_inputs(store, &input, 1, results, &dropped->gc, error);
     dropped->inputs = 1;
     pz_input_free(&input);
     return status;
 }
 
 static pz_status drop_cases(pz_store *store, const pz_records *records, bool results,
-                            outcome *dropped, pz_error *error) {
+                            drop_summary *dropped, pz_error *error) {
     for (size_t i = 0; i < records->count; i++)
         dropped->cases += records->items[i].id != 0;
     if (dropped->cases == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT, "the database holds none of those cases");
-    return pz_store_drop_cases(store, records, results, &dropped->released, error);
+    return pz_store_drop_cases(store, records, results, &dropped->gc, error);
 }
 
 static pz_status drop_wants(pz_store *store, const pz_records *records, bool results,
-                            outcome *dropped, pz_error *error) {
+                            drop_summary *dropped, pz_error *error) {
     PZ_TRY(
-        pz_store_drop_wants(store, records, results, &dropped->wants, &dropped->released, error));
+        pz_store_drop_wants(store, records, results, &dropped->wants, &dropped->gc, error));
     if (dropped->wants == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "no sweep has those cases with that want; leave it out to drop them whole");
@@ -53,7 +54,7 @@ static pz_status drop_wants(pz_store *store, const pz_records *records, bool res
 }
 
 static pz_status drop_selected(pz_store *store, const pz_invocation *invocation, bool results,
-                               outcome *dropped, pz_error *error) {
+                               drop_summary *dropped, pz_error *error) {
     pz_selector selector = {0};
     pz_records records = pz_records_empty();
     pz_status status;
@@ -68,7 +69,7 @@ out:
     return status;
 }
 
-static pz_status drop_target(pz_store *store, const pz_invocation *invocation, outcome *dropped,
+static pz_status drop_target(pz_store *store, const pz_invocation *invocation, drop_summary *dropped,
                              pz_error *error) {
     const bool results = pz_invocation_flag(invocation, "results");
     const char *dataset = pz_invocation_text(invocation, "dataset");
@@ -79,7 +80,7 @@ static pz_status drop_target(pz_store *store, const pz_invocation *invocation, o
     return drop_input(store, invocation->args[0], results, dropped, error);
 }
 
-static pz_status drop_and_weigh(pz_store *store, const pz_invocation *invocation, outcome *dropped,
+static pz_status drop_and_measure(pz_store *store, const pz_invocation *invocation, drop_summary *dropped,
                                 pz_error *error) {
     double before, after;
     PZ_TRY(pz_store_invested_seconds(store, &before, error));
@@ -89,33 +90,33 @@ static pz_status drop_and_weigh(pz_store *store, const pz_invocation *invocation
     return PZ_OK;
 }
 
-static void tell(const pz_invocation *invocation, const outcome *dropped) {
-    const pz_gc_summary *released = &dropped->released;
+static void print_summary(const pz_invocation *invocation, const drop_summary *dropped) {
+    const pz_gc_summary *gc = &dropped->gc;
     const bool results = pz_invocation_flag(invocation, "results"),
                dry = pz_invocation_flag(invocation, "dry-run");
     const char *keep = dry ? "Would keep" : "Kept", *erase = dry ? "Would delete" : "Deleted";
     const pz_short_text named =
         dropped->inputs  ? pz_format_amount(dropped->inputs, "input")
         : dropped->wants ? pz_format_amount(dropped->wants, "want")
-                         : pz_format_amount(dropped->cases - released->still_held, "case");
+                         : pz_format_amount(dropped->cases - gc->still_held, "case");
     pz_invocation_note(invocation, "%s %s, with %s.", dry ? "Would drop" : "Dropped", named.text,
-                       pz_format_amount(released->jobs, "unfinished job").text);
+                       pz_format_amount(gc->jobs, "unfinished job").text);
     if (dropped->seconds > 0)
         pz_invocation_note(invocation, "%s saved units that took %s of processor time.", erase,
                            pz_format_duration(dropped->seconds).text);
-    if (released->results_deleted)
+    if (gc->results_deleted)
         pz_invocation_note(invocation, "%s %s.", erase,
-                           pz_format_amount(released->results_deleted, "result").text);
-    if (released->results_kept && !results)
+                           pz_format_amount(gc->results_deleted, "result").text);
+    if (gc->results_kept && !results)
         pz_invocation_note(invocation, "%s %s, which 'drop SELECTOR --results' deletes.", keep,
-                           pz_format_amount(released->results_kept, "result").text);
-    if (released->still_held)
+                           pz_format_amount(gc->results_kept, "result").text);
+    if (gc->still_held)
         pz_invocation_note(invocation, "%s %s that %s.", keep,
-                           pz_format_amount(released->still_held, "case").text,
+                           pz_format_amount(gc->still_held, "case").text,
                            dropped->cases ? "judge files hold" : "other inputs hold");
     if (dry)
         pz_invocation_note(invocation, "This was a dry run; leave out --dry-run to do it.");
-    else if (released->still_held && results && dropped->cases)
+    else if (gc->still_held && results && dropped->cases)
         pz_suggest_next_command(invocation, "crunch");
 }
 
@@ -126,15 +127,15 @@ static pz_status run(pz_invocation *invocation, pz_error *error) {
                        "puzzledb drop queens n=24..28");
     pz_store *store;
     PZ_TRY(pz_invocation_open(invocation, PZ_STORE_WRITE, &store, error));
-    outcome dropped = {0};
+    drop_summary dropped = {0};
     pz_status status = pz_store_begin_write(store, error);
     if (status == PZ_OK)
-        status = drop_and_weigh(store, invocation, &dropped, error);
+        status = drop_and_measure(store, invocation, &dropped, error);
     if (status == PZ_OK && !pz_invocation_flag(invocation, "dry-run"))
         status = pz_store_end(store, status, error);
     pz_store_close(store);
     if (status == PZ_OK)
-        tell(invocation, &dropped);
+        print_summary(invocation, &dropped);
     return status;
 }
 

@@ -1,4 +1,4 @@
-/* The inside of a pz_store, for the files that implement store.h and statement.h. */
+/* The fields of a pz_store, for the files that implement store.h and statement.h. */
 #ifndef PZ_STORE_CONNECTION_H
 #define PZ_STORE_CONNECTION_H
 
@@ -17,10 +17,9 @@ struct pz_store {
     pz_prepared *prepared;
     size_t prepared_count, prepared_capacity;
 
-    bool brief;           /* give up a wait after about 20 ms */
-    double trying_since;  /* the start of this try at a lock */
-    double waiting_since; /* the start of all the tries */
-    bool said_waiting;
+    double attempt_ends;  /* when an attempt at the write lock gives up; 0 outside one */
+    double waiting_since; /* the start of all the attempts */
+    bool wait_reported;
 };
 
 /* SQLite's busy handler. */

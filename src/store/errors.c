@@ -1,4 +1,4 @@
-/* SQLite's failures, in words that say what happened and what to do. */
+/* Error messages for SQLite's result codes, each with its cause and remedy. */
 #include <string.h>
 
 #include "store/connection.h"
@@ -7,7 +7,7 @@
 pz_status pz_store_damaged(const pz_store *store, const char *what, pz_error *error) {
     if (store->options.mode == PZ_STORE_AUDIT)
         return PZ_FAIL(error, PZ_DISAGREES, "%s is damaged", what);
-    return PZ_FAIL(error, PZ_FAILED, "%s: %s is damaged; 'puzzledb verify' tells how to mend it",
+    return PZ_FAIL(error, PZ_FAILED, "%s: %s is damaged; 'puzzledb verify' says how to fix it",
                    store->path, what);
 }
 
@@ -20,8 +20,8 @@ static pz_status explain_damage(const pz_store *store, pz_error *error) {
 static pz_status explain_read_only(const pz_store *store, int code, pz_error *error) {
     if (code == SQLITE_READONLY_ROLLBACK)
         return PZ_FAIL(error, PZ_FAILED,
-                       "'%s' has the journal of an interrupted write, which cannot be undone "
-                       "without leave to write; copy it and '%s-journal' to a writable folder",
+                       "'%s' has the journal of an interrupted write, which cannot be rolled back "
+                       "without write permission; copy it and '%s-journal' to a writable folder",
                        store->path, store->path);
     if (code == SQLITE_READONLY_DBMOVED)
         return PZ_FAIL(error, PZ_FAILED, "'%s' was deleted or moved while it was in use",

@@ -11,13 +11,13 @@ typedef struct {
     size_t count, capacity;
 } pz_ids;
 
-/* Passes over 0, which is no id, and a repeat of the last. */
+/* Ignores 0, which is no id, and a repeat of the last one. */
 void pz_ids_add(pz_ids *ids, int64_t id);
 
-/* Sorts them, and keeps one of each. */
+/* Sorts them and removes duplicates. */
 void pz_ids_make_distinct(pz_ids *ids);
 
-/* In sorted ids; NULL if it is not there. */
+/* Binary search in sorted ids; NULL if it is not there. */
 const int64_t *pz_ids_find(const pz_ids *ids, int64_t id);
 
 void pz_ids_free(pz_ids *ids);

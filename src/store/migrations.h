@@ -1,4 +1,4 @@
-/* Bringing a database up to the current format. SQLite's user_version is the format: the number of
+/* Schema migrations. SQLite's user_version is the format of a database: the number of
  * migrations that have been applied. */
 #ifndef PZ_STORE_MIGRATIONS_H
 #define PZ_STORE_MIGRATIONS_H

@@ -1,4 +1,4 @@
-/* Opening a database, and making sure that it is ours before anything is written to it. */
+/* Opening a database, and checking that it is a puzzledb file before anything is written to it. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,8 +11,8 @@
 #include "store/migrations.h"
 #include "store/statement.h"
 
-/* The file may be a stranger's, hence the distrust. The page size counts only for a new file: large
- * pages make a large ingest about a tenth quicker. The cache grows only with use. */
+/* The file may come from someone else, so its schema is not trusted. The page size applies only to
+ * a new file: large pages make a large ingest about a tenth faster. The cache grows only with use. */
 static const char settings[] = "PRAGMA page_size = 16384;"
                                "PRAGMA trusted_schema = OFF;"
                                "PRAGMA cell_size_check = ON;"
@@ -23,9 +23,9 @@ static const char writer_settings[] = "PRAGMA cache_size = -49152";
 static const char reader_settings[] = "PRAGMA cache_size = -8192; PRAGMA query_only = ON";
 
 void pz_store_tune_process(void) {
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* the statistics cost a mutex a malloc */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* the statistics cost a mutex lock in each malloc */
 
-    /* Or after one large statement, each small one would copy its pages to a temporary file. */
+    /* Otherwise, after one large statement, each small one would copy its pages to a temporary file. */
     sqlite3_config(SQLITE_CONFIG_STMTJRNL_SPILL, -1);
 }
 
@@ -34,7 +34,7 @@ bool pz_file_is_sqlite(const char *path) {
     char start[sizeof magic] = {0};
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return false; /* reading a pipe would take its bytes away */
+        return false; /* reading a pipe would consume its data */
     FILE *in = fopen(path, "rbe");
     if (!in)
         return false;
@@ -54,9 +54,9 @@ static pz_status no_database(const pz_store *store, pz_error *error) {
                    store->path);
 }
 
-/* The name to give SQLite, for which "" is a temporary file. "./" keeps it from finding a meaning
- * in a name like ":memory:" or "file:x". */
-static pz_status locate(const pz_store *store, char **name, pz_error *error) {
+/* The name to give SQLite, for which "" is a temporary file. "./" keeps it from interpreting
+ * a name like ":memory:" or "file:x". */
+static pz_status sqlite_file_name(const pz_store *store, char **name, pz_error *error) {
     struct stat file = {0};
     const bool exists = stat(store->path, &file) == 0;
     if (!exists && errno != ENOENT)
@@ -66,7 +66,7 @@ static pz_status locate(const pz_store *store, char **name, pz_error *error) {
     if (exists && !S_ISREG(file.st_mode))
         return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is %s, not a database file", store->path,
                        S_ISDIR(file.st_mode) ? "a folder" : "a device or a pipe");
-    if (file.st_size == 1) /* which SQLite takes for an empty file, and would overwrite */
+    if (file.st_size == 1) /* which SQLite treats as an empty file, and would overwrite */
         return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is not an SQLite database", store->path);
     if (file.st_size == 0 && store->options.mode == PZ_STORE_DRY_RUN)
         *name = pz_xstrdup("");
@@ -75,11 +75,11 @@ static pz_status locate(const pz_store *store, char **name, pz_error *error) {
     return PZ_OK;
 }
 
-/* Readers ask to write too, since only then can they recover the journal of a killed writer.
- * SQLite settles for reading where it must. */
+/* Readers open for writing too, since only then can they roll back the journal of a killed writer.
+ * SQLite falls back to read-only by itself. */
 static pz_status connect_to_file(pz_store *store, pz_error *error) {
     char *name = NULL;
-    PZ_TRY(locate(store, &name, error));
+    PZ_TRY(sqlite_file_name(store, &name, error));
     const int flags =
         SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (may_create(store) ? SQLITE_OPEN_CREATE : 0);
     const int code = sqlite3_open_v2(name, &store->connection, flags, NULL);
@@ -92,14 +92,9 @@ static pz_status connect_to_file(pz_store *store, pz_error *error) {
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DQS_DDL, 0, NULL);
 
-    /* Or a statement whose values might suit a partial index is compiled anew at every use. */
+    /* Otherwise a statement whose values might suit a partial index is recompiled at every use. */
     sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_QPSG, 1, NULL);
     return PZ_OK;
-}
-
-static pz_status apply(pz_store *store, const char *pragmas, pz_error *error) {
-    const int code = sqlite3_exec(store->connection, pragmas, NULL, NULL, NULL);
-    return code == SQLITE_OK ? PZ_OK : pz_store_error(store, code, error);
 }
 
 /* SQLite notices missing pages, but reads the lost end of the last one as zeros. */
@@ -110,7 +105,7 @@ static pz_status check_length(pz_store *store, pz_error *error) {
         PZ_NO_VALUES, &bytes, error));
     struct stat file;
     if (stat(store->path, &file) == 0 && file.st_size < bytes)
-        return pz_store_damaged(store, "the file is cut short, so its end", error);
+        return pz_store_damaged(store, "the file is truncated, so its end", error);
     return PZ_OK;
 }
 
@@ -140,12 +135,12 @@ static pz_status set_up(pz_store *store, pz_error *error) {
     int64_t format = 0;
     PZ_TRY(pz_store_begin_read(store, error));
     PZ_TRY(pz_store_end(store, read_format(store, &format, error), error));
-    PZ_TRY(apply(store, settings, error));
+    PZ_TRY(pz_store_script(store, settings, error));
     if (format < (int64_t)pz_migration_count)
         PZ_TRY(pz_store_migrate(store, pz_migrations, pz_migration_count, error));
     const bool reads =
         store->options.mode == PZ_STORE_READ || store->options.mode == PZ_STORE_AUDIT;
-    return apply(store, reads ? reader_settings : writer_settings, error);
+    return pz_store_script(store, reads ? reader_settings : writer_settings, error);
 }
 
 pz_status pz_store_open(const pz_store_options *options, pz_store **store, pz_error *error) {
@@ -170,12 +165,4 @@ void pz_store_close(pz_store *store) {
     free(store->prepared);
     free(store->path);
     free(store);
-}
-
-const char *pz_store_path(const pz_store *store) {
-    return store->path;
-}
-
-sqlite3 *pz_store_connection(pz_store *store) {
-    return store->connection;
 }

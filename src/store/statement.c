@@ -1,5 +1,7 @@
 #include "store/statement.h"
 
+#include <assert.h>
+
 #include "base/memory.h"
 #include "store/connection.h"
 
@@ -23,7 +25,7 @@ static int prepare(pz_store *store, const char *sql, sqlite3_stmt **statement) {
 }
 
 static int bind_cell(sqlite3_stmt *statement, int index, const pz_cell *cell) {
-    const void *data = cell->bytes.data ? cell->bytes.data : (const void *)""; /* or it is NULL */
+    const void *data = cell->bytes.data ? cell->bytes.data : (const void *)""; /* not SQL's NULL */
     switch (cell->type) {
     case PZ_CELL_INTEGER:
         return sqlite3_bind_int64(statement, index, cell->integer);
@@ -42,6 +44,7 @@ static int bind_cell(sqlite3_stmt *statement, int index, const pz_cell *cell) {
 pz_rows pz_store_select(pz_store *store, const char *sql, pz_values values) {
     pz_rows rows = {.store = store};
     rows.code = prepare(store, sql, &rows.statement);
+    assert(rows.code != SQLITE_OK || (size_t)sqlite3_bind_parameter_count(rows.statement) == values.count);
     for (size_t i = 0; i < values.count && rows.code == SQLITE_OK; i++)
         rows.code = bind_cell(rows.statement, (int)i + 1, &values.cells[i]);
     return rows;
@@ -109,6 +112,11 @@ pz_status pz_store_execute(pz_store *store, const char *sql, pz_values values, p
     return pz_rows_end(&rows, error);
 }
 
+pz_status pz_store_script(pz_store *store, const char *script, pz_error *error) {
+    const int code = sqlite3_exec(store->connection, script, NULL, NULL, NULL);
+    return code == SQLITE_OK ? PZ_OK : pz_store_error(store, code, error);
+}
+
 pz_status pz_store_integer(pz_store *store, const char *sql, pz_values values, int64_t *integer,
                            pz_error *error) {
     pz_rows rows = pz_store_select(store, sql, values);
@@ -122,6 +130,14 @@ pz_status pz_store_ids(pz_store *store, const char *sql, pz_values values, pz_id
     while (pz_rows_next(&rows))
         pz_ids_add(ids, pz_rows_integer(&rows, 0));
     return pz_rows_end(&rows, error);
+}
+
+const char *pz_store_path(const pz_store *store) {
+    return store->path;
+}
+
+sqlite3 *pz_store_connection(pz_store *store) {
+    return store->connection;
 }
 
 uint64_t pz_store_changes(pz_store *store) {

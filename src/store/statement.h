@@ -1,4 +1,4 @@
-/* Running SQL, for the files of src/store. Statements are prepared once, and found again by the
+/* Running our own SQL. Statements are prepared once, and cached by the
  * address of their text, which must therefore be a literal or a static array.
  *
  *     pz_rows rows = pz_store_select(store, "SELECT ... WHERE id = ?", PZ_VALUES(PZ_INTEGER(id)));
@@ -53,6 +53,9 @@ pz_cell pz_rows_cell(const pz_rows *rows, int column);
 
 pz_status pz_store_execute(pz_store *store, const char *sql, pz_values values, pz_error *error);
 
+/* Runs several statements, which are not cached and take no values. */
+pz_status pz_store_script(pz_store *store, const char *script, pz_error *error);
+
 /* The first column of the first row, or 0 if there is none. */
 pz_status pz_store_integer(pz_store *store, const char *sql, pz_values values, int64_t *integer,
                            pz_error *error);
@@ -65,6 +68,8 @@ pz_status pz_store_ids(pz_store *store, const char *sql, pz_values values, pz_id
 uint64_t pz_store_changes(pz_store *store);
 int64_t pz_store_last_id(pz_store *store);
 
+/* Remedies: for broken SQLite structure, and for what pz_store_repair fixes. */
+#define PZ_REPAIR_ADVICE "; 'puzzledb crunch --retry-failed' mends that"
 #define PZ_SALVAGE_ADVICE "restore a backup, or salvage it with the sqlite3 shell's .recover"
 
 /* Reports damage that SQLite itself cannot see: `what` is "the result of queens n=8". */

@@ -14,26 +14,26 @@ typedef enum {
     PZ_STORE_READ,
     PZ_STORE_AUDIT, /* reads, and reports damage as PZ_DISAGREES rather than PZ_FAILED */
     PZ_STORE_WRITE,
-    PZ_STORE_CREATE,  /* writes, making the database if there is none */
-    PZ_STORE_DRY_RUN, /* for a dry run: writes, to a temporary database if there is none */
+    PZ_STORE_CREATE,  /* writes, creating the database if there is none */
+    PZ_STORE_DRY_RUN, /* writes, to a temporary database if there is none */
 } pz_store_mode;
 
-/* A store waits its turn for as long as it takes, and never reports a busy database. */
+/* A store waits for a lock without a timeout, and never reports a busy database. */
 typedef struct {
     const char *path;
     pz_store_mode mode;
     const pz_stop *stop; /* ends a wait with PZ_STOPPED; may be NULL */
-    bool quiet;          /* do not say on stderr that a wait is lasting */
+    bool quiet;          /* do not mention a long wait on stderr */
 } pz_store_options;
 
-/* For a program, before it first uses SQLite; never for a library. */
+/* Sets SQLite's global options: for a program, before it first uses SQLite; never for a library. */
 void pz_store_tune_process(void);
 
-/* Brings an older format up to date. A missing file, a file of another program and a newer format
+/* Migrates an older format. A missing file, a file of another program and a newer format
  * are PZ_BAD_INPUT, and are left untouched. */
 pz_status pz_store_open(const pz_store_options *options, pz_store **store, pz_error *error);
 
-/* Undoes an open transaction. Takes NULL too. */
+/* Rolls back an open transaction. NULL is allowed. */
 void pz_store_close(pz_store *store);
 
 const char *pz_store_path(const pz_store *store);
@@ -47,10 +47,10 @@ pz_status pz_store_error(pz_store *store, int code, pz_error *error);
 pz_status pz_store_begin_read(pz_store *store, pz_error *error);
 pz_status pz_store_begin_write(pz_store *store, pz_error *error);
 
-/* One try of about 20 ms, for a writer that has other things to attend to. */
+/* One attempt of about 20 ms, for a writer that has other work to do meanwhile. */
 pz_status pz_store_try_begin_write(pz_store *store, bool *begun, pz_error *error);
 
-/* Commits if `status` is PZ_OK, and otherwise undoes the transaction. Returns the first failure. */
+/* Commits if `status` is PZ_OK, and otherwise rolls back. Returns the first failure. */
 pz_status pz_store_end(pz_store *store, pz_status status, pz_error *error);
 void pz_store_rollback(pz_store *store);
 

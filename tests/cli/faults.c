@@ -8,7 +8,7 @@
  *   room N    the disk seems to have N bytes free
  *   stall N   the Nth unit of each thread never starts, which leaves a job half done on any machine
  *
- * The first four say "fault" on stderr when they strike. Only SQLite makes the calls they count. */
+ * The first four say "fault" on stderr when they trigger. Only SQLite makes the calls they count. */
 #undef _FILE_OFFSET_BITS
 #include <dlfcn.h>
 #include <errno.h>
@@ -33,7 +33,7 @@ static unsigned long fault(const char *kind) {
     return text && strncmp(text, kind, length) == 0 ? strtoul(text + length, NULL, 10) : 0;
 }
 
-static bool strikes(const char *kind, bool from_then_on) {
+static bool triggers(const char *kind, bool from_then_on) {
     static atomic_ulong calls;
     const unsigned long number = fault(kind);
     if (number == 0)
@@ -52,21 +52,21 @@ static int fail(int cause) {
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's names are reserved. */
 
 ssize_t pwrite64(int file, const void *data, size_t size, off64_t offset) {
-    if (strikes("kill", false)) {
+    if (triggers("kill", false)) {
         REAL(pwrite64)(file, data, size / 2, offset);
         raise(SIGKILL);
     }
-    if (strikes("full", true))
+    if (triggers("full", true))
         return fail(ENOSPC);
-    return strikes("write", false) ? fail(EIO) : REAL(pwrite64)(file, data, size, offset);
+    return triggers("write", false) ? fail(EIO) : REAL(pwrite64)(file, data, size, offset);
 }
 
 /* What a test writes need not survive a power cut, so this saves the time of a real sync. */
 int fdatasync(int file) {
     (void)file;
-    if (strikes("kill", false))
+    if (triggers("kill", false))
         raise(SIGKILL);
-    return strikes("sync", false) ? fail(EIO) : 0;
+    return triggers("sync", false) ? fail(EIO) : 0;
 }
 
 int fsync(int file) {
@@ -74,7 +74,7 @@ int fsync(int file) {
 }
 
 int unlink(const char *path) {
-    if (strikes("kill", false))
+    if (triggers("kill", false))
         raise(SIGKILL);
     return REAL(unlink)(path);
 }

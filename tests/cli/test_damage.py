@@ -1,4 +1,4 @@
-"""Whatever is damaged, no answer is wrong, and doing what `verify` says puts all right again.
+"""Whatever is damaged, no answer is wrong, and doing what `verify` says repairs it.
 
 DAMAGE_ROUNDS=20 tries more rows and more bytes.
 """
@@ -20,7 +20,7 @@ KEYS = {"job": "id", "puzzle_case": "id", "chunk": "rowid", "board_total": "m, n
         "input_case": "input_id, position"}
 # An index repeats these, so damage to them is broken structure, which an UPDATE cannot imitate.
 LEFT_TO_SQLITE = ["puzzle_case.puzzle", "input.dataset", "input.name", "input_case.input_id"]
-MEND = "'puzzledb crunch --retry-failed' mends that"
+REPAIR = "'puzzledb crunch --retry-failed' mends that"
 
 
 def changed(value, rng):
@@ -63,14 +63,14 @@ class Damage(Scratch):
         for line in findings.splitlines():
             if named := re.match(r"damaged: the input (\S+) is damaged; drop the input", line):
                 self.attempt("drop", named[1])
-            elif line.startswith("damaged") and MEND not in line:
+            elif line.startswith("damaged") and REPAIR not in line:
                 selector = re.match(r"damaged: ((tour|queens|knights)[^:]*): ", line)
                 self.assertTrue(selector, line)
                 self.attempt("drop", selector[1], "--results")
         self.pz("ingest", "done", "open", "--replace")
-        self.pz("crunch", *["--retry-failed"] * (MEND in findings))
+        self.pz("crunch", *["--retry-failed"] * (REPAIR in findings))
 
-    def assert_mended(self):
+    def assert_repaired(self):
         self.pz("verify")
         for name in FILES:
             self.assertEqual(self.pz("query", name).stdout, self.right[name], name)
@@ -106,7 +106,7 @@ class Damage(Scratch):
                 self.assertRegex(findings, finding)
                 self.assert_no_wrong_answer()
                 self.follow(findings)
-                self.assert_mended()
+                self.assert_repaired()
 
     def test_a_damaged_case_costs_the_others_of_its_job_nothing(self):
         self.rows("UPDATE puzzle_case SET checksum = 0 WHERE m = 4 AND k = 5 OR n = 8")
@@ -114,7 +114,7 @@ class Damage(Scratch):
         self.assertIn("knights m=4 n=4 k=5 is damaged", self.pz("crunch", status=4).err)
         self.assertEqual(self.rows("SELECT k FROM knights WHERE state <> 'done'"), [(5,)])
         self.follow(self.pz("verify", status=1).out)
-        self.assert_mended()
+        self.assert_repaired()
 
     def test_a_list_that_has_lost_a_chunk_is_not_finished(self):
         self.pz("sweep", "knights", "n=8", "k=6", "want=boards")
@@ -137,7 +137,7 @@ class Damage(Scratch):
                 self.attempt("crunch")
                 self.assert_no_wrong_answer()
                 self.pz("crunch", "--retry-failed")
-                self.assert_mended()
+                self.assert_repaired()
 
     def test_a_changed_value_in_any_column(self):
         rng = random.Random(1)
@@ -164,10 +164,10 @@ class Damage(Scratch):
             self.follow(findings.decode())
         else:
             self.pz("crunch", "--retry-failed")
-        self.assert_mended()
+        self.assert_repaired()
 
     def test_a_flipped_bit_anywhere_in_the_file(self):
-        """SQLite's structure is beyond mending, but no command may crash, hang or mislead."""
+        """SQLite's structure is beyond repair, but no command may crash, hang or mislead."""
         rng = random.Random(2)
         (page,), = self.rows("PRAGMA page_size")
         filled = [at for at, byte in enumerate(self.whole) if byte and (at > page or at % 16 == 0)]

@@ -105,7 +105,7 @@ class Database(Scratch):
         for words in WRITERS:
             self.refused(*words, saying="cannot write to 'puzzles.db'", status=4)
 
-    def test_a_lasting_wait_is_mentioned_and_then_ends(self):
+    def test_a_long_wait_is_mentioned_and_then_ends(self):
         self.solved()
         with closing(sqlite3.connect(self.db, isolation_level=None)) as client:
             client.executescript("BEGIN; SELECT * FROM queens")

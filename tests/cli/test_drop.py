@@ -87,7 +87,7 @@ class Drop(Scratch):
         self.pz("crunch")
         self.assertEqual(self.rows("SELECT max(solutions), count(*) FROM knights"), [(5272704, 4)])
 
-    def test_a_judge_file_keeps_its_cases_and_gets_them_solved_afresh(self):
+    def test_a_judge_file_keeps_its_cases_and_gets_them_solved_again(self):
         self.pz("ingest", self.write("judge/1.in", SAMPLE))
         self.pz("crunch")
         self.assertIn("that judge files hold", self.pz("drop", "tour", "id=1").err)
@@ -155,7 +155,7 @@ class DuringARun(Night):
         took, = re.findall("Would delete (saved units that took .*)", said)
         self.assertIn(f"Deleted {took}", self.pz("drop", "long").err)
 
-    def test_a_judge_files_case_is_counted_afresh_without_its_list(self):
+    def test_a_judge_files_case_is_counted_again_without_its_list(self):
         self.pz("ingest", self.write("judge/1.in", "8 8 12\n"))
         cruncher = self.storing()
         counted_by = self.value("SELECT count_job_id FROM puzzle_case")

@@ -8,7 +8,7 @@ from contextlib import closing
 from harness import Scratch
 
 TOURS, SIDE = 900000, 320  # and SIDE * SIDE knights cases
-MOST_STEPS = 5000
+MAX_STEPS = 5000
 
 # The rows are made up, and written straight into the tables beside a few real ones.
 FILL = f"""
@@ -51,9 +51,9 @@ LOOKUPS = [
 ]
 
 
-def briefly(connection, query):
-    """The rows, or an OperationalError once the query has taken MOST_STEPS."""
-    connection.set_progress_handler(lambda: True, MOST_STEPS)
+def run_limited(connection, query):
+    """The rows, or an OperationalError once the query has taken MAX_STEPS."""
+    connection.set_progress_handler(lambda: True, MAX_STEPS)
     return connection.execute(query).fetchall()
 
 
@@ -69,9 +69,9 @@ class Million(Scratch):
             self.assertGreater(self.rows("SELECT count(*) FROM puzzle_case")[0][0], 1000000)
             for lookup in LOOKUPS:
                 with self.subTest(lookup):
-                    self.assertTrue(briefly(connection, f"SELECT * FROM {lookup}"))
+                    self.assertTrue(run_limited(connection, f"SELECT * FROM {lookup}"))
             with self.assertRaisesRegex(sqlite3.OperationalError, "interrupted"):
-                briefly(connection, "SELECT * FROM tours WHERE path = ''")
+                run_limited(connection, "SELECT * FROM tours WHERE path = ''")
 
         page = self.pz("report", "-o", "-").out
         self.assertLess(len(page), 200000)

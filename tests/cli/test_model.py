@@ -1,4 +1,4 @@
-"""Random histories of two databases, held against a model of what their inputs should be.
+"""Random histories of two databases, checked against a model of what their inputs should be.
 
 A history's commands follow from its seed; how far its short crunches get does not.
 MODEL_SEEDS=5..200 runs more of them.
@@ -76,7 +76,7 @@ class Database:
         return {case for name in (self.inputs if names is None else names)
                 for case, _ in self.inputs[name].rows().values()}
 
-    def take_out(self, cases, sweeps):
+    def remove(self, cases, sweeps):
         for name in sweeps:
             old = self.inputs.pop(name)
             new = Input(True, old.ingested, old.dropped | cases)
@@ -87,7 +87,7 @@ class Database:
         self.known = {fact for fact in self.known if fact[0] not in cases}
 
 
-def most_knights(m, n):
+def max_knights(m, n):
     m, n = sorted([m, n])
     return n if m == 1 else n // 4 * 4 + min(n % 4, 2) * 2 if m == 2 else (m * n + 1) // 2
 
@@ -111,7 +111,7 @@ class Model(Scratch):
         return (["knights", *(f"{key}={','.join(map(str, values or ['all']))}"
                               for key, values in zip("mnk", [ms, ns, ks]))],
                 [("knights", m, n, k, None) for m, n in product(ms, ns)
-                 for k in ks or range(most_knights(m, n) + 1)])
+                 for k in ks or range(max_knights(m, n) + 1)])
 
     def load(self, db, new, *words):
         name = f"{self.rng.choice('ab')}/{self.rng.choice('xyz')}"
@@ -187,7 +187,7 @@ class Model(Scratch):
                             "knights": f"knights m={m} n={n} k={k}"}[puzzle].split(), [case]
         results = ["--results"] * (self.rng.random() < 0.5)
         self.run_on(db, "drop", *words, *results, status=0 if db.ids.keys() & cases else 2)
-        db.take_out(set(cases), [name for name, held in db.inputs.items() if held.is_sweep])
+        db.remove(set(cases), [name for name, held in db.inputs.items() if held.is_sweep])
         if results:
             self.gone = set(cases) - db.held()
             db.forget(cases)
@@ -204,7 +204,7 @@ class Model(Scratch):
         words = [f"m={m}", f"k={k}"] * (puzzle == "knights") + [f"n={n}", named[puzzle, wants]]
         results = ["--results"] * (self.rng.random() < 0.5)
         self.run_on(db, "drop", puzzle, *words, *results)
-        db.take_out({case}, [name for name in rows if row in rows[name]])
+        db.remove({case}, [name for name in rows if row in rows[name]])
         if results:
             self.forget_unwanted(db, {case})
 
@@ -223,7 +223,7 @@ class Model(Scratch):
             db.known |= other.known
 
     def check(self, db):
-        """Holds the file against the model, and learns what has been solved."""
+        """Checks the file against the model, and records what has been solved."""
         self.pz("verify", "--db", db.path)
         with closing(sqlite3.connect(self.dir / db.path)) as client:
             for rule, query in INVARIANTS.items():
@@ -242,7 +242,7 @@ class Model(Scratch):
         for fact, value in values.items():
             self.assertEqual(value, self.seen.setdefault(fact, value), fact)
         counts = {(m, n): [values.get((("knights", m, n, k, None), SOLUTIONS))
-                           for k in range(most_knights(m, n) + 1)]
+                           for k in range(max_knights(m, n) + 1)]
                   for puzzle, m, n, _, _ in db.ids if puzzle == "knights"}
         self.assertCountEqual(totals, [(*board, sum(map(int, row)))
                                        for board, row in counts.items() if None not in row])

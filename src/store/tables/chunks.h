@@ -23,7 +23,7 @@ pz_status pz_store_put_chunk(pz_store *store, int64_t case_id, const pz_chunk *c
 pz_status pz_store_add_chunk(pz_store *store, int64_t job_id, const pz_chunk *chunk,
                              pz_error *error);
 
-/* The sums over a case's chunks. */
+/* The total boards and bytes of a case's chunks. */
 pz_status pz_store_weigh_chunks(pz_store *store, int64_t case_id, uint64_t *boards, uint64_t *bytes,
                                 pz_error *error);
 pz_status pz_store_delete_chunks(pz_store *store, int64_t case_id, pz_error *error);

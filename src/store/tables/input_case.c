@@ -14,7 +14,7 @@ uint64_t pz_input_seed(const pz_input *input) {
     return pz_checksum_text(sum, input->answer_name);
 }
 
-/* 31 bits, which SQLite stores in four bytes: a row is otherwise hardly longer than that. */
+/* 31 bits, which SQLite stores in four bytes: the rest of a row is hardly longer. */
 static int64_t checksum_of(uint64_t seed, const pz_input_case *row, const pz_case *key) {
     uint64_t sum = pz_checksum_word(seed, row->position);
     sum = pz_checksum_word(sum, row->wants);
@@ -63,8 +63,8 @@ static pz_status damaged(const pz_store *store, const pz_input *input, pz_error 
 pz_status pz_input_cases_walk(pz_store *store, const pz_input *input, pz_input_case_visitor *visit,
                               void *context, pz_error *error) {
     const pz_values id = PZ_VALUES(PZ_INTEGER(input->id));
-    int64_t left;
-    PZ_TRY(pz_store_integer(store, "SELECT cases FROM input WHERE id = ?", id, &left, error));
+    int64_t remaining;
+    PZ_TRY(pz_store_integer(store, "SELECT cases FROM input WHERE id = ?", id, &remaining, error));
     pz_rows rows = pz_store_select(
         store,
         PZ_SELECT_CASE ", position, ic.wants, expected_first, expected_solutions, wrong_board, "
@@ -73,18 +73,18 @@ pz_status pz_input_cases_walk(pz_store *store, const pz_input *input, pz_input_c
                        "WHERE ic.input_id = ? ORDER BY position",
         id);
     const uint64_t seed = pz_input_seed(input);
-    for (uint64_t last = 0; pz_rows_next(&rows); left--) {
+    for (uint64_t last = 0; pz_rows_next(&rows); remaining--) {
         pz_record record;
         const bool valid = pz_case_row_decode(&rows, &record);
         const pz_input_case row = decode(&rows);
-        const bool fits = left > 0 && row.position > last &&
+        const bool intact = remaining > 0 && row.position > last &&
                           checksum_of(seed, &row, &record.key) == pz_rows_integer(&rows, CHECKSUM);
         const pz_status status =
-            fits ? visit(context, &row, &record, valid, error) : damaged(store, input, error);
+            intact ? visit(context, &row, &record, valid, error) : damaged(store, input, error);
         pz_result_free(&record.result);
         PZ_TRY(status);
         last = row.position;
     }
     PZ_TRY(pz_rows_end(&rows, error));
-    return left == 0 ? PZ_OK : damaged(store, input, error);
+    return remaining == 0 ? PZ_OK : damaged(store, input, error);
 }

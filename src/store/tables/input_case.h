@@ -1,7 +1,7 @@
 /* The rows of input_case, for the files of src/store.
  *
- * A row's checksum covers the row, how its input is to be answered, and the question of its case.
- * So whichever of them is damaged, an input never gets the answer to some other question. */
+ * A row's checksum covers the row, how its input is to be answered, and the key of its case. So
+ * whichever of them is damaged, an input never gets the answer to another case. */
 #ifndef PZ_STORE_TABLES_INPUT_CASE_H
 #define PZ_STORE_TABLES_INPUT_CASE_H
 
@@ -13,13 +13,13 @@ typedef struct {
     pz_given_answer given_answer; /* borrowed */
 } pz_input_case;
 
-/* What the checksums of an input's rows start from. */
+/* The initial value of the checksums of an input's rows. */
 uint64_t pz_input_seed(const pz_input *input);
 
 pz_status pz_input_case_insert(pz_store *store, int64_t input_id, uint64_t seed,
                                const pz_input_case *row, const pz_record *record, pz_error *error);
 
-/* May take the record's result, of which nothing can be trusted unless it is `valid`. */
+/* May take ownership of the record's result, which cannot be trusted unless it is `valid`. */
 typedef pz_status pz_input_case_visitor(void *context, const pz_input_case *row, pz_record *record,
                                         bool valid, pz_error *error);
 

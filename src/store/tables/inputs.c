@@ -50,7 +50,7 @@ pz_status pz_store_find_input(pz_store *store, const char *dataset, const char *
     return status;
 }
 
-/* Ends the message with the nearest of the words that a query gives. */
+/* Appends a suggestion to the message: the closest of the words that a query returns. */
 static pz_status suggest_from(pz_store *store, const char *sql, const char *typed,
                               pz_error *error) {
     char **words = NULL;
@@ -89,7 +89,7 @@ pz_status pz_store_list_inputs(pz_store *store, const char *dataset, pz_inputs *
     return collect(&rows, inputs, error);
 }
 
-/* Takes the last component off the first `*length` bytes of a path, passing over "." and "". */
+/* Removes the last component from the first `*length` bytes of a path, skipping "." and "". */
 static pz_bytes pop_component(const char *path, size_t *length) {
     while (*length > 0) {
         const char *slash = memrchr(path, '/', *length);
@@ -104,7 +104,7 @@ static pz_bytes pop_component(const char *path, size_t *length) {
 
 /* Twice the number of last components that a path shares with an input's full name, plus one if
  * that is all of the name: "judge/1.in" means that input rather than "old/judge/1.in". */
-static size_t likeness(const char *path, const pz_input *input) {
+static size_t match_score(const char *path, const pz_input *input) {
     char *name = pz_xasprintf("%s/%s", input->dataset, input->name);
     size_t path_left = strlen(path), name_left = strlen(name), score = 0;
     for (;;) {
@@ -137,7 +137,7 @@ static pz_status ambiguous(const char *path, const pz_inputs *inputs, size_t bes
                            pz_error *error) {
     pz_buffer names = {0};
     for (size_t i = 0, shown = 0; i < inputs->count && shown < MAX_CANDIDATES_SHOWN; i++)
-        if (likeness(path, &inputs->items[i]) == best)
+        if (match_score(path, &inputs->items[i]) == best)
             pz_buffer_printf(&names, "%s%s/%s", shown++ ? ", " : "", inputs->items[i].dataset,
                              inputs->items[i].name);
     pz_error_set(error, "'%s' could be any of %zu inputs; give more of its name: %s%s", path, ties,
@@ -152,7 +152,7 @@ pz_status pz_store_resolve_input(pz_store *store, const char *path, pz_input *in
     pz_status status = pz_store_list_inputs(store, NULL, &inputs, error);
     size_t best = 0, ties = 0, chosen = 0;
     for (size_t i = 0; i < inputs.count; i++) {
-        const size_t score = likeness(path, &inputs.items[i]);
+        const size_t score = match_score(path, &inputs.items[i]);
         ties += score == best;
         if (score > best) {
             best = score;

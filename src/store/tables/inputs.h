@@ -1,4 +1,4 @@
-/* Finding inputs and datasets. The caller holds a transaction. */
+/* Looking up inputs and datasets. The caller holds a transaction. */
 #ifndef PZ_STORE_TABLES_INPUTS_H
 #define PZ_STORE_TABLES_INPUTS_H
 
@@ -10,7 +10,7 @@ typedef struct {
     int64_t id;
     char *dataset, *name;
     bool is_sweep;
-    uint64_t cases;         /* that it still has: a drop may take some out of a sweep */
+    uint64_t cases;         /* that it still has: a drop may remove some from a sweep */
     uint64_t digest;        /* of its cases and wants, as they were ingested */
     uint64_t answer_digest; /* of its expected answers; 0 if and only if it has none */
     char *answer_name;      /* within the dataset, of the answer file that came with it; or NULL */
@@ -39,7 +39,7 @@ pz_status pz_store_resolve_input(pz_store *store, const char *path, pz_input *in
 /* Fails with PZ_BAD_INPUT and a suggestion if there is no such dataset. */
 pz_status pz_store_require_dataset(pz_store *store, const char *dataset, pz_error *error);
 
-/* The inputs of a dataset, which must exist, or all for NULL; in the order of their ingest. */
+/* The inputs of a dataset, which must exist, or all for NULL; in the order of ingest. */
 pz_status pz_store_list_inputs(pz_store *store, const char *dataset, pz_inputs *inputs,
                                pz_error *error);
 

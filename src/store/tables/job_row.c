@@ -5,7 +5,6 @@
 #include "base/checksum.h"
 #include "puzzles/puzzle.h"
 #include "store/statement.h"
-#include "store/work/repair.h"
 
 #define SELECT_JOB                                                                                 \
     "SELECT id, kind, reach, digest, subject, state = 'done', kind_version, checksum, total FROM " \

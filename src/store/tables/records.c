@@ -6,29 +6,29 @@
 #include "store/tables/case_row.h"
 #include "store/tables/input_case.h"
 
-/* What was last read of a job: neighbouring records mostly share theirs. */
+/* A cache of the last job read: neighbouring records mostly share their job. */
 typedef struct {
     int64_t id;
     bool failed;
     double seconds;
-} job_facts;
+} job_info;
 
-static pz_status learn_job(pz_store *store, int64_t id, job_facts *facts, pz_error *error) {
-    if (facts->id == id)
+static pz_status read_job_info(pz_store *store, int64_t id, job_info *info, pz_error *error) {
+    if (info->id == id)
         return PZ_OK;
-    *facts = (job_facts){.id = id};
+    *info = (job_info){.id = id};
     pz_rows rows = pz_store_select(store, "SELECT state = 'failed', seconds FROM job WHERE id = ?",
                                    PZ_VALUES(PZ_INTEGER(id)));
     if (pz_rows_next(&rows))
-        *facts = (job_facts){id, pz_rows_integer(&rows, 0), pz_rows_real(&rows, 1)};
+        *info = (job_info){id, pz_rows_integer(&rows, 0), pz_rows_real(&rows, 1)};
     return pz_rows_end(&rows, error);
 }
 
-static pz_status add_job_facts(pz_store *store, pz_record *records, size_t count, pz_error *error) {
-    job_facts last = {0}, counting = {0};
+static pz_status add_job_info(pz_store *store, pz_record *records, size_t count, pz_error *error) {
+    job_info last = {0}, counting = {0};
     for (size_t i = 0; i < count; i++) {
-        PZ_TRY(learn_job(store, records[i].job_id, &last, error));
-        PZ_TRY(learn_job(store, records[i].count_job_id, &counting, error));
+        PZ_TRY(read_job_info(store, records[i].job_id, &last, error));
+        PZ_TRY(read_job_info(store, records[i].count_job_id, &counting, error));
         records[i].failed = last.failed;
         records[i].seconds = counting.seconds;
     }
@@ -38,7 +38,7 @@ static pz_status add_job_facts(pz_store *store, pz_record *records, size_t count
 pz_status pz_store_find_record(pz_store *store, pz_record *record, pz_error *error) {
     bool valid;
     PZ_TRY(pz_case_row_find(store, &record->key, record, &valid, error));
-    return valid ? add_job_facts(store, record, 1, error) : pz_case_damaged(store, record, error);
+    return valid ? add_job_info(store, record, 1, error) : pz_case_damaged(store, record, error);
 }
 
 static pz_status no_such_id(const pz_puzzle *puzzle, const pz_term *ids, pz_error *error) {
@@ -68,9 +68,9 @@ static pz_status check_id_selector(const pz_selector *selector, pz_error *error)
     return PZ_OK;
 }
 
-/* With `forgiving`, a damaged record is given all the same. */
+/* With `allow_damaged`, a damaged record is returned too. */
 static pz_status select_by_id(pz_store *store, const pz_puzzle *puzzle, const pz_selector *selector,
-                              bool forgiving, pz_records *records, pz_error *error) {
+                              bool allow_damaged, pz_records *records, pz_error *error) {
     PZ_TRY(check_id_selector(selector, error));
     const pz_value *ids = &selector->values[PZ_KEY_ID];
     for (const pz_term *term = ids->terms; term < ids->terms + ids->count; term++) {
@@ -80,7 +80,7 @@ static pz_status select_by_id(pz_store *store, const pz_puzzle *puzzle, const pz
             PZ_VALUES(PZ_INTEGER(term->first), PZ_INTEGER(term->last)));
         while (pz_rows_next(&rows)) {
             pz_record *record = pz_records_add(records);
-            if (!pz_case_row_decode(&rows, record) && !forgiving)
+            if (!pz_case_row_decode(&rows, record) && !allow_damaged)
                 return pz_case_damaged(store, record, error);
         }
         PZ_TRY(pz_rows_end(&rows, error));
@@ -90,12 +90,12 @@ static pz_status select_by_id(pz_store *store, const pz_puzzle *puzzle, const pz
     return PZ_OK;
 }
 
-static pz_status select_records(pz_store *store, const pz_selector *selector, bool forgiving,
+static pz_status select_records(pz_store *store, const pz_selector *selector, bool allow_damaged,
                                 pz_records *records, pz_error *error) {
     const pz_puzzle *puzzle;
     PZ_TRY(pz_puzzle_named(selector->puzzle, &puzzle, error));
     if (!puzzle->select)
-        return select_by_id(store, puzzle, selector, forgiving, records, error);
+        return select_by_id(store, puzzle, selector, allow_damaged, records, error);
     const size_t start = records->count;
     PZ_TRY(puzzle->select(selector, &records->sink, error));
     for (size_t i = start; i < records->count; i++) {
@@ -103,7 +103,7 @@ static pz_status select_records(pz_store *store, const pz_selector *selector, bo
         const uint32_t wants = record->wants;
         bool valid;
         PZ_TRY(pz_case_row_find(store, &record->key, record, &valid, error));
-        if (!valid && !forgiving)
+        if (!valid && !allow_damaged)
             return pz_case_damaged(store, record, error);
         record->wants = wants;
     }
@@ -114,7 +114,7 @@ pz_status pz_store_select_records(pz_store *store, const pz_selector *selector, 
                                   pz_error *error) {
     const size_t start = records->count;
     PZ_TRY(select_records(store, selector, false, records, error));
-    return add_job_facts(store, records->items + start, records->count - start, error);
+    return add_job_info(store, records->items + start, records->count - start, error);
 }
 
 pz_status pz_store_select_any_records(pz_store *store, const pz_selector *selector,
@@ -142,7 +142,7 @@ pz_status pz_store_input_records(pz_store *store, const pz_input *input, pz_reco
     const size_t start = records->count;
     PZ_TRY(pz_input_cases_walk(store, input, collect, &(collector){store, records}, error));
     const size_t found = records->count - start;
-    return found ? add_job_facts(store, records->items + start, found, error) : PZ_OK;
+    return found ? add_job_info(store, records->items + start, found, error) : PZ_OK;
 }
 
 pz_status pz_store_failure(pz_store *store, const pz_record *record, char **reason,

@@ -5,7 +5,7 @@
 
 #include "store/tables/inputs.h"
 
-/* Fills in a record that has only its question. If the case is not stored, its id stays 0 and its
+/* Fills in a record that has only its key. If the case is not stored, its id stays 0 and its
  * wants stay as they are. */
 pz_status pz_store_find_record(pz_store *store, pz_record *record, pz_error *error);
 
@@ -18,7 +18,7 @@ pz_status pz_store_select_records(pz_store *store, const pz_selector *selector, 
 pz_status pz_store_input_records(pz_store *store, const pz_input *input, pz_records *records,
                                  pz_error *error);
 
-/* For dropping: damaged records are given too, so only the questions and ids can be trusted. */
+/* For dropping: damaged records are given too, so only the keys and ids can be trusted. */
 pz_status pz_store_select_any_records(pz_store *store, const pz_selector *selector,
                                       pz_records *records, pz_error *error);
 

@@ -4,9 +4,8 @@
 
 #include "base/memory.h"
 #include "store/tables/case_row.h"
-#include "store/work/repair.h"
 
-enum { PAGE = 1024 };
+enum { BATCH = 1024 };
 
 pz_status pz_scanned_audit(const pz_scanned *scanned, pz_chunk_source *chunks, pz_error *error) {
     if (!scanned->valid)
@@ -17,15 +16,15 @@ pz_status pz_scanned_audit(const pz_scanned *scanned, pz_chunk_source *chunks, p
     return pz_record_audit(&scanned->record, chunks, error);
 }
 
-static pz_status read_page(pz_store *store, int64_t after, pz_scanned *page, size_t *count,
+static pz_status read_batch(pz_store *store, int64_t after, pz_scanned *batch, size_t *count,
                            pz_error *error) {
     pz_rows rows = pz_store_select(
         store,
         PZ_SELECT_CASE ", done, done OR (SELECT state <> 'done' FROM job WHERE id = c.job_id) "
                        "FROM puzzle_case AS c WHERE id > ? ORDER BY id",
         PZ_VALUES(PZ_INTEGER(after)));
-    for (*count = 0; *count < PAGE && pz_rows_next(&rows); ++*count) {
-        pz_scanned *scanned = &page[*count];
+    for (*count = 0; *count < BATCH && pz_rows_next(&rows); ++*count) {
+        pz_scanned *scanned = &batch[*count];
         scanned->valid = pz_case_row_decode(&rows, &scanned->record);
         scanned->planned =
             scanned->valid && pz_rows_integer(&rows, PZ_CASE_WIDTH + 1) &&
@@ -36,20 +35,20 @@ static pz_status read_page(pz_store *store, int64_t after, pz_scanned *page, siz
 
 pz_status pz_store_scan_cases(pz_store *store, pz_case_visitor *visit, void *context,
                               pz_error *error) {
-    pz_scanned *page = pz_xcalloc(PAGE, sizeof *page);
+    pz_scanned *batch = pz_xcalloc(BATCH, sizeof *batch);
     pz_status status = PZ_OK;
-    size_t count = PAGE;
-    for (int64_t after = INT64_MIN; status == PZ_OK && count == PAGE;) {
-        status = read_page(store, after, page, &count, error);
+    size_t count = BATCH;
+    for (int64_t after = INT64_MIN; status == PZ_OK && count == BATCH;) {
+        status = read_batch(store, after, batch, &count, error);
         for (size_t i = 0; i < count; i++) {
-            if (status == PZ_OK && page[i].record.id <= after)
+            if (status == PZ_OK && batch[i].record.id <= after)
                 status = pz_store_damaged(store, "the order of the cases", error);
-            after = page[i].record.id;
+            after = batch[i].record.id;
             if (status == PZ_OK)
-                status = visit(context, &page[i], error);
-            pz_result_free(&page[i].record.result);
+                status = visit(context, &batch[i], error);
+            pz_result_free(&batch[i].record.result);
         }
     }
-    free(page);
+    free(batch);
     return status;
 }

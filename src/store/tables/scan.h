@@ -1,4 +1,4 @@
-/* Going through every case of a database, damaged ones too, a page at a time. */
+/* A scan of every case of a database, damaged ones too, in batches. */
 #ifndef PZ_STORE_TABLES_SCAN_H
 #define PZ_STORE_TABLES_SCAN_H
 
@@ -11,11 +11,11 @@ typedef struct {
     bool planned; /* it is marked done if it is, and otherwise waits on an unfinished job */
 } pz_scanned;
 
-/* Holds the row against itself, and its result against the rules. Returns PZ_DISAGREES with the
+/* Checks the row's consistency, and its result against the puzzle's rules. Returns PZ_DISAGREES with the
  * first fault. */
 pz_status pz_scanned_audit(const pz_scanned *scanned, pz_chunk_source *chunks, pz_error *error);
 
-/* May take the record's result. */
+/* May take ownership of the record's result. */
 typedef pz_status pz_case_visitor(void *context, pz_scanned *scanned, pz_error *error);
 
 /* In order of id. Outside a transaction, no lock is held while `visit` runs. */

@@ -15,9 +15,9 @@ out:
     return status;
 }
 
-/* Of the sweeps that have just these `wants` of it, or of all for 0. Counting down, where counting
- * again would hide a row that damage has taken. */
-static pz_status take_out_of_sweeps(pz_store *store, int64_t case_id, uint32_t wants,
+/* From the sweeps that have exactly these `wants`, or from all for 0. `cases` is decremented, since
+ * a recount would hide a row that was lost to damage. */
+static pz_status remove_from_sweeps(pz_store *store, int64_t case_id, uint32_t wants,
                                     pz_error *error) {
     const pz_values which = PZ_VALUES(PZ_INTEGER(case_id), PZ_INTEGER(wants));
     pz_rows rows = pz_store_select(store,
@@ -34,11 +34,11 @@ static pz_status take_out_of_sweeps(pz_store *store, int64_t case_id, uint32_t w
                             which, error);
 }
 
-static pz_status release_from_sweeps(pz_store *store, pz_ids *cases, pz_result_policy fate,
+static pz_status collect_garbage(pz_store *store, pz_ids *cases, pz_result_policy policy,
                                      pz_gc_summary *summary, pz_error *error) {
     PZ_TRY(pz_store_execute(store, "DELETE FROM input WHERE is_sweep AND cases = 0", PZ_NO_VALUES,
                             error));
-    return pz_store_gc(store, cases, fate, summary, error);
+    return pz_store_gc(store, cases, policy, summary, error);
 }
 
 pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool results,
@@ -48,8 +48,8 @@ pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool r
     for (size_t i = 0; i < records->count; i++)
         pz_ids_add(&cases, records->items[i].id);
     for (size_t i = 0; i < cases.count; i++)
-        PZ_TRY_OUT(take_out_of_sweeps(store, cases.items[i], 0, error));
-    status = release_from_sweeps(store, &cases, results ? PZ_DELETE_ALL_RESULTS : PZ_KEEP_RESULTS,
+        PZ_TRY_OUT(remove_from_sweeps(store, cases.items[i], 0, error));
+    status = collect_garbage(store, &cases, results ? PZ_DELETE_ALL_RESULTS : PZ_KEEP_RESULTS,
                                  summary, error);
 out:
     pz_ids_free(&cases);
@@ -62,12 +62,12 @@ pz_status pz_store_drop_wants(pz_store *store, const pz_records *records, bool r
     pz_status status;
     for (const pz_record *record = records->items; record < records->items + records->count;
          record++) {
-        PZ_TRY_OUT(take_out_of_sweeps(store, record->id, record->wants, error));
+        PZ_TRY_OUT(remove_from_sweeps(store, record->id, record->wants, error));
         if (pz_store_changes(store) > 0)
             pz_ids_add(&cases, record->id);
     }
     *found = cases.count;
-    status = release_from_sweeps(
+    status = collect_garbage(
         store, &cases, results ? PZ_DELETE_UNUSED_RESULTS : PZ_KEEP_RESULTS, summary, error);
 out:
     pz_ids_free(&cases);

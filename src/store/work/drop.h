@@ -1,4 +1,4 @@
-/* Forgetting inputs and cases. The caller holds a write transaction. */
+/* Dropping inputs and cases. The caller holds a write transaction. */
 #ifndef PZ_STORE_WORK_DROP_H
 #define PZ_STORE_WORK_DROP_H
 
@@ -9,13 +9,13 @@
 pz_status pz_store_drop_inputs(pz_store *store, const pz_input *inputs, size_t count, bool results,
                                pz_gc_summary *summary, pz_error *error);
 
-/* Takes the records' cases out of every sweep. A judge file keeps its cases, since its answer
- * would be wrong without them; with `results` they are solved afresh. */
+/* Removes the records' cases from every sweep. A judge file keeps its cases, since its answer
+ * would be wrong without them; with `results` they are solved again. */
 pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool results,
                               pz_gc_summary *summary, pz_error *error);
 
-/* The same, but only where a sweep wants of a case just what its record does. With `results`, also
- * deletes the results that no input wants any more. Gives how many cases that found. */
+/* The same, but only from the sweeps whose wants equal the record's. With `results`, also
+ * deletes the results that no input wants any more. `found` is the number of such cases. */
 pz_status pz_store_drop_wants(pz_store *store, const pz_records *records, bool results,
                               uint64_t *found, pz_gc_summary *summary, pz_error *error);
 

@@ -17,15 +17,15 @@ pz_status pz_store_remove_input(pz_store *store, int64_t input_id, pz_ids *cases
 
 typedef struct {
     pz_store *store;
-    pz_result_policy fate;
+    pz_result_policy policy;
     pz_gc_summary *summary;
-    pz_ids left_jobs;  /* that a case has stopped waiting on */
-    pz_ids spent_jobs; /* that gave a result which is now deleted */
+    pz_ids abandoned_jobs;  /* that a case has stopped waiting on */
+    pz_ids stale_jobs; /* that gave a result which is now deleted */
     pz_ids boards;     /* that have lost a count */
-    pz_records afresh; /* whose results are deleted, but which an input holds */
-} release;
+    pz_records to_solve; /* whose results are deleted, but which an input holds */
+} collection;
 
-/* All that the inputs which hold a case want of it: none if there are none. */
+/* The union of the wants of the inputs that hold a case; 0 if none does. */
 static pz_status wanted_by_inputs(pz_store *store, int64_t id, uint32_t *wants, pz_error *error) {
     *wants = 0;
     pz_rows rows = pz_store_select(store, "SELECT wants FROM input_case WHERE case_id = ?",
@@ -35,12 +35,12 @@ static pz_status wanted_by_inputs(pz_store *store, int64_t id, uint32_t *wants, 
     return pz_rows_end(&rows, error);
 }
 
-static pz_status erase(release *work, const pz_record *record, uint32_t wants, pz_error *error) {
+static pz_status delete_result(collection *work, const pz_record *record, uint32_t wants, pz_error *error) {
     const pz_values id = PZ_VALUES(PZ_INTEGER(record->id));
     if (pz_result_extent(&record->result) > 0) {
         work->summary->results_deleted++;
-        pz_ids_add(&work->spent_jobs, record->job_id);
-        pz_ids_add(&work->spent_jobs, record->count_job_id);
+        pz_ids_add(&work->stale_jobs, record->job_id);
+        pz_ids_add(&work->stale_jobs, record->count_job_id);
     }
     pz_boards_add(&work->boards, &record->key);
     if (!wants)
@@ -49,22 +49,22 @@ static pz_status erase(release *work, const pz_record *record, uint32_t wants, p
     PZ_TRY(pz_store_execute(
         work->store, "UPDATE puzzle_case SET job_id = NULL, count_job_id = NULL WHERE id = ?", id,
         error));
-    pz_record *blank = pz_records_add(&work->afresh);
+    pz_record *blank = pz_records_add(&work->to_solve);
     *blank = (pz_record){.key = record->key, .wants = wants, .id = record->id};
     return pz_case_row_save(work->store, blank, error);
 }
 
-static pz_status shed_list(release *work, pz_record *record, pz_error *error) {
+static pz_status delete_list(collection *work, pz_record *record, pz_error *error) {
     work->summary->results_deleted++;
-    pz_ids_add(&work->spent_jobs, record->job_id);
+    pz_ids_add(&work->stale_jobs, record->job_id);
     record->result.listed = false;
     PZ_TRY(pz_case_rows_assign(work->store, record->count_job_id, &record, 1, error));
     PZ_TRY(pz_store_delete_chunks(work->store, record->id, error));
     return pz_case_row_save(work->store, record, error);
 }
 
-/* A case that nothing holds wants only what it has. */
-static pz_status keep(release *work, pz_record *record, uint32_t wants, pz_error *error) {
+/* A case that no input holds wants only the values that it has. */
+static pz_status keep_result(collection *work, pz_record *record, uint32_t wants, pz_error *error) {
     const pz_result *result = &record->result;
     work->summary->results_kept += pz_result_extent(result) > 0;
     if (!wants)
@@ -75,41 +75,41 @@ static pz_status keep(release *work, pz_record *record, uint32_t wants, pz_error
     record->wants = wants;
     if (waited && pz_record_done(record)) {
         work->summary->unfinished++;
-        pz_ids_add(&work->left_jobs, record->job_id);
+        pz_ids_add(&work->abandoned_jobs, record->job_id);
         PZ_TRY(pz_case_rows_assign(work->store, record->count_job_id, &record, 1, error));
         PZ_TRY(pz_store_delete_chunks(work->store, record->id, error));
     }
     return pz_case_row_save(work->store, record, error);
 }
 
-static pz_status decide(release *work, pz_record *record, bool valid, bool waits, pz_error *error) {
+static pz_status collect_record(collection *work, pz_record *record, bool valid, bool waits, pz_error *error) {
     uint32_t wants;
     PZ_TRY(wanted_by_inputs(work->store, record->id, &wants, error));
     if (valid) /* an input's row may be damaged too */
         wants &= record->wants;
     work->summary->still_held += wants != 0;
     const bool has_result = !valid || pz_result_extent(&record->result) > 0;
-    const bool may_delete = work->fate == PZ_DELETE_ALL_RESULTS ||
-                            (work->fate == PZ_DELETE_UNUSED_RESULTS && (!wants || !valid));
+    const bool may_delete = work->policy == PZ_DELETE_ALL_RESULTS ||
+                            (work->policy == PZ_DELETE_UNUSED_RESULTS && (!wants || !valid));
     const pz_case *key = &record->key;
     if (has_result ? !may_delete : wants != 0) {
         if (!valid)
             return PZ_OK;
-        PZ_TRY(keep(work, record, wants, error));
+        PZ_TRY(keep_result(work, record, wants, error));
         const bool unused_list = record->result.listed && !key->puzzle->lists->wanted(record);
-        return unused_list && work->fate != PZ_KEEP_RESULTS ? shed_list(work, record, error)
+        return unused_list && work->policy != PZ_KEEP_RESULTS ? delete_list(work, record, error)
                                                             : PZ_OK;
     }
     if (wants && key->puzzle->validate(key, wants, error) != PZ_OK)
-        return PZ_OK; /* it cannot be solved afresh, and goes with the last input that holds it */
+        return PZ_OK; /* it cannot be solved again, and is deleted with the last input that holds it */
     if (waits) {
         work->summary->unfinished += !wants;
-        pz_ids_add(&work->left_jobs, record->job_id);
+        pz_ids_add(&work->abandoned_jobs, record->job_id);
     }
-    return erase(work, record, wants, error);
+    return delete_result(work, record, wants, error);
 }
 
-static pz_status release_case(release *work, int64_t id, pz_error *error) {
+static pz_status collect_case(collection *work, int64_t id, pz_error *error) {
     pz_record record = {0};
     pz_rows rows =
         pz_store_select(work->store, PZ_SELECT_CASE ", done FROM puzzle_case AS c WHERE id = ?",
@@ -119,13 +119,13 @@ static pz_status release_case(release *work, int64_t id, pz_error *error) {
     const bool waits = found && !pz_rows_integer(&rows, PZ_CASE_WIDTH);
     pz_status status = pz_rows_end(&rows, error);
     if (status == PZ_OK && found)
-        status = decide(work, &record, valid, waits, error);
+        status = collect_record(work, &record, valid, waits, error);
     pz_result_free(&record.result);
     return status;
 }
 
-/* Its total would bring the deleted results straight back. */
-static pz_status forget_total(pz_store *store, int64_t job_id, pz_error *error) {
+/* Otherwise the next plan would restore the deleted results from the job's total. */
+static pz_status delete_total(pz_store *store, int64_t job_id, pz_error *error) {
     const pz_values id = PZ_VALUES(PZ_INTEGER(job_id));
     PZ_TRY(pz_store_execute(
         store, "UPDATE job SET total = NULL, subject = x'' WHERE id = ? AND state = 'done'", id,
@@ -137,29 +137,29 @@ static pz_status forget_total(pz_store *store, int64_t job_id, pz_error *error) 
                             id, error);
 }
 
-static pz_status follow_erasures(release *work, pz_error *error) {
-    pz_ids_make_distinct(&work->spent_jobs);
-    for (size_t i = 0; i < work->spent_jobs.count; i++)
-        PZ_TRY(forget_total(work->store, work->spent_jobs.items[i], error));
+static pz_status delete_derived_data(collection *work, pz_error *error) {
+    pz_ids_make_distinct(&work->stale_jobs);
+    for (size_t i = 0; i < work->stale_jobs.count; i++)
+        PZ_TRY(delete_total(work->store, work->stale_jobs.items[i], error));
     return pz_store_refresh_totals(work->store, &work->boards, error);
 }
 
-/* Jobs are reviewed before the erased cases are planned, so that a half-stored list whose chunks
- * are gone starts afresh. */
-pz_status pz_store_gc(pz_store *store, pz_ids *cases, pz_result_policy fate, pz_gc_summary *summary,
+/* Jobs are replanned before the erased cases are planned, so that a half-stored list whose chunks
+ * are gone starts again. */
+pz_status pz_store_gc(pz_store *store, pz_ids *cases, pz_result_policy policy, pz_gc_summary *summary,
                       pz_error *error) {
-    release work = {store, fate, summary, .afresh = pz_records_empty()};
+    collection work = {store, policy, summary, .to_solve = pz_records_empty()};
     pz_status status;
     pz_ids_make_distinct(cases);
     for (size_t i = 0; i < cases->count; i++)
-        PZ_TRY_OUT(release_case(&work, cases->items[i], error));
-    PZ_TRY_OUT(follow_erasures(&work, error));
-    PZ_TRY_OUT(pz_store_replan_jobs(store, &work.left_jobs, &summary->jobs, error));
-    status = pz_store_plan(store, &work.afresh, error);
+        PZ_TRY_OUT(collect_case(&work, cases->items[i], error));
+    PZ_TRY_OUT(delete_derived_data(&work, error));
+    PZ_TRY_OUT(pz_store_replan_jobs(store, &work.abandoned_jobs, &summary->jobs, error));
+    status = pz_store_plan(store, &work.to_solve, error);
 out:
-    pz_records_free(&work.afresh);
+    pz_records_free(&work.to_solve);
     pz_ids_free(&work.boards);
-    pz_ids_free(&work.spent_jobs);
-    pz_ids_free(&work.left_jobs);
+    pz_ids_free(&work.stale_jobs);
+    pz_ids_free(&work.abandoned_jobs);
     return status;
 }

@@ -1,17 +1,17 @@
-/* Letting go of cases that inputs no longer hold, and of the work that only they needed. */
+/* Garbage collection: of cases that no input holds any more, and the jobs that only they needed. */
 #ifndef PZ_STORE_WORK_GC_H
 #define PZ_STORE_WORK_GC_H
 
 #include "store/ids.h"
 #include "store/store.h"
 
-/* Deletes an input, and adds its cases to `cases`, to be released before the commit. */
+/* Deletes an input, and adds its cases to `cases`, for pz_store_gc before the commit. */
 pz_status pz_store_remove_input(pz_store *store, int64_t input_id, pz_ids *cases, pz_error *error);
 
 typedef enum {
     PZ_KEEP_RESULTS,
     PZ_DELETE_UNUSED_RESULTS, /* of cases that no input holds, unwanted lists, and damaged ones */
-    PZ_DELETE_ALL_RESULTS,    /* a case that an input holds is then solved afresh */
+    PZ_DELETE_ALL_RESULTS,    /* a case that an input holds is then solved again */
 } pz_result_policy;
 
 typedef struct {
@@ -21,8 +21,8 @@ typedef struct {
     uint64_t still_held; /* cases that an input holds */
 } pz_gc_summary;
 
-/* Makes each case want just what the inputs that hold it want. Adds to the summary. */
-pz_status pz_store_gc(pz_store *store, pz_ids *cases, pz_result_policy fate, pz_gc_summary *summary,
+/* Makes each case want exactly what the inputs that hold it want. Adds to the summary. */
+pz_status pz_store_gc(pz_store *store, pz_ids *cases, pz_result_policy policy, pz_gc_summary *summary,
                       pz_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "store/work/loader.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -8,7 +9,7 @@
 #include "store/work/plan.h"
 #include "store/work/replan_cases.h"
 
-/* Cases are planned together, so that one job can serve many; this bounds the memory for that. */
+/* Cases are planned in batches, so that one job can serve many; this bounds a batch's memory. */
 enum { MAX_UNPLANNED = 1 << 18 };
 
 struct pz_loader {
@@ -19,8 +20,8 @@ struct pz_loader {
     int64_t last_id[PZ_PUZZLE_COUNT]; /* 0 until it is needed */
     pz_records unplanned;             /* not done, and with no job yet */
     bool wants_grew;                  /* in the row of one of those, since it was put there */
-    pz_ids waiting;                   /* cases that were asked for again before they were done */
-    pz_ids forgotten;                 /* the cases of replaced inputs */
+    pz_ids waiting;                   /* cases that were added again before they were done */
+    pz_ids replaced;                 /* the cases of replaced inputs */
 };
 
 pz_loader *pz_loader_new(pz_store *store) {
@@ -35,12 +36,12 @@ void pz_loader_free(pz_loader *loader) {
         return;
     pz_records_free(&loader->unplanned);
     pz_ids_free(&loader->waiting);
-    pz_ids_free(&loader->forgotten);
+    pz_ids_free(&loader->replaced);
     free(loader);
 }
 
 pz_status pz_loader_forget(pz_loader *loader, int64_t input_id, pz_error *error) {
-    return pz_store_remove_input(loader->store, input_id, &loader->forgotten, error);
+    return pz_store_remove_input(loader->store, input_id, &loader->replaced, error);
 }
 
 pz_status pz_loader_begin(pz_loader *loader, pz_input *input, pz_error *error) {
@@ -95,7 +96,7 @@ static pz_status add_wants(pz_loader *loader, pz_record *record, uint32_t wants,
     return PZ_OK;
 }
 
-static pz_status revisit_case(pz_loader *loader, const pz_case *key, uint32_t wants, int64_t *id,
+static pz_status update_case(pz_loader *loader, const pz_case *key, uint32_t wants, int64_t *id,
                               pz_error *error) {
     pz_record record = {0};
     bool valid;
@@ -123,14 +124,15 @@ pz_status pz_loader_add_case(pz_loader *loader, const pz_case *key, uint32_t wan
     int64_t *last_id = &loader->last_id[key->puzzle->number];
     if (*last_id == 0)
         PZ_TRY(find_last_id(loader->store, key->puzzle, last_id, error));
-    const pz_record fresh = {.key = *key, .wants = wants, .id = *last_id + 1};
+    const pz_record record = {.key = *key, .wants = wants, .id = *last_id + 1};
     bool inserted;
-    PZ_TRY(pz_case_row_insert(loader->store, &fresh, &inserted, error));
+    PZ_TRY(pz_case_row_insert(loader->store, &record, &inserted, error));
     if (!inserted)
-        return revisit_case(loader, key, wants, id, error);
+        return update_case(loader, key, wants, id, error);
     *id = ++*last_id;
+    assert(*id > pz_case_id_base(key->puzzle));
     loader->new_cases++;
-    *pz_records_add(&loader->unplanned) = fresh;
+    *pz_records_add(&loader->unplanned) = record;
     return PZ_OK;
 }
 
@@ -151,8 +153,7 @@ pz_status pz_loader_add(pz_loader *loader, const pz_case *key, uint32_t wants,
 pz_status pz_loader_finish(pz_loader *loader, uint64_t *new_cases, pz_error *error) {
     PZ_TRY(plan_unplanned(loader, error));
     *new_cases = loader->new_cases;
-    pz_gc_summary released = {0};
-    PZ_TRY(pz_store_gc(loader->store, &loader->forgotten, PZ_KEEP_RESULTS, &released, error));
-    pz_ids_free(&loader->forgotten);
+    PZ_TRY(pz_store_gc(loader->store, &loader->replaced, PZ_KEEP_RESULTS, &(pz_gc_summary){0}, error));
+    pz_ids_free(&loader->replaced);
     return PZ_OK;
 }

@@ -1,5 +1,5 @@
 /* Adding inputs and their cases, within one write transaction. Cases are stored once, by content;
- * their wants add up; and each that is not done gets its next job. */
+ * their wants accumulate; and each that is not done gets its next job. */
 #ifndef PZ_STORE_WORK_LOADER_H
 #define PZ_STORE_WORK_LOADER_H
 
@@ -9,13 +9,13 @@ typedef struct pz_loader pz_loader;
 
 pz_loader *pz_loader_new(pz_store *store);
 
-/* Forgets an input that is being replaced. Unfinished work that the new one needs is kept. */
+/* Deletes an input that is being replaced. Unfinished work that the new one needs is kept. */
 pz_status pz_loader_forget(pz_loader *loader, int64_t input_id, pz_error *error);
 
 /* Adds an input under a name that is free, and sets its id. Its cases follow, in order. */
 pz_status pz_loader_begin(pz_loader *loader, pz_input *input, pz_error *error);
 
-/* Turns to a stored input, to put rows where a drop has left gaps. */
+/* Continues a stored input, to add rows where a drop has left gaps. */
 void pz_loader_resume(pz_loader *loader, const pz_input *input);
 
 /* Adds the input's next case. `given_answer` may be NULL. */
@@ -30,11 +30,11 @@ pz_status pz_loader_put(pz_loader *loader, const pz_case *key, const pz_input_ca
 pz_status pz_loader_add_case(pz_loader *loader, const pz_case *key, uint32_t wants, int64_t *id,
                              pz_error *error);
 
-/* Must come before the commit, and again if more is added. Gives how many of all the cases were not
- * in the database before. */
+/* Must come before the commit, and again if more is added. `new_cases` is how many of all the
+ * cases were not in the database before. */
 pz_status pz_loader_finish(pz_loader *loader, uint64_t *new_cases, pz_error *error);
 
-/* Takes NULL too. */
+/* NULL is allowed. */
 void pz_loader_free(pz_loader *loader);
 
 #endif

@@ -6,7 +6,7 @@
 #include "store/work/plan.h"
 #include "store/work/replan_jobs.h"
 
-static pz_status cut_loose_ends(pz_store *store, pz_error *error) {
+static pz_status delete_dangling_references(pz_store *store, pz_error *error) {
     static const char *const statements[] = {
         "DELETE FROM unit WHERE job_id NOT IN (SELECT id FROM job)",
         "DELETE FROM chunk WHERE case_id NOT IN (SELECT id FROM puzzle_case)",
@@ -43,10 +43,10 @@ typedef struct {
     pz_store *store;
     const pz_stop *stop;
     pz_records records;
-} strays;
+} unplanned_cases;
 
-static pz_status collect_stray(void *context, pz_scanned *scanned, pz_error *error) {
-    strays *found = context;
+static pz_status collect_unplanned(void *context, pz_scanned *scanned, pz_error *error) {
+    unplanned_cases *found = context;
     if (!scanned->valid || scanned->planned)
         return pz_stop_check(found->stop, error);
     PZ_TRY(pz_case_row_save(found->store, &scanned->record, error));
@@ -54,17 +54,17 @@ static pz_status collect_stray(void *context, pz_scanned *scanned, pz_error *err
     return PZ_OK;
 }
 
-static pz_status plan_strays(pz_store *store, const pz_stop *stop, pz_error *error) {
-    strays found = {store, stop, pz_records_empty()};
-    pz_status status = pz_store_scan_cases(store, collect_stray, &found, error);
+static pz_status plan_unplanned(pz_store *store, const pz_stop *stop, pz_error *error) {
+    unplanned_cases found = {store, stop, pz_records_empty()};
+    pz_status status = pz_store_scan_cases(store, collect_unplanned, &found, error);
     if (status == PZ_OK)
         status = pz_store_plan(store, &found.records, error);
     pz_records_free(&found.records);
     return status;
 }
 
-/* A job may have failed because a case that is not its own had come to wait on it. */
-static pz_status review_doubtful_jobs(pz_store *store, pz_error *error) {
+/* A job may have failed because damage made an unrelated case wait on it. */
+static pz_status replan_suspect_jobs(pz_store *store, pz_error *error) {
     pz_ids jobs = {0};
     pz_status status = pz_store_ids(
         store,
@@ -87,9 +87,9 @@ static pz_status correct_totals(pz_store *store, pz_error *error) {
 }
 
 pz_status pz_store_repair(pz_store *store, const pz_stop *stop, pz_error *error) {
-    PZ_TRY(cut_loose_ends(store, error));
+    PZ_TRY(delete_dangling_references(store, error));
     PZ_TRY(delete_damaged_jobs(store, stop, error));
-    PZ_TRY(plan_strays(store, stop, error));
-    PZ_TRY(review_doubtful_jobs(store, error));
+    PZ_TRY(plan_unplanned(store, stop, error));
+    PZ_TRY(replan_suspect_jobs(store, error));
     return correct_totals(store, error);
 }

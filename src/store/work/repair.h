@@ -1,11 +1,8 @@
-/* Rebuilding what follows from the cases: their states, their jobs and the boards' totals. */
+/* Repair: rebuilding the data that is derived from the cases, which is their states, their jobs and the boards' totals. */
 #ifndef PZ_STORE_WORK_REPAIR_H
 #define PZ_STORE_WORK_REPAIR_H
 
 #include "store/store.h"
-
-/* What `verify` says after a fault that pz_store_repair puts right. */
-#define PZ_REPAIR_ADVICE "; 'puzzledb crunch --retry-failed' mends that"
 
 /* Deletes no result, and no saved unit that could still be used. Reads every case and job. The
  * caller holds a write transaction. */
