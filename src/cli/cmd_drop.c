@@ -11,13 +11,13 @@ typedef struct {
     double seconds; /* of the saved units that were deleted with their jobs */
 } drop_summary;
 
-static pz_status drop_dataset(pz_store *store, const char *dataset, bool results, drop_summary *dropped,
-                              pz_error *error) {
+static pz_status drop_dataset(pz_store *store, const char *dataset, bool results,
+                              drop_summary *dropped, pz_error *error) {
     pz_inputs inputs = {0};
     pz_status status = pz_store_list_inputs(store, dataset, &inputs, error);
     if (status == PZ_OK)
-        status = pz_store_drop_inputs(store, inputs.items, inputs.count, results,
-                                      &dropped->gc, error);
+        status =
+            pz_store_drop_inputs(store, inputs.items, inputs.count, results, &dropped->gc, error);
     dropped->inputs = inputs.count;
     pz_inputs_free(&inputs);
     return status;
@@ -34,25 +34,6 @@ static pz_status drop_input(pz_store *store, const char *path, bool results, dro
     return status;
 }
 
-static pz_status drop_cases(pz_store *store, const pz_records *records, bool results,
-                            drop_summary *dropped, pz_error *error) {
-    for (size_t i = 0; i < records->count; i++)
-        dropped->cases += records->items[i].id != 0;
-    if (dropped->cases == 0)
-        return PZ_FAIL(error, PZ_BAD_INPUT, "the database holds none of those cases");
-    return pz_store_drop_cases(store, records, results, &dropped->gc, error);
-}
-
-static pz_status drop_wants(pz_store *store, const pz_records *records, bool results,
-                            drop_summary *dropped, pz_error *error) {
-    PZ_TRY(
-        pz_store_drop_wants(store, records, results, &dropped->wants, &dropped->gc, error));
-    if (dropped->wants == 0)
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "no sweep has those cases with that want; leave it out to drop them whole");
-    return PZ_OK;
-}
-
 static pz_status drop_selected(pz_store *store, const pz_invocation *invocation, bool results,
                                drop_summary *dropped, pz_error *error) {
     pz_selector selector = {0};
@@ -60,17 +41,22 @@ static pz_status drop_selected(pz_store *store, const pz_invocation *invocation,
     pz_status status;
     PZ_TRY_OUT(pz_selector_parse(&selector, invocation->args, invocation->arg_count, error));
     PZ_TRY_OUT(pz_store_select_any_records(store, &selector, &records, error));
-    status = selector.values[PZ_KEY_WANT].count > 0
-                 ? drop_wants(store, &records, results, dropped, error)
-                 : drop_cases(store, &records, results, dropped, error);
+    const bool by_want = selector.values[PZ_KEY_WANT].count > 0;
+    uint64_t *found = by_want ? &dropped->wants : &dropped->cases;
+    PZ_TRY_OUT(pz_store_drop_cases(store, &records, by_want, results, found, &dropped->gc, error));
+    if (*found == 0)
+        status = PZ_FAIL(
+            error, PZ_BAD_INPUT,
+            by_want ? "no sweep has those cases with that want; leave it out to drop them whole"
+                    : "the database holds none of those cases");
 out:
     pz_records_free(&records);
     pz_selector_free(&selector);
     return status;
 }
 
-static pz_status drop_target(pz_store *store, const pz_invocation *invocation, drop_summary *dropped,
-                             pz_error *error) {
+static pz_status drop_target(pz_store *store, const pz_invocation *invocation,
+                             drop_summary *dropped, pz_error *error) {
     const bool results = pz_invocation_flag(invocation, "results");
     const char *dataset = pz_invocation_text(invocation, "dataset");
     if (dataset)
@@ -80,8 +66,8 @@ static pz_status drop_target(pz_store *store, const pz_invocation *invocation, d
     return drop_input(store, invocation->args[0], results, dropped, error);
 }
 
-static pz_status drop_and_measure(pz_store *store, const pz_invocation *invocation, drop_summary *dropped,
-                                pz_error *error) {
+static pz_status drop_and_measure(pz_store *store, const pz_invocation *invocation,
+                                  drop_summary *dropped, pz_error *error) {
     double before, after;
     PZ_TRY(pz_store_invested_seconds(store, &before, error));
     PZ_TRY(drop_target(store, invocation, dropped, error));
@@ -95,10 +81,10 @@ static void print_summary(const pz_invocation *invocation, const drop_summary *d
     const bool results = pz_invocation_flag(invocation, "results"),
                dry = pz_invocation_flag(invocation, "dry-run");
     const char *keep = dry ? "Would keep" : "Kept", *erase = dry ? "Would delete" : "Deleted";
-    const pz_short_text named =
-        dropped->inputs  ? pz_format_amount(dropped->inputs, "input")
-        : dropped->wants ? pz_format_amount(dropped->wants, "want")
-                         : pz_format_amount(dropped->cases - gc->still_held, "case");
+    const pz_short_text named = dropped->inputs ? pz_format_amount(dropped->inputs, "input")
+                                : dropped->wants
+                                    ? pz_format_amount(dropped->wants, "want")
+                                    : pz_format_amount(dropped->cases - gc->still_held, "case");
     pz_invocation_note(invocation, "%s %s, with %s.", dry ? "Would drop" : "Dropped", named.text,
                        pz_format_amount(gc->jobs, "unfinished job").text);
     if (dropped->seconds > 0)

@@ -31,7 +31,8 @@ static pz_status apply_missing(pz_store *store, const char *const *scripts, size
     for (size_t next = (size_t)format; next < count; next++) {
         const pz_status status = pz_store_script(store, scripts[next], error);
         if (status != PZ_OK) {
-            pz_error_prefix(error, "cannot migrate to format %zu, so nothing was changed", next + 1);
+            pz_error_prefix(error, "cannot migrate to format %zu, so nothing was changed",
+                            next + 1);
             return status;
         }
     }

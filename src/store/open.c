@@ -12,7 +12,8 @@
 #include "store/statement.h"
 
 /* The file may come from someone else, so its schema is not trusted. The page size applies only to
- * a new file: large pages make a large ingest about a tenth faster. The cache grows only with use. */
+ * a new file: large pages make a large ingest about a tenth faster. The cache grows only with use.
+ */
 static const char settings[] = "PRAGMA page_size = 16384;"
                                "PRAGMA trusted_schema = OFF;"
                                "PRAGMA cell_size_check = ON;"
@@ -23,9 +24,11 @@ static const char writer_settings[] = "PRAGMA cache_size = -49152";
 static const char reader_settings[] = "PRAGMA cache_size = -8192; PRAGMA query_only = ON";
 
 void pz_store_tune_process(void) {
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* the statistics cost a mutex lock in each malloc */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS,
+                   0); /* the statistics cost a mutex lock in each malloc */
 
-    /* Otherwise, after one large statement, each small one would copy its pages to a temporary file. */
+    /* Otherwise, after one large statement, each small one would copy its pages to a temporary
+     * file. */
     sqlite3_config(SQLITE_CONFIG_STMTJRNL_SPILL, -1);
 }
 

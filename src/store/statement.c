@@ -44,7 +44,8 @@ static int bind_cell(sqlite3_stmt *statement, int index, const pz_cell *cell) {
 pz_rows pz_store_select(pz_store *store, const char *sql, pz_values values) {
     pz_rows rows = {.store = store};
     rows.code = prepare(store, sql, &rows.statement);
-    assert(rows.code != SQLITE_OK || (size_t)sqlite3_bind_parameter_count(rows.statement) == values.count);
+    assert(rows.code != SQLITE_OK ||
+           (size_t)sqlite3_bind_parameter_count(rows.statement) == values.count);
     for (size_t i = 0; i < values.count && rows.code == SQLITE_OK; i++)
         rows.code = bind_cell(rows.statement, (int)i + 1, &values.cells[i]);
     return rows;

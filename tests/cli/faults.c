@@ -8,7 +8,8 @@
  *   room N    the disk seems to have N bytes free
  *   stall N   the Nth unit of each thread never starts, which leaves a job half done on any machine
  *
- * The first four say "fault" on stderr when they trigger. Only SQLite makes the calls they count. */
+ * The first four say "fault" on stderr when they trigger. Only SQLite makes the calls they count.
+ */
 #undef _FILE_OFFSET_BITS
 #include <dlfcn.h>
 #include <errno.h>

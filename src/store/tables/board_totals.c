@@ -3,21 +3,27 @@
 #include <gmp.h>
 #include <stdlib.h>
 
-#include <puzzledb/knights.h>
-
 #include "base/memory.h"
 #include "store/tables/case_row.h"
 
-static const uint64_t NOT_ZERO = UINT64_C(1) << 62; /* or the 0x0 board would be no id */
+static const uint64_t NOT_ZERO = UINT64_C(1) << 62; /* or the 0x0 board would have id 0 */
+
+/* The table has no column for the puzzle, so only one can have totals. */
+static const pz_puzzle *summed_puzzle(void) {
+    size_t number = 0;
+    while (!pz_puzzles[number]->totals)
+        number++;
+    return pz_puzzles[number];
+}
 
 void pz_boards_add(pz_ids *boards, const pz_case *key) {
-    if (key->puzzle == &pz_knights_puzzle)
+    if (key->puzzle == summed_puzzle())
         pz_ids_add(boards, (int64_t)(NOT_ZERO | (uint64_t)key->m << 32 | key->n));
 }
 
 pz_case pz_board_case(int64_t board) {
     const uint64_t sides = (uint64_t)board & ~NOT_ZERO;
-    return (pz_case){&pz_knights_puzzle, .m = (uint32_t)(sides >> 32), .n = (uint32_t)sides};
+    return (pz_case){summed_puzzle(), .m = (uint32_t)(sides >> 32), .n = (uint32_t)sides};
 }
 
 static bool add_count(const pz_rows *rows, uint64_t k, mpz_t total, mpz_t term) {
@@ -31,17 +37,18 @@ static bool add_count(const pz_rows *rows, uint64_t k, mpz_t total, mpz_t term) 
     return known;
 }
 
-/* The sum over every K, which the caller frees; NULL if a count is unknown or damaged. Going down
- * from the maximum, most boards that lack a count show it at once. */
-static pz_status add_up(pz_store *store, const pz_case *board, char **sum, pz_error *error) {
-    uint64_t left = pz_knights_maximum(board->m, board->n) + 1;
+/* The sum over every K, which the caller frees; NULL if a count is unknown or damaged. It starts at
+ * the maximum K, where a missing count is most likely. */
+static pz_status sum_counts(pz_store *store, const pz_case *board, char **sum, pz_error *error) {
+    uint64_t left = board->puzzle->totals->max_k(board->m, board->n) + 1;
     mpz_t total, term;
     mpz_inits(total, term, NULL);
-    pz_rows rows = pz_store_select(
-        store,
-        PZ_SELECT_CASE "FROM puzzle_case AS c WHERE puzzle = 'knights' AND board IS NULL "
-                       "AND m = ? AND n = ? AND k < ? ORDER BY k DESC",
-        PZ_VALUES(PZ_INTEGER(board->m), PZ_INTEGER(board->n), PZ_INTEGER(left)));
+    pz_rows rows =
+        pz_store_select(store,
+                        PZ_SELECT_CASE "FROM puzzle_case AS c WHERE puzzle = ? AND board IS NULL "
+                                       "AND m = ? AND n = ? AND k < ? ORDER BY k DESC",
+                        PZ_VALUES(PZ_TEXT(board->puzzle->name), PZ_INTEGER(board->m),
+                                  PZ_INTEGER(board->n), PZ_INTEGER(left)));
     while (pz_rows_next(&rows) && add_count(&rows, left - 1, total, term))
         left--;
     const pz_status status = pz_rows_end(&rows, error);
@@ -56,9 +63,10 @@ static pz_status add_up(pz_store *store, const pz_case *board, char **sum, pz_er
 static pz_status run_with_total(pz_store *store, const pz_case *board, const char *with,
                                 const char *without, int64_t *answer, pz_error *error) {
     char *sum;
-    PZ_TRY(add_up(store, board, &sum, error));
+    PZ_TRY(sum_counts(store, board, &sum, error));
     const pz_cell row[] = {PZ_INTEGER(board->m), PZ_INTEGER(board->n),
-                           PZ_INTEGER(pz_knights_maximum(board->m, board->n)), PZ_TEXT(sum)};
+                           PZ_INTEGER(board->puzzle->totals->max_k(board->m, board->n)),
+                           PZ_TEXT(sum)};
     const pz_status status =
         pz_store_integer(store, sum ? with : without, (pz_values){row, sum ? 4 : 2}, answer, error);
     free(sum);
@@ -81,18 +89,18 @@ pz_status pz_store_find_wrong_totals(pz_store *store, pz_ids *boards, pz_error *
     pz_rows rows =
         pz_store_select(store,
                         "SELECT m, n FROM board_total UNION SELECT m, n FROM puzzle_case "
-                        "WHERE puzzle = 'knights' AND board IS NULL AND k = 0",
-                        PZ_NO_VALUES);
+                        "WHERE puzzle = ? AND board IS NULL AND k = 0",
+                        PZ_VALUES(PZ_TEXT(summed_puzzle()->name)));
     while (pz_rows_next(&rows)) {
-        const pz_case board = {&pz_knights_puzzle, .m = (uint32_t)pz_rows_integer(&rows, 0),
+        const pz_case board = {summed_puzzle(), .m = (uint32_t)pz_rows_integer(&rows, 0),
                                .n = (uint32_t)pz_rows_integer(&rows, 1)};
-        int64_t right;
+        int64_t correct;
         PZ_TRY(run_with_total(store, &board,
                               "SELECT 1 FROM board_total WHERE m = ? AND n = ? "
                               "AND max_knights = ? AND solutions = ?",
-                              "SELECT count(*) = 0 FROM board_total WHERE m = ? AND n = ?", &right,
-                              error));
-        if (!right)
+                              "SELECT count(*) = 0 FROM board_total WHERE m = ? AND n = ?",
+                              &correct, error));
+        if (!correct)
             pz_boards_add(boards, &board);
     }
     return pz_rows_end(&rows, error);

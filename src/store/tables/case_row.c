@@ -1,35 +1,23 @@
 #include "store/tables/case_row.h"
 
+#include <assert.h>
+
 #include "base/checksum.h"
 
-enum { ID, M, N, K, BOARD, WANTS, JOB, COUNT_JOB, FIRST, SOLUTIONS, DISTINCT, BYTES, CHECKSUM };
-
-enum { ID_BITS = 48 };
-
-int64_t pz_case_id_base(const pz_puzzle *puzzle) {
-    return -((int64_t)puzzle->number << ID_BITS);
-}
+enum { ID, M, N, K, BOARD, WANTS, JOB, COUNT_JOB, BYTES, CHECKSUM, FIELDS };
 
 static const pz_puzzle *puzzle_of_id(int64_t id) {
     size_t number = 0;
-    while (number + 1 < PZ_PUZZLE_COUNT && id <= -((int64_t)number << ID_BITS))
+    while (number + 1 < PZ_PUZZLE_COUNT && id <= pz_puzzle_id_base(pz_puzzles[number]))
         number++;
     return pz_puzzles[number];
 }
 
-/* A case is either its numbers or its board. */
-static bool has_board(const pz_case *key) {
-    return key->puzzle->keys == 0;
-}
-
 static uint64_t checksum_of(const pz_record *record) {
-    const pz_result *result = &record->result;
     uint64_t sum = pz_checksum_word(pz_case_hash(&record->key), (uint64_t)record->id);
     sum = pz_checksum_word(sum, record->wants);
-    sum = pz_checksum_word(sum, result->listed ? record->stored_bytes + 1 : 0);
-    sum = pz_checksum_text(sum, result->first);
-    sum = pz_checksum_text(sum, result->solutions);
-    return pz_checksum_text(sum, result->distinct);
+    sum = pz_checksum_word(sum, record->result.listed ? record->stored_bytes + 1 : 0);
+    return pz_result_checksum(sum, &record->result);
 }
 
 bool pz_case_row_decode(const pz_rows *rows, pz_record *record) {
@@ -37,13 +25,17 @@ bool pz_case_row_decode(const pz_rows *rows, pz_record *record) {
     *record = (pz_record){
         .key.puzzle = puzzle_of_id(id),
         .wants = (uint32_t)pz_rows_integer(rows, WANTS),
-        .result.first = pz_rows_copy(rows, FIRST),
-        .result.solutions = pz_rows_copy(rows, SOLUTIONS),
+        .result.listed = !pz_rows_is_null(rows, BYTES),
         .id = id,
         .job_id = pz_rows_integer(rows, JOB),
+        .count_job_id = pz_rows_integer(rows, COUNT_JOB),
     };
+    if (record->result.listed)
+        record->stored_bytes = (uint64_t)pz_rows_integer(rows, BYTES);
+    for (int i = 0; i < PZ_FIELD_COUNT; i++)
+        record->result.fields[i] = pz_rows_copy(rows, FIELDS + i);
     pz_case *key = &record->key;
-    if (has_board(key)) {
+    if (key->puzzle->board) {
         const char *board = pz_rows_text(rows, BOARD);
         if (!board || !key->puzzle->board->from_text(board, key))
             return false;
@@ -51,10 +43,6 @@ bool pz_case_row_decode(const pz_rows *rows, pz_record *record) {
         key->m = (uint32_t)pz_rows_integer(rows, M);
         key->n = (uint32_t)pz_rows_integer(rows, N);
         key->k = (uint64_t)pz_rows_integer(rows, K);
-        record->result.distinct = pz_rows_copy(rows, DISTINCT);
-        record->result.listed = !pz_rows_is_null(rows, BYTES);
-        record->stored_bytes = (uint64_t)pz_rows_integer(rows, BYTES);
-        record->count_job_id = pz_rows_integer(rows, COUNT_JOB);
     }
     return checksum_of(record) == (uint64_t)pz_rows_integer(rows, CHECKSUM);
 }
@@ -76,7 +64,7 @@ pz_status pz_case_rows_collect_valid(pz_rows *rows, pz_records *records, pz_erro
 }
 
 static pz_cell board_cell(const pz_case *key, char text[PZ_BOARD_TEXT_SIZE]) {
-    if (!has_board(key))
+    if (!key->puzzle->board)
         return (pz_cell){0};
     key->puzzle->board->to_text(key, text);
     return PZ_TEXT(text);
@@ -84,13 +72,14 @@ static pz_cell board_cell(const pz_case *key, char text[PZ_BOARD_TEXT_SIZE]) {
 
 pz_status pz_case_row_find(pz_store *store, const pz_case *key, pz_record *record, bool *valid,
                            pz_error *error) {
-    static const char by_board[] = PZ_SELECT_CASE "FROM puzzle_case AS c WHERE board = ?5";
+    static const char by_board[] =
+        PZ_SELECT_CASE "FROM puzzle_case AS c WHERE board = ?5 AND puzzle = ?1";
     static const char by_size[] =
         PZ_SELECT_CASE "FROM puzzle_case AS c WHERE puzzle = ?1 AND m = ?2 AND n = ?3 AND k = ?4 "
                        "AND board IS NULL AND ?5 IS NULL";
     char text[PZ_BOARD_TEXT_SIZE];
     const pz_case asked = *key; /* it may be the record's own */
-    pz_rows rows = pz_store_select(store, has_board(&asked) ? by_board : by_size,
+    pz_rows rows = pz_store_select(store, asked.puzzle->board ? by_board : by_size,
                                    PZ_VALUES(PZ_TEXT(asked.puzzle->name), PZ_INTEGER(asked.m),
                                              PZ_INTEGER(asked.n), PZ_INTEGER(asked.k),
                                              board_cell(&asked, text)));
@@ -103,6 +92,7 @@ pz_status pz_case_row_find(pz_store *store, const pz_case *key, pz_record *recor
 pz_status pz_case_row_insert(pz_store *store, const pz_record *record, bool *inserted,
                              pz_error *error) {
     const pz_case *key = &record->key;
+    assert(puzzle_of_id(record->id) == key->puzzle && pz_result_extent(&record->result) == 0);
     char text[PZ_BOARD_TEXT_SIZE];
     PZ_TRY(pz_store_execute(
         store,
@@ -116,20 +106,24 @@ pz_status pz_case_row_insert(pz_store *store, const pz_record *record, bool *ins
     return PZ_OK;
 }
 
+#define SET_FIELD(member, column, name, want) column " = ?, "
+#define BIND_FIELD(member, column, name, want) PZ_TEXT(record->result.member),
+
 pz_status pz_case_row_save(pz_store *store, const pz_record *record, pz_error *error) {
-    const pz_result *result = &record->result;
+    assert(record->id != 0);
     return pz_store_execute(
         store,
-        "UPDATE puzzle_case SET wants = ?, done = ?, first = ?, solutions = ?, "
-        "distinct_solutions = ?, stored_bytes = ?, checksum = ? WHERE id = ?",
-        PZ_VALUES(PZ_INTEGER(record->wants), PZ_INTEGER(pz_record_done(record)),
-                  PZ_TEXT(result->first), PZ_TEXT(result->solutions), PZ_TEXT(result->distinct),
-                  result->listed ? PZ_INTEGER(record->stored_bytes) : (pz_cell){0},
+        "UPDATE puzzle_case SET " PZ_EACH_RESULT_FIELD(
+            SET_FIELD) "stored_bytes = ?, wants = ?, done = ?, checksum = ? WHERE id = ?",
+        PZ_VALUES(PZ_EACH_RESULT_FIELD(BIND_FIELD) record->result.listed
+                      ? PZ_INTEGER(record->stored_bytes)
+                      : (pz_cell){0},
+                  PZ_INTEGER(record->wants), PZ_INTEGER(pz_record_done(record)),
                   PZ_INTEGER(checksum_of(record)), PZ_INTEGER(record->id)),
         error);
 }
 
-/* A failure undoes the whole transaction, so no statement need be undone alone. OR FAIL and
+/* A failure rolls back the whole transaction, so no statement needs its own rollback. OR FAIL and
  * deferred references tell SQLite so; otherwise each of these updates would first copy the pages it
  * changes. */
 pz_status pz_case_row_credit(pz_store *store, pz_record *record, int64_t job_id, pz_error *error) {

@@ -1,4 +1,4 @@
-/* A record and its row in puzzle_case, for the files of src/store. */
+/* Reading and writing the rows of puzzle_case, each of which is one record. */
 #ifndef PZ_STORE_TABLES_CASE_ROW_H
 #define PZ_STORE_TABLES_CASE_ROW_H
 
@@ -6,13 +6,11 @@
 #include "store/statement.h"
 
 /* What a query on `puzzle_case AS c` must start with. Further columns follow from PZ_CASE_WIDTH. */
+#define PZ_SELECT_FIELD(member, column, name, want) ", c." column
 #define PZ_SELECT_CASE                                                                             \
-    "SELECT c.id, c.m, c.n, c.k, c.board, c.wants, c.job_id, c.count_job_id, c.first, "            \
-    "c.solutions, c.distinct_solutions, c.stored_bytes, c.checksum "
-enum { PZ_CASE_WIDTH = 13 };
-
-/* A puzzle's ids start just above this. */
-int64_t pz_case_id_base(const pz_puzzle *puzzle);
+    "SELECT c.id, c.m, c.n, c.k, c.board, c.wants, c.job_id, c.count_job_id, c.stored_bytes, "     \
+    "c.checksum" PZ_EACH_RESULT_FIELD(PZ_SELECT_FIELD) " "
+enum { PZ_CASE_WIDTH = 10 + PZ_FIELD_COUNT };
 
 /* Fills in an empty record as far as the row allows. Returns false if the row is damaged. */
 bool pz_case_row_decode(const pz_rows *rows, pz_record *record);

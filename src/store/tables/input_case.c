@@ -77,8 +77,9 @@ pz_status pz_input_cases_walk(pz_store *store, const pz_input *input, pz_input_c
         pz_record record;
         const bool valid = pz_case_row_decode(&rows, &record);
         const pz_input_case row = decode(&rows);
-        const bool intact = remaining > 0 && row.position > last &&
-                          checksum_of(seed, &row, &record.key) == pz_rows_integer(&rows, CHECKSUM);
+        const bool intact =
+            remaining > 0 && row.position > last &&
+            checksum_of(seed, &row, &record.key) == pz_rows_integer(&rows, CHECKSUM);
         const pz_status status =
             intact ? visit(context, &row, &record, valid, error) : damaged(store, input, error);
         pz_result_free(&record.result);

@@ -1,6 +1,7 @@
 #include "store/tables/records.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 #include "store/tables/case_row.h"
@@ -68,6 +69,11 @@ static pz_status check_id_selector(const pz_selector *selector, pz_error *error)
     return PZ_OK;
 }
 
+/* An id outside the puzzle's range becomes the nearest unused one. */
+static pz_cell row_id(const pz_puzzle *puzzle, uint64_t id) {
+    return PZ_INTEGER(pz_puzzle_id_base(puzzle) + (int64_t)MIN(id, UINT64_C(1) << PZ_CASE_ID_BITS));
+}
+
 /* With `allow_damaged`, a damaged record is returned too. */
 static pz_status select_by_id(pz_store *store, const pz_puzzle *puzzle, const pz_selector *selector,
                               bool allow_damaged, pz_records *records, pz_error *error) {
@@ -77,7 +83,7 @@ static pz_status select_by_id(pz_store *store, const pz_puzzle *puzzle, const pz
         const size_t before = records->count;
         pz_rows rows = pz_store_select(
             store, PZ_SELECT_CASE "FROM puzzle_case AS c WHERE id BETWEEN ? AND ? ORDER BY id",
-            PZ_VALUES(PZ_INTEGER(term->first), PZ_INTEGER(term->last)));
+            PZ_VALUES(row_id(puzzle, term->first), row_id(puzzle, term->last)));
         while (pz_rows_next(&rows)) {
             pz_record *record = pz_records_add(records);
             if (!pz_case_row_decode(&rows, record) && !allow_damaged)

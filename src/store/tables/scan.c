@@ -17,7 +17,7 @@ pz_status pz_scanned_audit(const pz_scanned *scanned, pz_chunk_source *chunks, p
 }
 
 static pz_status read_batch(pz_store *store, int64_t after, pz_scanned *batch, size_t *count,
-                           pz_error *error) {
+                            pz_error *error) {
     pz_rows rows = pz_store_select(
         store,
         PZ_SELECT_CASE ", done, done OR (SELECT state <> 'done' FROM job WHERE id = c.job_id) "

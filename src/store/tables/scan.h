@@ -11,8 +11,8 @@ typedef struct {
     bool planned; /* it is marked done if it is, and otherwise waits on an unfinished job */
 } pz_scanned;
 
-/* Checks the row's consistency, and its result against the puzzle's rules. Returns PZ_DISAGREES with the
- * first fault. */
+/* Checks the row's consistency, and its result against the puzzle's rules. Returns PZ_DISAGREES
+ * with the first fault. */
 pz_status pz_scanned_audit(const pz_scanned *scanned, pz_chunk_source *chunks, pz_error *error);
 
 /* May take ownership of the record's result. */

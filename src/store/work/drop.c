@@ -34,41 +34,24 @@ static pz_status remove_from_sweeps(pz_store *store, int64_t case_id, uint32_t w
                             which, error);
 }
 
-static pz_status collect_garbage(pz_store *store, pz_ids *cases, pz_result_policy policy,
-                                     pz_gc_summary *summary, pz_error *error) {
-    PZ_TRY(pz_store_execute(store, "DELETE FROM input WHERE is_sweep AND cases = 0", PZ_NO_VALUES,
-                            error));
-    return pz_store_gc(store, cases, policy, summary, error);
-}
-
-pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool results,
-                              pz_gc_summary *summary, pz_error *error) {
+pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool by_want,
+                              bool results, uint64_t *found, pz_gc_summary *summary,
+                              pz_error *error) {
+    const pz_result_policy deletion = by_want ? PZ_DELETE_UNUSED_RESULTS : PZ_DELETE_ALL_RESULTS;
     pz_ids cases = {0};
     pz_status status;
-    for (size_t i = 0; i < records->count; i++)
-        pz_ids_add(&cases, records->items[i].id);
-    for (size_t i = 0; i < cases.count; i++)
-        PZ_TRY_OUT(remove_from_sweeps(store, cases.items[i], 0, error));
-    status = collect_garbage(store, &cases, results ? PZ_DELETE_ALL_RESULTS : PZ_KEEP_RESULTS,
-                                 summary, error);
-out:
-    pz_ids_free(&cases);
-    return status;
-}
-
-pz_status pz_store_drop_wants(pz_store *store, const pz_records *records, bool results,
-                              uint64_t *found, pz_gc_summary *summary, pz_error *error) {
-    pz_ids cases = {0};
-    pz_status status;
-    for (const pz_record *record = records->items; record < records->items + records->count;
-         record++) {
-        PZ_TRY_OUT(remove_from_sweeps(store, record->id, record->wants, error));
-        if (pz_store_changes(store) > 0)
+    for (size_t i = 0; i < records->count; i++) {
+        const pz_record *record = &records->items[i];
+        if (!record->id)
+            continue;
+        PZ_TRY_OUT(remove_from_sweeps(store, record->id, by_want ? record->wants : 0, error));
+        if (!by_want || pz_store_changes(store) > 0)
             pz_ids_add(&cases, record->id);
     }
+    PZ_TRY_OUT(pz_store_execute(store, "DELETE FROM input WHERE is_sweep AND cases = 0",
+                                PZ_NO_VALUES, error));
+    status = pz_store_gc(store, &cases, results ? deletion : PZ_KEEP_RESULTS, summary, error);
     *found = cases.count;
-    status = collect_garbage(
-        store, &cases, results ? PZ_DELETE_UNUSED_RESULTS : PZ_KEEP_RESULTS, summary, error);
 out:
     pz_ids_free(&cases);
     return status;

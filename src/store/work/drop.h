@@ -9,14 +9,13 @@
 pz_status pz_store_drop_inputs(pz_store *store, const pz_input *inputs, size_t count, bool results,
                                pz_gc_summary *summary, pz_error *error);
 
-/* Removes the records' cases from every sweep. A judge file keeps its cases, since its answer
- * would be wrong without them; with `results` they are solved again. */
-pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool results,
-                              pz_gc_summary *summary, pz_error *error);
-
-/* The same, but only from the sweeps whose wants equal the record's. With `results`, also
- * deletes the results that no input wants any more. `found` is the number of such cases. */
-pz_status pz_store_drop_wants(pz_store *store, const pz_records *records, bool results,
-                              uint64_t *found, pz_gc_summary *summary, pz_error *error);
+/* Removes the records' cases from every sweep, and counts them in `found`. A judge file keeps its
+ * cases, since its answer would be wrong without them; with `results` they are solved again.
+ *
+ * With `by_want`, a case leaves only the sweeps whose wants equal its record's, and `results`
+ * deletes only what no input wants any more. */
+pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool by_want,
+                              bool results, uint64_t *found, pz_gc_summary *summary,
+                              pz_error *error);
 
 #endif

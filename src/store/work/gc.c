@@ -19,10 +19,10 @@ typedef struct {
     pz_store *store;
     pz_result_policy policy;
     pz_gc_summary *summary;
-    pz_ids abandoned_jobs;  /* that a case has stopped waiting on */
-    pz_ids stale_jobs; /* that gave a result which is now deleted */
-    pz_ids boards;     /* that have lost a count */
-    pz_records to_solve; /* whose results are deleted, but which an input holds */
+    pz_ids abandoned_jobs; /* that a case has stopped waiting on */
+    pz_ids stale_jobs;     /* that gave a result which is now deleted */
+    pz_ids boards;         /* that have lost a count */
+    pz_records to_solve;   /* whose results are deleted, but which an input holds */
 } collection;
 
 /* The union of the wants of the inputs that hold a case; 0 if none does. */
@@ -35,7 +35,8 @@ static pz_status wanted_by_inputs(pz_store *store, int64_t id, uint32_t *wants, 
     return pz_rows_end(&rows, error);
 }
 
-static pz_status delete_result(collection *work, const pz_record *record, uint32_t wants, pz_error *error) {
+static pz_status delete_result(collection *work, const pz_record *record, uint32_t wants,
+                               pz_error *error) {
     const pz_values id = PZ_VALUES(PZ_INTEGER(record->id));
     if (pz_result_extent(&record->result) > 0) {
         work->summary->results_deleted++;
@@ -82,7 +83,8 @@ static pz_status keep_result(collection *work, pz_record *record, uint32_t wants
     return pz_case_row_save(work->store, record, error);
 }
 
-static pz_status collect_record(collection *work, pz_record *record, bool valid, bool waits, pz_error *error) {
+static pz_status collect_record(collection *work, pz_record *record, bool valid, bool waits,
+                                pz_error *error) {
     uint32_t wants;
     PZ_TRY(wanted_by_inputs(work->store, record->id, &wants, error));
     if (valid) /* an input's row may be damaged too */
@@ -98,10 +100,11 @@ static pz_status collect_record(collection *work, pz_record *record, bool valid,
         PZ_TRY(keep_result(work, record, wants, error));
         const bool unused_list = record->result.listed && !key->puzzle->lists->wanted(record);
         return unused_list && work->policy != PZ_KEEP_RESULTS ? delete_list(work, record, error)
-                                                            : PZ_OK;
+                                                              : PZ_OK;
     }
     if (wants && key->puzzle->validate(key, wants, error) != PZ_OK)
-        return PZ_OK; /* it cannot be solved again, and is deleted with the last input that holds it */
+        return PZ_OK; /* it cannot be solved again, and is deleted with the last input that holds it
+                       */
     if (waits) {
         work->summary->unfinished += !wants;
         pz_ids_add(&work->abandoned_jobs, record->job_id);
@@ -146,8 +149,8 @@ static pz_status delete_derived_data(collection *work, pz_error *error) {
 
 /* Jobs are replanned before the erased cases are planned, so that a half-stored list whose chunks
  * are gone starts again. */
-pz_status pz_store_gc(pz_store *store, pz_ids *cases, pz_result_policy policy, pz_gc_summary *summary,
-                      pz_error *error) {
+pz_status pz_store_gc(pz_store *store, pz_ids *cases, pz_result_policy policy,
+                      pz_gc_summary *summary, pz_error *error) {
     collection work = {store, policy, summary, .to_solve = pz_records_empty()};
     pz_status status;
     pz_ids_make_distinct(cases);

@@ -22,7 +22,7 @@ typedef struct {
 } pz_gc_summary;
 
 /* Makes each case want exactly what the inputs that hold it want. Adds to the summary. */
-pz_status pz_store_gc(pz_store *store, pz_ids *cases, pz_result_policy policy, pz_gc_summary *summary,
-                      pz_error *error);
+pz_status pz_store_gc(pz_store *store, pz_ids *cases, pz_result_policy policy,
+                      pz_gc_summary *summary, pz_error *error);
 
 #endif

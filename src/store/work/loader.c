@@ -1,6 +1,5 @@
 #include "store/work/loader.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -21,7 +20,7 @@ struct pz_loader {
     pz_records unplanned;             /* not done, and with no job yet */
     bool wants_grew;                  /* in the row of one of those, since it was put there */
     pz_ids waiting;                   /* cases that were added again before they were done */
-    pz_ids replaced;                 /* the cases of replaced inputs */
+    pz_ids replaced;                  /* the cases of replaced inputs */
 };
 
 pz_loader *pz_loader_new(pz_store *store) {
@@ -97,7 +96,7 @@ static pz_status add_wants(pz_loader *loader, pz_record *record, uint32_t wants,
 }
 
 static pz_status update_case(pz_loader *loader, const pz_case *key, uint32_t wants, int64_t *id,
-                              pz_error *error) {
+                             pz_error *error) {
     pz_record record = {0};
     bool valid;
     pz_status status = pz_case_row_find(loader->store, key, &record, &valid, error);
@@ -111,10 +110,11 @@ static pz_status update_case(pz_loader *loader, const pz_case *key, uint32_t wan
 
 static pz_status find_last_id(pz_store *store, const pz_puzzle *puzzle, int64_t *id,
                               pz_error *error) {
-    return pz_store_integer(store,
-                            "SELECT coalesce(max(id), ?1) FROM puzzle_case "
-                            "WHERE id > ?1 AND id < ?1 + (1 << 48)",
-                            PZ_VALUES(PZ_INTEGER(pz_case_id_base(puzzle))), id, error);
+    return pz_store_integer(
+        store,
+        "SELECT coalesce(max(id), ?1) FROM puzzle_case "
+        "WHERE id > ?1 AND id < ?1 + (1 << ?2)",
+        PZ_VALUES(PZ_INTEGER(pz_puzzle_id_base(puzzle)), PZ_INTEGER(PZ_CASE_ID_BITS)), id, error);
 }
 
 pz_status pz_loader_add_case(pz_loader *loader, const pz_case *key, uint32_t wants, int64_t *id,
@@ -130,7 +130,6 @@ pz_status pz_loader_add_case(pz_loader *loader, const pz_case *key, uint32_t wan
     if (!inserted)
         return update_case(loader, key, wants, id, error);
     *id = ++*last_id;
-    assert(*id > pz_case_id_base(key->puzzle));
     loader->new_cases++;
     *pz_records_add(&loader->unplanned) = record;
     return PZ_OK;
@@ -153,7 +152,8 @@ pz_status pz_loader_add(pz_loader *loader, const pz_case *key, uint32_t wants,
 pz_status pz_loader_finish(pz_loader *loader, uint64_t *new_cases, pz_error *error) {
     PZ_TRY(plan_unplanned(loader, error));
     *new_cases = loader->new_cases;
-    PZ_TRY(pz_store_gc(loader->store, &loader->replaced, PZ_KEEP_RESULTS, &(pz_gc_summary){0}, error));
+    PZ_TRY(
+        pz_store_gc(loader->store, &loader->replaced, PZ_KEEP_RESULTS, &(pz_gc_summary){0}, error));
     pz_ids_free(&loader->replaced);
     return PZ_OK;
 }

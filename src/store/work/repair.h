@@ -1,4 +1,5 @@
-/* Repair: rebuilding the data that is derived from the cases, which is their states, their jobs and the boards' totals. */
+/* Repair: rebuilding the data that is derived from the cases, which is their states, their jobs and
+ * the boards' totals. */
 #ifndef PZ_STORE_WORK_REPAIR_H
 #define PZ_STORE_WORK_REPAIR_H
 
