@@ -1,4 +1,4 @@
-/* puzzledb sql: one read-only query, and where its fault is. */
+/* puzzledb sql: runs one read-only query, and shows the position of an error in it. */
 #include <string.h>
 #include <unistd.h>
 
@@ -8,7 +8,7 @@
 #include "io/lines.h"
 #include "sql/sql.h"
 
-enum { SHOWN_AROUND_FAULT = 60 }; /* bytes on each side */
+enum { CONTEXT_BYTES = 60 }; /* bytes on each side */
 
 static const pz_example examples[] = {
     {"sql \"SELECT n, solutions FROM queens ORDER BY n\"", "the queens counts"},
@@ -53,7 +53,7 @@ static pz_status read_stdin(pz_buffer *text, pz_error *error) {
     return status;
 }
 
-static void append_shown(pz_buffer *shown, const char *from, const char *to) {
+static void append_escaped(pz_buffer *shown, const char *from, const char *to) {
     for (const char *tab; (tab = memchr(from, '\t', (size_t)(to - from))); from = tab + 1) {
         pz_escape_terminal(shown, (pz_bytes){(const uint8_t *)from, (size_t)(tab - from)});
         pz_buffer_puts(shown, " ");
@@ -61,28 +61,28 @@ static void append_shown(pz_buffer *shown, const char *from, const char *to) {
     pz_escape_terminal(shown, (pz_bytes){(const uint8_t *)from, (size_t)(to - from)});
 }
 
-/* The line of the fault, or the part of it that is near, with a caret below. */
-static void quote_fault(const char *line, const char *fault) {
-    const char *from = fault, *to = fault, *end = fault + strcspn(fault, "\r\n");
-    while (from > line && (fault - from < SHOWN_AROUND_FAULT || pz_utf8_continues(*from)))
+/* Prints the line of the error, or the part near it, with a caret below. */
+static void print_context(const char *line, const char *error_at) {
+    const char *from = error_at, *to = error_at, *end = error_at + strcspn(error_at, "\r\n");
+    while (from > line && (error_at - from < CONTEXT_BYTES || pz_utf8_continues(*from)))
         from--;
-    while (to < end && (to - fault < SHOWN_AROUND_FAULT || pz_utf8_continues(*to)))
+    while (to < end && (to - error_at < CONTEXT_BYTES || pz_utf8_continues(*to)))
         to++;
     pz_buffer shown = {0};
     pz_buffer_puts(&shown, from > line ? "  ..." : "  ");
-    append_shown(&shown, from, fault);
+    append_escaped(&shown, from, error_at);
     const size_t indent = pz_terminal_width(pz_buffer_bytes(&shown));
-    append_shown(&shown, fault, to);
+    append_escaped(&shown, error_at, to);
     pz_warn("%s%s", pz_buffer_text(&shown), to < end ? "..." : "");
     pz_warn("%*s^", (int)indent, "");
     pz_buffer_free(&shown);
 }
 
 /* Prints the message here, since the quotation must follow it. */
-static void show_fault(const char *source, const pz_sql_query *query, pz_error *error) {
+static void print_error(const char *source, const pz_sql_query *query, pz_error *error) {
     const char *line = query->text;
     size_t number = 1, column = 1;
-    for (const char *at = query->text; at < query->fault; at++) {
+    for (const char *at = query->text; at < query->error_at; at++) {
         column += !pz_utf8_continues(*at);
         if (*at == '\n') {
             line = at + 1;
@@ -91,7 +91,7 @@ static void show_fault(const char *source, const pz_sql_query *query, pz_error *
         }
     }
     pz_warn("puzzledb: %s:%zu:%zu: %s", source, number, column, error->message);
-    quote_fault(line, query->fault);
+    print_context(line, query->error_at);
     error->message[0] = '\0';
 }
 
@@ -119,8 +119,8 @@ static pz_status run(pz_invocation *invocation, pz_error *error) {
     if (status == PZ_BAD_INPUT && !from_stdin && access(query.text, R_OK) == 0)
         pz_error_set(error, "'%s' is a file, not a query; run it with 'puzzledb sql - < FILE'",
                      query.text);
-    else if (status != PZ_OK && query.fault)
-        show_fault(from_stdin ? "stdin" : "query", &query, error);
+    else if (status != PZ_OK && query.error_at)
+        print_error(from_stdin ? "stdin" : "query", &query, error);
 out:
     pz_store_close(store);
     pz_buffer_free(&text);

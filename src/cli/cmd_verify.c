@@ -14,7 +14,7 @@ static pz_status read_time_allowed(const pz_invocation *invocation, double *seco
     return pz_invocation_duration(invocation, "for", seconds, error);
 }
 
-/* The findings are held back, so that no lock is held while waiting on a pipe. */
+/* The findings are spooled, so that no lock is held while waiting on a pipe. */
 static pz_status audit_to_stdout(pz_store *store, double seconds, pz_verify_summary *summary,
                                  pz_error *error) {
     FILE *spool;
@@ -28,18 +28,18 @@ static pz_status audit_to_stdout(pz_store *store, double seconds, pz_verify_summ
     return status;
 }
 
-static pz_status conclude(const pz_invocation *invocation, const pz_verify_summary *summary,
-                          pz_error *error) {
+static pz_status summarize(const pz_invocation *invocation, const pz_verify_summary *summary,
+                           pz_error *error) {
     pz_invocation_note(invocation, "Checked %s and %s.",
                        pz_format_amount(summary->results, "result").text,
                        pz_format_amount(summary->lists, "stored list").text);
     if (pz_invocation_flag(invocation, "recompute"))
         pz_invocation_note(invocation, "Solved %s again by the reference solvers.",
                            pz_format_count(summary->recomputed).text);
-    if (summary->out_of_reach)
+    if (summary->not_recomputed)
         pz_invocation_note(invocation,
                            "Left %s beyond those solvers, or beyond the time that --for allows.",
-                           pz_format_count(summary->out_of_reach).text);
+                           pz_format_count(summary->not_recomputed).text);
     if (summary->damaged)
         return PZ_FAIL(
             error, PZ_DISAGREES,
@@ -62,7 +62,7 @@ static pz_status run(pz_invocation *invocation, pz_error *error) {
     const pz_status status = audit_to_stdout(store, seconds, &summary, error);
     pz_store_close(store);
     PZ_TRY(status);
-    return conclude(invocation, &summary, error);
+    return summarize(invocation, &summary, error);
 }
 
 const pz_command pz_verify_command = {

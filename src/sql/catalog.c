@@ -15,20 +15,19 @@ static pz_status collect(pz_store *store, const char *sql, pz_values values, pz_
     return pz_rows_end(&rows, error);
 }
 
-pz_status pz_store_view_names(pz_store *store, pz_names *names, pz_error *error) {
+pz_status pz_catalog_views(pz_store *store, pz_names *names, pz_error *error) {
     return collect(store,
                    "SELECT name FROM sqlite_schema WHERE type = 'view' "
                    "UNION ALL SELECT 'knight_boards'",
                    PZ_NO_VALUES, names, error);
 }
 
-pz_status pz_store_column_names(pz_store *store, const char *view, pz_names *names,
-                                pz_error *error) {
+pz_status pz_catalog_columns(pz_store *store, const char *view, pz_names *names, pz_error *error) {
     return collect(store, "SELECT name FROM pragma_table_info(?)", PZ_VALUES(PZ_TEXT(view)), names,
                    error);
 }
 
-pz_status pz_store_function_names(pz_store *store, pz_names *names, pz_error *error) {
+pz_status pz_catalog_functions(pz_store *store, pz_names *names, pz_error *error) {
     return collect(store, "SELECT DISTINCT name FROM pragma_function_list ORDER BY name",
                    PZ_NO_VALUES, names, error);
 }

@@ -1,4 +1,4 @@
-/* The names that users' SQL can use, as the open database has them. */
+/* The names of the views, columns and functions that a query can use. */
 #ifndef PZ_SQL_CATALOG_H
 #define PZ_SQL_CATALOG_H
 
@@ -12,12 +12,11 @@ typedef struct {
 } pz_names;
 
 /* The views in the schema's order, then knight_boards, which must have been registered. */
-pz_status pz_store_view_names(pz_store *store, pz_names *names, pz_error *error);
-pz_status pz_store_column_names(pz_store *store, const char *view, pz_names *names,
-                                pz_error *error);
-pz_status pz_store_function_names(pz_store *store, pz_names *names, pz_error *error);
+pz_status pz_catalog_views(pz_store *store, pz_names *names, pz_error *error);
+pz_status pz_catalog_columns(pz_store *store, const char *view, pz_names *names, pz_error *error);
+pz_status pz_catalog_functions(pz_store *store, pz_names *names, pz_error *error);
 
-/* Appends them to `text`, parted by commas. */
+/* Appends them to `text`, separated by commas. */
 void pz_names_join(const pz_names *names, pz_buffer *text);
 void pz_names_free(pz_names *names);
 

@@ -23,52 +23,52 @@ static const char *find_word(const char *text, const char *word) {
     return NULL;
 }
 
-static void advise(pz_error *error, const char *advice) {
-    pz_error_set(error, "%s; %s", error->message, advice);
+static void add_hint(pz_error *error, const char *hint) {
+    pz_error_set(error, "%s; %s", error->message, hint);
 }
 
-/* Suggests one of the names, or else lists them after `lead`, if that is not NULL. */
-static void offer(const pz_names *names, const char *typed, const char *lead, pz_error *error) {
+/* Suggests one of the names, or else lists them after `intro`, if that is not NULL. */
+static void suggest(const pz_names *names, const char *typed, const char *intro, pz_error *error) {
     const char *dot = strrchr(typed, '.'), *name = dot ? dot + 1 : typed;
     const char *const *known = (const char *const *)names->items;
     const char *near = pz_suggest(name, known, names->count);
     if (near && strcasecmp(near, name) == 0) {
-        advise(error, "check which view it belongs to, and what the query calls that view");
+        add_hint(error, "check which view it belongs to, and what the query calls that view");
     } else if (near) {
         pz_error_suggest(error, name, known, names->count);
-    } else if (lead && names->count > 0) {
+    } else if (intro && names->count > 0) {
         pz_buffer list = {0};
-        pz_buffer_puts(&list, lead);
+        pz_buffer_puts(&list, intro);
         pz_names_join(names, &list);
-        advise(error, pz_buffer_text(&list));
+        add_hint(error, pz_buffer_text(&list));
         pz_buffer_free(&list);
     }
 }
 
-/* Advice is a courtesy: if looking names up fails, the complaint stands as it is. */
-static void offer_names(pz_store *store, pz_status (*list)(pz_store *, pz_names *, pz_error *),
-                        const char *typed, const char *lead, pz_error *error) {
+/* The hint is optional: if the lookup fails, the message stays as it is. */
+static void suggest_names(pz_store *store, pz_status (*list)(pz_store *, pz_names *, pz_error *),
+                          const char *typed, const char *intro, pz_error *error) {
     pz_names names = {0};
     if (list(store, &names, &(pz_error){{0}}) == PZ_OK)
-        offer(&names, typed, lead, error);
+        suggest(&names, typed, intro, error);
     pz_names_free(&names);
 }
 
-/* Of the views that the statement mentions. */
-static void offer_columns(pz_store *store, const char *statement, const char *typed,
-                          pz_error *error) {
+/* Suggests among the columns of the views that the statement mentions. */
+static void suggest_columns(pz_store *store, const char *statement, const char *typed,
+                            pz_error *error) {
     pz_names views = {0}, columns = {0};
     pz_error ignored;
-    pz_status status = pz_store_view_names(store, &views, &ignored);
+    pz_status status = pz_catalog_views(store, &views, &ignored);
     for (size_t i = 0; status == PZ_OK && i < views.count; i++)
         if (find_word(statement, views.items[i]))
-            status = pz_store_column_names(store, views.items[i], &columns, &ignored);
-    offer(&columns, typed, "the columns are ", error);
+            status = pz_catalog_columns(store, views.items[i], &columns, &ignored);
+    suggest(&columns, typed, "the columns are ", error);
     pz_names_free(&views);
     pz_names_free(&columns);
 }
 
-static const char *place_of_fault(sqlite3 *db, const char *statement, const char *complaint) {
+static const char *error_position(sqlite3 *db, const char *statement, const char *message) {
 #if SQLITE_VERSION_NUMBER >= 3038000
     const int offset = sqlite3_error_offset(db);
     if (offset >= 0 && (size_t)offset <= strlen(statement))
@@ -76,37 +76,37 @@ static const char *place_of_fault(sqlite3 *db, const char *statement, const char
 #else
     (void)db;
 #endif
-    if (strcmp(complaint, "incomplete input") == 0) {
+    if (strcmp(message, "incomplete input") == 0) {
         const char *end = statement + strlen(statement);
         while (end > statement && isspace((unsigned char)end[-1]))
             end--;
         return end;
     }
-    const char *name = strstr(complaint, ": ");
+    const char *name = strstr(message, ": ");
     return name ? find_word(statement, name + 2) : NULL;
 }
 
-static bool at_curly_quote(const char *place) {
-    return after(place, "\u2018") || after(place, "\u2019") || after(place, "\u201c");
+static bool at_curly_quote(const char *position) {
+    return after(position, "\u2018") || after(position, "\u2019") || after(position, "\u201c");
 }
 
-static void advise_on_text(pz_store *store, const char *statement, const char *place,
-                           const char *complaint, pz_error *error) {
-    const char *view = after(complaint, "no such table: ");
-    const char *column = after(complaint, "no such column: ");
-    const char *function = after(complaint, "no such function: ");
-    if (place && at_curly_quote(place))
-        advise(error, "the quotes are curly, and SQL needs straight ones, as in 'done'");
+static void add_syntax_hint(pz_store *store, const char *statement, const char *position,
+                            const char *message, pz_error *error) {
+    const char *view = after(message, "no such table: ");
+    const char *column = after(message, "no such column: ");
+    const char *function = after(message, "no such function: ");
+    if (position && at_curly_quote(position))
+        add_hint(error, "the quotes are curly, and SQL needs straight ones, as in 'done'");
     else if (statement[0] == '.')
-        advise(error, "dot commands belong to the sqlite3 shell; 'puzzledb sql' lists the views");
+        add_hint(error, "dot commands belong to the sqlite3 shell; 'puzzledb sql' lists the views");
     else if (view)
-        offer_names(store, pz_store_view_names, view, "the views are ", error);
+        suggest_names(store, pz_catalog_views, view, "the views are ", error);
     else if (function)
-        offer_names(store, pz_store_function_names, function, NULL, error);
+        suggest_names(store, pz_catalog_functions, function, NULL, error);
     else if (column)
-        offer_columns(store, statement, column, error);
-    if (column && place && *place == '"')
-        advise(error, "if it is text, put it in single quotes");
+        suggest_columns(store, statement, column, error);
+    if (column && position && *position == '"')
+        add_hint(error, "if it is text, put it in single quotes");
 }
 
 pz_status pz_sql_refuse_write(pz_error *error) {
@@ -117,22 +117,22 @@ pz_status pz_sql_refuse_write(pz_error *error) {
 }
 
 /* SQLite objects to some writes before it asks the authorizer. */
-static bool is_refused_write(int code, const char *complaint) {
-    return code == SQLITE_AUTH || after(complaint, "cannot modify ") ||
-           after(complaint, "not authorized") || after(complaint, "use DROP ") ||
-           (after(complaint, "table ") && strstr(complaint, " may not be "));
+static bool is_refused_write(int code, const char *message) {
+    return code == SQLITE_AUTH || after(message, "cannot modify ") ||
+           after(message, "not authorized") || after(message, "use DROP ") ||
+           (after(message, "table ") && strstr(message, " may not be "));
 }
 
-pz_status pz_sql_diagnose(pz_store *store, int code, const char **place, pz_error *error) {
+pz_status pz_sql_diagnose(pz_store *store, int code, const char **position, pz_error *error) {
     sqlite3 *db = pz_store_connection(store);
     pz_error_set(error, "%s", sqlite3_errmsg(db));
-    const pz_error complaint = *error;
-    if (is_refused_write(code, complaint.message))
+    const pz_error original = *error;
+    if (is_refused_write(code, original.message))
         return pz_sql_refuse_write(error);
 
-    const char *statement = place ? *place : NULL;
-    if (place)
-        *place = code == SQLITE_ERROR ? place_of_fault(db, statement, complaint.message) : NULL;
+    const char *statement = position ? *position : NULL;
+    if (position)
+        *position = code == SQLITE_ERROR ? error_position(db, statement, original.message) : NULL;
     switch (code) {
     case PZ_SQLITE_NOT_STORED:
         return PZ_NOT_READY;
@@ -149,9 +149,9 @@ pz_status pz_sql_diagnose(pz_store *store, int code, const char **place, pz_erro
         return PZ_BAD_INPUT;
     case SQLITE_ERROR:
         if (statement)
-            advise_on_text(store, statement, *place, complaint.message, error);
-        else if (strcmp(complaint.message, "integer overflow") == 0)
-            advise(error, "sum() ends at 2^63, but decimal_sum(solutions_exact) is always exact");
+            add_syntax_hint(store, statement, *position, original.message, error);
+        else if (strcmp(original.message, "integer overflow") == 0)
+            add_hint(error, "sum() ends at 2^63, but decimal_sum(solutions_exact) is always exact");
         return PZ_BAD_INPUT;
     default:
         return pz_store_error(store, code, error);

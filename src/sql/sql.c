@@ -13,6 +13,7 @@
 #include "sql/catalog.h"
 #include "sql/diagnostics.h"
 #include "sqlext/sqlext.h"
+#include "store/statement.h"
 
 static bool is_one_of(const char *word, const char *const *words, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -21,15 +22,15 @@ static bool is_one_of(const char *word, const char *const *words, size_t count) 
     return false;
 }
 
-/* Without an argument a pragma only tells a setting, but for the few that act. With one it changes
- * the setting, but for those whose argument says what to look at. */
+/* Without an argument a pragma only reports a setting, except for the few that write. With one it
+ * changes the setting, except for those whose argument names what to inspect. */
 static bool pragma_only_reads(const char *name, const char *argument) {
-    static const char *const acting[] = {"incremental_vacuum", "optimize", "wal_checkpoint"};
-    static const char *const looking[] = {
+    static const char *const writing[] = {"incremental_vacuum", "optimize", "wal_checkpoint"};
+    static const char *const inspecting[] = {
         "foreign_key_check", "foreign_key_list", "index_info", "index_list", "index_xinfo",
         "integrity_check",   "quick_check",      "table_info", "table_list", "table_xinfo"};
-    return argument ? is_one_of(name, looking, PZ_COUNT_OF(looking))
-                    : !is_one_of(name, acting, PZ_COUNT_OF(acting));
+    return argument ? is_one_of(name, inspecting, PZ_COUNT_OF(inspecting))
+                    : !is_one_of(name, writing, PZ_COUNT_OF(writing));
 }
 
 static int authorize(void *unused, int action, const char *subject, const char *detail,
@@ -51,14 +52,14 @@ static int authorize(void *unused, int action, const char *subject, const char *
     }
 }
 
-/* Gives NULL if there is nothing but comments from `*rest` on. */
+/* The statement is NULL if there is nothing but comments from `*rest` on. */
 static pz_status prepare_next(pz_store *store, pz_sql_query *query, const char **rest,
                               sqlite3_stmt **statement, pz_error *error) {
     const char *start = *rest + strspn(*rest, "; \t\r\n");
-    query->fault = start;
+    query->error_at = start;
     const int code = sqlite3_prepare_v2(pz_store_connection(store), start, -1, statement, rest);
     if (code != SQLITE_OK)
-        return pz_sql_diagnose(store, code, &query->fault, error);
+        return pz_sql_diagnose(store, code, &query->error_at, error);
     if (*statement && !sqlite3_stmt_readonly(*statement))
         return pz_sql_refuse_write(error);
     return PZ_OK;
@@ -70,40 +71,27 @@ static pz_status prepare(pz_store *store, pz_sql_query *query, sqlite3_stmt **st
     PZ_TRY(prepare_next(store, query, &rest, statement, error));
     sqlite3_stmt *second = NULL;
     const pz_status status = prepare_next(store, query, &rest, &second, error);
-    const bool alone = second == NULL;
+    const bool single = second == NULL;
     sqlite3_finalize(second);
     PZ_TRY(status);
-    if (!alone)
+    if (!single)
         return PZ_FAIL(error, PZ_BAD_INPUT, "found a second statement; run one at a time");
 
-    query->fault = NULL;
+    query->error_at = NULL;
     if (!*statement)
         return PZ_FAIL(error, PZ_BAD_INPUT, "the query is empty; 'puzzledb sql' shows examples");
     if (sqlite3_bind_parameter_count(*statement) > 0) {
         const char *name = sqlite3_bind_parameter_name(*statement, 1);
-        query->fault = strstr(query->text, name ? name : "?");
+        query->error_at = strstr(query->text, name ? name : "?");
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a parameter has no value; write the value in its place");
     }
     return PZ_OK;
 }
 
-static pz_cell cell_of(sqlite3_stmt *row, int column) {
-    const int type = sqlite3_column_type(row, column);
-    if (type == SQLITE_NULL)
-        return (pz_cell){0};
-    if (type == SQLITE_INTEGER)
-        return pz_cell_integer(sqlite3_column_int64(row, column));
-    if (type == SQLITE_FLOAT)
-        return pz_cell_real(sqlite3_column_double(row, column));
-    const uint8_t *data = sqlite3_column_blob(row, column);
-    return (pz_cell){.type = type == SQLITE_TEXT ? PZ_CELL_TEXT : PZ_CELL_BLOB,
-                     .bytes = {data, (size_t)sqlite3_column_bytes(row, column)}};
-}
-
-/* SQLite lets go of the file when it has given the last row. */
-static pz_status tabulate(pz_store *store, const pz_sql_query *query, sqlite3_stmt *statement,
-                          FILE *spool, pz_error *error) {
+/* SQLite releases its lock after the last row. */
+static pz_status write_rows(pz_store *store, const pz_sql_query *query, sqlite3_stmt *statement,
+                            FILE *spool, pz_error *error) {
     const size_t count = (size_t)sqlite3_column_count(statement);
     char **names = pz_xcalloc(count, sizeof *names);
     pz_cell *cells = pz_xcalloc(count, sizeof *cells);
@@ -116,7 +104,7 @@ static pz_status tabulate(pz_store *store, const pz_sql_query *query, sqlite3_st
     int code;
     while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
         for (size_t i = 0; i < count; i++)
-            cells[i] = cell_of(statement, (int)i);
+            cells[i] = pz_rows_cell(&(pz_rows){.statement = statement}, (int)i);
         PZ_TRY_OUT(pz_table_add(table, cells, error));
         PZ_TRY_OUT(pz_spool_check(spool, error));
     }
@@ -144,7 +132,7 @@ pz_status pz_sql_run(pz_store *store, pz_sql_query *query, FILE *out, pz_error *
     if (status == PZ_OK && sqlite3_column_count(statement) == 0)
         status = PZ_FAIL(error, PZ_BAD_INPUT, "the statement asks for nothing; expected a SELECT");
     if (status == PZ_OK)
-        status = tabulate(store, query, statement, spool, error);
+        status = write_rows(store, query, statement, spool, error);
     sqlite3_finalize(statement);
     sqlite3_set_authorizer(pz_store_connection(store), NULL, NULL);
     if (status == PZ_OK)
@@ -155,7 +143,7 @@ pz_status pz_sql_run(pz_store *store, pz_sql_query *query, FILE *out, pz_error *
 
 static pz_status list_view(pz_store *store, const char *view, pz_buffer *text, pz_error *error) {
     pz_names columns = {0};
-    const pz_status status = pz_store_column_names(store, view, &columns, error);
+    const pz_status status = pz_catalog_columns(store, view, &columns, error);
     const bool takes_case = strcmp(view, "knight_boards") == 0;
     pz_buffer_printf(text, "  %-22s  ", takes_case ? "knight_boards(m, n, k)" : view);
     pz_names_join(&columns, text);
@@ -166,17 +154,17 @@ static pz_status list_view(pz_store *store, const char *view, pz_buffer *text, p
 
 pz_status pz_sql_list_views(pz_store *store, FILE *out, pz_error *error) {
     pz_names views = {0};
-    pz_buffer text = {0}, shown = {0};
+    pz_buffer text = {0}, escaped = {0};
     pz_status status;
     PZ_TRY_OUT(register_functions(store, error));
-    PZ_TRY_OUT(pz_store_view_names(store, &views, error));
+    PZ_TRY_OUT(pz_catalog_views(store, &views, error));
     for (size_t i = 0; i < views.count; i++)
         PZ_TRY_OUT(list_view(store, views.items[i], &text, error));
-    pz_escape_lines(&shown, pz_buffer_bytes(&text));
-    fputs(pz_buffer_text(&shown), out);
+    pz_escape_lines(&escaped, pz_buffer_bytes(&text));
+    fputs(pz_buffer_text(&escaped), out);
 out:
     pz_names_free(&views);
     pz_buffer_free(&text);
-    pz_buffer_free(&shown);
+    pz_buffer_free(&escaped);
     return status;
 }

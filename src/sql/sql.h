@@ -1,4 +1,4 @@
-/* Users' own SQL. */
+/* Runs a user's read-only SQL query. */
 #ifndef PZ_SQL_SQL_H
 #define PZ_SQL_SQL_H
 
@@ -9,11 +9,11 @@ typedef struct {
     const char *text;
     pz_table_format format;
     bool header;
-    const char *fault; /* after a failure, its place within `text`, if it has one */
+    const char *error_at; /* after a failure, its position within `text`, if it has one */
 } pz_sql_query;
 
-/* Runs one statement that only reads. Nothing reaches `out` until it has succeeded and let go of
- * the database. Write errors are the caller's to find with ferror. */
+/* Runs one statement that only reads. Nothing reaches `out` until it has succeeded and released
+ * its lock. The caller checks for write errors with ferror. */
 pz_status pz_sql_run(pz_store *store, pz_sql_query *query, FILE *out, pz_error *error);
 
 /* Writes a line for each view, with its columns. */

@@ -1,7 +1,7 @@
 /* Exact arithmetic on decimal text, for counts that outgrow 64 bits.
  *
  * The names are those of the sqlite3 shell, and so are the results on well-formed numbers. Where
- * the shell would guess, these refuse: text that is no number, and a REAL so large that it has
+ * the shell would guess, these refuse: text that is not a number, and a REAL so large that it has
  * already lost digits. */
 #include <gmp.h>
 #include <math.h>
@@ -13,7 +13,7 @@
 #include "base/buffer.h"
 #include "sqlext/sqlext.h"
 
-enum { LARGEST_EXPONENT = 1000000 };
+enum { MAX_EXPONENT = 1000000 };
 
 static const char DIGITS[] = "0123456789", SPACES[] = " \t\r\n";
 
@@ -22,6 +22,11 @@ typedef struct {
     mpz_t digits;
     size_t scale;
 } decimal;
+
+typedef struct {
+    const char *name;
+    void (*operation)(sqlite3_context *context, decimal *a, decimal *b);
+} function;
 
 static void multiply_by_power_of_ten(mpz_t number, size_t exponent) {
     if (exponent == 0)
@@ -45,21 +50,21 @@ static void align(decimal *a, decimal *b) {
     raise_scale(b, a->scale);
 }
 
-static size_t take_digits(const char **text, pz_buffer *digits) {
+static size_t read_digits(const char **text, pz_buffer *digits) {
     const size_t count = strspn(*text, DIGITS);
     pz_buffer_append(digits, *text, count);
     *text += count;
     return count;
 }
 
-/* Takes "e-12" if it is there and within reason. */
-static int64_t take_exponent(const char **text) {
+/* Reads "e-12" if it is there and within MAX_EXPONENT. */
+static int64_t read_exponent(const char **text) {
     const char *at = *text;
     if ((*at != 'e' && *at != 'E') || strspn(at + 1 + (at[1] == '-' || at[1] == '+'), DIGITS) == 0)
         return 0;
     char *end;
     const int64_t exponent = strtoll(at + 1, &end, 10);
-    if (exponent < -LARGEST_EXPONENT || exponent > LARGEST_EXPONENT)
+    if (exponent < -MAX_EXPONENT || exponent > MAX_EXPONENT)
         return 0;
     *text = end;
     return exponent;
@@ -72,12 +77,12 @@ static bool parse(const char *text, size_t length, decimal *number) {
 
     pz_buffer digits = {0};
     int64_t exponent = 0;
-    take_digits(&at, &digits);
+    read_digits(&at, &digits);
     if (*at == '.') {
         at++;
-        exponent = -(int64_t)take_digits(&at, &digits);
+        exponent = -(int64_t)read_digits(&at, &digits);
     }
-    exponent += take_exponent(&at);
+    exponent += read_exponent(&at);
     const bool valid = at + strspn(at, SPACES) == text + length &&
                        mpz_set_str(number->digits, pz_buffer_text(&digits), 10) == 0;
     pz_buffer_free(&digits);
@@ -94,25 +99,25 @@ static bool read_argument(sqlite3_context *context, sqlite3_value *value, decima
     const int type = sqlite3_value_type(value);
     if (type == SQLITE_NULL)
         return false;
-    /* SQLite spells a REAL with 15 digits. */
+    /* SQLite formats a REAL with 15 digits. */
     const bool rounded = type == SQLITE_FLOAT && fabs(sqlite3_value_double(value)) >= 1e15;
     const char *text = (const char *)sqlite3_value_text(value);
     if (text && !rounded && parse(text, (size_t)sqlite3_value_bytes(value), number))
         return true;
 
     pz_error error;
-    pz_error_set(&error, "%s: '%.60s' %s", (const char *)sqlite3_user_data(context),
+    pz_error_set(&error, "%s: '%.60s' %s", ((const function *)sqlite3_user_data(context))->name,
                  text ? text : "",
-                 rounded ? "is a REAL, so it may be rounded; give an exact column, such as "
+                 rounded ? "is a REAL, so it may be rounded; set_result an exact column, such as "
                            "solutions_exact, or a number in quotes"
                          : "is not a decimal number");
     sqlite3_result_error(context, error.message, -1);
     return false;
 }
 
-static void give(sqlite3_context *context, const decimal *number) {
-    pz_buffer spelt = {0}, text = {0};
-    char *room = (char *)pz_buffer_reserve(&spelt, mpz_sizeinbase(number->digits, 10) + 2);
+static void set_result(sqlite3_context *context, const decimal *number) {
+    pz_buffer formatted = {0}, text = {0};
+    char *room = (char *)pz_buffer_reserve(&formatted, mpz_sizeinbase(number->digits, 10) + 2);
     const bool negative = mpz_sgn(number->digits) < 0;
     const char *digits = mpz_get_str(room, 10, number->digits) + negative;
     const size_t length = strlen(digits);
@@ -124,14 +129,14 @@ static void give(sqlite3_context *context, const decimal *number) {
     for (size_t place = length; place < number->scale; place++)
         pz_buffer_puts(&text, "0");
     pz_buffer_puts(&text, digits + whole);
-    pz_buffer_free(&spelt);
+    pz_buffer_free(&formatted);
     sqlite3_result_text(context, pz_buffer_detach(&text), -1, free);
 }
 
 static void add(sqlite3_context *context, decimal *a, decimal *b) {
     align(a, b);
     mpz_add(a->digits, a->digits, b->digits);
-    give(context, a);
+    set_result(context, a);
 }
 
 static void multiply(sqlite3_context *context, decimal *a, decimal *b) {
@@ -140,7 +145,7 @@ static void multiply(sqlite3_context *context, decimal *a, decimal *b) {
     a->scale += b->scale;
     for (; a->scale > min_scale && mpz_divisible_ui_p(a->digits, 10); a->scale--)
         mpz_divexact_ui(a->digits, a->digits, 10);
-    give(context, a);
+    set_result(context, a);
 }
 
 static void compare(sqlite3_context *context, decimal *a, decimal *b) {
@@ -149,31 +154,17 @@ static void compare(sqlite3_context *context, decimal *a, decimal *b) {
     sqlite3_result_int(context, (order > 0) - (order < 0));
 }
 
-static void apply(sqlite3_context *context, sqlite3_value **values,
-                  void (*operation)(sqlite3_context *, decimal *, decimal *)) {
+static void apply(sqlite3_context *context, int count, sqlite3_value **values) {
+    (void)count;
+    const function *called = sqlite3_user_data(context);
     decimal a = {0}, b = {0};
     mpz_inits(a.digits, b.digits, NULL);
     if (read_argument(context, values[0], &a) && read_argument(context, values[1], &b))
-        operation(context, &a, &b);
+        called->operation(context, &a, &b);
     mpz_clears(a.digits, b.digits, NULL);
 }
 
-static void decimal_add(sqlite3_context *context, int count, sqlite3_value **values) {
-    (void)count;
-    apply(context, values, add);
-}
-
-static void decimal_mul(sqlite3_context *context, int count, sqlite3_value **values) {
-    (void)count;
-    apply(context, values, multiply);
-}
-
-static void decimal_cmp(sqlite3_context *context, int count, sqlite3_value **values) {
-    (void)count;
-    apply(context, values, compare);
-}
-
-/* SQLite owns this, and gives it zeroed. Like sum(), it skips NULL and is NULL with no terms. */
+/* SQLite owns and zeroes this. Like sum(), it skips NULL and is NULL with no terms. */
 typedef struct {
     bool started;
     int64_t terms;
@@ -200,13 +191,13 @@ static void accumulate(sqlite3_context *context, sqlite3_value *value, int32_t s
     mpz_clear(term.digits);
 }
 
-static void sum_enter(sqlite3_context *context, int count, sqlite3_value **values) {
+static void sum_step(sqlite3_context *context, int count, sqlite3_value **values) {
     (void)count;
     accumulate(context, values[0], +1);
 }
 
 /* A row leaves the frame of a window function. */
-static void sum_leave(sqlite3_context *context, int count, sqlite3_value **values) {
+static void sum_inverse(sqlite3_context *context, int count, sqlite3_value **values) {
     (void)count;
     accumulate(context, values[0], -1);
 }
@@ -214,10 +205,10 @@ static void sum_leave(sqlite3_context *context, int count, sqlite3_value **value
 static void sum_value(sqlite3_context *context) {
     const running_sum *sum = sqlite3_aggregate_context(context, 0);
     if (sum && sum->terms > 0)
-        give(context, &sum->total);
+        set_result(context, &sum->total);
 }
 
-static void sum_end(sqlite3_context *context) {
+static void sum_final(sqlite3_context *context) {
     sum_value(context);
     running_sum *sum = sqlite3_aggregate_context(context, 0);
     if (sum && sum->started)
@@ -230,17 +221,15 @@ static bool registered(int code) {
 }
 
 int pz_register_decimals(sqlite3 *db) {
-    static const struct {
-        char *name;
-        void (*call)(sqlite3_context *, int, sqlite3_value **);
-    } functions[] = {
-        {"decimal_add", decimal_add}, {"decimal_mul", decimal_mul}, {"decimal_cmp", decimal_cmp}};
+    static function sum = {"decimal_sum", NULL};
+    static function functions[] = {
+        {"decimal_add", add}, {"decimal_mul", multiply}, {"decimal_cmp", compare}};
     const int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
 
-    int code = sqlite3_create_window_function(db, "decimal_sum", 1, flags, "decimal_sum", sum_enter,
-                                              sum_end, sum_value, sum_leave, NULL);
+    int code = sqlite3_create_window_function(db, sum.name, 1, flags, &sum, sum_step, sum_final,
+                                              sum_value, sum_inverse, NULL);
     for (size_t i = 0; i < PZ_COUNT_OF(functions) && registered(code); i++)
-        code = sqlite3_create_function(db, functions[i].name, 2, flags, functions[i].name,
-                                       functions[i].call, NULL, NULL);
+        code = sqlite3_create_function(db, functions[i].name, 2, flags, &functions[i], apply, NULL,
+                                       NULL);
     return registered(code) ? SQLITE_OK : code;
 }

@@ -28,13 +28,13 @@ typedef struct {
     sqlite3_vtab_cursor base;
     pz_stored_list list;
     int64_t arguments[ARGUMENTS];
-    int64_t next, last; /* the numbers that are left to give */
+    int64_t next, last; /* the numbers that are still to be returned */
     bool ended;
 } boards_scan;
 
-static int connect_table(sqlite3 *db, void *unused, int count, const char *const *words,
+static int connect_table(sqlite3 *db, void *unused, int count, const char *const *arguments,
                          sqlite3_vtab **vtab, char **message) {
-    (void)unused, (void)count, (void)words, (void)message;
+    (void)unused, (void)count, (void)arguments, (void)message;
     const int code = sqlite3_declare_vtab(db, DECLARATION);
     if (code != SQLITE_OK)
         return code;
@@ -64,7 +64,7 @@ static int plan_bit(unsigned char comparison) {
     }
 }
 
-/* The first constraint of that sort on the column that this join order can supply, or -1. */
+/* The first constraint of that kind on the column that this join order can supply, or -1. */
 static int find_constraint(const sqlite3_index_info *info, int column, int bit) {
     for (int i = 0; i < info->nConstraint; i++)
         if (info->aConstraint[i].usable && info->aConstraint[i].iColumn == column &&
@@ -74,7 +74,7 @@ static int find_constraint(const sqlite3_index_info *info, int column, int bit) 
 }
 
 /* A plan that lacks an argument costs too much to be chosen, unless the query has no other. */
-static int plan_scan(sqlite3_vtab *vtab, sqlite3_index_info *info) {
+static int best_index(sqlite3_vtab *vtab, sqlite3_index_info *info) {
     (void)vtab;
     int found[ARGUMENTS], values = 0;
     info->estimatedCost = 1e50;
@@ -122,7 +122,7 @@ static int fail(boards_scan *scan, const char *message, int code) {
     return code;
 }
 
-static int conclude(boards_scan *scan, pz_status status, pz_error *error) {
+static int result_code(boards_scan *scan, pz_status status, pz_error *error) {
     if (status == PZ_OK)
         return SQLITE_OK;
     pz_error_prefix(error, "knight_boards(%" PRId64 ", %" PRId64 ", %" PRId64 ")",
@@ -138,21 +138,22 @@ static int step_scan(sqlite3_vtab_cursor *cursor) {
     const pz_status status =
         scan->next++ <= scan->last ? pz_cursor_next(scan->list.cursor, &found, &error) : PZ_OK;
     scan->ended = !found;
-    return conclude(scan, status, &error);
+    return result_code(scan, status, &error);
 }
 
-/* Takes 8, '8' and 8.0. */
+/* Accepts 8, '8' and 8.0. */
 static bool read_argument(sqlite3_value *value, int64_t max, int64_t *argument) {
     const int type = sqlite3_value_numeric_type(value);
     *argument = sqlite3_value_int64(value);
-    const bool whole = type == SQLITE_INTEGER ||
-                       (type == SQLITE_FLOAT && sqlite3_value_double(value) == (double)*argument);
-    return whole && *argument >= 0 && *argument <= max;
+    const bool integral =
+        type == SQLITE_INTEGER ||
+        (type == SQLITE_FLOAT && sqlite3_value_double(value) == (double)*argument);
+    return integral && *argument >= 0 && *argument <= max;
 }
 
-/* A REAL is cut to an integer, which loses no row on either side. Text and blobs sort after every
- * number, and nothing compares with NULL. */
-static void narrow(boards_scan *scan, int bit, sqlite3_value *value) {
+/* A REAL is truncated to an integer, which loses no row on either side. Text and blobs sort after
+ * every number, and nothing compares with NULL. */
+static void narrow_range(boards_scan *scan, int bit, sqlite3_value *value) {
     const int type = sqlite3_value_numeric_type(value);
     const bool numeric = type == SQLITE_INTEGER || type == SQLITE_FLOAT;
     const int64_t bound = numeric ? sqlite3_value_int64(value) : INT64_MAX;
@@ -180,7 +181,7 @@ static int start_scan(sqlite3_vtab_cursor *cursor, int plan, const char *unused,
     values += ARGUMENTS;
     for (int bit = PLAN_EQUAL; bit <= PLAN_TO; bit *= 2)
         if (plan & bit)
-            narrow(scan, bit, *values++);
+            narrow_range(scan, bit, *values++);
 
     pz_error error;
     pz_status status = pz_stored_list_open(&scan->list, (uint32_t)size[0], (uint32_t)size[1],
@@ -188,19 +189,19 @@ static int start_scan(sqlite3_vtab_cursor *cursor, int plan, const char *unused,
     scan->ended = !scan->list.cursor || scan->next > scan->last;
     if (status == PZ_OK && !scan->ended)
         status = pz_cursor_seek(scan->list.cursor, (uint64_t)scan->next, &error);
-    return status == PZ_OK && !scan->ended ? step_scan(cursor) : conclude(scan, status, &error);
+    return status == PZ_OK && !scan->ended ? step_scan(cursor) : result_code(scan, status, &error);
 }
 
 static int scan_ended(sqlite3_vtab_cursor *cursor) {
     return ((boards_scan *)cursor)->ended;
 }
 
-static int give_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid) {
+static int get_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid) {
     *rowid = (int64_t)pz_cursor_number(((boards_scan *)cursor)->list.cursor);
     return SQLITE_OK;
 }
 
-static int give_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column) {
+static int get_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column) {
     const boards_scan *scan = (boards_scan *)cursor;
     if (column == NUMBER)
         sqlite3_result_int64(context, (int64_t)pz_cursor_number(scan->list.cursor));
@@ -215,14 +216,14 @@ int pz_register_knight_boards(sqlite3 *db) {
     static const sqlite3_module module = {
         .xConnect = connect_table,
         .xDisconnect = disconnect_table,
-        .xBestIndex = plan_scan,
+        .xBestIndex = best_index,
         .xOpen = open_scan,
         .xClose = close_scan,
         .xFilter = start_scan,
         .xNext = step_scan,
         .xEof = scan_ended,
-        .xColumn = give_column,
-        .xRowid = give_rowid,
+        .xColumn = get_column,
+        .xRowid = get_rowid,
     };
     return sqlite3_create_module(db, "knight_boards", &module, NULL);
 }

@@ -3,8 +3,7 @@
 #define PZ_SQLEXT_SQLEXT_H
 
 /* The extension must call the SQLite that loaded it, which may not be the system's. So this folder
- * is compiled a second time, with PZ_LOADABLE, and every call then goes through the host's table.
- */
+ * is compiled a second time with PZ_LOADABLE, which sends every call through the host's table. */
 #ifdef PZ_LOADABLE
 #include <sqlite3ext.h>
 SQLITE_EXTENSION_INIT3

@@ -18,8 +18,8 @@ static pz_status sqlite_failed(pz_stored_list *list, int code, pz_error *error) 
 }
 
 /* Prepares the statement at its first use, and binds the case. */
-static pz_status start(pz_stored_list *list, const char *sql, sqlite3_stmt **statement,
-                       pz_error *error) {
+static pz_status bind_case(pz_stored_list *list, const char *sql, sqlite3_stmt **statement,
+                           pz_error *error) {
     const int code =
         *statement ? SQLITE_OK : sqlite3_prepare_v2(list->db, sql, -1, statement, NULL);
     if (code != SQLITE_OK)
@@ -30,7 +30,7 @@ static pz_status start(pz_stored_list *list, const char *sql, sqlite3_stmt **sta
     return PZ_OK;
 }
 
-static pz_status end(pz_stored_list *list, sqlite3_stmt *statement, pz_error *error) {
+static pz_status reset(pz_stored_list *list, sqlite3_stmt *statement, pz_error *error) {
     const int code = sqlite3_reset(statement);
     return code == SQLITE_OK ? PZ_OK : sqlite_failed(list, code, error);
 }
@@ -45,7 +45,7 @@ static pz_status read_chunk(pz_chunk_source *source, const pz_record *record, ui
                             pz_chunk *chunk, pz_error *error) {
     (void)record;
     pz_stored_list *list = (pz_stored_list *)source;
-    PZ_TRY(start(list, FIND_CHUNK, &list->find_chunk, error));
+    PZ_TRY(bind_case(list, FIND_CHUNK, &list->find_chunk, error));
     sqlite3_stmt *row = list->find_chunk;
     sqlite3_bind_int64(row, 4, (int64_t)board);
     const bool found = sqlite3_step(row) == SQLITE_ROW;
@@ -56,7 +56,7 @@ static pz_status read_chunk(pz_chunk_source *source, const pz_record *record, ui
                             .encoding = copy_column(row, 2, &list->encoding),
                             .data = pz_buffer_bytes(&list->data)};
     }
-    PZ_TRY(end(list, row, error));
+    PZ_TRY(reset(list, row, error));
     if (!found)
         return PZ_FAIL(error, PZ_FAILED,
                        "the chunk that holds board %" PRIu64 " is missing; run 'puzzledb verify'",
@@ -65,16 +65,16 @@ static pz_status read_chunk(pz_chunk_source *source, const pz_record *record, ui
 }
 
 static pz_status read_result(pz_stored_list *list, pz_error *error) {
-    PZ_TRY(start(list, FIND_CASE, &list->find_case, error));
+    PZ_TRY(bind_case(list, FIND_CASE, &list->find_case, error));
     sqlite3_stmt *row = list->find_case;
     if (sqlite3_step(row) == SQLITE_ROW && sqlite3_column_text(row, 0)) {
         list->record.result.solutions = pz_xstrdup((const char *)sqlite3_column_text(row, 0));
         list->record.result.listed = sqlite3_column_int(row, 1);
     }
-    return end(list, row, error);
+    return reset(list, row, error);
 }
 
-static void forget(pz_stored_list *list) {
+static void close_cursor(pz_stored_list *list) {
     pz_cursor_close(list->cursor);
     list->cursor = NULL;
     pz_result_free(&list->record.result);
@@ -85,7 +85,7 @@ pz_status pz_stored_list_open(pz_stored_list *list, uint32_t m, uint32_t n, uint
     const pz_case *open = &list->record.key;
     if (list->cursor && open->m == m && open->n == n && open->k == k)
         return PZ_OK;
-    forget(list);
+    close_cursor(list);
     list->source.read = read_chunk;
     list->record.key = (pz_case){.m = m, .n = n, .k = k};
     PZ_TRY(read_result(list, error));
@@ -102,7 +102,7 @@ pz_status pz_stored_list_open(pz_stored_list *list, uint32_t m, uint32_t n, uint
 }
 
 void pz_stored_list_close(pz_stored_list *list) {
-    forget(list);
+    close_cursor(list);
     sqlite3_finalize(list->find_case);
     sqlite3_finalize(list->find_chunk);
     pz_buffer_free(&list->data);

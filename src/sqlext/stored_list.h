@@ -5,7 +5,7 @@
 #include "puzzles/knights/cursor.h"
 #include "sqlext/sqlext.h"
 
-/* Starts as {0} but for `db`, and does not move while it is open. */
+/* Starts as {0} except for `db`, and does not move while it is open. */
 typedef struct {
     pz_chunk_source source;
     sqlite3 *db;

@@ -42,7 +42,7 @@ static bool has_leading_zero(pz_bytes integer) {
 }
 
 /* Why the value cannot be a term, or NULL if it can. */
-static const char *fault_of(const pz_cell *value) {
+static const char *value_problem(const pz_cell *value) {
     switch (value->type) {
     case PZ_CELL_NULL:
         return "is NULL; crunch it, or end the query before it";
@@ -50,7 +50,7 @@ static const char *fault_of(const pz_cell *value) {
         return "is a REAL, so it may be rounded; select an exact column, such as solutions_exact";
     case PZ_CELL_INTEGER:
         if (value->integer == INT64_MAX || value->integer == INT64_MIN)
-            return "is what CAST makes of any larger number, so it may be rounded; select an "
+            return "is what CAST makes of any max_size number, so it may be rounded; select an "
                    "exact column, such as solutions_exact";
         return NULL;
     case PZ_CELL_TEXT:
@@ -66,7 +66,7 @@ static const char *fault_of(const pz_cell *value) {
 static pz_status add_term(pz_table *table, const pz_cell *cells, pz_error *error) {
     const pz_cell *index = &cells[0], *value = &cells[1];
     PZ_TRY(check_index(table, index, error));
-    const char *fault = fault_of(value);
+    const char *fault = value_problem(value);
     if (fault)
         return PZ_FAIL(error, PZ_BAD_INPUT, "the b-file's value at index %" PRId64 " %s",
                        index->integer, fault);

@@ -22,7 +22,8 @@ static bool could_be_formula(const char *text) {
     return first != '\0' && strchr("=+-@\t\r", first) && !is_negative_number(text);
 }
 
-static const char *defuse(pz_buffer *field, pz_bytes text, void (*escape)(pz_buffer *, pz_bytes)) {
+static const char *escape_formula(pz_buffer *field, pz_bytes text,
+                                  void (*escape)(pz_buffer *, pz_bytes)) {
     field->size = 0;
     pz_buffer_puts(field, "'");
     escape(field, text);
@@ -30,9 +31,9 @@ static const char *defuse(pz_buffer *field, pz_bytes text, void (*escape)(pz_buf
     return could_be_formula(guarded + 1) ? guarded : guarded + 1;
 }
 
-/* Quotes guard the other usual separators too, and tell empty text from NULL. */
+/* Quotes also protect the other usual separators, and distinguish empty text from NULL. */
 static void put_csv_text(pz_table *table, pz_bytes text) {
-    const char *field = defuse(&table->scratch, text, pz_escape_lines);
+    const char *field = escape_formula(&table->scratch, text, pz_escape_lines);
     const size_t length = strlen(field), room = 2 * length + 2;
     if (length > 0 && !strpbrk(field, ",;\t\"\r\n"))
         pz_buffer_append(&table->line, field, length);
@@ -41,7 +42,7 @@ static void put_csv_text(pz_table *table, pz_bytes text) {
 }
 
 static void put_tsv_text(pz_table *table, pz_bytes text) {
-    pz_buffer_puts(&table->line, defuse(&table->scratch, text, pz_escape_terminal));
+    pz_buffer_puts(&table->line, escape_formula(&table->scratch, text, pz_escape_terminal));
 }
 
 static void put_row(pz_table *table, const pz_cell *cells, const char *separator,
@@ -77,7 +78,7 @@ static pz_status put_header(pz_table *table, pz_error *error) {
     pz_cell *names = pz_xcalloc(table->count, sizeof *names);
     for (size_t i = 0; i < table->count; i++)
         names[i] = pz_cell_text(table->columns[i]);
-    const pz_status status = table->style->add(table, names, error);
+    const pz_status status = table->writer->add(table, names, error);
     free(names);
     return status;
 }

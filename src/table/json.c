@@ -1,5 +1,5 @@
-/* An array of objects, one a line. Many readers hold every number as a double, so an integer that
- * they would round is written as a string. */
+/* JSON: an array of objects, one per line. Many readers keep every number as a double, so an
+ * integer that they would round is written as a string. */
 #include <math.h>
 #include <string.h>
 
@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "table/writer.h"
 
-#define LARGEST_SAFE_INTEGER ((INT64_C(1) << 53) - 1)
+#define MAX_SAFE_INTEGER ((INT64_C(1) << 53) - 1)
 
 /* A reader keeps only the last of equal keys, so a repeated name becomes "n:1", as in SQLite. */
 static pz_status number_repeats(pz_table *table, pz_error *error) {
@@ -36,9 +36,8 @@ static void put_value(pz_buffer *line, const pz_cell *cell) {
     } else if (cell->type == PZ_CELL_REAL && isinf(cell->real)) {
         pz_buffer_puts(line, cell->real < 0 ? "-9e999" : "9e999"); /* read back as infinite */
     } else {
-        const bool unsafe =
-            cell->type == PZ_CELL_INTEGER &&
-            (cell->integer > LARGEST_SAFE_INTEGER || cell->integer < -LARGEST_SAFE_INTEGER);
+        const bool unsafe = cell->type == PZ_CELL_INTEGER &&
+                            (cell->integer > MAX_SAFE_INTEGER || cell->integer < -MAX_SAFE_INTEGER);
         const char *quote = unsafe || cell->type == PZ_CELL_BLOB ? "\"" : "";
         pz_buffer_puts(line, quote);
         pz_cell_format(cell, line);

@@ -1,11 +1,14 @@
-/* What the table formats share. Only src/text/table*.c include this. */
+/* The interface that each table format implements. Only src/table includes this. */
 #ifndef PZ_TABLE_WRITER_H
 #define PZ_TABLE_WRITER_H
 
-#include "table/table.h"
+#include <stdio.h>
 
-/* A format. `finish` may be NULL. Each step appends to the table's `line`, which is
- * written out when it succeeds. */
+#include "table/cell.h"
+
+typedef struct pz_table pz_table;
+
+/* Each step appends to the table's `line`, which is written on success. `finish` may be NULL. */
 typedef struct {
     pz_status (*open)(pz_table *table, pz_error *error);
     pz_status (*add)(pz_table *table, const pz_cell *cells, pz_error *error);
@@ -16,25 +19,22 @@ extern const pz_table_writer pz_aligned_writer, pz_csv_writer, pz_tsv_writer, pz
     pz_bfile_writer;
 
 struct pz_table {
-    const pz_table_writer *style;
+    const pz_table_writer *writer;
     FILE *out;
     const char *const *columns;
     size_t count;
     bool header;
     uint64_t rows; /* added so far */
     pz_buffer line, scratch;
-    void *state; /* the style's own; released with free() */
-    FILE *held;  /* a spool, if the style holds rows back */
+    void *state; /* the format's own; released with free() */
+    FILE *spool; /* if the format buffers its rows */
 };
 
 /* Writes `line` out now, and empties it. */
-void pz_table_emit(pz_table *table);
-
-/* Appends a cell that is not text: nothing for NULL, a blob in hexadecimal, and a real with a point
- * or an exponent and as many digits as it takes to read the same number back. */
-void pz_cell_format(const pz_cell *cell, pz_buffer *out);
-
-/* Whether the text is digits, perhaps after a minus sign, as an exact count is. */
-bool pz_is_integer_text(pz_bytes text);
+static inline void pz_table_emit(pz_table *table) {
+    if (table->line.size > 0)
+        fwrite(table->line.data, 1, table->line.size, table->out);
+    table->line.size = 0;
+}
 
 #endif

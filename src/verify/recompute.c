@@ -11,7 +11,7 @@
 #include "base/clock.h"
 #include "puzzles/puzzle.h"
 
-static const double FIRST_SLICE = 0.1, GROWTH = 8, LONGEST_SLICE = 1e8;
+static const double FIRST_SLICE = 0.1, GROWTH = 8, MAX_SLICE = 1e8;
 
 static pz_stop overrun;
 
@@ -66,7 +66,7 @@ pz_status pz_recompute(const pz_records *records, double seconds, pz_findings *f
             }
         }
         count = overran;
-        slice = count == 1 ? LONGEST_SLICE : fmin(slice * GROWTH, LONGEST_SLICE);
+        slice = count == 1 ? MAX_SLICE : fmin(slice * GROWTH, MAX_SLICE);
     }
     free(left);
     return status;

@@ -4,7 +4,7 @@
 
 #include "verify/table_checks.h"
 
-/* Tells each result that differs as damage, and counts those that it reached in `seconds`. Uses
+/* Reports each result that differs as damage, and counts those that it reached in `seconds`. Uses
  * SIGALRM. */
 pz_status pz_recompute(const pz_records *records, double seconds, pz_findings *findings,
                        uint64_t *recomputed, pz_error *error);

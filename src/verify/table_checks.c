@@ -16,23 +16,23 @@ static const char *text_or_empty(const pz_rows *rows, int column) {
     return text ? text : "";
 }
 
-static void tell(pz_findings *findings, const char *fault, const char *advice) {
+static void report(pz_findings *findings, const char *fault, const char *advice) {
     char *line = pz_xasprintf("%s%s", fault, advice);
     findings->damage(findings, NULL, line);
     free(line);
 }
 
 /* The query gives one fault a row. */
-static pz_status tell_faults(pz_store *store, const char *sql, const char *advice,
-                             pz_findings *findings, pz_error *error) {
+static pz_status report_faults(pz_store *store, const char *sql, const char *advice,
+                               pz_findings *findings, pz_error *error) {
     pz_rows rows = pz_store_select(store, sql, PZ_NO_VALUES);
     while (pz_rows_next(&rows))
-        tell(findings, text_or_empty(&rows, 0), advice);
+        report(findings, text_or_empty(&rows, 0), advice);
     return pz_rows_end(&rows, error);
 }
 
-/* An input that refers to a missing case is left to pz_store_audit_inputs, which can name it. */
-pz_status pz_store_audit_file(pz_store *store, pz_findings *findings, pz_error *error) {
+/* An input that refers to a missing case is left to pz_verify_inputs, which can name it. */
+pz_status pz_verify_file(pz_store *store, pz_findings *findings, pz_error *error) {
     static const char structure[] =
         "SELECT 'SQLite finds: ' || replace(integrity_check, char(10), ' ') "
         "FROM pragma_integrity_check WHERE integrity_check <> 'ok'";
@@ -43,25 +43,25 @@ pz_status pz_store_audit_file(pz_store *store, pz_findings *findings, pz_error *
         "SELECT format('no case waits on job %d', id) FROM job WHERE state IN ('pending', "
         "'failed') "
         "AND NOT EXISTS (SELECT 1 FROM puzzle_case WHERE job_id = job.id AND NOT done)";
-    PZ_TRY(tell_faults(store, structure, "; " PZ_SALVAGE_ADVICE, findings, error));
-    PZ_TRY(tell_faults(store, references, PZ_REPAIR_ADVICE, findings, error));
-    return tell_faults(store, orphans, PZ_REPAIR_ADVICE, findings, error);
+    PZ_TRY(report_faults(store, structure, "; " PZ_SALVAGE_ADVICE, findings, error));
+    PZ_TRY(report_faults(store, references, PZ_REPAIR_ADVICE, findings, error));
+    return report_faults(store, orphans, PZ_REPAIR_ADVICE, findings, error);
 }
 
-static pz_status pass_over(void *context, const pz_input_case *row, pz_record *record, bool valid,
-                           pz_error *error) {
+static pz_status ignore_case(void *context, const pz_input_case *row, pz_record *record, bool valid,
+                             pz_error *error) {
     (void)context, (void)row, (void)record, (void)valid, (void)error;
     return PZ_OK;
 }
 
-pz_status pz_store_audit_inputs(pz_store *store, pz_findings *findings, pz_error *error) {
+pz_status pz_verify_inputs(pz_store *store, pz_findings *findings, pz_error *error) {
     pz_inputs inputs = {0};
     PZ_TRY(pz_store_begin_read(store, error));
     pz_status status = pz_store_list_inputs(store, NULL, &inputs, error);
     for (size_t i = 0; i < inputs.count && status == PZ_OK; i++) {
-        status = pz_input_cases_walk(store, &inputs.items[i], pass_over, NULL, error);
+        status = pz_input_cases_walk(store, &inputs.items[i], ignore_case, NULL, error);
         if (status == PZ_DISAGREES) {
-            tell(findings, error->message, "; drop the input, and ingest or sweep it again");
+            report(findings, error->message, "; drop the input, and ingest or sweep it again");
             status = PZ_OK;
         }
     }
@@ -73,21 +73,21 @@ pz_status pz_store_audit_inputs(pz_store *store, pz_findings *findings, pz_error
 static void check_counts(const pz_stored_job *stored, const pz_records *counted,
                          pz_findings *findings) {
     const pz_puzzle *puzzle = pz_puzzle_of_kind(stored->job.kind);
-    pz_records afresh = pz_records_empty();
+    pz_records recounted = pz_records_empty();
     for (size_t i = 0; i < counted->count; i++)
-        *pz_records_add(&afresh) =
+        *pz_records_add(&recounted) =
             (pz_record){.key = counted->items[i].key, .wants = PZ_WANT_COUNT};
-    pz_record **pointers = pz_records_pointers(&afresh);
+    pz_record **pointers = pz_records_pointers(&recounted);
     pz_error fault;
     const bool finished = puzzle->finish(&stored->job, pz_buffer_bytes(&stored->total), pointers,
-                                         afresh.count, &fault) == PZ_OK;
+                                         recounted.count, &fault) == PZ_OK;
     for (size_t i = 0; i < counted->count; i++) {
-        if (!finished || pz_result_compare(&counted->items[i].result, &afresh.items[i].result,
+        if (!finished || pz_result_compare(&counted->items[i].result, &recounted.items[i].result,
                                            "the sum of its units", &fault) != PZ_OK)
             findings->damage(findings, &counted->items[i], fault.message);
     }
     free(pointers);
-    pz_records_free(&afresh);
+    pz_records_free(&recounted);
 }
 
 static pz_status audit_units(pz_store *store, const pz_stored_job *stored, pz_findings *findings,
@@ -131,7 +131,7 @@ out:
     return status;
 }
 
-pz_status pz_store_audit_jobs(pz_store *store, pz_findings *findings, pz_error *error) {
+pz_status pz_verify_jobs(pz_store *store, pz_findings *findings, pz_error *error) {
     for (int64_t id = 0, next;; id = next) {
         PZ_TRY(pz_store_integer(store, "SELECT min(id) FROM job WHERE id > ?",
                                 PZ_VALUES(PZ_INTEGER(id)), &next, error));
@@ -159,28 +159,24 @@ static pz_status audit_transposes(pz_store *store, pz_findings *findings, pz_err
     return status;
 }
 
-static pz_status audit_totals(pz_store *store, pz_findings *findings, pz_error *error) {
+pz_status pz_verify_boards(pz_store *store, pz_findings *findings, pz_error *error) {
     pz_ids boards = {0};
+    PZ_TRY(audit_transposes(store, findings, error));
+    PZ_TRY(pz_store_begin_read(store, error));
     const pz_status status = pz_store_find_wrong_totals(store, &boards, error);
     for (size_t i = 0; i < boards.count; i++) {
         const pz_case board = pz_board_case(boards.items[i]);
         char *fault = pz_xasprintf(
             "knight_totals does not hold the sum of the sound counts of m=%" PRIu32 " n=%" PRIu32,
             board.m, board.n);
-        tell(findings, fault, PZ_REPAIR_ADVICE);
+        report(findings, fault, PZ_REPAIR_ADVICE);
         free(fault);
     }
     pz_ids_free(&boards);
-    return status;
+    return pz_store_end(store, status, error);
 }
 
-pz_status pz_store_audit_boards(pz_store *store, pz_findings *findings, pz_error *error) {
-    PZ_TRY(audit_transposes(store, findings, error));
-    PZ_TRY(pz_store_begin_read(store, error));
-    return pz_store_end(store, audit_totals(store, findings, error), error);
-}
-
-pz_status pz_store_audit_expectations(pz_store *store, pz_findings *findings, pz_error *error) {
+pz_status pz_verify_expectations(pz_store *store, pz_findings *findings, pz_error *error) {
     pz_rows rows = pz_store_select(store,
                                    "SELECT format('%s/%s, case %d', dataset, name, position), "
                                    "expected, actual FROM mismatches",

@@ -1,5 +1,5 @@
 /* The checks of `verify` that are about tables rather than chess. Each takes its own transactions,
- * and tells what it finds rather than failing. */
+ * and reports what it finds rather than failing. */
 #ifndef PZ_VERIFY_TABLE_CHECKS_H
 #define PZ_VERIFY_TABLE_CHECKS_H
 
@@ -17,17 +17,17 @@ struct pz_findings {
 };
 
 /* SQLite's own checks of pages, indexes and references, and that no job is left without a case. */
-pz_status pz_store_audit_file(pz_store *store, pz_findings *findings, pz_error *error);
+pz_status pz_verify_file(pz_store *store, pz_findings *findings, pz_error *error);
 
 /* That each input has all its rows, and that they agree with their checksums. */
-pz_status pz_store_audit_inputs(pz_store *store, pz_findings *findings, pz_error *error);
+pz_status pz_verify_inputs(pz_store *store, pz_findings *findings, pz_error *error);
 
 /* Every job's subject and saved units, and that each count is what its job's units add up to. */
-pz_status pz_store_audit_jobs(pz_store *store, pz_findings *findings, pz_error *error);
+pz_status pz_verify_jobs(pz_store *store, pz_findings *findings, pz_error *error);
 
 /* That a board and its transpose agree, and that the totals over K are the sums of the counts. */
-pz_status pz_store_audit_boards(pz_store *store, pz_findings *findings, pz_error *error);
+pz_status pz_verify_boards(pz_store *store, pz_findings *findings, pz_error *error);
 
-pz_status pz_store_audit_expectations(pz_store *store, pz_findings *findings, pz_error *error);
+pz_status pz_verify_expectations(pz_store *store, pz_findings *findings, pz_error *error);
 
 #endif

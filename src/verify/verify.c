@@ -14,7 +14,7 @@ typedef struct {
     pz_records *to_recompute; /* or NULL */
 } audit;
 
-static void tell_damage(pz_findings *findings, const pz_record *record, const char *fault) {
+static void report_damage(pz_findings *findings, const pz_record *record, const char *fault) {
     audit *work = (audit *)findings;
     work->summary->damaged++;
     pz_buffer name = {0};
@@ -24,8 +24,8 @@ static void tell_damage(pz_findings *findings, const pz_record *record, const ch
     pz_buffer_free(&name);
 }
 
-static void tell_mismatch(pz_findings *findings, const char *where, const char *expected,
-                          const char *actual) {
+static void report_mismatch(pz_findings *findings, const char *where, const char *expected,
+                            const char *actual) {
     audit *work = (audit *)findings;
     work->summary->mismatches++;
     pz_print_line(work->out, "mismatch: %s: expected '%s', but the answer is '%s'", where, expected,
@@ -39,7 +39,7 @@ static pz_status visit(void *context, pz_scanned *scanned, pz_error *error) {
     work->summary->lists += record->result.listed;
     const pz_status status = pz_scanned_audit(scanned, &work->chunks.source, error);
     if (status == PZ_DISAGREES) {
-        tell_damage(&work->findings, record, error->message);
+        report_damage(&work->findings, record, error->message);
         return PZ_OK;
     }
     if (status == PZ_OK && work->to_recompute && pz_result_extent(&record->result) > 0)
@@ -51,30 +51,31 @@ static pz_status audit_cases(pz_store *store, pz_findings *findings, pz_error *e
     return pz_store_scan_cases(store, visit, findings, error);
 }
 
-/* The order is that in which to mend: a case whose question is damaged can go only once no input
+/* The order is that in which to repair: a case whose question is damaged can go only once no input
  * holds it. */
 pz_status pz_verify(pz_store *store, double recompute_for, FILE *out, pz_verify_summary *summary,
                     pz_error *error) {
     static pz_status (*const steps[])(pz_store *, pz_findings *, pz_error *) = {
-        pz_store_audit_file, pz_store_audit_inputs, audit_cases,
-        pz_store_audit_jobs, pz_store_audit_boards, pz_store_audit_expectations,
+        pz_verify_file, pz_verify_inputs, audit_cases,
+        pz_verify_jobs, pz_verify_boards, pz_verify_expectations,
     };
     pz_records results = pz_records_empty();
     audit work = {
-        {tell_damage, tell_mismatch},       store, pz_stored_chunks_of(store), out, summary,
+        {report_damage, report_mismatch},   store, pz_stored_chunks_of(store), out, summary,
         recompute_for > 0 ? &results : NULL};
     pz_status status = PZ_OK;
     for (size_t i = 0; i < PZ_COUNT_OF(steps) && status == PZ_OK; i++) {
         status = steps[i](store, &work.findings, error);
-        if (status == PZ_DISAGREES) { /* a broken page ends one step; the others may still tell */
+        if (status ==
+            PZ_DISAGREES) { /* a broken page ends one step; the others may still find faults */
             pz_store_rollback(store);
-            tell_damage(&work.findings, NULL, error->message);
+            report_damage(&work.findings, NULL, error->message);
             status = PZ_OK;
         }
     }
     if (status == PZ_OK && results.count > 0) {
         status = pz_recompute(&results, recompute_for, &work.findings, &summary->recomputed, error);
-        summary->out_of_reach = results.count - summary->recomputed;
+        summary->not_recomputed = results.count - summary->recomputed;
     }
     pz_records_free(&results);
     pz_stored_chunks_free(&work.chunks);

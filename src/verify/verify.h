@@ -10,7 +10,7 @@ typedef struct {
     uint64_t results, lists; /* that were checked */
     uint64_t damaged, mismatches;
     uint64_t recomputed;
-    uint64_t out_of_reach; /* of the reference solvers, or of the time allowed */
+    uint64_t not_recomputed; /* of the reference solvers, or of the time allowed */
 } pz_verify_summary;
 
 /* Writes a line for each finding. With `recompute_for` above 0, also solves the results again by

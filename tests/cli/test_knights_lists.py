@@ -57,7 +57,7 @@ class Printing(Scratch):
         for env in {}, {"PUZZLEDB_ISA": "scalar"}:
             self.assertTrue(self.pz("solve", path, "--limit", 260, env=env).out == expected, env)
 
-    def test_full_large_boards_are_redrawn_rightly(self):
+    def test_full_large_boards_are_redrawn_correctly(self):
         for each in (5, 50, 124), (1, 240, 239):
             self.write("full.in", "%d %d %d\n" % each)
             self.pz("solve", "full.in", "-o", "full.out")

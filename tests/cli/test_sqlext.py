@@ -10,7 +10,7 @@ from clients import EXTENSION, host_environment, python
 from harness import PATIENCE, SANITIZED, Scratch
 
 
-class Asking(Scratch):
+class WithQueries(Scratch):
     def ask(self, query, **options):
         rows = json.loads(self.pz("sql", "-", "--format", "json", stdin=query, **options).out)
         return [tuple(row.values()) for row in rows]
@@ -20,7 +20,7 @@ class Asking(Scratch):
         self.pz("crunch")
 
 
-class Decimals(Asking):
+class Decimals(WithQueries):
     def setUp(self):
         super().setUp()
         self.pz("sweep", "queens", "n=4")
@@ -44,7 +44,7 @@ class Decimals(Asking):
             [(total,)] = self.ask(f"SELECT decimal_sum(column1) FROM {table}")
             self.assertEqual(decimal.Decimal(total), sum(a for a, _ in exact))
 
-    def test_spelling_and_nulls(self):
+    def test_formatting_and_nulls(self):
         self.assertEqual(self.ask("SELECT decimal_add(9223372036854775807, 1), decimal_mul('1.50', "
                                   "'2.0'), decimal_add(-0.5, '.495'), decimal_add(NULL, 1), "
                                   "decimal_sum(NULL)"),
@@ -62,7 +62,7 @@ class Decimals(Asking):
         self.refused("sql", "SELECT decimal_sum(1e19)", saying=["rounded", "solutions_exact"])
 
 
-class Boards(Asking):
+class Boards(WithQueries):
     def test_the_boards_are_the_judges(self):
         self.solve("m=4", "n=5", "k=3")
         answer = self.pz("solve", "knights", "m=4", "n=5", "k=3").out
@@ -134,7 +134,7 @@ class Boards(Asking):
                 self.refused("sql", f"SELECT * FROM knight_boards{call}", saying="whole numbers")
 
 
-class Loaded(Asking):
+class Loaded(WithQueries):
     QUERY = ("SELECT board, decimal_mul('99999999999999999999', number) "
              "FROM knight_boards(3, 3, 5) WHERE number = 2")
     ROW = "AKA/KKK/AKA|199999999999999999998\n"

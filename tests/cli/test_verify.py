@@ -18,13 +18,13 @@ class Verify(Scratch):
     def findings(self, *options):
         return self.pz("verify", *options, status=1).out
 
-    def test_a_sound_database_passes(self):
+    def test_a_valid_database_passes(self):
         done = self.pz("verify", "--recompute")
         self.assertEqual(done.out, "")
         self.assertIn("Checked 50 results and 45 stored lists", done.err)
         self.assertIn("Solved 50 again", done.err)
 
-    def test_a_changed_value_is_named_never_printed_and_can_be_mended(self):
+    def test_a_changed_value_is_named_never_printed_and_can_be_repaired(self):
         self.rows("UPDATE puzzle_case SET solutions = '93' WHERE puzzle = 'queens' AND n = 8")
         self.assertRegex(self.findings(), r"^damaged: queens n=8: .*checksum\n$")
         self.refused("query", "queens", "n=8", saying="queens n=8 is damaged", status=4)
@@ -42,7 +42,7 @@ class Verify(Scratch):
         self.assertRegex(findings, "damaged: queens n=7: .*attack")
         self.assertNotIn("checksum", findings)
 
-    def test_a_count_is_held_against_its_units_its_transpose_and_its_total(self):
+    def test_a_count_is_compared_with_its_units_its_transpose_and_its_total(self):
         forge(self, "solutions = '1420', stored_bytes = NULL, wants = 2",
               "m = 4 AND n = 5 AND k = 4")
         findings = self.findings()
@@ -51,7 +51,7 @@ class Verify(Scratch):
         self.assertIn("transposed", findings)
         self.assertIn("knight_totals", findings)
 
-    def test_a_count_is_held_against_its_symmetries(self):
+    def test_a_count_is_compared_with_its_symmetries(self):
         self.rows("UPDATE job SET total = NULL")
         forge(self, "solutions = '93'", "puzzle = 'queens' AND n = 8")
         self.assertRegex(self.findings(), "^damaged: queens n=8: ")

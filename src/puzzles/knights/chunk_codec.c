@@ -1,12 +1,12 @@
-/* A chunk records the steps of the stem (solvers/knights/list/prefix.h), not the boards.
+/* A chunk records the steps of the prefix (solvers/knights/list/prefix.h), not the boards.
  *
- * After each run the stem's last knight is lifted. Then 0 lifts one more, and any other number j
- * places a knight on the j-th cell that it has yet to try. When the stem is whole again, its open
- * cells are the next run. Nearly every step is 0 or 1, which zlib shrinks to almost nothing.
+ * After each run the prefix's last knight is popped. Then 0 pops one more, and any other number j
+ * pushes a knight onto the j-th cell that it has yet to try. When the prefix is complete again, its
+ * open cells are the next run. Nearly every step is 0 or 1, which zlib shrinks to almost nothing.
  *
- * Steps can only name open cells and only move forward, so whatever decodes is legal and in order.
- * What damage could still change is which boards come out. zlib's own checksum is weak on bytes as
- * uniform as these, so a CRC-32 follows the steps. */
+ * Steps can only name open cells and only move forward, so anything that decodes is legal and in
+ * order. What damage could still change is which boards come out. zlib's own checksum is weak on
+ * bytes as uniform as these, so a CRC-32 follows the steps. */
 #include "puzzles/knights/chunk_codec.h"
 
 #include <assert.h>
@@ -21,14 +21,14 @@
 #include "base/memory.h"
 
 /* BEFORE is how many boards of the first run belong to earlier chunks. */
-enum { HEAD_M, HEAD_N, HEAD_K, HEAD_FIRST, HEAD_BOARDS, HEAD_BEFORE, HEAD_FIELDS };
+enum { HEADER_M, HEADER_N, HEADER_K, HEADER_FIRST, HEADER_BOARDS, HEADER_BEFORE, HEADER_FIELDS };
 
 enum {
     MAX_BOARDS = 1 << 22,
     MIN_BOARDS = 64,
-    WORK = 1 << 23,   /* of a chunk, in steps of a cheap search */
-    KNIGHT_BYTES = 3, /* at most, in one run: a lift, and a number below 2^14 */
-    HEAD_BYTES = 100, /* at most */
+    WORK = 1 << 23,     /* of a chunk, in steps of a cheap search */
+    KNIGHT_BYTES = 3,   /* at most, in one run: a pop, and a number below 2^14 */
+    HEADER_BYTES = 100, /* at most */
     CRC_BYTES = 4,
     COMPRESSION_LEVEL = 3,
 };
@@ -42,13 +42,13 @@ uint64_t pz_chunk_capacity(uint64_t k) {
 }
 
 /* `tried` holds what each level had tried in the run before. */
-static void put_steps(pz_buffer *plain, const pz_prefix *prefix, uint32_t lifts, uint32_t kept,
+static void put_steps(pz_buffer *plain, const pz_prefix *prefix, uint32_t pops, uint32_t kept,
                       uint32_t *tried) {
     const size_t max = (size_t)KNIGHT_BYTES * prefix->length;
     if (plain->capacity - plain->size < max)
         pz_buffer_reserve(plain, max);
     uint8_t *at = plain->data + plain->size;
-    for (; lifts > 1; lifts--)
+    for (; pops > 1; pops--)
         *at++ = 0;
     for (uint32_t depth = kept, before = tried[kept]; depth < prefix->length; depth++, before = 0) {
         uint32_t step = (tried[depth] = prefix->levels[depth].tried) - before;
@@ -63,10 +63,10 @@ static pz_status put_runs(pz_search *search, uint64_t first_board, uint64_t boar
                           pz_buffer *plain, pz_run *run, pz_error *error) {
     pz_prefix *prefix = &search->prefix;
     PZ_TRY(pz_search_advance(search, error));
-    const uint64_t head[HEAD_FIELDS] = {prefix->graph.m, prefix->graph.n, prefix->k,
-                                        first_board,     boards,          prefix->top->tried};
-    for (size_t i = 0; i < HEAD_FIELDS; i++)
-        pz_buffer_put_varint(plain, head[i]);
+    const uint64_t header[HEADER_FIELDS] = {prefix->graph.m, prefix->graph.n, prefix->k,
+                                            first_board,     boards,          prefix->top->tried};
+    for (size_t i = 0; i < HEADER_FIELDS; i++)
+        pz_buffer_put_varint(plain, header[i]);
     prefix->kept = 0;
     for (uint64_t done = 0; done < boards; done += run->boards) {
         PZ_TRY(pz_search_next(search, boards - done, run, error));
@@ -83,7 +83,7 @@ static uint32_t stored_crc(const uint8_t *bytes, size_t size) {
     return htole32((uint32_t)crc32_z(0, bytes, size));
 }
 
-static pz_status pack(pz_buffer *plain, pz_buffer *out, pz_error *error) {
+static pz_status deflate_chunk(pz_buffer *plain, pz_buffer *out, pz_error *error) {
     const uint32_t crc = stored_crc(plain->data, plain->size);
     pz_buffer_append(plain, &crc, CRC_BYTES);
     uLongf size = compressBound(plain->size);
@@ -104,14 +104,14 @@ pz_status pz_chunk_encode(pz_search *search, uint64_t first_board, uint64_t boar
     PZ_TRY_OUT(put_runs(search, first_board, boards, tried, &plain, &run, error));
     while (run.boards > 0)
         pz_run_pop(&run, search->prefix.k, last_board);
-    status = pack(&plain, out, error);
+    status = deflate_chunk(&plain, out, error);
 out:
     free(tried);
     pz_buffer_free(&plain);
     return status;
 }
 
-static pz_status unpack(pz_bytes data, size_t max, pz_buffer *plain, pz_error *error) {
+static pz_status inflate_chunk(pz_bytes data, size_t max, pz_buffer *plain, pz_error *error) {
     z_stream stream = {.next_in = data.data, .avail_in = (uInt)data.size};
     int outcome = inflateInit(&stream);
     for (plain->size = 0; outcome == Z_OK && plain->size <= max; plain->size = stream.total_out) {
@@ -129,7 +129,7 @@ static pz_status unpack(pz_bytes data, size_t max, pz_buffer *plain, pz_error *e
     return whole ? PZ_OK : PZ_FAIL(error, PZ_FAILED, "its zlib stream is bad (%s)", fault);
 }
 
-/* Gives what comes before the CRC. */
+/* Checks the CRC, and gives what comes before the CRC. */
 static pz_status take_crc(const pz_buffer *plain, pz_bytes *rest, pz_error *error) {
     if (plain->size >= CRC_BYTES) {
         *rest = (pz_bytes){plain->data, plain->size - CRC_BYTES};
@@ -140,19 +140,19 @@ static pz_status take_crc(const pz_buffer *plain, pz_bytes *rest, pz_error *erro
     return PZ_FAIL(error, PZ_FAILED, "its CRC is wrong");
 }
 
-static pz_status take_head(pz_bytes *plain, const pz_chunk *chunk, const pz_prefix *prefix,
-                           uint64_t *head, pz_error *error) {
-    for (size_t i = 0; i < HEAD_FIELDS; i++)
-        if (!pz_bytes_take_varint(plain, &head[i]))
-            return PZ_FAIL(error, PZ_FAILED, "its head is cut short");
+static pz_status take_header(pz_bytes *plain, const pz_chunk *chunk, const pz_prefix *prefix,
+                             uint64_t *header, pz_error *error) {
+    for (size_t i = 0; i < HEADER_FIELDS; i++)
+        if (!pz_bytes_take_varint(plain, &header[i]))
+            return PZ_FAIL(error, PZ_FAILED, "its header is cut short");
     const uint64_t label[] = {prefix->graph.m, prefix->graph.n, prefix->k, chunk->first_board,
                               chunk->boards};
-    if (memcmp(head, label, sizeof label) != 0)
+    if (memcmp(header, label, sizeof label) != 0)
         return PZ_FAIL(error, PZ_FAILED,
                        "it is misplaced: it holds %" PRIu64 " boards of m=%" PRIu64 " n=%" PRIu64
                        " k=%" PRIu64 " from board %" PRIu64,
-                       head[HEAD_BOARDS], head[HEAD_M], head[HEAD_N], head[HEAD_K],
-                       head[HEAD_FIRST]);
+                       header[HEADER_BOARDS], header[HEADER_M], header[HEADER_N], header[HEADER_K],
+                       header[HEADER_FIRST]);
     return PZ_OK;
 }
 
@@ -164,59 +164,60 @@ static inline uint32_t take_step(pz_chunk_steps *steps) {
     return steps->at < steps->end ? low - 0x80 + ((uint32_t)*steps->at++ << 7) : 0;
 }
 
-/* Takes the usual step, 1, if it comes next and the knight has a cell for it. */
-static inline bool take_usual_step(pz_chunk_steps *steps, const pz_prefix_level *level) {
+/* Takes the commonest step, 1, if it comes next and the knight has a cell for it. */
+static inline bool take_step_of_one(pz_chunk_steps *steps, const pz_prefix_level *level) {
     if (steps->at == steps->end || *steps->at != 1 || level->left == 0)
         return false;
     steps->at++;
     return true;
 }
 
-/* Places knights until the stem is whole. These three return false if the steps make no run. */
+/* Places knights until the prefix is complete. These three return false if the steps make no run.
+ */
 static inline __attribute__((always_inline)) bool grow_prefix(pz_chunk_steps *steps,
                                                               pz_prefix *prefix) {
-    for (; prefix->depth < prefix->length; pz_prefix_place(prefix, PZ_WITHOUT_COUNTS)) {
-        if (__builtin_expect(take_usual_step(steps, prefix->top), true))
+    for (; prefix->depth < prefix->length; pz_prefix_push(prefix, PZ_WITHOUT_COUNTS)) {
+        if (__builtin_expect(take_step_of_one(steps, prefix->top), true))
             continue;
         uint32_t step = take_step(steps);
         if (step == 0 || step > pz_prefix_choices(prefix))
             return false;
         while (--step)
-            pz_prefix_pass(prefix, PZ_WITHOUT_COUNTS);
+            pz_prefix_skip(prefix, PZ_WITHOUT_COUNTS);
     }
     return pz_prefix_choices(prefix) > 0;
 }
 
 /* On copies, which stay in registers because no store to a level can alias them. */
-static __attribute__((noinline)) bool step_far(pz_chunk_steps *shared_steps,
-                                               pz_prefix *shared_prefix) {
-    pz_chunk_steps steps = *shared_steps;
-    pz_prefix prefix = *shared_prefix;
+static __attribute__((noinline)) bool step_general(pz_chunk_steps *steps_out,
+                                                   pz_prefix *prefix_out) {
+    pz_chunk_steps steps = *steps_out;
+    pz_prefix prefix = *prefix_out;
     for (;; steps.at++) {
         if (steps.at == steps.end)
             return false;
-        pz_prefix_lift(&prefix);
+        pz_prefix_pop(&prefix);
         if (*steps.at != 0)
             break;
         if (prefix.depth == 0)
             return false;
     }
     const bool found = grow_prefix(&steps, &prefix);
-    shared_steps->at = steps.at;
-    shared_prefix->depth = prefix.depth;
-    shared_prefix->kept = prefix.kept;
-    shared_prefix->top = prefix.top;
+    steps_out->at = steps.at;
+    prefix_out->depth = prefix.depth;
+    prefix_out->kept = prefix.kept;
+    prefix_out->top = prefix.top;
     return found;
 }
 
-/* Mostly the stem's last knight just moves one cell on. */
+/* Usually the prefix's last knight just moves one cell on. */
 static inline bool step_to_next_run(pz_chunk_steps *steps, pz_prefix *prefix) {
     if (prefix->depth == 0)
         return false;
-    if (!take_usual_step(steps, prefix->top - 1))
-        return step_far(steps, prefix);
-    pz_prefix_lift(prefix);
-    pz_prefix_place(prefix, PZ_WITHOUT_COUNTS);
+    if (!take_step_of_one(steps, prefix->top - 1))
+        return step_general(steps, prefix);
+    pz_prefix_pop(prefix);
+    pz_prefix_push(prefix, PZ_WITHOUT_COUNTS);
     return pz_prefix_choices(prefix) > 0;
 }
 
@@ -230,18 +231,18 @@ pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_p
         return PZ_FAIL(error, PZ_FAILED, "it claims %" PRIu64 " boards; expected 1 to %" PRIu64,
                        chunk->boards, pz_chunk_capacity(prefix->k));
 
-    uint64_t head[HEAD_FIELDS];
+    uint64_t header[HEADER_FIELDS];
     pz_bytes rest;
-    const size_t max = HEAD_BYTES + chunk->boards * prefix->length * KNIGHT_BYTES;
-    PZ_TRY(unpack(chunk->data, max, &decoder->plain, error));
+    const size_t max = HEADER_BYTES + chunk->boards * prefix->length * KNIGHT_BYTES;
+    PZ_TRY(inflate_chunk(chunk->data, max, &decoder->plain, error));
     PZ_TRY(take_crc(&decoder->plain, &rest, error));
-    PZ_TRY(take_head(&rest, chunk, prefix, head, error));
+    PZ_TRY(take_header(&rest, chunk, prefix, header, error));
     decoder->steps = (pz_chunk_steps){rest.data, rest.data + rest.size};
     pz_prefix_rewind(prefix);
-    if (!grow_prefix(&decoder->steps, prefix) || head[HEAD_BEFORE] >= pz_prefix_choices(prefix))
+    if (!grow_prefix(&decoder->steps, prefix) || header[HEADER_BEFORE] >= pz_prefix_choices(prefix))
         return PZ_FAIL(error, PZ_FAILED, "its steps are malformed");
-    for (uint64_t i = 0; i < head[HEAD_BEFORE]; i++)
-        pz_prefix_pass(prefix, PZ_WITHOUT_COUNTS);
+    for (uint64_t i = 0; i < header[HEADER_BEFORE]; i++)
+        pz_prefix_skip(prefix, PZ_WITHOUT_COUNTS);
     decoder->boards = chunk->boards;
     return PZ_OK;
 }

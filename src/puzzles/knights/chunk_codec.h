@@ -1,4 +1,4 @@
-/* The bytes of a chunk of a knights list. docs/chunks.md describes them. */
+/* The encoder and decoder of the chunks of a knights list. docs/chunks.md has the format. */
 #ifndef PZ_PUZZLES_KNIGHTS_CHUNK_CODEC_H
 #define PZ_PUZZLES_KNIGHTS_CHUNK_CODEC_H
 
@@ -7,7 +7,7 @@
 
 #define PZ_CHUNK_ENCODING "runs-1"
 
-/* How many boards each chunk of a list holds, but for the last. */
+/* How many boards each chunk of a list holds, except the last. */
 uint64_t pz_chunk_capacity(uint64_t k);
 
 /* Appends the chunk of the search's next `boards` boards, the first of which has number
@@ -23,16 +23,17 @@ typedef struct {
 typedef struct {
     pz_buffer plain;
     pz_chunk_steps steps; /* those still to be taken */
-    uint64_t boards;      /* still to be given */
+    uint64_t boards;      /* still to be returned */
 } pz_chunk_decoder;
 
-/* Holds a chunk, whatever its bytes, against its checksums, its label and the stem's board, and
- * moves the stem, untallied, to its first board. A fault is PZ_FAILED, and leaves no boards. */
+/* Checks an untrusted chunk against its checksums, its label and the prefix's board, and
+ * moves the prefix, without counts, to its first board. A fault is PZ_FAILED, and leaves no boards.
+ */
 pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_prefix *prefix,
                           pz_error *error);
 
 /* Takes up to `max` boards of the next run; the decoder must have some left. It returns false,
- * and has no more, if the chunk's steps are malformed although its checksums hold. */
+ * and has no more, if the chunk's steps are malformed although its checksums match. */
 bool pz_chunk_next(pz_chunk_decoder *decoder, pz_prefix *prefix, uint64_t max, pz_run *run);
 
 void pz_chunk_decoder_free(pz_chunk_decoder *decoder);

@@ -12,7 +12,7 @@
 
 struct pz_cursor {
     const pz_record *record;
-    pz_chunk_source *chunks; /* NULL: the search moves its own stem; else the decoder does */
+    pz_chunk_source *chunks; /* NULL: the search moves its own prefix; else the decoder does */
     pz_search search;
     pz_chunk_decoder decoder;
     uint64_t chunk; /* the first board of the one that the decoder holds */
@@ -33,19 +33,19 @@ uint64_t pz_list_length(const pz_record *record) {
 pz_status pz_cursor_open(const pz_record *record, pz_chunk_source *chunks, const pz_stop *stop,
                          pz_cursor **cursor, pz_error *error) {
     const pz_case *key = &record->key;
-    pz_cursor *made = pz_xcalloc(1, sizeof *made);
-    made->record = record;
-    made->chunks = record->result.listed ? chunks : NULL;
-    made->length = pz_list_length(record);
-    const pz_status status = pz_search_init(&made->search, key->m, key->n, key->k, stop, error);
+    pz_cursor *opened = pz_xcalloc(1, sizeof *opened);
+    opened->record = record;
+    opened->chunks = record->result.listed ? chunks : NULL;
+    opened->length = pz_list_length(record);
+    const pz_status status = pz_search_init(&opened->search, key->m, key->n, key->k, stop, error);
     if (status != PZ_OK) {
-        pz_cursor_close(made);
+        pz_cursor_close(opened);
         *cursor = NULL;
         return status;
     }
-    made->knights = pz_xcalloc(made->search.prefix.length + 1, sizeof *made->knights);
-    made->marks = pz_xcalloc(made->search.prefix.graph.cells + 1, 1);
-    *cursor = made;
+    opened->knights = pz_xcalloc(opened->search.prefix.length + 1, sizeof *opened->knights);
+    opened->marks = pz_xcalloc(opened->search.prefix.graph.cells + 1, 1);
+    *cursor = opened;
     return PZ_OK;
 }
 
@@ -93,7 +93,7 @@ static pz_status decode(pz_cursor *cursor, const pz_chunk *chunk, pz_error *erro
     return status;
 }
 
-/* Brings the decoder to the next board, which the count promises. */
+/* Brings the decoder to the next board, which exists according to the count. */
 static pz_status load_chunk(pz_cursor *cursor, pz_error *error) {
     pz_chunk chunk;
     PZ_TRY(pz_stop_check(cursor->search.stop, error));
@@ -129,7 +129,7 @@ pz_status pz_cursor_seek(pz_cursor *cursor, uint64_t number, pz_error *error) {
 }
 
 /* Two methods that share nothing count and list the boards, so each checks the other. */
-static pz_status hold_to_count(const pz_cursor *cursor, const pz_run *run, pz_error *error) {
+static pz_status check_length(const pz_cursor *cursor, const pz_run *run, pz_error *error) {
     if (cursor->length == PZ_UNKNOWN_LENGTH ||
         (run->boards == 0 && cursor->passed >= cursor->length))
         return PZ_OK;
@@ -142,7 +142,7 @@ pz_status pz_cursor_next_run(pz_cursor *cursor, uint64_t max, pz_run *run, pz_er
     if (!cursor->chunks) {
         PZ_TRY(pz_search_next(&cursor->search, max, run, error));
         if (run->boards == 0 || cursor->passed + run->boards > cursor->length)
-            PZ_TRY(hold_to_count(cursor, run, error));
+            PZ_TRY(check_length(cursor, run, error));
     } else if (cursor->passed < cursor->length) {
         if (cursor->decoder.boards == 0)
             PZ_TRY(load_chunk(cursor, error));
@@ -192,8 +192,9 @@ static bool comes_before(const uint32_t *a, const uint32_t *b, uint64_t k) {
     return false;
 }
 
-/* A chunk that decodes is legal and in order within itself, which leaves the seams. */
-static pz_status audit_seams(pz_cursor *cursor, uint32_t *last, pz_error *error) {
+/* A chunk that decodes is legal and in order within itself, which leaves the boundaries to check.
+ */
+static pz_status audit_boundaries(pz_cursor *cursor, uint32_t *last, pz_error *error) {
     const uint64_t k = cursor->search.prefix.k;
     for (bool found; cursor->passed < cursor->length;) {
         PZ_TRY(pz_cursor_next(cursor, &found, error));
@@ -229,7 +230,7 @@ pz_status pz_list_audit(const pz_record *record, pz_chunk_source *chunks, const 
     pz_status status;
     PZ_TRY_OUT(pz_cursor_open(record, chunks, stop, &cursor, error));
     last = pz_xcalloc(cursor->search.prefix.length + 1, sizeof *last);
-    PZ_TRY_OUT(audit_seams(cursor, last, error));
+    PZ_TRY_OUT(audit_boundaries(cursor, last, error));
     status = audit_end(cursor, error);
 out:
     free(last);

@@ -1,4 +1,4 @@
-/* The one way to read a knights list, whether it is stored or comes from the solver. */
+/* A cursor over a knights list, whether it is stored or comes from the solver. */
 #ifndef PZ_PUZZLES_KNIGHTS_CURSOR_H
 #define PZ_PUZZLES_KNIGHTS_CURSOR_H
 
@@ -12,7 +12,7 @@ typedef struct pz_cursor pz_cursor;
  * `listed`, and else from the solver. Borrows all its arguments until it is closed. */
 pz_status pz_cursor_open(const pz_record *record, pz_chunk_source *chunks, const pz_stop *stop,
                          pz_cursor **cursor, pz_error *error);
-void pz_cursor_close(pz_cursor *cursor); /* takes NULL too */
+void pz_cursor_close(pz_cursor *cursor); /* NULL is allowed */
 
 /* Makes the next board the one with this number, from 1. It may lie behind, or past the end. */
 pz_status pz_cursor_seek(pz_cursor *cursor, uint64_t number, pz_error *error);
@@ -27,13 +27,12 @@ uint64_t pz_cursor_number(const pz_cursor *cursor);
 const char *pz_cursor_marks(pz_cursor *cursor);
 const char *pz_cursor_text(pz_cursor *cursor);
 
-/* The quick way, in place of pz_cursor_next: takes up to `max` boards that share a stem. */
+/* Faster than pz_cursor_next: takes up to `max` boards that share a prefix. */
 pz_status pz_cursor_next_run(pz_cursor *cursor, uint64_t max, pz_run *run, pz_error *error);
 
 const pz_prefix *pz_cursor_prefix(const pz_cursor *cursor);
 
-/* The boards that a record's count promises; PZ_UNKNOWN_LENGTH if it has no count, or 2^63 or more.
- */
+/* A record's count of boards; PZ_UNKNOWN_LENGTH if it has none, or if it is 2^63 or more. */
 #define PZ_UNKNOWN_LENGTH UINT64_MAX
 uint64_t pz_list_length(const pz_record *record);
 

@@ -1,4 +1,4 @@
-/* The portable kernel, which compilers give to SSE2 or NEON. */
+/* The portable kernel, which compilers vectorize with SSE2 or NEON. */
 #define KERNEL pz_print_run_scalar
 #define VECTOR_BYTES 16
 #include "puzzles/knights/kernel_template.h"

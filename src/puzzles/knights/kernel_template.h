@@ -4,15 +4,15 @@
 
 typedef uint8_t vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
 
-enum { VECTORS_A_PIECE = PZ_PIECE_BYTES / VECTOR_BYTES };
+enum { VECTORS_PER_BLOCK = PZ_MASK_BLOCK_BYTES / VECTOR_BYTES };
 
-/* `pieces` is a constant, so that the inner loops unroll. */
+/* `blocks` is a constant, so that the inner loops unroll. */
 static inline __attribute__((always_inline)) void
-print_run(const pz_print_masks *with, const pz_run *run, uint8_t *out, size_t pieces) {
-    const size_t vectors = pieces * VECTORS_A_PIECE, size = with->size;
+print_run(const pz_print_masks *with, const pz_run *run, uint8_t *out, size_t blocks) {
+    const size_t vectors = blocks * VECTORS_PER_BLOCK, size = with->size;
     const vector *masks = (const vector *)with->masks;
     vector *saved = (vector *)with->texts + run->kept * vectors;
-    vector text[PZ_MAX_PIECES * VECTORS_A_PIECE];
+    vector text[PZ_MAX_MASK_BLOCKS * VECTORS_PER_BLOCK];
 #pragma GCC unroll 32
     for (size_t i = 0; i < vectors; i++)
         text[i] = saved[i];
@@ -34,13 +34,13 @@ print_run(const pz_print_masks *with, const pz_run *run, uint8_t *out, size_t pi
     }
 }
 
-#define WITH(pieces)                                                                               \
-    case pieces:                                                                                   \
-        print_run(masks, run, out, pieces);                                                        \
+#define WITH(blocks)                                                                               \
+    case blocks:                                                                                   \
+        print_run(masks, run, out, blocks);                                                        \
         break
 
 void KERNEL(const pz_print_masks *masks, const pz_run *run, uint8_t *out) {
-    switch (masks->pieces) {
+    switch (masks->blocks) {
         WITH(1);
         WITH(2);
         WITH(3);
@@ -54,7 +54,7 @@ void KERNEL(const pz_print_masks *masks, const pz_run *run, uint8_t *out) {
         WITH(11);
         WITH(12);
         WITH(13);
-        WITH(PZ_MAX_PIECES);
+        WITH(PZ_MAX_MASK_BLOCKS);
     default:
         __builtin_unreachable();
     }

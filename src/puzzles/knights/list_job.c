@@ -1,5 +1,5 @@
-/* A list job's subject is m, n, k and the count. Each unit makes one chunk, and hands the next the
- * board that it ended on. The count comes from another method, so a list of any other length fails
+/* A list job's subject is m, n, k and the count. Each unit makes one chunk, and passes its last
+ * board to the next. The count comes from another method, so a list of any other length fails
  * the job. */
 #include "puzzles/knights/list_job.h"
 
@@ -18,7 +18,7 @@ enum { SHORT_LIST = 1000000 };
 typedef struct {
     uint32_t m, n;
     uint64_t k, length;
-} list;
+} list_spec;
 
 static pz_status too_long(pz_error *error) {
     return PZ_FAIL(error, PZ_BAD_INPUT,
@@ -60,32 +60,33 @@ pz_status pz_knights_plan_list(pz_record *record, pz_planner *planner, pz_error 
     return status;
 }
 
-static pz_status list_of(const pz_job *job, list *about, pz_error *error) {
+static pz_status parse_subject(const pz_job *job, list_spec *spec, pz_error *error) {
     pz_bytes subject = job->subject;
     uint64_t m, n;
     if (!pz_bytes_take_varint(&subject, &m) || !pz_bytes_take_varint(&subject, &n) ||
-        !pz_bytes_take_varint(&subject, &about->k) ||
-        !pz_bytes_take_varint(&subject, &about->length) || subject.size > 0 || m > UINT32_MAX ||
+        !pz_bytes_take_varint(&subject, &spec->k) ||
+        !pz_bytes_take_varint(&subject, &spec->length) || subject.size > 0 || m > UINT32_MAX ||
         n > UINT32_MAX)
-        return PZ_FAIL(error, PZ_FAILED, "the specification of a list job is damaged");
-    about->m = (uint32_t)m;
-    about->n = (uint32_t)n;
+        return PZ_FAIL(error, PZ_FAILED, "the subject of a list job is damaged");
+    spec->m = (uint32_t)m;
+    spec->n = (uint32_t)n;
     return PZ_OK;
 }
 
-/* A list that is empty or too long has one, to say so. */
-static uint64_t units_of(const list *about) {
-    if (about->length == 0 || about->length > INT64_MAX)
+/* A list that is empty or too long has one unit, which checks or reports that. */
+static uint64_t unit_count(const list_spec *spec) {
+    if (spec->length == 0 || spec->length > INT64_MAX)
         return 1;
-    return (about->length - 1) / pz_chunk_capacity(about->k) + 1;
+    return (spec->length - 1) / pz_chunk_capacity(spec->k) + 1;
 }
 
-static pz_status label_of(const list *about, uint64_t unit, pz_chunk *chunk, pz_error *error) {
-    if (about->length > INT64_MAX)
+static pz_status label_unit(const list_spec *spec, uint64_t unit, pz_chunk *chunk,
+                            pz_error *error) {
+    if (spec->length > INT64_MAX)
         return too_long(error);
-    if (unit >= units_of(about))
+    if (unit >= unit_count(spec))
         return PZ_FAIL(error, PZ_FAILED, "a list job has no unit %" PRIu64, unit);
-    const uint64_t capacity = pz_chunk_capacity(about->k), left = about->length - unit * capacity;
+    const uint64_t capacity = pz_chunk_capacity(spec->k), left = spec->length - unit * capacity;
     *chunk = (pz_chunk){.first_board = unit * capacity + 1,
                         .boards = left < capacity ? left : capacity,
                         .encoding = PZ_CHUNK_ENCODING};
@@ -94,21 +95,21 @@ static pz_status label_of(const list *about, uint64_t unit, pz_chunk *chunk, pz_
 
 pz_status pz_knights_label_chunk(const pz_job *job, uint64_t unit, pz_bytes output, pz_chunk *chunk,
                                  pz_error *error) {
-    list about;
-    PZ_TRY(list_of(job, &about, error));
-    PZ_TRY(label_of(&about, unit, chunk, error));
+    list_spec spec;
+    PZ_TRY(parse_subject(job, &spec, error));
+    PZ_TRY(label_unit(&spec, unit, chunk, error));
     chunk->data = output;
     return PZ_OK;
 }
 
 pz_status pz_knights_finish_list(const pz_job *job, pz_record *const *records, size_t count,
                                  pz_error *error) {
-    list about;
-    PZ_TRY(list_of(job, &about, error));
+    list_spec spec;
+    PZ_TRY(parse_subject(job, &spec, error));
     for (size_t i = 0; i < count; i++) {
         const pz_case *key = &records[i]->key;
-        if (key->m != about.m || key->n != about.n || key->k != about.k ||
-            pz_list_length(records[i]) != about.length)
+        if (key->m != spec.m || key->n != spec.n || key->k != spec.k ||
+            pz_list_length(records[i]) != spec.length)
             return PZ_FAIL(error, PZ_FAILED, "a list job does not match its case and count");
         records[i]->result.listed = true;
     }
@@ -116,28 +117,27 @@ pz_status pz_knights_finish_list(const pz_job *job, pz_record *const *records, s
 }
 
 static void describe(const pz_job *job, pz_buffer *text) {
-    list about;
-    pz_error ignored;
-    if (list_of(job, &about, &ignored) != PZ_OK)
+    list_spec spec;
+    if (parse_subject(job, &spec, NULL) != PZ_OK)
         pz_buffer_puts(text, "knights list");
     else
         pz_buffer_printf(
             text, "%s list",
-            pz_name_knights_case(&(pz_case){.m = about.m, .n = about.n, .k = about.k}).text);
+            pz_name_knights_case(&(pz_case){.m = spec.m, .n = spec.n, .k = spec.k}).text);
 }
 
-/* Time and size follow the steps of the stem, which grow as k nears the maximum. */
+/* Time and size follow the steps of the prefix, which grow as k nears the maximum. */
 static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
     (void)isa;
-    list about;
-    PZ_TRY(list_of(job, &about, error));
-    const double boards = about.length > INT64_MAX ? 0 : (double)about.length;
-    const double max = (double)pz_knights_maximum(about.m, about.n), k = fmin((double)about.k, max);
+    list_spec spec;
+    PZ_TRY(parse_subject(job, &spec, error));
+    const double boards = spec.length > INT64_MAX ? 0 : (double)spec.length;
+    const double max = (double)pz_knights_maximum(spec.m, spec.n), k = fmin((double)spec.k, max);
     const double steps = boards * k / (max + 1 - k);
-    const uint64_t units = units_of(&about);
+    const uint64_t units = unit_count(&spec);
     *shape = (pz_job_shape){
         .units = units,
-        .seconds = (1e-4 + 3e-8 * about.m * about.n) * (double)units + 2e-8 * steps,
+        .seconds = (1e-4 + 3e-8 * spec.m * spec.n) * (double)units + 2e-8 * steps,
         .unit_memory = 32 << 20,
         .output_bytes = (uint64_t)fmin(100 * (double)units + 0.1 * steps, 0x1p63),
         .serial = true,
@@ -145,14 +145,13 @@ static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_er
     return PZ_OK;
 }
 
-/* Late in a list the knights have fewer squares, so fewer boards share a stem and a chunk takes
+/* Late in a list the knights have fewer squares, so fewer boards share a prefix and a chunk takes
  * longer. The last part x of the chunks takes about x^0.8 of the time, from 7x7 to 40x40. */
 static double share(const pz_job *job, uint64_t units) {
-    list about;
-    pz_error ignored;
-    if (list_of(job, &about, &ignored) != PZ_OK)
+    list_spec spec;
+    if (parse_subject(job, &spec, NULL) != PZ_OK)
         return 0;
-    return -expm1(0.8 * log1p(-fmin((double)units / (double)units_of(&about), 1)));
+    return -expm1(0.8 * log1p(-fmin((double)units / (double)unit_count(&spec), 1)));
 }
 
 static pz_status resume(pz_prefix *prefix, pz_bytes before, uint32_t *knights, pz_error *error) {
@@ -162,42 +161,42 @@ static pz_status resume(pz_prefix *prefix, pz_bytes before, uint32_t *knights, p
         knights[i] = (uint32_t)cell;
     }
     if (!legal || before.size > 0 || !pz_prefix_resume(prefix, knights))
-        return PZ_FAIL(error, PZ_FAILED, "the saved place in the list is damaged");
+        return PZ_FAIL(error, PZ_FAILED, "the saved position in the list is damaged");
     return PZ_OK;
 }
 
-static pz_status make_chunk(const list *about, pz_search *search, uint32_t *knights, pz_unit *unit,
-                            pz_error *error) {
+static pz_status make_chunk(const list_spec *spec, pz_search *search, uint32_t *knights,
+                            pz_unit *unit, pz_error *error) {
     pz_chunk label;
-    PZ_TRY(label_of(about, unit->number, &label, error));
+    PZ_TRY(label_unit(spec, unit->number, &label, error));
     if (unit->number > 0)
         PZ_TRY(resume(&search->prefix, unit->before, knights, error));
     if (label.boards > 0) {
         PZ_TRY(pz_chunk_encode(search, label.first_board, label.boards, &unit->output, knights,
                                error));
-        for (uint64_t i = 0; i < about->k; i++)
+        for (uint64_t i = 0; i < spec->k; i++)
             pz_buffer_put_varint(&unit->result, knights[i]);
     }
-    if (unit->number + 1 < units_of(about))
+    if (unit->number + 1 < unit_count(spec))
         return PZ_OK;
     PZ_TRY(pz_search_advance(search, error));
     if (pz_prefix_choices(&search->prefix) > 0)
         return PZ_FAIL(error, PZ_FAILED, "the list is longer than its count of %" PRIu64,
-                       about->length);
+                       spec->length);
     return PZ_OK;
 }
 
 static pz_status run(const pz_job *job, const void *tables, pz_isa isa, pz_unit *unit,
                      pz_error *error) {
     (void)tables, (void)isa;
-    list about;
+    list_spec spec;
     pz_search search = {0};
     uint32_t *knights = NULL;
     pz_status status;
-    PZ_TRY_OUT(list_of(job, &about, error));
-    PZ_TRY_OUT(pz_search_init(&search, about.m, about.n, about.k, unit->stop, error));
+    PZ_TRY_OUT(parse_subject(job, &spec, error));
+    PZ_TRY_OUT(pz_search_init(&search, spec.m, spec.n, spec.k, unit->stop, error));
     knights = pz_xcalloc(search.prefix.length + 1, sizeof *knights);
-    status = make_chunk(&about, &search, knights, unit, error);
+    status = make_chunk(&spec, &search, knights, unit, error);
 out:
     free(knights);
     pz_search_free(&search);

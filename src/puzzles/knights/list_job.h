@@ -6,7 +6,7 @@
 
 extern const pz_job_kind pz_knights_list_kind;
 
-/* Fails with PZ_BAD_INPUT if it is plain even without a count that the list cannot be stored. */
+/* Fails with PZ_BAD_INPUT if it is clear even without a count that the list cannot be stored. */
 pz_status pz_knights_validate_list(const pz_case *key, pz_error *error);
 
 /* For a record that has its count. */

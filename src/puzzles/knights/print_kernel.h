@@ -1,8 +1,9 @@
 /* Printing a run of boards on a small board.
  *
  * The bits of 'K' and of 'A' are among those of '_', so the text of a legal board is the AND of the
- * texts of its knights, each alone on the board. Those stencils are drawn once. The text at each
- * depth of the stem is kept too, so a board costs one AND, with its stem's text in registers. */
+ * texts of its knights, each alone on the board. Those masks are drawn once. The text at each
+ * depth of the prefix is kept too, so a board costs one AND, with its prefix's text in registers.
+ */
 #ifndef PZ_PUZZLES_KNIGHTS_PRINT_KERNEL_H
 #define PZ_PUZZLES_KNIGHTS_PRINT_KERNEL_H
 
@@ -10,17 +11,17 @@
 
 #include "solvers/knights/list/prefix.h"
 
-enum { PZ_PIECE_BYTES = 32, PZ_MAX_PIECES = 14 };
+enum { PZ_MASK_BLOCK_BYTES = 32, PZ_MAX_MASK_BLOCKS = 14 };
 
-/* Each text starts on a piece's boundary, and takes `pieces` of them. */
+/* Each text is aligned to a block, and is `blocks` long. */
 typedef struct {
-    size_t size, pieces;
-    uint32_t length;      /* of a stem */
+    size_t size, blocks;
+    uint32_t length;      /* of a prefix */
     const uint8_t *masks; /* for each cell */
-    uint8_t *texts;       /* for each depth of the stem; the first is the empty board */
+    uint8_t *texts;       /* for each depth of the prefix; the first is the empty board */
 } pz_print_masks;
 
-/* May write a piece's worth past the last board. */
+/* May write up to one block past the last board. */
 typedef void pz_print_kernel(const pz_print_masks *masks, const pz_run *run, uint8_t *out);
 pz_print_kernel pz_print_run_scalar, pz_print_run_avx2;
 

@@ -1,7 +1,7 @@
-/* No board is drawn from nothing: its text is its stem's, with the last knight added.
+/* No board is drawn from scratch: its text is its prefix's, with the last knight added.
  *
- * On a small board that is one AND (stencils.h). On a large one the stencils would not stay in the
- * cache. There the stem's text is kept up to date as its knights move, and each board is a copy
+ * On a small board that is one AND (print_kernel.h). On a large one the masks would not stay in the
+ * cache. There the prefix's text is kept up to date as its knights move, and each board is a copy
  * with up to nine cells changed. */
 #include "puzzles/knights/printer.h"
 
@@ -13,25 +13,25 @@
 #include "puzzles/knights/marks.h"
 #include "puzzles/knights/print_kernel.h"
 
-enum { BLOCK_BYTES = 1 << 17, KNIGHT_WEIGHT = 16 };
+enum { BUFFER_BYTES = 1 << 17, KNIGHT_WEIGHT = 16 };
 
 _Static_assert((PZ_MARK_FREE & PZ_MARK_KNIGHT) == PZ_MARK_KNIGHT &&
                    (PZ_MARK_FREE & PZ_MARK_ATTACKED) == PZ_MARK_ATTACKED,
-               "stencils are combined by AND");
+               "masks are combined by AND");
 
 typedef struct {
     const pz_knights_graph *graph;
-    uint32_t length;  /* of a stem */
-    size_t size;      /* of a board's text */
-    uint32_t *places; /* of each cell's mark in a text */
-    uint8_t *memory;  /* holds the texts and the stencils */
-    uint8_t *text;    /* of the stem; with stencils, of the empty board */
+    uint32_t length;   /* of a prefix */
+    size_t size;       /* of a board's text */
+    uint32_t *offsets; /* of each cell's mark in a text */
+    uint8_t *memory;   /* holds the texts and the masks */
+    uint8_t *text;     /* of the prefix; with masks, of the empty board */
 
-    pz_print_kernel *kernel; /* NULL without stencils */
+    pz_print_kernel *kernel; /* NULL without masks */
     pz_print_masks masks;
 
-    /* Without stencils. */
-    uint16_t *knights; /* of the stem that the text shows */
+    /* Without masks. */
+    uint16_t *knights; /* of the prefix that the text shows */
     uint32_t shown;
     uint8_t *weights; /* of each cell: its attackers, and KNIGHT_WEIGHT if a knight stands there */
 } printer;
@@ -41,7 +41,7 @@ static void draw_empty(printer *print, uint8_t *text) {
     text[at++] = '\n';
     for (uint32_t row = 0; row < print->graph->m; row++) {
         for (uint32_t col = 0; col < print->graph->n; col++) {
-            print->places[cell++] = at;
+            print->offsets[cell++] = at;
             text[at++] = PZ_MARK_FREE;
             text[at++] = '\t';
         }
@@ -54,17 +54,17 @@ static inline void copy_with_knight(const printer *print, uint8_t *restrict text
     if (cell == print->graph->cells)
         return;
     const pz_knights_cell *at = &print->graph->at[cell];
-    text[print->places[cell]] = PZ_MARK_KNIGHT;
+    text[print->offsets[cell]] = PZ_MARK_KNIGHT;
     for (size_t i = 0; i < at->move_count; i++)
-        text[print->places[at->moves[i]]] = PZ_MARK_ATTACKED;
+        text[print->offsets[at->moves[i]]] = PZ_MARK_ATTACKED;
 }
 
-static void cut_stencils(printer *print, size_t pieces, pz_isa isa) {
-    const size_t stride = pieces * PZ_PIECE_BYTES;
+static void draw_masks(printer *print, size_t blocks, pz_isa isa) {
+    const size_t stride = blocks * PZ_MASK_BLOCK_BYTES;
     uint8_t *masks = print->text + (print->length + 1) * stride;
     for (uint32_t cell = 0; cell <= print->graph->cells; cell++)
         copy_with_knight(print, masks + cell * stride, cell);
-    print->masks = (pz_print_masks){print->size, pieces, print->length, masks, print->text};
+    print->masks = (pz_print_masks){print->size, blocks, print->length, masks, print->text};
     print->kernel = pz_print_run_scalar;
 #ifdef __x86_64__
     if (isa >= PZ_ISA_AVX2)
@@ -77,16 +77,16 @@ static void cut_stencils(printer *print, size_t pieces, pz_isa isa) {
 static printer printer_for(const pz_prefix *prefix, pz_isa isa) {
     const uint32_t cells = prefix->graph.cells;
     const size_t size = pz_printed_size(prefix->graph.m, prefix->graph.n);
-    const size_t pieces = (size + PZ_PIECE_BYTES - 1) / PZ_PIECE_BYTES;
-    const bool small = pieces <= PZ_MAX_PIECES;
+    const size_t blocks = (size + PZ_MASK_BLOCK_BYTES - 1) / PZ_MASK_BLOCK_BYTES;
+    const bool small = blocks <= PZ_MAX_MASK_BLOCKS;
     const size_t texts = small ? (prefix->length + 1) + (cells + 1) : 1;
     printer print = {&prefix->graph, prefix->length, size,
-                     .places = pz_xcalloc(cells + 1, sizeof *print.places),
-                     .memory = pz_xcalloc(texts * pieces + 1, PZ_PIECE_BYTES)};
-    print.text = print.memory + -(uintptr_t)print.memory % PZ_PIECE_BYTES;
+                     .offsets = pz_xcalloc(cells + 1, sizeof *print.offsets),
+                     .memory = pz_xcalloc(texts * blocks + 1, PZ_MASK_BLOCK_BYTES)};
+    print.text = print.memory + -(uintptr_t)print.memory % PZ_MASK_BLOCK_BYTES;
     draw_empty(&print, print.text);
     if (small) {
-        cut_stencils(&print, pieces, isa);
+        draw_masks(&print, blocks, isa);
     } else {
         print.knights = pz_xcalloc(prefix->length + 1, sizeof *print.knights);
         print.weights = pz_xcalloc(cells + 1, 1);
@@ -95,29 +95,29 @@ static printer printer_for(const pz_prefix *prefix, pz_isa isa) {
 }
 
 static void printer_free(printer *print) {
-    free(print->places);
+    free(print->offsets);
     free(print->memory);
     free(print->knights);
     free(print->weights);
 }
 
-static void reweigh(printer *print, uint32_t cell, int change) {
+static void add_weight(printer *print, uint32_t cell, int change) {
     const uint8_t weight = print->weights[cell] = (uint8_t)(print->weights[cell] + change);
-    print->text[print->places[cell]] = weight >= KNIGHT_WEIGHT ? PZ_MARK_KNIGHT
-                                       : weight > 0            ? PZ_MARK_ATTACKED
-                                                               : PZ_MARK_FREE;
+    print->text[print->offsets[cell]] = weight >= KNIGHT_WEIGHT ? PZ_MARK_KNIGHT
+                                        : weight > 0            ? PZ_MARK_ATTACKED
+                                                                : PZ_MARK_FREE;
 }
 
-/* `change` is 1 for a knight that comes, and -1 for one that goes. */
+/* `change` is 1 for a knight that is added, and -1 for one that is removed. */
 static void move_knight(printer *print, uint32_t cell, int change) {
     const pz_knights_cell *at = &print->graph->at[cell];
-    reweigh(print, cell, change * KNIGHT_WEIGHT);
+    add_weight(print, cell, change * KNIGHT_WEIGHT);
     for (size_t i = 0; i < at->move_count; i++)
-        reweigh(print, at->moves[i], change);
+        add_weight(print, at->moves[i], change);
 }
 
-/* On a full board most knights that were lifted come back to cells that had one, so only the
- * difference between the two stems is drawn. */
+/* On a full board most knights that were popped return to cells that had one, so only the
+ * difference between the two prefixes is drawn. */
 static void show_prefix(printer *print, const pz_run *run) {
     const uint16_t *old = print->knights + run->kept, *old_end = print->knights + print->shown;
     const uint16_t *now = run->prefix + run->kept, *now_end = run->prefix + print->length;
@@ -140,18 +140,18 @@ static void print_by_copies(printer *print, pz_run run, uint8_t *out) {
         copy_with_knight(print, out, pz_cell_set_pop(&run.last));
 }
 
-/* Prints up to `max` boards into a block, and counts them in `*boards` even if it fails. */
-static pz_status fill_block(printer *print, pz_cursor *cursor, uint8_t *block, uint64_t max,
-                            uint64_t *boards, pz_error *error) {
+/* Prints up to `max` boards into a buffer, and counts them in `*boards` even if it fails. */
+static pz_status fill_buffer(printer *print, pz_cursor *cursor, uint8_t *buffer, uint64_t max,
+                             uint64_t *boards, pz_error *error) {
     pz_run run;
     for (*boards = 0; *boards < max; *boards += run.boards) {
         PZ_TRY(pz_cursor_next_run(cursor, max - *boards, &run, error));
         if (run.boards == 0)
             break;
         if (print->kernel)
-            print->kernel(&print->masks, &run, block + *boards * print->size);
+            print->kernel(&print->masks, &run, buffer + *boards * print->size);
         else
-            print_by_copies(print, run, block + *boards * print->size);
+            print_by_copies(print, run, buffer + *boards * print->size);
     }
     return PZ_OK;
 }
@@ -161,20 +161,20 @@ pz_status pz_print_boards(pz_cursor *cursor, const char *heading, uint64_t limit
     pz_isa isa;
     PZ_TRY(pz_isa_choose(&isa, error));
     printer print = printer_for(pz_cursor_prefix(cursor), isa);
-    const uint64_t capacity = BLOCK_BYTES / print.size + 1;
-    uint8_t *block = pz_xreallocarray(NULL, capacity * print.size + PZ_PIECE_BYTES, 1);
+    const uint64_t capacity = BUFFER_BYTES / print.size + 1;
+    uint8_t *buffer = pz_xreallocarray(NULL, capacity * print.size + PZ_MASK_BLOCK_BYTES, 1);
     pz_status status;
     uint64_t boards;
     do {
-        status =
-            fill_block(&print, cursor, block, limit < capacity ? limit : capacity, &boards, error);
+        status = fill_buffer(&print, cursor, buffer, limit < capacity ? limit : capacity, &boards,
+                             error);
         if (heading && (status == PZ_OK || boards > 0))
             fputs(heading, out);
         heading = NULL;
-        fwrite(block, print.size, boards, out);
+        fwrite(buffer, print.size, boards, out);
         limit -= boards;
     } while (status == PZ_OK && boards == capacity && !ferror(out));
-    free(block);
+    free(buffer);
     printer_free(&print);
     return status;
 }

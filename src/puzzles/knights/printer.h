@@ -1,4 +1,4 @@
-/* Boards in the judge's format, as fast as memory takes them. */
+/* Prints boards in the judge's format, at the speed of memory. */
 #ifndef PZ_PUZZLES_KNIGHTS_PRINTER_H
 #define PZ_PUZZLES_KNIGHTS_PRINTER_H
 
@@ -12,7 +12,7 @@ static inline size_t pz_printed_size(uint32_t m, uint32_t n) {
 }
 
 /* Prints the heading, and then the cursor's next `limit` boards. Prints nothing if the first of
- * them cannot be read, and ends early at a write error, which is the caller's to find. */
+ * them cannot be read, and ends early at a write error, which the caller must check for. */
 pz_status pz_print_boards(pz_cursor *cursor, const char *heading, uint64_t limit, FILE *out,
                           pz_error *error);
 

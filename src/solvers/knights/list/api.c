@@ -1,4 +1,4 @@
-/* The public face of the search: one board at a time. */
+/* The public C API for lists, which returns one board at a time. */
 #include <puzzledb/knights_list.h>
 
 #include <stdlib.h>

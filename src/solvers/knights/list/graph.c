@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* The search is quickest where one colour is a largest placement, which chequers are not on boards
- * of one or two lines. */
+/* The search is quickest where one colour is a largest placement, which the usual colouring is not
+ * on boards of one or two rows or columns. */
 static uint8_t colour_of(const pz_knights_graph *graph, uint32_t row, uint32_t col) {
     if (graph->m == 1 || graph->n == 1)
         return 0;

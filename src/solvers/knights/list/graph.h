@@ -17,7 +17,7 @@ typedef struct {
     uint16_t far[PZ_MOVES_AHEAD];    /* those in later words */
     uint16_t moves[PZ_KNIGHT_MOVES]; /* all that it attacks */
     uint8_t far_count, move_count;
-    uint8_t colour; /* 0 or 1; every leap changes it */
+    uint8_t colour; /* 0 or 1; every move changes it */
 } pz_knights_cell;
 
 typedef struct {
@@ -32,8 +32,8 @@ pz_status pz_knights_graph_validate(uint32_t m, uint32_t n, pz_error *error);
 pz_status pz_knights_graph_init(pz_knights_graph *graph, uint32_t m, uint32_t n, pz_error *error);
 void pz_knights_graph_free(pz_knights_graph *graph);
 
-/* A set of cells, to be used up in rising order: `bits` stands for word number `word`, the later
- * words are borrowed, and the earlier ones are empty. */
+/* A set of cells, to be consumed in increasing order: `bits` stands for word number `word`, the
+ * later words are borrowed, and the earlier ones are empty. */
 typedef struct {
     uint64_t bits;
     uint32_t word;

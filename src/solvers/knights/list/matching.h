@@ -8,9 +8,9 @@ typedef struct pz_matching pz_matching;
 
 /* Borrows the graph. */
 pz_status pz_matching_open(const pz_knights_graph *graph, pz_matching **matching, pz_error *error);
-void pz_matching_close(pz_matching *matching); /* takes NULL too */
+void pz_matching_close(pz_matching *matching); /* NULL is allowed */
 
-/* Quick if the set is much like the one before. */
-uint32_t pz_matching_room(pz_matching *matching, const pz_cell_set *set);
+/* Fast if the set differs little from the previous one. */
+uint32_t pz_matching_max_knights(pz_matching *matching, const pz_cell_set *set);
 
 #endif

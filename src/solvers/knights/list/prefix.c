@@ -1,5 +1,6 @@
 #include "solvers/knights/list/prefix.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,9 +47,9 @@ void pz_prefix_free(pz_prefix *prefix) {
     *prefix = (pz_prefix){0};
 }
 
-/* Passes the open cells before `cell`, and tells whether that one is open. */
-static bool pass_until(pz_prefix *prefix, uint32_t cell) {
-    for (; pz_prefix_choices(prefix) > 0; pz_prefix_pass(prefix, PZ_WITH_COUNTS)) {
+/* Skips the open cells before `cell`, and returns whether that one is open. */
+static bool skip_to(pz_prefix *prefix, uint32_t cell) {
+    for (; pz_prefix_choices(prefix) > 0; pz_prefix_skip(prefix, PZ_WITH_COUNTS)) {
         pz_cell_set open = prefix->top->open;
         const uint32_t first = pz_cell_set_pop(&open);
         if (first >= cell)
@@ -58,14 +59,15 @@ static bool pass_until(pz_prefix *prefix, uint32_t cell) {
 }
 
 bool pz_prefix_resume(pz_prefix *prefix, const uint32_t *knights) {
+    assert(prefix->depth == 0);
     while (prefix->depth < prefix->length) {
-        if (!pass_until(prefix, knights[prefix->depth]))
+        if (!skip_to(prefix, knights[prefix->depth]))
             return false;
-        pz_prefix_place(prefix, PZ_WITH_COUNTS);
+        pz_prefix_push(prefix, PZ_WITH_COUNTS);
     }
-    if (!pass_until(prefix, prefix->k == 0 ? prefix->graph.cells : knights[prefix->length]))
+    if (!skip_to(prefix, prefix->k == 0 ? prefix->graph.cells : knights[prefix->length]))
         return false;
-    pz_prefix_pass(prefix, PZ_WITH_COUNTS);
+    pz_prefix_skip(prefix, PZ_WITH_COUNTS);
     return true;
 }
 

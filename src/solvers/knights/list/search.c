@@ -5,19 +5,20 @@
  * cells at all. The answer is exact, so every step leads to a board and time follows the length of
  * the list. It comes from the cheapest of three sources that can give it:
  *
- * 1. The counts of open cells. Too few cannot do, and enough of one colour always do, since knights
- *    of a colour never attack each other. Far from the maximum this settles nearly everything.
- * 2. Answers remembered from before. Most questions are about the last cells of the board, and the
+ * 1. The counts of open cells. Too few never suffice, and enough of one colour always do, since
+ * knights of a colour never attack each other. Far from the maximum this decides nearly everything.
+ * 2. A cache of earlier answers. Most questions are about the last cells of the board, and the
  *    same few sets come back under every placement of the knights above.
- * 3. A largest matching (matching.c). */
+ * 3. A maximum matching (matching.c). */
 #include "solvers/knights/list/search.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-enum { KNOWN_BITS = 15 };
+enum { CACHE_BITS = 15 };
 
-/* A set within the last two words. */
-struct pz_known_room {
+/* The most knights that fit on a set of cells within the last two words. */
+struct pz_capacity_entry {
     uint64_t words[2];
     uint32_t room;
 };
@@ -27,27 +28,27 @@ pz_status pz_search_init(pz_search *search, uint32_t m, uint32_t n, uint64_t k, 
     *search = (pz_search){.stop = stop};
     PZ_TRY(pz_prefix_init(&search->prefix, m, n, k, error));
     PZ_TRY(pz_matching_open(&search->prefix.graph, &search->matching, error));
-    search->known = calloc(1 << KNOWN_BITS, sizeof *search->known);
-    return search->known ? PZ_OK : PZ_FAIL(error, PZ_FAILED, "out of memory");
+    search->cache = calloc(1 << CACHE_BITS, sizeof *search->cache);
+    return search->cache ? PZ_OK : PZ_FAIL(error, PZ_FAILED, "out of memory");
 }
 
 void pz_search_free(pz_search *search) {
     pz_matching_close(search->matching);
     pz_prefix_free(&search->prefix);
-    free(search->known);
+    free(search->cache);
     *search = (pz_search){0};
 }
 
-static uint32_t room_on(pz_search *search, const pz_cell_set *open) {
+static uint32_t max_knights_on(pz_search *search, const pz_cell_set *open) {
     const uint32_t last = search->prefix.graph.words - 1;
     if (open->word + 1 < last)
-        return pz_matching_room(search->matching, open);
+        return pz_matching_max_knights(search->matching, open);
     const uint64_t low = open->word < last ? open->bits : 0, high = pz_cell_set_word(open, last);
     const uint64_t hash = low * 0xbf58476d1ce4e5b9 + (high ^ high >> 32) * 0x9e3779b97f4a7c15;
-    pz_known_room *known = &search->known[hash >> (64 - KNOWN_BITS)];
-    if (known->words[0] != low || known->words[1] != high)
-        *known = (pz_known_room){{low, high}, pz_matching_room(search->matching, open)};
-    return known->room;
+    pz_capacity_entry *entry = &search->cache[hash >> (64 - CACHE_BITS)];
+    if (entry->words[0] != low || entry->words[1] != high)
+        *entry = (pz_capacity_entry){{low, high}, pz_matching_max_knights(search->matching, open)};
+    return entry->room;
 }
 
 /* With two knights to go, trying is cheaper than asking. */
@@ -58,18 +59,19 @@ static inline bool may_complete(pz_search *search) {
         return false;
     if (needed <= 2 || level->dark >= needed || level->left - level->dark >= needed)
         return true;
-    return room_on(search, &level->open) >= needed;
+    return max_knights_on(search, &level->open) >= needed;
 }
 
 pz_status pz_search_advance(pz_search *search, pz_error *error) {
     pz_prefix *prefix = &search->prefix;
+    assert(prefix->top == prefix->levels + prefix->depth && prefix->depth <= prefix->length);
     while (!pz_stop_raised(search->stop)) {
         if (may_complete(search)) {
             if (prefix->depth == prefix->length)
                 return PZ_OK;
-            pz_prefix_place(prefix, PZ_WITH_COUNTS);
+            pz_prefix_push(prefix, PZ_WITH_COUNTS);
         } else if (prefix->depth > 0) {
-            pz_prefix_lift(prefix);
+            pz_prefix_pop(prefix);
         } else {
             pz_prefix_exhaust(prefix);
             return PZ_OK;
@@ -78,19 +80,19 @@ pz_status pz_search_advance(pz_search *search, pz_error *error) {
     return pz_stop_check(search->stop, error);
 }
 
-/* Mostly the next run is found by moving the stem's last knight one cell on. */
-static inline bool settle_nearby(pz_prefix *prefix) {
+/* Mostly the next run is found by moving the prefix's last knight one cell on. */
+static inline bool advance_last_knight(pz_prefix *prefix) {
     if (prefix->depth != prefix->length)
         return false;
     if (pz_prefix_choices(prefix) == 0 && prefix->depth > 0 && prefix->top[-1].left >= 2) {
-        pz_prefix_lift(prefix);
-        pz_prefix_place(prefix, PZ_WITH_COUNTS);
+        pz_prefix_pop(prefix);
+        pz_prefix_push(prefix, PZ_WITH_COUNTS);
     }
     return pz_prefix_choices(prefix) > 0;
 }
 
 pz_status pz_search_next(pz_search *search, uint64_t max, pz_run *run, pz_error *error) {
-    if (!settle_nearby(&search->prefix))
+    if (!advance_last_knight(&search->prefix))
         PZ_TRY(pz_search_advance(search, error));
     pz_prefix_take(&search->prefix, max, run);
     return PZ_OK;

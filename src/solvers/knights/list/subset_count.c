@@ -1,5 +1,5 @@
-/* A small frontier count, for seeking. Unlike the counts of whole boards it takes any set of cells,
- * and needs no more than 64 bits.
+/* A small transfer-matrix count, for unranking. Unlike the counts of whole boards it takes any set
+ * of cells, and needs no more than 64 bits.
  *
  * The cells are swept along the board's length. A state is the set of coming cells that are already
  * attacked, and holds the ways to reach it with each number of knights. Only a band of those
@@ -38,22 +38,22 @@ struct pz_subset_counter {
     slot slots[1 << SLOT_BITS];
 };
 
-pz_status pz_subset_counter_open(const pz_knights_graph *graph, pz_subset_counter **completions,
+pz_status pz_subset_counter_open(const pz_knights_graph *graph, pz_subset_counter **counter,
                                  pz_error *error) {
-    pz_subset_counter *made = *completions = calloc(1, sizeof *made);
-    if (!made)
+    pz_subset_counter *opened = *counter = calloc(1, sizeof *opened);
+    if (!opened)
         return PZ_FAIL(error, PZ_FAILED, "out of memory");
-    made->graph = graph;
-    return pz_matching_open(graph, &made->matching, error);
+    opened->graph = graph;
+    return pz_matching_open(graph, &opened->matching, error);
 }
 
-void pz_subset_counter_close(pz_subset_counter *completions) {
-    if (!completions)
+void pz_subset_counter_close(pz_subset_counter *counter) {
+    if (!counter)
         return;
-    pz_matching_close(completions->matching);
-    free(completions->layers[0].ways);
-    free(completions->layers[1].ways);
-    free(completions);
+    pz_matching_close(counter->matching);
+    free(counter->layers[0].ways);
+    free(counter->layers[1].ways);
+    free(counter);
 }
 
 /* The sweep goes by rows, or by columns if those are shorter. */
@@ -66,19 +66,19 @@ static uint32_t step_of_cell(const pz_knights_graph *graph, uint32_t cell) {
 }
 
 /* The cells still to be swept that a knight attacks, counted from the next step. */
-static uint32_t attacks_ahead(const pz_subset_counter *completions, uint32_t step) {
-    const pz_knights_graph *graph = completions->graph;
+static uint32_t attacks_ahead(const pz_subset_counter *counter, uint32_t step) {
+    const pz_knights_graph *graph = counter->graph;
     const pz_knights_cell *at = &graph->at[cell_at_step(graph, step)];
     uint32_t attacked = 0;
     for (uint32_t i = 0; i < at->move_count; i++)
-        if (completions->rest[at->moves[i] / 64] & pz_cell_bit(at->moves[i]))
+        if (counter->rest[at->moves[i] / 64] & pz_cell_bit(at->moves[i]))
             attacked |= UINT32_C(1) << (step_of_cell(graph, at->moves[i]) - step - 1);
     return attacked;
 }
 
-static uint32_t room_on_rest(pz_subset_counter *completions) {
-    const pz_cell_set rest = {completions->rest[0], 0, completions->rest};
-    return pz_matching_room(completions->matching, &rest);
+static uint32_t max_knights_on_rest(pz_subset_counter *counter) {
+    const pz_cell_set rest = {counter->rest[0], 0, counter->rest};
+    return pz_matching_max_knights(counter->matching, &rest);
 }
 
 /* Empties a layer, with room for `states` of them. */
@@ -96,12 +96,12 @@ static pz_status begin_layer(layer *next, size_t states, uint32_t min, uint32_t 
     return next->ways ? PZ_OK : PZ_FAIL(error, PZ_FAILED, "out of memory");
 }
 
-static uint64_t *ways_to(pz_subset_counter *completions, layer *next, uint32_t attacked) {
+static uint64_t *ways_to(pz_subset_counter *counter, layer *next, uint32_t attacked) {
     for (uint32_t at = attacked * 0x9e3779b1 >> (32 - SLOT_BITS);; at++) {
-        slot *found = &completions->slots[at % (1 << SLOT_BITS)];
-        if (found->sweep != completions->sweep) {
+        slot *found = &counter->slots[at % (1 << SLOT_BITS)];
+        if (found->sweep != counter->sweep) {
             assert(next->states < MAX_STATES);
-            *found = (slot){completions->sweep, next->states++};
+            *found = (slot){counter->sweep, next->states++};
             next->attacked[found->state] = attacked;
             memset(&next->ways[(size_t)found->state * next->band], 0,
                    next->band * sizeof *next->ways);
@@ -112,8 +112,8 @@ static uint64_t *ways_to(pz_subset_counter *completions, layer *next, uint32_t a
 }
 
 /* Adds a state's ways, with `placed` more knights, to the state `attacked` of the next layer. */
-static void carry(pz_subset_counter *completions, const layer *from, uint32_t state,
-                  uint32_t placed, layer *next, uint32_t attacked) {
+static void add_ways(pz_subset_counter *counter, const layer *from, uint32_t state, uint32_t placed,
+                     layer *next, uint32_t attacked) {
     const uint64_t *ways = &from->ways[(size_t)state * from->band];
     const uint32_t base = from->min + placed;
     const uint32_t first = base > next->min ? base : next->min;
@@ -124,7 +124,7 @@ static void carry(pz_subset_counter *completions, const layer *from, uint32_t st
         end--;
     if (end <= first)
         return;
-    uint64_t *sums = ways_to(completions, next, attacked);
+    uint64_t *sums = ways_to(counter, next, attacked);
     for (uint32_t knights = first; knights < end; knights++) {
         uint64_t *sum = &sums[knights - next->min];
         if (__builtin_add_overflow(*sum, ways[knights - base], sum))
@@ -143,46 +143,47 @@ static uint32_t max_placed(const layer *from) {
 }
 
 /* Sweeps one cell of the set, `gap` steps after the last. */
-static pz_status sweep_cell(pz_subset_counter *completions, uint32_t step, uint32_t gap,
+static pz_status sweep_cell(pz_subset_counter *counter, uint32_t step, uint32_t gap,
                             uint32_t knights, const layer *from, layer *next, pz_error *error) {
-    const uint32_t room = room_on_rest(completions), max = max_placed(from) + 1;
+    const uint32_t room = max_knights_on_rest(counter), max = max_placed(from) + 1;
     PZ_TRY(begin_layer(next, 2 * (size_t)from->states, knights > room ? knights - room : 0,
                        max < knights ? max : knights, error));
-    completions->sweep++;
-    const uint32_t attacks = attacks_ahead(completions, step);
+    counter->sweep++;
+    const uint32_t attacks = attacks_ahead(counter, step);
     for (uint32_t state = 0; state < from->states; state++) {
         const uint32_t attacked = gap < 32 ? from->attacked[state] >> gap : 0;
-        carry(completions, from, state, 0, next, attacked >> 1);
+        add_ways(counter, from, state, 0, next, attacked >> 1);
         if (!(attacked & 1))
-            carry(completions, from, state, 1, next, attacked >> 1 | attacks);
+            add_ways(counter, from, state, 1, next, attacked >> 1 | attacks);
     }
     return PZ_OK;
 }
 
-pz_status pz_subset_count(pz_subset_counter *completions, const pz_cell_set *set, uint32_t knights,
+pz_status pz_subset_count(pz_subset_counter *counter, const pz_cell_set *set, uint32_t knights,
                           uint64_t *ways, pz_error *error) {
-    const pz_knights_graph *graph = completions->graph;
+    const pz_knights_graph *graph = counter->graph;
     for (uint32_t word = 0; word < graph->words; word++)
-        completions->rest[word] = pz_cell_set_word(set, word);
+        counter->rest[word] = pz_cell_set_word(set, word);
     *ways = 0;
-    if (room_on_rest(completions) < knights)
+    if (max_knights_on_rest(counter) < knights)
         return PZ_OK;
 
-    layer *from = &completions->layers[0], *next = &completions->layers[1];
+    layer *from = &counter->layers[0], *next = &counter->layers[1];
     PZ_TRY(begin_layer(from, 1, 0, 0, error));
     from->attacked[from->states++] = 0;
     from->ways[0] = 1;
     for (uint32_t step = 0, swept = 0; step < graph->cells; step++) {
         const uint32_t cell = cell_at_step(graph, step);
-        if (!(completions->rest[cell / 64] & pz_cell_bit(cell)))
+        if (!(counter->rest[cell / 64] & pz_cell_bit(cell)))
             continue;
-        completions->rest[cell / 64] &= ~pz_cell_bit(cell);
-        PZ_TRY(sweep_cell(completions, step, step - swept, knights, from, next, error));
+        counter->rest[cell / 64] &= ~pz_cell_bit(cell);
+        PZ_TRY(sweep_cell(counter, step, step - swept, knights, from, next, error));
         swept = step + 1;
         layer *done = from;
         from = next;
         next = done;
     }
-    *ways = from->ways[0]; /* one state is left, and one number of knights */
+    assert(from->states == 1 && from->band == 1); /* one state is left, and one number of knights */
+    *ways = from->ways[0];
     return PZ_OK;
 }

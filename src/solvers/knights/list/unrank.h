@@ -1,4 +1,4 @@
-/* Passing over boards without listing them. */
+/* Unranking: skipping to a later board without listing those in between. */
 #ifndef PZ_SOLVERS_KNIGHTS_LIST_UNRANK_H
 #define PZ_SOLVERS_KNIGHTS_LIST_UNRANK_H
 

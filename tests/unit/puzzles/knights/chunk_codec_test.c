@@ -21,12 +21,12 @@ typedef struct {
     pz_chunk chunks[MAX_CHUNKS];
     pz_buffer data[MAX_CHUNKS];
     size_t count;
-} shelf;
+} memory_list;
 
 static pz_status read_chunk(pz_chunk_source *source, const pz_record *record, uint64_t board,
                             pz_chunk *chunk, pz_error *fault) {
     (void)record;
-    const shelf *list = (shelf *)source;
+    const memory_list *list = (memory_list *)source;
     for (size_t i = list->count; i-- > 0;) {
         *chunk = list->chunks[i];
         if (chunk->first_board <= board)
@@ -35,15 +35,15 @@ static pz_status read_chunk(pz_chunk_source *source, const pz_record *record, ui
     return PZ_FAIL(fault, PZ_FAILED, "no such chunk");
 }
 
-static shelf *counted(uint32_t m, uint32_t n, uint64_t k) {
-    shelf *list = pz_xcalloc(1, sizeof *list);
+static memory_list *counted(uint32_t m, uint32_t n, uint64_t k) {
+    memory_list *list = pz_xcalloc(1, sizeof *list);
     list->source.read = read_chunk;
     list->record = (pz_record){.key = {&pz_knights_puzzle, m, n, k}, .wants = PZ_WANT_LIST};
     assert_ok(pz_knights_count(m, n, k, &list->record.result.solutions, &error));
     return list;
 }
 
-static void shelf_free(shelf *list) {
+static void memory_list_free(memory_list *list) {
     for (size_t i = 0; i < MAX_CHUNKS; i++)
         pz_buffer_free(&list->data[i]);
     pz_result_free(&list->record.result);
@@ -52,7 +52,7 @@ static void shelf_free(shelf *list) {
 
 typedef struct {
     pz_planner planner;
-    shelf *list;
+    memory_list *list;
     const pz_stop *stop;
     pz_bytes forged_total; /* handed to unit 1, if set */
 } runner;
@@ -61,7 +61,7 @@ typedef struct {
 static pz_status run_job(pz_planner *planner, const pz_job *job, pz_record *const *records,
                          size_t count, pz_error *fault) {
     const runner *with = (runner *)planner;
-    shelf *list = with->list;
+    memory_list *list = with->list;
     pz_job_shape shape;
     pz_buffer total = {0};
     pz_status status;
@@ -91,16 +91,16 @@ static pz_status store_with(runner with) {
     return pz_knights_puzzle.plan(&record, 1, &with.planner, &error);
 }
 
-static shelf *stored(uint32_t m, uint32_t n, uint64_t k) {
-    shelf *list = counted(m, n, k);
+static memory_list *stored(uint32_t m, uint32_t n, uint64_t k) {
+    memory_list *list = counted(m, n, k);
     assert_ok(store_with((runner){.list = list}));
     assert_true(list->record.result.listed);
     return list;
 }
 
 /* Chunks of any lengths, cut in the middle of runs. */
-static shelf *stored_in_pieces(uint32_t m, uint32_t n, uint64_t k, size_t pieces) {
-    shelf *list = counted(m, n, k);
+static memory_list *stored_in_pieces(uint32_t m, uint32_t n, uint64_t k, size_t pieces) {
+    memory_list *list = counted(m, n, k);
     const uint64_t length = pz_list_length(&list->record), size = (length + pieces - 1) / pieces;
     uint32_t last[200];
     pz_search search;
@@ -117,8 +117,8 @@ static shelf *stored_in_pieces(uint32_t m, uint32_t n, uint64_t k, size_t pieces
     return list;
 }
 
-/* Holds up to `most` stored boards against the solver's, and counts them. */
-static pz_status compare(shelf *list, uint64_t first, uint64_t most, uint64_t *given) {
+/* Compares up to `most` stored boards with the solver's, and counts them. */
+static pz_status compare(memory_list *list, uint64_t first, uint64_t most, uint64_t *given) {
     pz_cursor *chunks, *solver;
     assert_ok(pz_cursor_open(&list->record, &list->source, NULL, &chunks, &error));
     assert_ok(pz_cursor_open(&list->record, NULL, NULL, &solver, &error));
@@ -141,7 +141,7 @@ static pz_status compare(shelf *list, uint64_t first, uint64_t most, uint64_t *g
     return status;
 }
 
-static void assert_whole(shelf *list) {
+static void assert_whole(memory_list *list) {
     uint64_t given;
     assert_ok(compare(list, 1, UINT64_MAX, &given));
     assert_int_equal(given, pz_list_length(&list->record));
@@ -149,7 +149,7 @@ static void assert_whole(shelf *list) {
 }
 
 /* The boards before the damage are given, and none after. */
-static void assert_damaged(shelf *list, uint64_t valid, const char *words) {
+static void assert_damaged(memory_list *list, uint64_t valid, const char *words) {
     uint64_t given;
     assert_fails(compare(list, 1, UINT64_MAX, &given), PZ_FAILED, words);
     assert_int_equal(given, valid);
@@ -163,9 +163,9 @@ static void jobs_store_whole_lists(void **state) {
                                         {2, 130, 2}, {8, 8, 30},   {12, 12, 71}, {1, 900, 899},
                                         {3, 40, 60}, {20, 20, 200}};
     for (size_t i = 0; i < PZ_COUNT_OF(cases); i++) {
-        shelf *list = stored(cases[i][0], cases[i][1], cases[i][2]);
+        memory_list *list = stored(cases[i][0], cases[i][1], cases[i][2]);
         assert_whole(list);
-        shelf_free(list);
+        memory_list_free(list);
     }
 }
 
@@ -178,23 +178,23 @@ static void chunks_may_end_anywhere(void **state) {
         const uint32_t k = pz_random_below(&random, (uint32_t)pz_knights_maximum(m, n) + 1);
         if (m == 1 || n == 1)
             continue;
-        shelf *list = stored_in_pieces(m, n, k, 1 + pz_random_below(&random, MAX_CHUNKS));
+        memory_list *list = stored_in_pieces(m, n, k, 1 + pz_random_below(&random, MAX_CHUNKS));
         assert_whole(list);
-        shelf_free(list);
+        memory_list_free(list);
     }
 }
 
 /* A chunk that starts past the 127th cell opens with a step of two bytes. */
 static void steps_may_take_two_bytes(void **state) {
     (void)state;
-    shelf *list = stored_in_pieces(2, 100, 2, 90);
+    memory_list *list = stored_in_pieces(2, 100, 2, 90);
     assert_whole(list);
-    shelf_free(list);
+    memory_list_free(list);
 }
 
 static void units_join_up(void **state) {
     (void)state;
-    shelf *list = stored(8, 8, 5);
+    memory_list *list = stored(8, 8, 5);
     assert_int_equal(list->count, 4);
     for (size_t i = 1; i < list->count; i++) {
         uint64_t given;
@@ -202,12 +202,12 @@ static void units_join_up(void **state) {
         assert_int_equal(given, 40);
     }
     assert_ok(pz_list_audit(&list->record, &list->source, NULL, &error));
-    shelf_free(list);
+    memory_list_free(list);
 }
 
-static void one_cursor_seeks_to_and_fro(void **state) {
+static void one_cursor_seeks_forward_and_back(void **state) {
     (void)state;
-    shelf *list = stored_in_pieces(5, 5, 4, 5);
+    memory_list *list = stored_in_pieces(5, 5, 4, 5);
     const uint32_t length = (uint32_t)pz_list_length(&list->record);
     pz_cursor *chunks, *solver;
     assert_ok(pz_cursor_open(&list->record, &list->source, NULL, &chunks, &error));
@@ -226,7 +226,7 @@ static void one_cursor_seeks_to_and_fro(void **state) {
     }
     pz_cursor_close(chunks);
     pz_cursor_close(solver);
-    shelf_free(list);
+    memory_list_free(list);
 }
 
 static void a_list_must_be_as_long_as_its_count(void **state) {
@@ -234,7 +234,7 @@ static void a_list_must_be_as_long_as_its_count(void **state) {
     static const char *const counts[][2] = {
         {"35", "short of"}, {"27", "longer"}, {"0", "longer"}, {"9223372036854775808", "2^63"}};
     for (size_t i = 0; i < PZ_COUNT_OF(counts); i++) {
-        shelf *list = counted(3, 3, 2);
+        memory_list *list = counted(3, 3, 2);
         free(list->record.result.solutions);
         list->record.result.solutions = pz_xstrdup(counts[i][0]);
         assert_fails(store_with((runner){.list = list}), i < 3 ? PZ_FAILED : PZ_BAD_INPUT,
@@ -248,30 +248,30 @@ static void a_list_must_be_as_long_as_its_count(void **state) {
             status = pz_cursor_next(cursor, &found, &error);
         assert_int_equal(status, i < 3 ? PZ_FAILED : PZ_OK);
         pz_cursor_close(cursor);
-        shelf_free(list);
+        memory_list_free(list);
     }
 }
 
-static void a_unit_refuses_a_damaged_place_and_obeys_a_stop(void **state) {
+static void a_unit_refuses_a_damaged_position_and_obeys_a_stop(void **state) {
     (void)state;
     static const char *const totals[] = {"\1\2\3\4", "\1\2\3\4\5\6", "\1\2\3\4\13", "\2\1\3\4\5",
                                          "\1\2\3\4\177"};
     for (size_t i = 0; i < PZ_COUNT_OF(totals); i++) {
-        shelf *list = counted(8, 8, 5);
+        memory_list *list = counted(8, 8, 5);
         const pz_bytes total = {(const uint8_t *)totals[i], strlen(totals[i])};
         assert_fails(store_with((runner){.list = list, .forged_total = total}), PZ_FAILED,
-                     "saved place");
-        shelf_free(list);
+                     "saved position");
+        memory_list_free(list);
     }
-    shelf *list = counted(8, 8, 5);
+    memory_list *list = counted(8, 8, 5);
     const pz_stop stop = {true};
     assert_int_equal(store_with((runner){.list = list, .stop = &stop}), PZ_STOPPED);
-    shelf_free(list);
+    memory_list_free(list);
 }
 
 static void misplaced_and_missing_chunks_are_refused(void **state) {
     (void)state;
-    shelf *list = stored_in_pieces(4, 4, 4, 4), *other = stored_in_pieces(4, 4, 3, 1);
+    memory_list *list = stored_in_pieces(4, 4, 4, 4), *other = stored_in_pieces(4, 4, 3, 1);
     pz_chunk *second = &list->chunks[1];
     const pz_chunk valid = *second;
     const uint64_t before = valid.first_board - 1;
@@ -302,13 +302,13 @@ static void misplaced_and_missing_chunks_are_refused(void **state) {
     list->chunks[4].first_board = pz_list_length(&list->record) + 1;
     assert_fails(pz_list_audit(&list->record, &list->source, NULL, &error), PZ_DISAGREES,
                  "past the count");
-    shelf_free(list);
-    shelf_free(other);
+    memory_list_free(list);
+    memory_list_free(other);
 }
 
 static void every_flip_and_cut_is_refused_or_harmless(void **state) {
     (void)state;
-    shelf *list = stored_in_pieces(4, 5, 5, 1);
+    memory_list *list = stored_in_pieces(4, 5, 5, 1);
     pz_buffer *data = &list->data[0];
     uint64_t given;
     for (size_t bit = 0; bit < 8 * data->size; bit++) {
@@ -323,11 +323,12 @@ static void every_flip_and_cut_is_refused_or_harmless(void **state) {
     pz_buffer_puts(data, "x");
     list->chunks[0].data = pz_buffer_bytes(data);
     assert_damaged(list, 0, "other bytes follow");
-    shelf_free(list);
+    memory_list_free(list);
 }
 
 /* Replaces a chunk with one whose checksums hold, but for `crc_error`. */
-static void forge(shelf *list, size_t chunk, const void *plain, size_t size, uint32_t crc_error) {
+static void forge(memory_list *list, size_t chunk, const void *plain, size_t size,
+                  uint32_t crc_error) {
     pz_buffer sealed = {0}, *data = &list->data[chunk];
     pz_buffer_append(&sealed, plain, size);
     const uint32_t crc = (uint32_t)crc32_z(0, plain, size) ^ crc_error;
@@ -346,20 +347,20 @@ static void forge(shelf *list, size_t chunk, const void *plain, size_t size, uin
 /* 2x2 with two knights has six boards, in runs of 3, 2 and 1. */
 static void forged_steps_are_refused(void **state) {
     (void)state;
-    shelf *list = stored_in_pieces(2, 2, 2, 1);
+    memory_list *list = stored_in_pieces(2, 2, 2, 1);
     FORGE(list, 0, 2, 2, 2, 1, 6, 0, 1, 1, 1);
     assert_whole(list);
     forge(list, 0, "\2\2\2\1\6\0\1\1\1", 9, 1);
     assert_damaged(list, 0, "CRC");
     FORGE(list, 0, 2, 2, 2, 1);
-    assert_damaged(list, 0, "head");
+    assert_damaged(list, 0, "header");
     FORGE(list, 0, 2, 2, 2, 1, 6, 3, 1, 1, 1);
     assert_damaged(list, 0, "malformed");
     FORGE(list, 0, 2, 2, 2, 1, 6, 0, 5, 1, 1);
     assert_damaged(list, 0, "malformed");
     FORGE(list, 0, 2, 2, 2, 1, 6, 0, 0x81);
     assert_damaged(list, 0, "malformed");
-    FORGE(list, 0, 2, 2, 2, 1, 6, 0, 3, 1); /* a stem with no open cell */
+    FORGE(list, 0, 2, 2, 2, 1, 6, 0, 3, 1); /* a prefix with no open cell */
     assert_fails(pz_list_audit(&list->record, &list->source, NULL, &error), PZ_DISAGREES,
                  "malformed");
     FORGE(list, 0, 2, 2, 2, 1, 6, 0, 1, 0, 1);
@@ -372,25 +373,25 @@ static void forged_steps_are_refused(void **state) {
     static const uint8_t bomb[1 << 20];
     forge(list, 0, bomb, sizeof bomb, 0);
     assert_damaged(list, 0, "too long");
-    shelf_free(list);
+    memory_list_free(list);
 
     list = stored_in_pieces(2, 2, 3, 1);
     FORGE(list, 0, 2, 2, 3, 1, 4, 0, 4, 1); /* a step off the end of the board */
     assert_damaged(list, 0, "malformed");
-    shelf_free(list);
+    memory_list_free(list);
 
     list = stored_in_pieces(2, 2, 1, 1);
     list->record.result.solutions[0] = '5';
     list->chunks[0].boards = 5;
-    FORGE(list, 0, 2, 2, 1, 1, 5, 0, 1); /* a step, with no stem to take it */
+    FORGE(list, 0, 2, 2, 1, 1, 5, 0, 1); /* a step, with no prefix to take it */
     assert_damaged(list, 4, "malformed");
-    shelf_free(list);
+    memory_list_free(list);
 
     list = stored_in_pieces(2, 2, 2, 2);
     FORGE(list, 1, 2, 2, 2, 4, 3, 0, 1);
     assert_fails(pz_list_audit(&list->record, &list->source, NULL, &error), PZ_DISAGREES,
                  "board 4 is out of order");
-    shelf_free(list);
+    memory_list_free(list);
 }
 
 int main(void) {
@@ -399,9 +400,9 @@ int main(void) {
         cmocka_unit_test(chunks_may_end_anywhere),
         cmocka_unit_test(steps_may_take_two_bytes),
         cmocka_unit_test(units_join_up),
-        cmocka_unit_test(one_cursor_seeks_to_and_fro),
+        cmocka_unit_test(one_cursor_seeks_forward_and_back),
         cmocka_unit_test(a_list_must_be_as_long_as_its_count),
-        cmocka_unit_test(a_unit_refuses_a_damaged_place_and_obeys_a_stop),
+        cmocka_unit_test(a_unit_refuses_a_damaged_position_and_obeys_a_stop),
         cmocka_unit_test(misplaced_and_missing_chunks_are_refused),
         cmocka_unit_test(every_flip_and_cut_is_refused_or_harmless),
         cmocka_unit_test(forged_steps_are_refused),

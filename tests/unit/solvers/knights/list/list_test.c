@@ -202,7 +202,7 @@ static void the_search_resumes_after_any_board(void **state) {
             pz_run_pop(&run, 35, mine);
         assert_true(!more || same_boards(35));
     }
-    theirs[0] = 0, theirs[1] = 10; /* a leap apart */
+    theirs[0] = 0, theirs[1] = 10; /* a move apart */
     pz_prefix_rewind(&search.prefix);
     assert_false(pz_prefix_resume(&search.prefix, theirs));
     pz_search_free(&search);
@@ -230,17 +230,17 @@ static void limits_are_named(void **state) {
 }
 
 /* One row has no attacks: 67 choose 33 is below 2^64, and 68 choose 34 is not. */
-static void completions_saturate(void **state) {
+static void subset_counts_saturate(void **state) {
     (void)state;
     for (uint32_t n = 67; n <= 68; n++) {
         pz_prefix prefix;
-        pz_subset_counter *completions;
+        pz_subset_counter *counter;
         uint64_t ways;
         assert_ok(pz_prefix_init(&prefix, 1, n, n / 2, &error));
-        assert_ok(pz_subset_counter_open(&prefix.graph, &completions, &error));
-        assert_ok(pz_subset_count(completions, &prefix.top->open, n / 2, &ways, &error));
+        assert_ok(pz_subset_counter_open(&prefix.graph, &counter, &error));
+        assert_ok(pz_subset_count(counter, &prefix.top->open, n / 2, &ways, &error));
         assert_int_equal(ways, n == 67 ? UINT64_C(14226520737620288370) : UINT64_MAX);
-        pz_subset_counter_close(completions);
+        pz_subset_counter_close(counter);
         pz_prefix_free(&prefix);
     }
 }
@@ -257,7 +257,7 @@ int main(void) {
         cmocka_unit_test(seeking_works_in_lists_too_long_for_64_bits),
         cmocka_unit_test(the_search_resumes_after_any_board),
         cmocka_unit_test(limits_are_named),
-        cmocka_unit_test(completions_saturate),
+        cmocka_unit_test(subset_counts_saturate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
