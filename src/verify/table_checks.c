@@ -142,15 +142,15 @@ pz_status pz_verify_jobs(pz_store *store, pz_findings *findings, pz_error *error
     }
 }
 
-static pz_status audit_transposes(pz_store *store, pz_findings *findings, pz_error *error) {
+static pz_status audit_transposes(pz_store *store, const pz_puzzle *puzzle, pz_findings *findings,
+                                  pz_error *error) {
     pz_records records = pz_records_empty();
     pz_rows rows = pz_store_select(
         store,
-        PZ_SELECT_CASE
-        "FROM puzzle_case AS c JOIN puzzle_case AS t ON t.puzzle = c.puzzle "
-        "AND t.board IS NULL AND t.m = c.n AND t.n = c.m AND t.k = c.k "
-        "WHERE c.puzzle = 'knights' AND c.board IS NULL AND c.solutions <> t.solutions",
-        PZ_NO_VALUES);
+        PZ_SELECT_CASE "FROM puzzle_case AS c JOIN puzzle_case AS t ON t.puzzle = c.puzzle "
+                       "AND t.board IS NULL AND t.m = c.n AND t.n = c.m AND t.k = c.k "
+                       "WHERE c.puzzle = ? AND c.board IS NULL AND c.solutions <> t.solutions",
+        PZ_VALUES(PZ_TEXT(puzzle->name)));
     const pz_status status = pz_case_rows_collect_valid(&rows, &records, error);
     for (size_t i = 0; i < records.count; i++)
         findings->damage(findings, &records.items[i],
@@ -161,14 +161,16 @@ static pz_status audit_transposes(pz_store *store, pz_findings *findings, pz_err
 
 pz_status pz_verify_boards(pz_store *store, pz_findings *findings, pz_error *error) {
     pz_ids boards = {0};
-    PZ_TRY(audit_transposes(store, findings, error));
+    for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++)
+        if (pz_puzzles[i]->transposable)
+            PZ_TRY(audit_transposes(store, pz_puzzles[i], findings, error));
     PZ_TRY(pz_store_begin_read(store, error));
     const pz_status status = pz_store_find_wrong_totals(store, &boards, error);
     for (size_t i = 0; i < boards.count; i++) {
         const pz_case board = pz_board_case(boards.items[i]);
-        char *fault = pz_xasprintf(
-            "knight_totals does not hold the sum of the sound counts of m=%" PRIu32 " n=%" PRIu32,
-            board.m, board.n);
+        char *fault =
+            pz_xasprintf("%s does not hold the sum of the sound counts of m=%" PRIu32 " n=%" PRIu32,
+                         board.puzzle->totals->view, board.m, board.n);
         report(findings, fault, PZ_REPAIR_ADVICE);
         free(fault);
     }
