@@ -1,5 +1,5 @@
-/* Text is walked a character at a time, and each destination says how it spells one. A byte that
- * is no part of valid UTF-8 counts as a character of its own. */
+/* Escaping. Each destination has a function that writes one character. A byte that is not part of
+ * valid UTF-8 counts as a character of its own. */
 #include "base/escape.h"
 
 #include <inttypes.h>
@@ -10,20 +10,20 @@
 
 #include "base/utf8.h"
 
-/* Whether showing it could move the cursor, reorder a line or spoil a document. */
-static bool harmful(uint32_t code) {
+/* Whether showing it could move the cursor, reorder a line or make a document invalid. */
+static bool is_control(uint32_t code) {
     return code < 0x20 || (code >= 0x7f && code <= 0x9f) || code == 0x61c || code == 0x200e ||
            code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
            (code >= 0x2066 && code <= 0x2069) || code == 0xfffe || code == 0xffff ||
-           code == PZ_STRAY_BYTE;
+           code == PZ_INVALID_BYTE;
 }
 
 static const char *short_escape(uint32_t code) {
     return code == '\n' ? "\\n" : code == '\r' ? "\\r" : code == '\t' ? "\\t" : NULL;
 }
 
-static void spell_visibly(pz_buffer *out, pz_character c) {
-    if (!harmful(c.code))
+static void write_visible(pz_buffer *out, pz_character c) {
+    if (!is_control(c.code))
         pz_buffer_append(out, c.bytes.data, c.bytes.size);
     else if (short_escape(c.code))
         pz_buffer_puts(out, short_escape(c.code));
@@ -33,39 +33,39 @@ static void spell_visibly(pz_buffer *out, pz_character c) {
         pz_buffer_printf(out, "\\u%04" PRIx32, c.code);
 }
 
-static void spell_keeping_lines(pz_buffer *out, pz_character c) {
+static void write_keeping_lines(pz_buffer *out, pz_character c) {
     if (short_escape(c.code))
         pz_buffer_append(out, c.bytes.data, 1);
     else
-        spell_visibly(out, c);
+        write_visible(out, c);
 }
 
-static void spell_json(pz_buffer *out, pz_character c) {
+static void write_json(pz_buffer *out, pz_character c) {
     if (c.code == '"' || c.code == '\\')
         pz_buffer_printf(out, "\\%c", (char)c.code);
-    else if (harmful(c.code) && !short_escape(c.code))
-        pz_buffer_printf(out, "\\u%04" PRIx32, c.code == PZ_STRAY_BYTE ? 0xfffd : c.code);
+    else if (is_control(c.code) && !short_escape(c.code))
+        pz_buffer_printf(out, "\\u%04" PRIx32, c.code == PZ_INVALID_BYTE ? 0xfffd : c.code);
     else
-        spell_visibly(out, c);
+        write_visible(out, c);
 }
 
-static void spell_markup(pz_buffer *out, pz_character c) {
+static void write_markup(pz_buffer *out, pz_character c) {
     static const char *const entities[] = {
         ['"'] = "&quot;", ['&'] = "&amp;", ['\''] = "&#39;", ['<'] = "&lt;", ['>'] = "&gt;"};
     if (c.code < PZ_COUNT_OF(entities) && entities[c.code])
         pz_buffer_puts(out, entities[c.code]);
     else
-        spell_visibly(out, c);
+        write_visible(out, c);
 }
 
 /* Inside $'...', where the shell reads the escapes back. */
-static void spell_shell(pz_buffer *out, pz_character c) {
+static void write_shell(pz_buffer *out, pz_character c) {
     if (c.code == '\'' || c.code == '\\')
         pz_buffer_puts(out, "\\");
-    spell_visibly(out, c);
+    write_visible(out, c);
 }
 
-/* How many bytes at the start are spelt as themselves everywhere: as a rule, all of them. */
+/* How many bytes at the start need no escaping anywhere: usually all of them. */
 static size_t plain_run(pz_bytes text) {
     size_t run = 0;
     for (; run < text.size; run++) {
@@ -77,18 +77,18 @@ static size_t plain_run(pz_bytes text) {
     return run;
 }
 
-static void escape(pz_buffer *out, pz_bytes text, void (*spell)(pz_buffer *, pz_character)) {
+static void escape(pz_buffer *out, pz_bytes text, void (*write)(pz_buffer *, pz_character)) {
     for (pz_character c; text.size > 0;) {
         pz_bytes plain;
         if (pz_bytes_take(&text, plain_run(text), &plain))
             pz_buffer_append(out, plain.data, plain.size);
         if (pz_utf8_take(&text, &c))
-            spell(out, c);
+            write(out, c);
     }
 }
 
 void pz_escape_terminal(pz_buffer *out, pz_bytes text) {
-    escape(out, text, spell_visibly);
+    escape(out, text, write_visible);
 }
 
 void pz_print_line(FILE *out, const char *format, ...) {
@@ -107,22 +107,22 @@ void pz_print_line(FILE *out, const char *format, ...) {
 }
 
 void pz_escape_lines(pz_buffer *out, pz_bytes text) {
-    escape(out, text, spell_keeping_lines);
+    escape(out, text, write_keeping_lines);
 }
 
 void pz_escape_json(pz_buffer *out, pz_bytes text) {
     pz_buffer_puts(out, "\"");
-    escape(out, text, spell_json);
+    escape(out, text, write_json);
     pz_buffer_puts(out, "\"");
 }
 
 void pz_escape_markup(pz_buffer *out, pz_bytes text) {
-    escape(out, text, spell_markup);
+    escape(out, text, write_markup);
 }
 
 static bool needs_escapes(pz_bytes text) {
     for (pz_character c; pz_utf8_take(&text, &c);)
-        if (harmful(c.code) || c.code == '\'')
+        if (is_control(c.code) || c.code == '\'')
             return true;
     return false;
 }
@@ -137,7 +137,7 @@ void pz_escape_shell(pz_buffer *out, const char *word) {
         pz_buffer_printf(out, "'%s'", word);
     } else {
         pz_buffer_puts(out, "$'");
-        escape(out, text, spell_shell);
+        escape(out, text, write_shell);
         pz_buffer_puts(out, "'");
     }
 }

@@ -1,4 +1,4 @@
-/* Users' text, made harmless for where it is written. */
+/* Escaping of users' text for the terminal, JSON, HTML and the shell. */
 #ifndef PZ_BASE_ESCAPE_H
 #define PZ_BASE_ESCAPE_H
 
@@ -24,7 +24,7 @@ void pz_escape_json(pz_buffer *out, pz_bytes text);
 /* For the text and the attribute values of HTML and SVG. */
 void pz_escape_markup(pz_buffer *out, pz_bytes text);
 
-/* As one word of a shell command that a message suggests: quoted if need be. */
+/* As one word of a shell command that a message suggests: quoted if necessary. */
 void pz_escape_shell(pz_buffer *out, const char *word);
 
 #endif

@@ -1,3 +1,4 @@
+/* Formatting and parsing of counts, sizes and durations. */
 #include "base/quantity.h"
 
 #include <ctype.h>
@@ -70,7 +71,7 @@ pz_short_text pz_format_duration(double seconds) {
     return isfinite(years) ? show("%.1e years", years) : show("over 1e300 years");
 }
 
-/* Digits alone, or in groups of three that are parted by one kind of mark. */
+/* Digits alone, or in groups of three that are separated by one kind of mark. */
 static bool well_grouped(const char *text) {
     const size_t head = strspn(text, DIGITS);
     const char mark = text[head];

@@ -1,5 +1,5 @@
-/* A slip is a few edits (a letter added, lost, changed or swapped with its neighbour), or a word
- * left unfinished. Case never matters. */
+/* Spelling suggestions. A typo is a few edits (a letter added, lost, changed or swapped with its
+ * neighbour), or an unfinished word. Case never matters. */
 #include "base/suggest.h"
 
 #include <ctype.h>
@@ -8,9 +8,9 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LONGEST_WORD = 255, SHORTEST_PREFIX = 3, MAX_EDITS = 3 };
+enum { MAX_WORD_BYTES = 255, MIN_PREFIX = 3, MAX_EDITS = 3 };
 
-static bool alike(char a, char b) {
+static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
@@ -19,8 +19,8 @@ static size_t min(size_t a, size_t b) {
 }
 
 /* The optimal string alignment distance, keeping the last three rows of its table. */
-static size_t edits_between(const char *a, size_t a_length, const char *b, size_t b_length) {
-    size_t rows[3][LONGEST_WORD + 1] = {{0}};
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
+    size_t rows[3][MAX_WORD_BYTES + 1] = {{0}};
     for (size_t j = 0; j <= b_length; j++)
         rows[0][j] = j;
     for (size_t i = 1; i <= a_length; i++) {
@@ -29,22 +29,23 @@ static size_t edits_between(const char *a, size_t a_length, const char *b, size_
         row[0] = i;
         for (size_t j = 1; j <= b_length; j++) {
             row[j] = min(min(row[j - 1], above[j]) + 1,
-                         above[j - 1] + (alike(a[i - 1], b[j - 1]) ? 0 : 1));
-            if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1]))
+                         above[j - 1] + (same_letter(a[i - 1], b[j - 1]) ? 0 : 1));
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1]))
                 row[j] = min(row[j], two_above[j - 2] + 1);
         }
     }
     return rows[a_length % 3][b_length];
 }
 
-/* Lower is likelier; SIZE_MAX is no slip at all. An unfinished word ranks just after one edit. */
-static size_t unlikeliness(const char *typed, const char *word) {
+/* Lower is likelier; SIZE_MAX is no match. An unfinished word ranks just after one edit. */
+static size_t typo_cost(const char *typed, const char *word) {
     const size_t typed_length = strlen(typed), word_length = strlen(word);
-    if (typed_length > LONGEST_WORD || word_length > LONGEST_WORD)
+    if (typed_length > MAX_WORD_BYTES || word_length > MAX_WORD_BYTES)
         return SIZE_MAX;
-    const size_t edits = edits_between(typed, typed_length, word, word_length);
+    const size_t edits = edit_distance(typed, typed_length, word, word_length);
     const size_t longer = typed_length > word_length ? typed_length : word_length;
-    if (edits > 1 && typed_length >= SHORTEST_PREFIX && strncasecmp(typed, word, typed_length) == 0)
+    if (edits > 1 && typed_length >= MIN_PREFIX && strncasecmp(typed, word, typed_length) == 0)
         return 3;
     return edits <= min((longer + 1) / 3, MAX_EDITS) ? 2 * edits : SIZE_MAX;
 }
@@ -53,7 +54,7 @@ const char *pz_suggest(const char *typed, const char *const *known, size_t count
     const char *best = NULL;
     size_t best_score = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
-        const size_t score = unlikeliness(typed, known[i]);
+        const size_t score = typo_cost(typed, known[i]);
         if (score < best_score) {
             best = known[i];
             best_score = score;

@@ -1,4 +1,4 @@
-/* "Did you mean ...?" */
+/* Spelling suggestions: "did you mean ...?" */
 #ifndef PZ_BASE_SUGGEST_H
 #define PZ_BASE_SUGGEST_H
 
@@ -6,8 +6,7 @@
 
 #include "base/error.h"
 
-/* The one of `count` known words that `typed` is most likely a slip for, or NULL if none is near.
- */
+/* The known word that is closest to `typed`, or NULL if none is close. */
 const char *pz_suggest(const char *typed, const char *const *known, size_t count);
 
 /* Ends the message with "; did you mean 'x'?" if there is such a word. */

@@ -1,4 +1,4 @@
-/* puzzledb ingest: files, folders, archives and databases become cases. */
+/* puzzledb ingest: loads files, folders, archives and databases. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,9 +14,9 @@ static const char **collect_excludes(const pz_invocation *invocation) {
     return globs;
 }
 
-static pz_status verdict(const pz_ingest *ingest, pz_error *error) {
+static pz_status exit_status(const pz_ingest *ingest, pz_error *error) {
     if (ingest->refused > 0)
-        return PZ_FAIL(error, PZ_BAD_INPUT, "%s refused; mend and ingest again",
+        return PZ_FAIL(error, PZ_BAD_INPUT, "%s refused; fix and ingest again",
                        pz_format_amount(ingest->refused, "file").text);
     if (ingest->merged.disagreements > 0)
         return PZ_FAIL(error, PZ_DISAGREES,
@@ -27,22 +27,20 @@ static pz_status verdict(const pz_ingest *ingest, pz_error *error) {
 }
 
 static pz_status run_ingest(pz_invocation *invocation, pz_error *error) {
-    pz_ingest_run run;
-    pz_ingest_run_begin(&run, invocation);
-    pz_ingest *ingest = &run.ingest;
+    pz_ingest ingest = {.options = pz_read_ingest_options(invocation)};
     const char **excludes = collect_excludes(invocation),
                *puzzle = pz_invocation_text(invocation, "puzzle");
-    ingest->options.excludes = excludes;
-    ingest->options.keep_going = pz_invocation_flag(invocation, "keep-going");
+    ingest.options.excludes = excludes;
+    ingest.options.keep_going = pz_invocation_flag(invocation, "keep-going");
 
     pz_status status;
     if (puzzle)
-        PZ_TRY_OUT(pz_puzzle_named(puzzle, &ingest->options.puzzle, error));
-    PZ_TRY_OUT(pz_ingest_collect(ingest, invocation->args, invocation->arg_count, error));
-    PZ_TRY_OUT(pz_ingest_run_finish(&run, error));
-    status = verdict(ingest, error);
+        PZ_TRY_OUT(pz_puzzle_named(puzzle, &ingest.options.puzzle, error));
+    PZ_TRY_OUT(pz_ingest_collect(&ingest, invocation->args, invocation->arg_count, error));
+    PZ_TRY_OUT(pz_load_and_report(invocation, &ingest, error));
+    status = exit_status(&ingest, error);
 out:
-    pz_ingest_free(ingest);
+    pz_ingest_free(&ingest);
     free(excludes);
     return status;
 }

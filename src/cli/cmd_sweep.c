@@ -1,4 +1,4 @@
-/* puzzledb sweep: a selector's cases join the queue. */
+/* puzzledb sweep: queues the cases of a selector. */
 #include "cli/ingest_common.h"
 
 static pz_status run_sweep(pz_invocation *invocation, pz_error *error) {
@@ -9,12 +9,11 @@ static pz_status run_sweep(pz_invocation *invocation, pz_error *error) {
                        invocation->args[0]);
     pz_selector selector;
     PZ_TRY(pz_selector_parse(&selector, invocation->args, invocation->arg_count, error));
-    pz_ingest_run run;
-    pz_ingest_run_begin(&run, invocation);
-    pz_status status = pz_ingest_select(&run.ingest, &selector, error);
+    pz_ingest ingest = {.options = pz_read_ingest_options(invocation)};
+    pz_status status = pz_ingest_select(&ingest, &selector, error);
     if (status == PZ_OK)
-        status = pz_ingest_run_finish(&run, error);
-    pz_ingest_free(&run.ingest);
+        status = pz_load_and_report(invocation, &ingest, error);
+    pz_ingest_free(&ingest);
     pz_selector_free(&selector);
     return status;
 }

@@ -1,27 +1,21 @@
+/* The options and the last steps that `ingest` and `sweep` share. */
 #include "cli/ingest_common.h"
 
 #include <stdlib.h>
 
 #include "base/escape.h"
 #include "base/memory.h"
+#include "cli/ingest_summary.h"
 
-static void write_line(const pz_logger *logger, pz_log_level level, const char *line) {
-    if (level == PZ_LOG_NOTE)
-        pz_invocation_note(((const pz_ingest_run *)logger)->invocation, "%s", line);
-    else
-        pz_warn("%s", line);
-}
-
-void pz_ingest_run_begin(pz_ingest_run *run, const pz_invocation *invocation) {
+pz_ingest_options pz_read_ingest_options(const pz_invocation *invocation) {
     const pz_store_mode mode =
         pz_invocation_flag(invocation, "dry-run") ? PZ_STORE_DRY_RUN : PZ_STORE_CREATE;
-    *run = (pz_ingest_run){.logger = {write_line}, .invocation = invocation};
-    run->ingest.options = (pz_ingest_options){
+    return (pz_ingest_options){
         .store = {.path = invocation->database, .mode = mode, .quiet = invocation->quiet},
         .dataset = pz_invocation_text(invocation, "dataset"),
         .name = pz_invocation_text(invocation, "name"),
         .replace = pz_invocation_flag(invocation, "replace"),
-        .logger = &run->logger,
+        .warn = pz_warn,
     };
 }
 
@@ -45,10 +39,9 @@ static void suggest_next(const pz_invocation *invocation, const pz_ingest *inges
         pz_suggest_next_command(invocation, "status");
 }
 
-pz_status pz_ingest_run_finish(pz_ingest_run *run, pz_error *error) {
-    PZ_TRY(pz_ingest_load(&run->ingest, error));
-    pz_ingest_describe(&run->ingest);
-    pz_ingest_conclude(&run->ingest);
-    suggest_next(run->invocation, &run->ingest);
+pz_status pz_load_and_report(const pz_invocation *invocation, pz_ingest *ingest, pz_error *error) {
+    PZ_TRY(pz_ingest_load(ingest, error));
+    pz_print_ingest_summary(invocation, ingest);
+    suggest_next(invocation, ingest);
     return PZ_OK;
 }

@@ -5,16 +5,10 @@
 #include "cli/command.h"
 #include "ingest/ingest.h"
 
-typedef struct {
-    pz_logger logger;
-    const pz_invocation *invocation;
-    pz_ingest ingest;
-} pz_ingest_run;
+/* Reads --db, --dataset, --name, --replace and --dry-run. */
+pz_ingest_options pz_read_ingest_options(const pz_invocation *invocation);
 
-/* Sets the intake up from --db, --dataset, --name, --replace and --dry-run. */
-void pz_ingest_run_begin(pz_ingest_run *run, const pz_invocation *invocation);
-
-/* Loads what was gathered, sums it up, and says what to type next. */
-pz_status pz_ingest_run_finish(pz_ingest_run *run, pz_error *error);
+/* Loads what was collected, prints the summary, and suggests the next command. */
+pz_status pz_load_and_report(const pz_invocation *invocation, pz_ingest *ingest, pz_error *error);
 
 #endif

@@ -1,34 +1,36 @@
-/* What an intake tells the user. Each list is cut after a screenful, and says how much is left. */
+/* The summary that `ingest` and `sweep` print. Long lists are truncated, with a count of the rest.
+ */
+#include "cli/ingest_summary.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/quantity.h"
-#include "ingest/ingest.h"
 #include "package/naming.h"
 #include "sched/machine.h"
 
-enum { MAX_INPUTS_LISTED = 40, MAX_REMARKS = 10 };
+enum { MAX_INPUTS_LISTED = 40, MAX_NOTICES = 10 };
 
-/* The inputs that were not dropped, in their order until somebody sorts them. */
+/* The inputs that were not dropped, initially in their order. */
 typedef struct {
     const pz_ingest *ingest;
     const pz_staged **items;
     size_t count;
-} roll;
+} input_list;
 
-static roll roll_of(const pz_ingest *ingest, bool tests_only) {
+static input_list list_inputs(const pz_ingest *ingest, bool tests_only) {
     const pz_stage *stage = &ingest->stage;
-    roll inputs = {ingest, pz_xcalloc(stage->count, sizeof(const pz_staged *)), 0};
+    input_list inputs = {ingest, pz_xcalloc(stage->count, sizeof(const pz_staged *)), 0};
     for (const pz_staged *staged = stage->items; staged < stage->items + stage->count; staged++)
-        if (staged->fate != PZ_STAGED_DROPPED && !(tests_only && staged->input.is_sweep))
+        if (staged->outcome != PZ_STAGED_DROPPED && !(tests_only && staged->input.is_sweep))
             inputs.items[inputs.count++] = staged;
     return inputs;
 }
 
-static void describe_input(const pz_ingest *ingest, const pz_staged *staged) {
-    static const char *const fates[] = {
+static void describe_input(const pz_invocation *invocation, const pz_staged *staged) {
+    static const char *const outcomes[] = {
         [PZ_STAGED_NEW] = "",
         [PZ_STAGED_KNOWN] = " (already stored)",
         [PZ_STAGED_ANSWERED] = " (answers added)",
@@ -48,15 +50,15 @@ static void describe_input(const pz_ingest *ingest, const pz_staged *staged) {
     }
     if (input->answer_name)
         pz_buffer_printf(&text, ", answers in %s", input->answer_name);
-    else if (staged->given_answers > 0)
-        pz_buffer_printf(&text, ", %s",
-                         pz_format_amount(staged->given_answers, "expected answer").text);
-    pz_ingest_log(ingest, PZ_LOG_NOTE, "%s/%s: %s%s", input->dataset, input->name,
-                  pz_buffer_text(&text), fates[staged->fate]);
+    else if (staged->answers > 0)
+        pz_buffer_printf(&text, ", %s", pz_format_amount(staged->answers, "expected answer").text);
+    pz_invocation_note(invocation, "%s/%s: %s%s", input->dataset, input->name,
+                       pz_buffer_text(&text), outcomes[staged->outcome]);
     pz_buffer_free(&text);
 }
 
-static void describe_rest(const pz_ingest *ingest, const pz_staged *const *rest, size_t count) {
+static void describe_rest(const pz_invocation *invocation, const pz_staged *const *rest,
+                          size_t count) {
     uint64_t inputs[PZ_PUZZLE_COUNT + 1] = {0}, answered = 0;
     for (size_t i = 0; i < count; i++) {
         size_t kind = 0;
@@ -64,7 +66,7 @@ static void describe_rest(const pz_ingest *ingest, const pz_staged *const *rest,
                (rest[i]->input.is_sweep || rest[i]->first.puzzle != pz_puzzles[kind]))
             kind++;
         inputs[kind]++;
-        answered += rest[i]->given_answers > 0;
+        answered += rest[i]->answers > 0;
     }
     pz_buffer kinds = {0};
     for (size_t kind = 0; kind <= PZ_PUZZLE_COUNT; kind++)
@@ -72,22 +74,23 @@ static void describe_rest(const pz_ingest *ingest, const pz_staged *const *rest,
             pz_buffer_printf(&kinds, "%s%s %s", kinds.size > 0 ? ", " : "",
                              pz_format_count(inputs[kind]).text,
                              kind < PZ_PUZZLE_COUNT ? pz_puzzles[kind]->name : "sweep");
-    pz_ingest_log(ingest, PZ_LOG_NOTE, "... and %s (%s), %s with answers",
-                  pz_format_amount(count, "more input").text, pz_buffer_text(&kinds),
-                  pz_format_count(answered).text);
+    pz_invocation_note(invocation, "... and %s (%s), %s with answers",
+                       pz_format_amount(count, "more input").text, pz_buffer_text(&kinds),
+                       pz_format_count(answered).text);
     pz_buffer_free(&kinds);
 }
 
-static void describe_inputs(const pz_ingest *ingest) {
-    const roll inputs = roll_of(ingest, false);
+static void describe_inputs(const pz_invocation *invocation, const pz_ingest *ingest) {
+    const input_list inputs = list_inputs(ingest, false);
     for (size_t i = 0; i < inputs.count && i < MAX_INPUTS_LISTED; i++)
-        describe_input(ingest, inputs.items[i]);
+        describe_input(invocation, inputs.items[i]);
     if (inputs.count > MAX_INPUTS_LISTED)
-        describe_rest(ingest, inputs.items + MAX_INPUTS_LISTED, inputs.count - MAX_INPUTS_LISTED);
+        describe_rest(invocation, inputs.items + MAX_INPUTS_LISTED,
+                      inputs.count - MAX_INPUTS_LISTED);
     free(inputs.items);
 }
 
-static void describe_skipped(const pz_ingest *ingest) {
+static void describe_skipped(const pz_invocation *invocation, const pz_ingest *ingest) {
     static const char *const nouns[PZ_SKIP_REASONS][2] = {
         [PZ_SKIP_NOT_A_TEST] = {"other file", ""},
         [PZ_SKIP_EXCLUDED] = {"excluded file", ""},
@@ -97,49 +100,50 @@ static void describe_skipped(const pz_ingest *ingest) {
     for (size_t reason = 0; reason < PZ_SKIP_REASONS; reason++) {
         const pz_skipped *skipped = &ingest->skipped[reason];
         if (skipped->count > 0)
-            pz_ingest_log(ingest, PZ_LOG_NOTE, "Skipped %s%s: %.*s",
-                          pz_format_amount(skipped->count, nouns[reason][0]).text, nouns[reason][1],
-                          (int)skipped->names.size, (const char *)skipped->names.data);
+            pz_invocation_note(invocation, "Skipped %s%s: %.*s",
+                               pz_format_amount(skipped->count, nouns[reason][0]).text,
+                               nouns[reason][1], (int)skipped->names.size,
+                               (const char *)skipped->names.data);
     }
 }
 
-static void say_the_rest(const pz_ingest *ingest, pz_log_level level, uint64_t remarks) {
-    if (remarks > MAX_REMARKS)
-        pz_ingest_log(ingest, level, "... and %s like that",
-                      pz_format_amount(remarks - MAX_REMARKS, "more file").text);
+static void report_omitted(const pz_invocation *invocation, uint64_t notices) {
+    if (notices > MAX_NOTICES)
+        pz_invocation_note(invocation, "... and %s like that",
+                           pz_format_amount(notices - MAX_NOTICES, "more file").text);
 }
 
-static void describe_notices(const pz_ingest *ingest) {
-    uint64_t remarks = 0;
+static void describe_notices(const pz_invocation *invocation, const pz_ingest *ingest) {
+    uint64_t notices = 0;
     for (pz_bytes rest = pz_buffer_bytes(&ingest->notices), line; rest.size > 0;) {
         const uint8_t *end = memchr(rest.data, '\n', rest.size);
         pz_bytes_take(&rest, (size_t)(end - rest.data) + 1, &line);
-        if (++remarks <= MAX_REMARKS)
-            pz_ingest_log(ingest, PZ_LOG_NOTE, "%.*s", (int)line.size - 1, (const char *)line.data);
+        if (++notices <= MAX_NOTICES)
+            pz_invocation_note(invocation, "%.*s", (int)line.size - 1, (const char *)line.data);
     }
-    say_the_rest(ingest, PZ_LOG_NOTE, remarks);
+    report_omitted(invocation, notices);
 }
 
-static void describe_beyond_judge(const roll *tests) {
-    uint64_t remarks = 0;
+static void describe_beyond_judge(const pz_invocation *invocation, const input_list *tests) {
+    uint64_t notices = 0;
     for (size_t i = 0; i < tests->count; i++) {
         const pz_staged *test = tests->items[i];
-        if (test->beyond == 0 || ++remarks > MAX_REMARKS)
+        if (test->beyond == 0 || ++notices > MAX_NOTICES)
             continue;
         pz_buffer where = {0};
         if (test->input.cases > 1)
             pz_buffer_printf(&where, " in case %" PRIu64, test->beyond_position);
         if (test->beyond > 1)
             pz_buffer_printf(&where, " and %s more", pz_format_count(test->beyond - 1).text);
-        pz_ingest_log(tests->ingest, PZ_LOG_NOTE, "%s/%s is outside the judge's limits%s: %s",
-                      test->input.dataset, test->input.name, pz_buffer_text(&where),
-                      test->beyond_reason);
+        pz_invocation_note(invocation, "%s/%s is outside the judge's limits%s: %s",
+                           test->input.dataset, test->input.name, pz_buffer_text(&where),
+                           test->beyond_reason);
         pz_buffer_free(&where);
     }
-    say_the_rest(tests->ingest, PZ_LOG_NOTE, remarks);
+    report_omitted(invocation, notices);
 }
 
-static int in_their_order(const pz_staged *left, const pz_staged *right) {
+static int compare_positions(const pz_staged *left, const pz_staged *right) {
     return (left > right) - (left < right);
 }
 
@@ -147,10 +151,10 @@ static int compare_digests(const void *a, const void *b) {
     const pz_staged *left = *(const pz_staged *const *)a, *right = *(const pz_staged *const *)b;
     if (left->input.digest != right->input.digest)
         return left->input.digest < right->input.digest ? -1 : 1;
-    return in_their_order(left, right);
+    return compare_positions(left, right);
 }
 
-static void describe_repeats(const roll *tests) {
+static void describe_repeats(const pz_invocation *invocation, const input_list *tests) {
     const pz_stage *stage = &tests->ingest->stage;
     const pz_staged **originals = pz_xcalloc(stage->count, sizeof(const pz_staged *));
     qsort(tests->items, tests->count, sizeof(const pz_staged *), compare_digests);
@@ -159,13 +163,13 @@ static void describe_repeats(const roll *tests) {
             originals[tests->items[i] - stage->items] = tests->items[first];
         else
             first = i;
-    uint64_t remarks = 0;
+    uint64_t notices = 0;
     for (size_t i = 0; i < stage->count; i++)
-        if (originals[i] && ++remarks <= MAX_REMARKS)
-            pz_ingest_log(tests->ingest, PZ_LOG_NOTE, "%s/%s repeats %s/%s",
-                          stage->items[i].input.dataset, stage->items[i].input.name,
-                          originals[i]->input.dataset, originals[i]->input.name);
-    say_the_rest(tests->ingest, PZ_LOG_NOTE, remarks);
+        if (originals[i] && ++notices <= MAX_NOTICES)
+            pz_invocation_note(invocation, "%s/%s repeats %s/%s", stage->items[i].input.dataset,
+                               stage->items[i].input.name, originals[i]->input.dataset,
+                               originals[i]->input.name);
+    report_omitted(invocation, notices);
     free(originals);
 }
 
@@ -180,10 +184,10 @@ static int compare_folders(const pz_input *a, const pz_input *b) {
 static int compare_by_folder(const void *a, const void *b) {
     const pz_staged *left = *(const pz_staged *const *)a, *right = *(const pz_staged *const *)b;
     const int order = compare_folders(&left->input, &right->input);
-    return order != 0 ? order : in_their_order(left, right);
+    return order != 0 ? order : compare_positions(left, right);
 }
 
-/* The puzzle of all the tests but one, or but a few among many; or NULL. */
+/* The puzzle of all tests but one, or of nine in ten; or NULL. */
 static const pz_puzzle *find_usual_puzzle(const pz_staged *const *tests, size_t count) {
     for (size_t kind = 0; kind < PZ_PUZZLE_COUNT; kind++) {
         size_t others = 0;
@@ -195,99 +199,98 @@ static const pz_puzzle *find_usual_puzzle(const pz_staged *const *tests, size_t 
     return NULL;
 }
 
-static void warn_of_odd_puzzles(const roll *tests) {
+static void warn_of_odd_puzzles(const input_list *tests) {
     const pz_staged **items = tests->items;
-    uint64_t remarks = 0;
+    uint64_t notices = 0;
     qsort(items, tests->count, sizeof(const pz_staged *), compare_by_folder);
     for (size_t first = 0, end = 0; first < tests->count; first = end) {
         while (end < tests->count && compare_folders(&items[end]->input, &items[first]->input) == 0)
             end++;
         const pz_puzzle *usual = find_usual_puzzle(items + first, end - first);
         for (size_t i = first; usual && i < end; i++)
-            if (items[i]->first.puzzle != usual && ++remarks <= MAX_REMARKS)
-                pz_ingest_log(
-                    tests->ingest, PZ_LOG_WARNING,
-                    "warning: %s reads as %s, but the rest of its folder as %s; if it was "
-                    "cut short, mend it and ingest again with --replace",
-                    items[i]->path, items[i]->first.puzzle->name, usual->name);
+            if (items[i]->first.puzzle != usual && ++notices <= MAX_NOTICES)
+                pz_warn("warning: %s reads as %s, but the rest of its folder as %s; if it was "
+                        "cut short, fix it and ingest again with --replace",
+                        items[i]->path, items[i]->first.puzzle->name, usual->name);
     }
-    say_the_rest(tests->ingest, PZ_LOG_WARNING, remarks);
+    if (notices > MAX_NOTICES)
+        pz_warn("... and %s like that", pz_format_amount(notices - MAX_NOTICES, "more file").text);
 }
 
-static void warn_of_doubles(const roll *tests) {
+static void warn_of_nested_copies(const input_list *tests) {
     for (size_t i = 0; i < tests->count; i++) {
         const pz_input *input = &tests->items[i]->input;
-        if (!tests->items[i]->has_double)
+        if (!tests->items[i]->has_nested_copy)
             continue;
-        pz_ingest_log(tests->ingest, PZ_LOG_WARNING,
-                      "warning: %s/%s does not replace %s/%s/%s, whose name has an archive's top "
-                      "folder; to keep only these tests, drop the dataset and ingest again",
-                      input->dataset, input->name, input->dataset, input->dataset, input->name);
+        pz_warn("warning: %s/%s does not replace %s/%s/%s, whose name has an archive's top "
+                "folder; to keep only these tests, drop the dataset and ingest again",
+                input->dataset, input->name, input->dataset, input->dataset, input->name);
         return;
     }
 }
 
-void pz_ingest_describe(const pz_ingest *ingest) {
-    const roll tests = roll_of(ingest, true);
-    describe_inputs(ingest);
-    describe_notices(ingest);
-    describe_skipped(ingest);
-    describe_beyond_judge(&tests);
-    warn_of_doubles(&tests);
-    describe_repeats(&tests);
+static void describe_collected(const pz_invocation *invocation, const pz_ingest *ingest) {
+    const input_list tests = list_inputs(ingest, true);
+    describe_inputs(invocation, ingest);
+    describe_notices(invocation, ingest);
+    describe_skipped(invocation, ingest);
+    describe_beyond_judge(invocation, &tests);
+    warn_of_nested_copies(&tests);
+    describe_repeats(invocation, &tests);
     warn_of_odd_puzzles(&tests);
     free(tests.items);
 }
 
-static void conclude_inputs(const pz_ingest *ingest, bool dry) {
+static void describe_stored(const pz_invocation *invocation, const pz_ingest *ingest, bool dry) {
     uint64_t inputs = 0, cases = 0;
     for (size_t i = 0; i < ingest->stage.count; i++) {
         const pz_staged *staged = &ingest->stage.items[i];
-        if (staged->fate != PZ_STAGED_KNOWN && staged->fate != PZ_STAGED_DROPPED) {
+        if (staged->outcome != PZ_STAGED_KNOWN && staged->outcome != PZ_STAGED_DROPPED) {
             inputs++;
             cases += staged->input.cases;
         }
     }
     if (inputs == 0)
-        pz_ingest_log(ingest, PZ_LOG_NOTE, "Nothing is new; %s is unchanged.",
-                      ingest->options.store.path);
+        pz_invocation_note(invocation, "Nothing is new; %s is unchanged.",
+                           ingest->options.store.path);
     else
-        pz_ingest_log(ingest, PZ_LOG_NOTE, "%s %s in %s: %s, %s new.",
-                      dry ? "Would store" : "Stored", pz_format_amount(inputs, "input").text,
-                      ingest->options.store.path, pz_format_amount(cases, "case").text,
-                      pz_format_count(ingest->new_cases).text);
+        pz_invocation_note(invocation, "%s %s in %s: %s, %s new.", dry ? "Would store" : "Stored",
+                           pz_format_amount(inputs, "input").text, ingest->options.store.path,
+                           pz_format_amount(cases, "case").text,
+                           pz_format_count(ingest->new_cases).text);
 }
 
-static void conclude_forecast(const pz_ingest *ingest) {
+static void describe_forecast(const pz_invocation *invocation, const pz_ingest *ingest) {
     const pz_forecast *forecast = &ingest->forecast;
     if (forecast->cases == 0) {
-        pz_ingest_log(ingest, PZ_LOG_NOTE, "Nothing is left to solve.");
+        pz_invocation_note(invocation, "Nothing is left to solve.");
         return;
     }
     const uint32_t cpus = pz_machine_cpus();
     const double seconds = forecast->seconds / cpus;
-    pz_ingest_log(ingest, PZ_LOG_NOTE, "To solve: %s, in %s %s on %s%s.",
-                  pz_format_amount(forecast->cases, "case").text, seconds < 1 ? "under" : "about",
-                  seconds < 1 ? "a second" : pz_format_duration(seconds).text,
-                  pz_format_amount(cpus, "CPU").text,
-                  forecast->lists_follow ? ", and then their lists" : "");
+    pz_invocation_note(
+        invocation, "To solve: %s, in %s %s on %s%s.",
+        pz_format_amount(forecast->cases, "case").text, seconds < 1 ? "under" : "about",
+        seconds < 1 ? "a second" : pz_format_duration(seconds).text,
+        pz_format_amount(cpus, "CPU").text, forecast->lists_follow ? ", and then their lists" : "");
 }
 
-void pz_ingest_conclude(const pz_ingest *ingest) {
+void pz_print_ingest_summary(const pz_invocation *invocation, const pz_ingest *ingest) {
     const bool dry = ingest->options.store.mode == PZ_STORE_DRY_RUN;
     const pz_merge_summary *merged = &ingest->merged;
+    describe_collected(invocation, ingest);
     if (ingest->stage.count > 0)
-        conclude_inputs(ingest, dry);
+        describe_stored(invocation, ingest, dry);
     if (ingest->database_count > 0)
-        pz_ingest_log(ingest, PZ_LOG_NOTE, "%s %s into %s: %s, %s, %s.",
-                      dry ? "Would merge" : "Merged",
-                      pz_format_amount(ingest->database_count, "database").text,
-                      ingest->options.store.path, pz_format_amount(merged->inputs, "input").text,
-                      pz_format_amount(merged->new_cases, "new case").text,
-                      pz_format_amount(merged->new_results, "new result").text);
+        pz_invocation_note(invocation, "%s %s into %s: %s, %s, %s.", dry ? "Would merge" : "Merged",
+                           pz_format_amount(ingest->database_count, "database").text,
+                           ingest->options.store.path,
+                           pz_format_amount(merged->inputs, "input").text,
+                           pz_format_amount(merged->new_cases, "new case").text,
+                           pz_format_amount(merged->new_results, "new result").text);
     if (ingest->has_forecast)
-        conclude_forecast(ingest);
+        describe_forecast(invocation, ingest);
     if (ingest->mismatches > 0)
-        pz_ingest_log(ingest, PZ_LOG_WARNING, "Results that are known already disagree with %s.",
-                      pz_format_amount(ingest->mismatches, "expected answer").text);
+        pz_warn("Results that are known already disagree with %s.",
+                pz_format_amount(ingest->mismatches, "expected answer").text);
 }

@@ -1,8 +1,8 @@
-/* From the paths on a command line to staged inputs.
+/* Collects the inputs under the paths of a command line, and stages them.
  *
- * A file that is named outright must be an input, or the answer to one. In a folder or an archive,
- * a file that is named like a test must parse, while one whose name is unclear is tried and passed
- * over if it turns out to be something else. */
+ * A file that is named directly must be an input, or the answer to one. In a folder or an archive,
+ * a file that is named like a test must parse, while one whose name is unclear is tried, and is
+ * skipped if it turns out to be something else. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,9 +40,9 @@ static void close_text(open_text *text) {
     pz_stream_close(text->stream);
 }
 
-/* Bare numbers pass for a queens or knights input, but VERSION holds one too, and beside real tests
- * so do lists of scores, of seeds and of a generator's arguments. */
-static bool holds_stray_numbers(const test *found, const char *preview) {
+/* Bare numbers parse as a queens or knights input, but so does a VERSION file, and beside real
+ * tests so do lists of scores, of seeds and of a generator's arguments. */
+static bool is_unrelated_numbers(const test *found, const char *preview) {
     static const char digits[] = "0123456789";
     if (!found->optional || strpbrk(pz_base_name(found->input->name), digits))
         return false;
@@ -55,7 +55,7 @@ static bool holds_stray_numbers(const test *found, const char *preview) {
     return found->among_tests;
 }
 
-/* Leaves `*staged` NULL if an optional file is no input. */
+/* Leaves `*staged` NULL if an optional file is not an input. */
 static pz_status stage_input(pz_ingest *ingest, const test *found, pz_staged **staged,
                              pz_error *error) {
     open_text text = {0};
@@ -65,7 +65,7 @@ static pz_status stage_input(pz_ingest *ingest, const test *found, pz_staged **s
     PZ_TRY_OUT(open_member(found->package, found->input, &text, error));
     pz_lines_limit(text.lines);
     PZ_TRY_OUT(pz_lines_preview(text.lines, &preview, error));
-    if (!holds_stray_numbers(found, preview))
+    if (!is_unrelated_numbers(found, preview))
         status = pz_stage_file(&ingest->stage, text.lines, ingest->options.puzzle, &ingest->notices,
                                staged, error);
 out:
@@ -112,8 +112,9 @@ static pz_status stage_test(pz_ingest *ingest, const test *found, pz_error *erro
     char *digest = found->nameless
                        ? pz_name_of_digest(staged->input.digest ^ staged->input.answer_digest)
                        : NULL;
-    pz_name_input(&ingest->options, &staged->input, found->dataset,
-                  digest ? digest : found->input->name, answered ? found->answer->name : NULL);
+    pz_ingest_name_input(&ingest->options, &staged->input, found->dataset,
+                         digest ? digest : found->input->name,
+                         answered ? found->answer->name : NULL);
     free(digest);
     return PZ_OK;
 }
@@ -221,7 +222,7 @@ static pz_status collect_path(pz_ingest *ingest, const pz_loose_answers *answers
         return collect_package(ingest, path, error);
     if (pz_is_excluded(ingest->options.excludes, path))
         pz_ingest_skip(ingest, PZ_SKIP_EXCLUDED, path);
-    else if (pz_loose_answers_hold(answers, path))
+    else if (pz_loose_answers_contain(answers, path))
         return PZ_OK;
     else if (pz_is_named_like_answer(path))
         pz_ingest_skip(ingest, PZ_SKIP_LONE_ANSWER, path);
@@ -232,8 +233,9 @@ static pz_status collect_path(pz_ingest *ingest, const pz_loose_answers *answers
     return PZ_OK;
 }
 
-/* Whether --puzzle or --exclude was given, and met nothing but databases, which are taken whole. */
-static bool filters_are_idle(const pz_ingest *ingest) {
+/* Whether --puzzle or --exclude was given, but the paths were all databases, which are taken whole.
+ */
+static bool filters_are_unused(const pz_ingest *ingest) {
     const size_t files =
         ingest->stage.count + ingest->refused + ingest->skipped[PZ_SKIP_EXCLUDED].count;
     const char *const *excludes = ingest->options.excludes;
@@ -246,7 +248,7 @@ static pz_status check_collected(const pz_ingest *ingest, pz_error *error) {
     if (ingest->options.name && (ingest->stage.count > 1 || ingest->database_count > 0))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "--name is for a single input; use --dataset to name a group of them");
-    if (filters_are_idle(ingest))
+    if (filters_are_unused(ingest))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "--puzzle and --exclude are for files, and a database is taken whole; leave "
                        "them out, and 'puzzledb drop' what is not wanted");
@@ -262,7 +264,7 @@ static pz_status check_collected(const pz_ingest *ingest, pz_error *error) {
 
 pz_status pz_ingest_collect(pz_ingest *ingest, const char *const *paths, size_t count,
                             pz_error *error) {
-    PZ_TRY(pz_check_given_names(&ingest->options, error));
+    PZ_TRY(pz_ingest_check_names(&ingest->options, error));
     const pz_loose_answers answers = pz_loose_answers_find(paths, count, ingest->options.excludes);
     pz_status status = PZ_OK;
     for (size_t i = 0; i < count && status == PZ_OK; i++)

@@ -1,20 +1,43 @@
-/* What the steps of an intake share, and the intake of a selector. */
+/* Helpers that the steps of an ingest share, and the ingest of a selector. */
 #include "ingest/ingest.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/memory.h"
 #include "ingest/names.h"
+#include "package/members.h"
 
 enum { MAX_SKIPPED_NAMES = 5 };
 
-void pz_ingest_log(const pz_ingest *ingest, pz_log_level level, const char *format, ...) {
-    char line[2 * sizeof(pz_error)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    ingest->options.logger->write_line(ingest->options.logger, level, line);
+static bool is_safe(const char *name) {
+    char *safe = pz_safe_name(name);
+    const bool same = *name && strcmp(safe, name) == 0;
+    free(safe);
+    return same;
+}
+
+pz_status pz_ingest_check_names(const pz_ingest_options *options, pz_error *error) {
+    if (options->dataset && (!is_safe(options->dataset) || strchr(options->dataset, '/')))
+        return PZ_FAIL(
+            error, PZ_BAD_INPUT,
+            "--dataset '%s': expected a name such as a folder has, in UTF-8, with no slash",
+            options->dataset);
+    if (options->name && !is_safe(options->name))
+        return PZ_FAIL(
+            error, PZ_BAD_INPUT,
+            "--name '%s': expected a relative path such as secret/1.in, in UTF-8, with no "
+            "'.' or '..' part",
+            options->name);
+    return PZ_OK;
+}
+
+void pz_ingest_name_input(const pz_ingest_options *options, pz_input *input, const char *dataset,
+                          const char *name, const char *answer) {
+    input->dataset = pz_xstrdup(options->dataset ? options->dataset : dataset);
+    input->name = pz_xstrdup(options->name ? options->name : name);
+    if (answer && !options->name && strcmp(answer, name) != 0)
+        input->answer_name = pz_xstrdup(answer);
 }
 
 void pz_ingest_skip(pz_ingest *ingest, pz_skip_reason reason, const char *name) {
@@ -28,17 +51,17 @@ void pz_ingest_skip(pz_ingest *ingest, pz_skip_reason reason, const char *name) 
 pz_status pz_ingest_tolerate(pz_ingest *ingest, pz_status status, const pz_error *error) {
     if (status != PZ_BAD_INPUT || !ingest->options.keep_going || ingest->stage.overflowed)
         return status;
-    pz_ingest_log(ingest, PZ_LOG_WARNING, "refused %s", error->message);
+    ingest->options.warn("refused %s", error->message);
     ingest->refused++;
     return PZ_OK;
 }
 
 pz_status pz_ingest_select(pz_ingest *ingest, const pz_selector *selector, pz_error *error) {
     pz_staged *staged;
-    PZ_TRY(pz_check_given_names(&ingest->options, error));
+    PZ_TRY(pz_ingest_check_names(&ingest->options, error));
     PZ_TRY(pz_stage_selector(&ingest->stage, selector, &staged, error));
     char *name = pz_name_of_selector(selector);
-    pz_name_input(&ingest->options, &staged->input, "sweeps", name, NULL);
+    pz_ingest_name_input(&ingest->options, &staged->input, "sweeps", name, NULL);
     free(name);
     return PZ_OK;
 }

@@ -1,4 +1,4 @@
-/* One ingest or sweep: gather everything, load it in one transaction, and sum it up. */
+/* One ingest or sweep: collect all inputs, then load them in one transaction. */
 #ifndef PZ_INGEST_INGEST_H
 #define PZ_INGEST_INGEST_H
 
@@ -6,21 +6,13 @@
 #include "ingest/stage.h"
 #include "store/work/forecast.h"
 
-typedef enum { PZ_LOG_NOTE, PZ_LOG_WARNING } pz_log_level;
-
-/* Takes lines for the user, which still need escaping. */
-typedef struct pz_logger pz_logger;
-struct pz_logger {
-    void (*write_line)(const pz_logger *logger, pz_log_level level, const char *line);
-};
-
 typedef struct {
     pz_store_options store;      /* PZ_STORE_DRY_RUN makes a dry run */
-    const char *dataset, *name;  /* NULL for the usual ones */
-    const pz_puzzle *puzzle;     /* NULL to find it from the content */
+    const char *dataset, *name;  /* NULL for the defaults */
+    const pz_puzzle *puzzle;     /* NULL to detect it from the content */
     const char *const *excludes; /* globs, then NULL; may be NULL */
     bool keep_going, replace;
-    const pz_logger *logger;
+    void (*warn)(const char *format, ...) PZ_PRINTF(1); /* reports a refused file */
 } pz_ingest_options;
 
 typedef enum {
@@ -55,29 +47,28 @@ typedef struct {
     pz_forecast forecast;
 } pz_ingest;
 
-/* These read, and leave the database alone. */
+/* These stage the inputs, and do not open the database. */
 pz_status pz_ingest_collect(pz_ingest *ingest, const char *const *paths, size_t count,
                             pz_error *error);
 pz_status pz_ingest_select(pz_ingest *ingest, const pz_selector *selector, pz_error *error);
 
-/* Stores all that was gathered, or nothing. */
+/* Stores all that was collected, or nothing. */
 pz_status pz_ingest_load(pz_ingest *ingest, pz_error *error);
-
-/* Tells what was read as what, and what was skipped or looks wrong. */
-void pz_ingest_describe(const pz_ingest *ingest);
-
-/* Tells what came of loading it. */
-void pz_ingest_conclude(const pz_ingest *ingest);
 
 void pz_ingest_free(pz_ingest *ingest);
 
-/* For the parts of an intake. */
+/* The rest is for the files of this folder. */
 
-void pz_ingest_log(const pz_ingest *ingest, pz_log_level level, const char *format, ...)
-    PZ_PRINTF(3);
+/* Refuses an invalid --dataset or --name. */
+pz_status pz_ingest_check_names(const pz_ingest_options *options, pz_error *error);
+
+/* Copies the names into `input`, unless the options override them. `answer` may be NULL. */
+void pz_ingest_name_input(const pz_ingest_options *options, pz_input *input, const char *dataset,
+                          const char *name, const char *answer);
+
 void pz_ingest_skip(pz_ingest *ingest, pz_skip_reason reason, const char *name);
 
-/* Under keep_going, tells and counts one file's bad input, and gives PZ_OK. */
+/* With keep_going, reports and counts one file's bad input, and returns PZ_OK. */
 pz_status pz_ingest_tolerate(pz_ingest *ingest, pz_status status, const pz_error *error);
 
 #endif

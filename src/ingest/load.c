@@ -1,4 +1,4 @@
-/* From the stage into the database, in one transaction. */
+/* Loads the staged inputs into the database, in one transaction. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -21,20 +21,20 @@ static int compare_staged(const void *a, const void *b) {
     return order != 0 ? order : (left > right) - (left < right);
 }
 
-static pz_status settle_twin(const pz_staged *first, pz_staged *twin, pz_error *error) {
-    twin->fate = PZ_STAGED_DROPPED;
-    if (pz_inputs_alike(&first->input, &twin->input) &&
-        first->input.answer_digest == twin->input.answer_digest)
+static pz_status drop_duplicate(const pz_staged *first, pz_staged *duplicate, pz_error *error) {
+    duplicate->outcome = PZ_STAGED_DROPPED;
+    if (pz_inputs_alike(&first->input, &duplicate->input) &&
+        first->input.answer_digest == duplicate->input.answer_digest)
         return PZ_OK;
     return PZ_FAIL(
         error, PZ_BAD_INPUT,
-        "%s and %s differ, but both would be %s/%s; ingest them apart, each with its own "
+        "%s and %s differ, but both would be %s/%s; ingest them separately, each with its own "
         "--dataset",
-        first->path, twin->path, twin->input.dataset, twin->input.name);
+        first->path, duplicate->path, duplicate->input.dataset, duplicate->input.name);
 }
 
 /* Of the inputs that have one name, only the first is kept. */
-static pz_status settle_twins(pz_ingest *ingest, pz_error *error) {
+static pz_status drop_duplicates(pz_ingest *ingest, pz_error *error) {
     const pz_stage *stage = &ingest->stage;
     pz_staged **sorted = pz_xcalloc(stage->count, sizeof(pz_staged *));
     for (size_t i = 0; i < stage->count; i++)
@@ -44,28 +44,28 @@ static pz_status settle_twins(pz_ingest *ingest, pz_error *error) {
     for (size_t first = 0, i = 1; i < stage->count && status == PZ_OK; i++)
         if (compare_names(&sorted[first]->input, &sorted[i]->input) == 0)
             status =
-                pz_ingest_tolerate(ingest, settle_twin(sorted[first], sorted[i], error), error);
+                pz_ingest_tolerate(ingest, drop_duplicate(sorted[first], sorted[i], error), error);
         else
             first = i;
     free(sorted);
     return status;
 }
 
-/* Answers may join an input that had none, and stay when it comes again without them. A sweep that
- * has had cases dropped is made whole. */
-static pz_status settle_known(pz_staged *staged, const pz_input *known, bool replace,
-                              pz_error *error) {
+/* Answers may be added to an input that had none, and are kept when it is loaded again without
+ * them. A sweep that has had cases dropped gets them back. */
+static pz_status compare_with_stored(pz_staged *staged, const pz_input *known, bool replace,
+                                     pz_error *error) {
     const pz_input *input = &staged->input;
     const bool same = pz_inputs_alike(input, known), whole = known->cases == input->cases;
     if (same && input->answer_digest == known->answer_digest)
-        staged->fate = whole ? PZ_STAGED_KNOWN : PZ_STAGED_REPLACED;
+        staged->outcome = whole ? PZ_STAGED_KNOWN : PZ_STAGED_REPLACED;
     else if (same && whole && input->answer_digest == 0 && !replace)
-        staged->fate = PZ_STAGED_KNOWN;
+        staged->outcome = PZ_STAGED_KNOWN;
     else if (same && known->answer_digest == 0)
-        staged->fate = PZ_STAGED_ANSWERED;
+        staged->outcome = PZ_STAGED_ANSWERED;
     else
-        staged->fate = replace ? PZ_STAGED_REPLACED : PZ_STAGED_DROPPED;
-    if (staged->fate != PZ_STAGED_DROPPED)
+        staged->outcome = replace ? PZ_STAGED_REPLACED : PZ_STAGED_DROPPED;
+    if (staged->outcome != PZ_STAGED_DROPPED)
         return PZ_OK;
     return PZ_FAIL(
         error, PZ_BAD_INPUT,
@@ -75,15 +75,15 @@ static pz_status settle_known(pz_staged *staged, const pz_input *known, bool rep
 }
 
 static pz_status add_case(void *loader, const pz_case *key, uint32_t wants,
-                          const pz_given_answer *given_answer, pz_error *error) {
-    return pz_loader_add(loader, key, wants, given_answer, error);
+                          const pz_given_answer *answer, pz_error *error) {
+    return pz_loader_add(loader, key, wants, answer, error);
 }
 
-static pz_status find_double(pz_store *store, pz_staged *staged, pz_error *error) {
+static pz_status find_nested_copy(pz_store *store, pz_staged *staged, pz_error *error) {
     pz_input other = {0};
     char *name = pz_xasprintf("%s/%s", staged->input.dataset, staged->input.name);
     const pz_status status = pz_store_find_input(store, staged->input.dataset, name, &other, error);
-    staged->has_double = other.id != 0;
+    staged->has_nested_copy = other.id != 0;
     pz_input_free(&other);
     free(name);
     return status;
@@ -97,13 +97,13 @@ static pz_status load_input(pz_ingest *ingest, pz_store *store, pz_loader *loade
         pz_store_find_input(store, staged->input.dataset, staged->input.name, &known, error));
     if (known.id != 0) {
         PZ_TRY_OUT(pz_ingest_tolerate(
-            ingest, settle_known(staged, &known, ingest->options.replace, error), error));
+            ingest, compare_with_stored(staged, &known, ingest->options.replace, error), error));
         staged->input.id = known.id;
-        if (staged->fate == PZ_STAGED_KNOWN || staged->fate == PZ_STAGED_DROPPED)
+        if (staged->outcome == PZ_STAGED_KNOWN || staged->outcome == PZ_STAGED_DROPPED)
             goto out;
         PZ_TRY_OUT(pz_loader_forget(loader, known.id, error));
     }
-    PZ_TRY_OUT(find_double(store, staged, error));
+    PZ_TRY_OUT(find_nested_copy(store, staged, error));
     PZ_TRY_OUT(pz_loader_begin(loader, &staged->input, error));
     status = pz_stage_replay(&ingest->stage, staged, add_case, loader, error);
 out:
@@ -115,7 +115,7 @@ static pz_status load_inputs(pz_ingest *ingest, pz_store *store, pz_error *error
     pz_loader *loader = pz_loader_new(store);
     pz_status status;
     for (size_t i = 0; i < ingest->stage.count; i++)
-        if (ingest->stage.items[i].fate != PZ_STAGED_DROPPED)
+        if (ingest->stage.items[i].outcome != PZ_STAGED_DROPPED)
             PZ_TRY_OUT(load_input(ingest, store, loader, &ingest->stage.items[i], error));
     status = pz_loader_finish(loader, &ingest->new_cases, error);
 out:
@@ -135,12 +135,13 @@ static pz_status merge_database(pz_ingest *ingest, pz_store *store, pz_store *ot
     return PZ_OK;
 }
 
-/* A lone sweep gets its own forecast. Several may share jobs, so they get the whole database's. */
+/* A single sweep gets its own forecast. Several may share jobs, so they get the whole database's.
+ */
 static pz_status forecast_sweeps(pz_ingest *ingest, pz_store *store, pz_error *error) {
     const pz_stage *stage = &ingest->stage;
     for (size_t i = 0; i < stage->count; i++)
         ingest->has_forecast |=
-            stage->items[i].input.is_sweep && stage->items[i].fate != PZ_STAGED_DROPPED;
+            stage->items[i].input.is_sweep && stage->items[i].outcome != PZ_STAGED_DROPPED;
     if (!ingest->has_forecast)
         return PZ_OK;
     const int64_t input_id = stage->count == 1 ? stage->items[0].input.id : 0;
@@ -151,7 +152,7 @@ static pz_status count_mismatches(pz_ingest *ingest, pz_store *store, pz_error *
     for (size_t i = 0; i < ingest->stage.count; i++) {
         const pz_staged *staged = &ingest->stage.items[i];
         uint64_t count = 0;
-        if (staged->given_answers > 0 && staged->fate != PZ_STAGED_DROPPED)
+        if (staged->answers > 0 && staged->outcome != PZ_STAGED_DROPPED)
             PZ_TRY(pz_store_count_input_mismatches(store, &staged->input, &count, error));
         ingest->mismatches += count;
     }
@@ -184,7 +185,7 @@ pz_status pz_ingest_load(pz_ingest *ingest, pz_error *error) {
         options->mode == PZ_STORE_CREATE && lstat(options->path, &(struct stat){0}) != 0;
     pz_store *store = NULL;
     pz_status status;
-    PZ_TRY_OUT(settle_twins(ingest, error));
+    PZ_TRY_OUT(drop_duplicates(ingest, error));
     PZ_TRY_OUT(pz_store_open(options, &store, error));
     PZ_TRY_OUT(pz_store_begin_write(store, error));
     PZ_TRY_OUT(is_new ? load_into_new(ingest, store, error) : load_all(ingest, store, error));

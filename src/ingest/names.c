@@ -1,3 +1,4 @@
+/* Default names of datasets and inputs. */
 #include "ingest/names.h"
 
 #include <inttypes.h>
@@ -6,9 +7,9 @@
 
 #include "base/checksum.h"
 #include "base/memory.h"
-#include "package/package.h"
+#include "package/members.h"
 
-enum { LONGEST_SWEEP_NAME = 120 };
+enum { MAX_SWEEP_NAME = 120 };
 
 /* The last part as it was typed, so that a link keeps its own name; NULL for "." and "..". */
 static char *last_part(const char *path) {
@@ -56,41 +57,11 @@ char *pz_name_of_selector(const pz_selector *selector) {
     pz_selector_write(selector, &name);
     for (char *space = pz_buffer_text(&name); (space = strchr(space, ' '));)
         *space = '_';
-    if (name.size > LONGEST_SWEEP_NAME) {
+    if (name.size > MAX_SWEEP_NAME) {
         char *digest = pz_name_of_digest(pz_checksum_bytes(0, pz_buffer_bytes(&name)));
-        name.size = LONGEST_SWEEP_NAME - strlen(digest) - 1;
+        name.size = MAX_SWEEP_NAME - strlen(digest) - 1;
         pz_buffer_printf(&name, "_%s", digest);
         free(digest);
     }
     return pz_buffer_detach(&name);
-}
-
-static bool is_safe(const char *name) {
-    char *safe = pz_safe_name(name);
-    const bool same = *name && strcmp(safe, name) == 0;
-    free(safe);
-    return same;
-}
-
-pz_status pz_check_given_names(const pz_ingest_options *options, pz_error *error) {
-    if (options->dataset && (!is_safe(options->dataset) || strchr(options->dataset, '/')))
-        return PZ_FAIL(
-            error, PZ_BAD_INPUT,
-            "--dataset '%s': expected a name such as a folder has, in UTF-8, with no slash",
-            options->dataset);
-    if (options->name && !is_safe(options->name))
-        return PZ_FAIL(
-            error, PZ_BAD_INPUT,
-            "--name '%s': expected a relative path such as secret/1.in, in UTF-8, with no "
-            "'.' or '..' part",
-            options->name);
-    return PZ_OK;
-}
-
-void pz_name_input(const pz_ingest_options *options, pz_input *input, const char *dataset,
-                   const char *name, const char *answer) {
-    input->dataset = pz_xstrdup(options->dataset ? options->dataset : dataset);
-    input->name = pz_xstrdup(options->name ? options->name : name);
-    if (answer && !options->name && strcmp(answer, name) != 0)
-        input->answer_name = pz_xstrdup(answer);
 }

@@ -3,7 +3,8 @@
 #ifndef PZ_INGEST_STAGE_H
 #define PZ_INGEST_STAGE_H
 
-#include "io/scratch.h"
+#include <stdio.h>
+
 #include "store/tables/inputs.h"
 
 typedef enum {
@@ -18,17 +19,16 @@ typedef enum {
 typedef struct {
     pz_input input;
     char *path; /* for messages */
-    pz_staged_outcome fate;
-    bool has_double; /* it is stored under the dataset's name too, as from an archive of its folder
-                      */
-    pz_case first;   /* its puzzle is that of a judge file */
-    uint64_t given_answers; /* cases with an expected answer */
+    pz_staged_outcome outcome;
+    bool has_nested_copy; /* DATASET/DATASET/NAME is stored too, as from a zip of the folder */
+    pz_case first;        /* its puzzle is that of a judge file */
+    uint64_t answers;     /* cases with an expected answer */
 
     /* The cases that the original judge would not set: how many, the first, and why. */
     uint64_t beyond, beyond_position;
     const char *beyond_reason;
 
-    uint64_t cases_at, given_answers_at; /* in the stage's scratch files */
+    off_t cases_at, answers_at; /* in the stage's spools */
 } pz_staged;
 
 /* Starts as {0}. */
@@ -37,11 +37,11 @@ typedef struct {
     size_t count, capacity;
     uint64_t cases;
     bool overflowed; /* more than PZ_MAX_CASES were offered */
-    pz_scratch case_bytes, given_answer_bytes;
+    FILE *case_spool, *answer_spool;
 } pz_stage;
 
 /* Each of these adds an input with no name yet, or fails and adds nothing. It is valid until the
- * next is added. `puzzle` may be NULL; remarks for the user are added to `notices`, a line each. */
+ * next is added. `puzzle` may be NULL; notices for the user are added to `notices`, a line each. */
 pz_status pz_stage_file(pz_stage *stage, pz_lines *lines, const pz_puzzle *puzzle,
                         pz_buffer *notices, pz_staged **staged, pz_error *error);
 pz_status pz_stage_selector(pz_stage *stage, const pz_selector *selector, pz_staged **staged,
@@ -52,11 +52,11 @@ pz_status pz_stage_answers(pz_stage *stage, pz_lines *lines, pz_error *error);
 
 void pz_stage_drop_last(pz_stage *stage);
 
-/* `given_answer` is NULL for a case that has none. */
+/* `answer` is NULL for a case that has none. */
 typedef pz_status pz_staged_visitor(void *context, const pz_case *key, uint32_t wants,
-                                    const pz_given_answer *given_answer, pz_error *error);
+                                    const pz_given_answer *answer, pz_error *error);
 
-/* Gives an input's cases again, in order. */
+/* Visits an input's cases in order. */
 pz_status pz_stage_replay(pz_stage *stage, const pz_staged *staged, pz_staged_visitor *visit,
                           void *context, pz_error *error);
 

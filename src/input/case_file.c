@@ -1,3 +1,4 @@
+/* Reads the cases of one file into memory, and validates them for `check`. */
 #include "input/case_file.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-/* A file with a sweep's header is a sweep; any other belongs to the puzzle that it resembles. */
+/* Input detection. A file with a sweep's header is a sweep; the puzzles' detectors try any other.
+ */
 #include "input/input.h"
 
 #include <stdio.h>

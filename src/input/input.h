@@ -7,18 +7,18 @@
 /* The caller sets the first two, zeroes the rest, and frees `notices`. */
 typedef struct {
     pz_case_sink *sink;
-    const pz_puzzle *puzzle; /* NULL to find it from the content; a judge file's is then set */
+    const pz_puzzle *puzzle; /* NULL to detect it from the content; a judge file's is then set */
 
     bool is_sweep;        /* set before the first case is given */
     const char *expected; /* while the sink takes a sweep's case: its expected count, or NULL */
     pz_buffer notices;    /* for the user, a line each, to be escaped when shown */
 } pz_reading;
 
-/* Reads to the end of the file, which must be untouched but for a preview. It is held to the limit
- * on a file's size. */
+/* Reads to the end of the file, from which only a preview may have been taken. The limit on
+ * file size applies. */
 pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error);
 
-/* Whether a file with this name and preview is beyond doubt an input, even if a faulty one. */
+/* Whether a file with this name and preview is certainly an input, even if an invalid one. */
 bool pz_is_surely_input(const char *name, const char *preview);
 
 /* Gives a selector's cases to a sink. Refuses one that only a database can look up. */

@@ -1,5 +1,6 @@
-/* A spreadsheet may save anything above the header, and any of several delimiters. So the header is
- * found first: it is the line, cut by the delimiter, that names the most of our columns. */
+/* The sweep file reader. A spreadsheet may save anything above the header, with any of several
+ * delimiters. So the header is found first: it is the line and the delimiter that give the most
+ * known column names. */
 #include "input/sweep_file.h"
 
 #include <ctype.h>
@@ -32,7 +33,7 @@ struct pz_sweep_file {
     uint32_t present;          /* a bit for each meaning */
     uint64_t rows, short_rows; /* that name cases; those with fewer cells than our columns need */
     bool last_is_short;
-    bool told_of_rounding, told_of_stray_cell, told_of_comment;
+    bool noted_rounding, noted_stray_cell, noted_comment;
     pz_selector selector;
     pz_buffer expected;
 };
@@ -92,7 +93,7 @@ bool pz_sweep_file_detect(const char *preview) {
 static const char *likely_column(const char *name) {
     static const char *const names[] = {"m",    "n",    "k",    "puzzle",
                                         "rows", "cols", "want", "expected"};
-    enum { LETTERS = 3 }; /* any short word is near these */
+    enum { LETTERS = 3 }; /* any short word is close to these */
     const size_t word = strcspn(name, " (:=");
     for (size_t i = 0; i < PZ_COUNT_OF(names); i++)
         if (strlen(names[i]) == word && strncasecmp(name, names[i], word) == 0)
@@ -112,15 +113,16 @@ static void notice_ignored(const pz_sweep_file *sweep_file) {
             pz_buffer_printf(sweep_file->notices,
                              "%s: ignored columns: ", pz_lines_name(sweep_file->lines));
         pz_buffer_printf(sweep_file->notices, "%s'%.40s'", named > 1 ? ", " : "", name);
-        const char *near = likely_column(name);
-        if (near)
-            pz_buffer_printf(sweep_file->notices, " (did you mean '%s'?)", near);
+        const char *suggestion = likely_column(name);
+        if (suggestion)
+            pz_buffer_printf(sweep_file->notices, " (did you mean '%s'?)", suggestion);
     }
     pz_buffer_puts(sweep_file->notices, named > 0 ? "\n" : "");
 }
 
-/* Ends with the header's cells. A title is passed over, but not a table with fewer columns. */
-static pz_status reach_header(pz_sweep_file *sweep_file, size_t lines_above, pz_error *error) {
+/* Reads up to the header, and leaves its cells in `csv`. A title is skipped, but not a table with
+ * fewer columns. */
+static pz_status skip_to_header(pz_sweep_file *sweep_file, size_t lines_above, pz_error *error) {
     const pz_csv *csv = &sweep_file->csv;
     size_t n_at = SIZE_MAX; /* where the line before has a cell "n" */
     for (size_t i = 0; i <= lines_above; i++) {
@@ -140,7 +142,7 @@ static pz_status reach_header(pz_sweep_file *sweep_file, size_t lines_above, pz_
 }
 
 static pz_status read_header(pz_sweep_file *sweep_file, size_t lines_above, pz_error *error) {
-    PZ_TRY(reach_header(sweep_file, lines_above, error));
+    PZ_TRY(skip_to_header(sweep_file, lines_above, error));
     sweep_file->width = sweep_file->csv.count;
     sweep_file->columns = pz_xcalloc(sweep_file->width, sizeof *sweep_file->columns);
     for (size_t i = 0; i < sweep_file->width; i++) {
@@ -191,9 +193,9 @@ bool pz_sweep_file_has(const pz_sweep_file *sweep_file, pz_selector_key key) {
     return sweep_file->present >> key & 1;
 }
 
-/* Takes off a trailing comment, and the guards that keep a cell text: '4-13 and ="4-13". NA is how
+/* Removes a trailing comment, and the guards that keep a cell text: '4-13 and ="4-13". NA is how
  * R writes an empty cell. */
-static const char *bare_cell(char *cell) {
+static const char *clean_cell(char *cell) {
     if (strcmp(cell, "NA") == 0)
         return "";
     char *comment = strstr(cell, " #");
@@ -205,18 +207,19 @@ static const char *bare_cell(char *cell) {
     return cell + (formula ? 2 : cell[0] == '\'');
 }
 
-/* Adds a notice about this row, unless one of its kind has been `told`. */
-static void notice_once(const pz_sweep_file *sweep_file, bool *told, const char *cell,
-                        const char *remark) {
+/* Adds a notice about this row, unless one of its kind has been `noted`. */
+static void notice_once(const pz_sweep_file *sweep_file, bool *noted, const char *cell,
+                        const char *message) {
     pz_error notice;
-    if (*told)
+    if (*noted)
         return;
-    pz_lines_error(sweep_file->lines, 0, &notice, "'%.60s' %s", cell, remark);
+    pz_lines_error(sweep_file->lines, 0, &notice, "'%.60s' %s", cell, message);
     pz_buffer_printf(sweep_file->notices, "%s\n", notice.message);
-    *told = true;
+    *noted = true;
 }
 
-/* Spreadsheets save with semicolons where the comma is the decimal mark. A tab tells nothing. */
+/* Spreadsheets save with semicolons where the comma is the decimal mark. With tabs it may be
+ * either. */
 static const char *decimal_marks(const pz_sweep_file *sweep_file) {
     return sweep_file->delimiter == ',' ? "." : sweep_file->delimiter == ';' ? "," : ".,";
 }
@@ -228,7 +231,7 @@ static pz_status take_expected(pz_sweep_file *sweep_file, const char *cell, pz_e
     const size_t length = sweep_file->expected.size;
     if (length > PZ_SPREADSHEET_DIGITS + 1 &&
         strspn(count + PZ_SPREADSHEET_DIGITS, "0") == length - PZ_SPREADSHEET_DIGITS)
-        notice_once(sweep_file, &sweep_file->told_of_rounding, cell,
+        notice_once(sweep_file, &sweep_file->noted_rounding, cell,
                     "may have been rounded: a spreadsheet keeps 15 digits of a number, unless its "
                     "column is formatted as text");
     return PZ_OK;
@@ -265,7 +268,7 @@ static void notice_comment(pz_sweep_file *sweep_file) {
     const char *comment = NULL;
     for (size_t i = 0; i < csv->count && i < sweep_file->width; i++) {
         if (comment && sweep_file->columns[i] < IGNORED && isdigit((uint8_t)csv->cells[i][0]))
-            notice_once(sweep_file, &sweep_file->told_of_comment, comment,
+            notice_once(sweep_file, &sweep_file->noted_comment, comment,
                         "starts with #, so this row and any other such are skipped as comments");
         if (!comment && *csv->cells[i])
             comment = csv->cells[i];
@@ -288,7 +291,7 @@ static pz_status take_cells(pz_sweep_file *sweep_file, pz_sweep_file_row *row, p
                           "only commas; use '%c' between cells, and after a list",
                           sweep_file->delimiter, sweep_file->delimiter);
     for (size_t i = 0; i < sweep_file->csv.count; i++) {
-        const char *cell = bare_cell(sweep_file->csv.cells[i]);
+        const char *cell = clean_cell(sweep_file->csv.cells[i]);
         if (i >= sweep_file->width && pz_csv_is_comment(cell))
             break;
         if (i >= sweep_file->width && *cell && sweep_file->delimiter != '\t')
@@ -298,7 +301,7 @@ static pz_status take_cells(pz_sweep_file *sweep_file, pz_sweep_file_row *row, p
                               sweep_file->width, sweep_file->delimiter);
         const uint8_t column = i < sweep_file->width ? sweep_file->columns[i] : UNNAMED;
         if (*cell && column == UNNAMED)
-            notice_once(sweep_file, &sweep_file->told_of_stray_cell, cell,
+            notice_once(sweep_file, &sweep_file->noted_stray_cell, cell,
                         "is ignored, like any other cell under no heading");
         else if (*cell && column != IGNORED)
             PZ_TRY(take_cell(sweep_file, column, cell, row, error));
@@ -316,7 +319,7 @@ static void note_length(pz_sweep_file *sweep_file) {
     sweep_file->rows++;
 }
 
-static void notice_cut(const pz_sweep_file *sweep_file) {
+static void notice_truncation(const pz_sweep_file *sweep_file) {
     if (sweep_file->last_is_short && sweep_file->short_rows == 1 && sweep_file->rows > 1)
         pz_buffer_printf(sweep_file->notices,
                          "%s: only the last row lacks cells, which are read as empty; is the file "
@@ -337,6 +340,6 @@ pz_status pz_sweep_file_next(pz_sweep_file *sweep_file, pz_sweep_file_row *row, 
     if (row->selector)
         note_length(sweep_file);
     else
-        notice_cut(sweep_file);
+        notice_truncation(sweep_file);
     return PZ_OK;
 }

@@ -1,4 +1,4 @@
-/* A sweep file as text: its header is found, and each row becomes a selector. */
+/* The sweep file reader, which finds the CSV header and turns each row into a selector. */
 #ifndef PZ_INPUT_SWEEP_FILE_H
 #define PZ_INPUT_SWEEP_FILE_H
 
@@ -17,8 +17,8 @@ typedef struct pz_sweep_file pz_sweep_file;
 /* Whether the start of a file holds a sweep's header. */
 bool pz_sweep_file_detect(const char *preview);
 
-/* Reads up to the header. Remarks for the user are added to `notices`, a line each. Both are
- * borrowed until pz_sweep_file_close, which takes NULL too. */
+/* Reads up to the header. Notices for the user are added to `notices`, a line each. Both are
+ * borrowed until pz_sweep_file_close, which allows NULL. */
 pz_status pz_sweep_file_open(pz_lines *lines, pz_buffer *notices, pz_sweep_file **sweep_file,
                              pz_error *error);
 void pz_sweep_file_close(pz_sweep_file *sweep_file);

@@ -1,5 +1,5 @@
-/* libcsv is fed a line at a time, which gives it what it lacks: line numbers, comments, and a bound
- * on a cell whose quote never closes. It is strict, as a stray quote would swallow rows unseen. */
+/* CSV parsing. Feeding libcsv a line at a time adds line numbers, comments, and a limit on a cell
+ * whose quote never closes. Strict mode is on, since a stray quote would silently swallow rows. */
 #include "io/csv.h"
 
 #include <ctype.h>
@@ -9,7 +9,7 @@
 
 #include "base/memory.h"
 
-enum { LONGEST_ROW = 1 << 16 };
+enum { MAX_ROW_BYTES = 1 << 16 };
 
 void pz_csv_open(pz_csv *csv, char delimiter) {
     *csv = (pz_csv){0};
@@ -41,15 +41,15 @@ static void end_row(int terminator, void *context) {
         csv->cells = pz_grow(csv->cells, csv->count, &csv->capacity, sizeof *csv->cells);
         csv->cells[csv->count] = (char *)csv->text.data + at;
     }
-    csv->whole = true;
+    csv->complete = true;
 }
 
 static void begin_row(pz_csv *csv) {
     csv->text.size = csv->count = 0;
-    csv->whole = false;
+    csv->complete = false;
 }
 
-/* Returns how much of the line was well quoted. */
+/* Returns the number of bytes before the first quoting error. */
 static size_t feed(pz_csv *csv, const char *line, size_t length) {
     const size_t taken = csv_parse(&csv->parser, line, length, end_cell, end_row, csv);
     if (taken == length)
@@ -60,9 +60,9 @@ static size_t feed(pz_csv *csv, const char *line, size_t length) {
 bool pz_csv_split(pz_csv *csv, const char *line, size_t length) {
     begin_row(csv);
     feed(csv, line, length);
-    if (!csv->whole)
+    if (!csv->complete)
         csv_fini(&csv->parser, NULL, NULL, NULL);
-    return csv->whole;
+    return csv->complete;
 }
 
 /* #REF!, #NAME? and #N/A, which each language spells in its own way: #WERT!, #N/D, #NV. */
@@ -96,7 +96,7 @@ pz_status pz_csv_next(pz_csv *csv, pz_lines *lines, pz_error *error) {
         return PZ_OK;
 
     const uint64_t first = line.number;
-    for (size_t size = 0; line.text && size <= LONGEST_ROW; size += line.length + 1) {
+    for (size_t size = 0; line.text && size <= MAX_ROW_BYTES; size += line.length + 1) {
         const size_t taken = feed(csv, line.text, line.length);
         if (taken < line.length && line.number == first)
             return PZ_FAIL_AT(lines, taken + 1, error,
@@ -104,7 +104,7 @@ pz_status pz_csv_next(pz_csv *csv, pz_lines *lines, pz_error *error) {
                               "inside it");
         if (taken < line.length)
             break;
-        if (csv->whole)
+        if (csv->complete)
             return PZ_OK;
         PZ_TRY(pz_lines_next(lines, &line, error));
     }

@@ -1,4 +1,4 @@
-/* Rows of cells, from clean lines, through libcsv. */
+/* A CSV reader on top of the line reader and libcsv. */
 #ifndef PZ_IO_CSV_H
 #define PZ_IO_CSV_H
 
@@ -11,17 +11,17 @@ typedef struct {
     pz_buffer text; /* the row's cells, each ended by NUL */
     char **cells;   /* trimmed; they may be changed in place, and last until the next row */
     size_t count, capacity;
-    bool whole; /* else a quoted cell goes on in the next line */
+    bool complete; /* false if a quoted cell continues on the next line */
 } pz_csv;
 
 void pz_csv_open(pz_csv *csv, char delimiter);
 void pz_csv_close(pz_csv *csv);
 
-/* Cuts one line into cells. False if it is not a whole, well-quoted row. */
+/* Splits one line into cells. Returns false unless it is a complete, correctly quoted row. */
 bool pz_csv_split(pz_csv *csv, const char *line, size_t length);
 
-/* Reads the next row that is not an empty line. A comment never goes on in the next line, and is
- * passed over if its quotes are faulty. `count` is 0 at the end. */
+/* Reads the next row that is not an empty line. A comment never continues on the next line, and is
+ * skipped if its quoting is wrong. `count` is 0 at the end. */
 pz_status pz_csv_next(pz_csv *csv, pz_lines *lines, pz_error *error);
 
 /* Whether a line or a cell starts with a # that is not a spreadsheet's error value. */

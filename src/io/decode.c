@@ -1,5 +1,6 @@
-/* Wide encodings are known by the start of the file, and converted as a stream. The narrow ones are
- * told apart line by line, because accented Windows-1252 is almost never valid UTF-8. */
+/* Text encodings. UTF-16 and UTF-32 are detected from the start of the file, and converted as a
+ * stream. UTF-8 and Windows-1252 are detected line by line, because accented Windows-1252 is almost
+ * never valid UTF-8. */
 #include "io/decode.h"
 
 #include <errno.h>
@@ -10,13 +11,8 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 
-static bool open_converter(const char *encoding, iconv_t *converter) {
-    *converter = iconv_open("UTF-8", encoding);
-    return (intptr_t)*converter != -1;
-}
-
-/* What the file is instead of text, and what to do about it; or NULL. */
-static const char *foreign_format(pz_bytes start) {
+/* Names a known binary format and says what to do about it, or returns NULL. */
+static const char *binary_format(pz_bytes start) {
     if (PZ_BEGINS_WITH(start, "PK\x03\x04") || PZ_BEGINS_WITH(start, "PK\x05\x06"))
         return "a zip archive or an .xlsx workbook; unpack an archive, and save a workbook as CSV";
     if (PZ_BEGINS_WITH(start, "\xd0\xcf\x11\xe0"))
@@ -32,7 +28,7 @@ static const char *foreign_format(pz_bytes start) {
     return NULL;
 }
 
-/* Without a byte order mark, UTF-16 shows itself by a NUL beside nearly every character. */
+/* Without a byte order mark, UTF-16 is recognised by a NUL beside nearly every character. */
 static bool mostly_ascii_utf16(pz_bytes start, size_t low_byte) {
     size_t ascii = 0, other = 0;
     for (size_t i = 0; i + 1 < start.size; i += 2) {
@@ -65,18 +61,18 @@ typedef struct {
     const char *encoding;
     iconv_t converter;
     bool ended;
-    size_t waiting; /* bytes of a character that the last read cut */
+    size_t pending; /* bytes of an incomplete character from the last read */
     pz_bytes ready;
     uint8_t input[WIDE_BYTES], output[2 * WIDE_BYTES];
 } wide_stream;
 
 static pz_status convert_more(wide_stream *wide, pz_error *error) {
     size_t got;
-    PZ_TRY(pz_stream_read(wide->raw, wide->input + wide->waiting, WIDE_BYTES - wide->waiting, &got,
+    PZ_TRY(pz_stream_read(wide->raw, wide->input + wide->pending, WIDE_BYTES - wide->pending, &got,
                           error));
     wide->ended = got == 0;
     char *from = (char *)wide->input, *to = (char *)wide->output;
-    size_t left = wide->waiting + got, room = sizeof wide->output;
+    size_t left = wide->pending + got, room = sizeof wide->output;
     if (iconv(wide->converter, &from, &left, &to, &room) == (size_t)-1 && errno != EINVAL)
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s: binary data in a %s file; expected text",
                        wide->stream.name, wide->encoding);
@@ -86,7 +82,7 @@ static pz_status convert_more(wide_stream *wide, pz_error *error) {
                        "%s: the %s file is truncated in the middle of a character; copy it again",
                        wide->stream.name, wide->encoding);
     memmove(wide->input, from, left);
-    wide->waiting = left;
+    wide->pending = left;
     wide->ready = (pz_bytes){wide->output, sizeof wide->output - room};
     return PZ_OK;
 }
@@ -112,15 +108,15 @@ pz_status pz_decode_stream(pz_stream *raw, pz_stream **decoded, pz_error *error)
     *decoded = NULL;
     pz_bytes start;
     PZ_TRY(pz_stream_peek(raw, &start, error));
-    const char *format = foreign_format(start);
+    const char *format = binary_format(start);
     if (format)
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s: expected text, but this is %s", raw->name, format);
     const char *encoding = wide_encoding(start);
     if (!encoding)
         return PZ_OK;
 
-    iconv_t converter;
-    if (!open_converter(encoding, &converter))
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
         return PZ_FAIL_ERRNO(error, PZ_FAILED, "%s: cannot convert from %s", raw->name, encoding);
     wide_stream *wide = pz_xcalloc(1, sizeof *wide);
     wide->stream = (pz_stream){.name = raw->name, .read = read_wide, .close = close_wide};
@@ -141,7 +137,7 @@ static bool is_invisible(uint32_t code) {
 
 static bool append_utf8(pz_buffer *out, pz_bytes line) {
     for (pz_character character; pz_utf8_take(&line, &character);) {
-        if (character.code == PZ_STRAY_BYTE)
+        if (character.code == PZ_INVALID_BYTE)
             return false;
         if (is_space(character.code))
             pz_buffer_puts(out, " ");
@@ -151,22 +147,17 @@ static bool append_utf8(pz_buffer *out, pz_bytes line) {
     return true;
 }
 
-/* A byte with no meaning there, or on a system with no such converter, becomes U+FFFD. */
+/* The five bytes that Windows-1252 leaves undefined become U+FFFD. */
 static void append_windows_1252(pz_buffer *out, pz_bytes line) {
-    iconv_t converter;
-    const bool open = open_converter("WINDOWS-1252", &converter);
-    for (size_t i = 0; i < line.size; i++) {
-        char byte = (char)line.data[i], converted[4], *from = &byte, *to = converted;
-        size_t left = 1, room = sizeof converted;
-        if (line.data[i] < 0x80)
-            pz_buffer_append(out, &byte, 1);
-        else if (open && iconv(converter, &from, &left, &to, &room) == 0)
-            append_utf8(out, (pz_bytes){(const uint8_t *)converted, sizeof converted - room});
-        else
-            pz_buffer_puts(out, "\xef\xbf\xbd");
-    }
-    if (open)
-        iconv_close(converter);
+    size_t room = 3 * line.size;
+    char *text = pz_xcalloc(room, 1), *from = (char *)line.data, *to = text;
+    iconv_t converter = iconv_open("UTF-8", "WINDOWS-1252");
+    for (; iconv(converter, &from, &line.size, &to, &room) == (size_t)-1 && line.size > 0;
+         from++, line.size--, room -= 3)
+        to = mempcpy(to, "\ufffd", 3);
+    iconv_close(converter);
+    append_utf8(out, (pz_bytes){(const uint8_t *)text, (size_t)(to - text)});
+    free(text);
 }
 
 void pz_decode_line(pz_buffer *out, pz_bytes line) {

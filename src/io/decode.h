@@ -1,10 +1,10 @@
-/* From the encodings that people save text in to UTF-8. Only the line reader needs this. */
+/* Conversion of text files and file names to UTF-8. */
 #ifndef PZ_IO_DECODE_H
 #define PZ_IO_DECODE_H
 
 #include "io/stream.h"
 
-/* Looks at how a stream begins. Refuses a format that is known not to be text. For UTF-16 and
+/* Detects the encoding of a stream, and refuses a known binary format. For UTF-16 and
  * UTF-32, `*decoded` is a stream of UTF-8 that borrows `raw`; otherwise it is NULL. */
 pz_status pz_decode_stream(pz_stream *raw, pz_stream **decoded, pz_error *error);
 

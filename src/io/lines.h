@@ -1,4 +1,5 @@
-/* The one text reader. Whatever the file's encoding and line ends, it yields clean UTF-8 lines. */
+/* The line reader for all text input. Whatever the file's encoding and line ends, it yields clean
+ * UTF-8 lines. */
 #ifndef PZ_IO_LINES_H
 #define PZ_IO_LINES_H
 
@@ -14,7 +15,7 @@ typedef struct {
     uint64_t number; /* from 1 */
 } pz_line;
 
-/* Borrows the stream until pz_lines_close, which takes NULL too. */
+/* Borrows the stream until pz_lines_close, which allows NULL. */
 pz_status pz_lines_open(pz_stream *stream, pz_lines **lines, pz_error *error);
 void pz_lines_close(pz_lines *lines);
 
@@ -31,8 +32,8 @@ pz_status pz_lines_next_filled(pz_lines *lines, pz_line *line, pz_error *error);
 /* Makes the next read give the last line again. */
 void pz_lines_unread(pz_lines *lines);
 
-/* Before any line is read: the first few kilobytes that are not white space alone, as whole clean
- * lines ended by LF, to tell what kind of file this is. Consumes nothing. */
+/* Returns the first few kilobytes after any empty lines, as whole lines ended by LF, for detecting
+ * the kind of file. It consumes nothing. Call it before any line is read. */
 pz_status pz_lines_preview(pz_lines *lines, const char **text, pz_error *error);
 
 /* Sets "name:line:column: ..." for the last line read. A column of 0 is left out. */
@@ -41,8 +42,8 @@ void pz_lines_error(const pz_lines *lines, size_t column, pz_error *error, const
 #define PZ_FAIL_AT(lines, column, error, ...)                                                      \
     (pz_lines_error(lines, column, error, __VA_ARGS__), PZ_BAD_INPUT)
 
-/* A reader notes here what it forgave on the last line and a judge might not: "a lower-case
- * piece". The line reader notes its own (a BOM, CRLF, trailing spaces). Only the first is kept. */
+/* Records something on the last line that we accept and a judge might not, such as "a lower-case
+ * piece". The line reader adds its own (a BOM, CRLF, trailing spaces). Only the first is kept. */
 void pz_lines_forgive(pz_lines *lines, const char *what);
 
 /* "name:line: what" for the first thing forgiven, or NULL if the file is as the judge writes it. */

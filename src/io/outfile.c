@@ -1,5 +1,5 @@
-/* The text goes to a draft in the same folder, which is synced and then renamed. Where the system
- * can, the draft has no name until it is complete, so that even kill -9 leaves nothing behind. */
+/* Atomic output files. The data goes to a temporary file in the same folder, which is synced and
+ * then renamed. With O_TMPFILE it has no name until it is complete, so kill -9 leaves nothing. */
 #include "io/outfile.h"
 
 #include <errno.h>
@@ -23,7 +23,7 @@ static pz_status cannot_open(const char *shown, pz_error *error) {
     return PZ_FAIL_ERRNO(error, mistyped ? PZ_BAD_INPUT : PZ_FAILED, "cannot write %s", shown);
 }
 
-static pz_status adopt(pz_outfile *file, int descriptor, pz_error *error) {
+static pz_status open_descriptor(pz_outfile *file, int descriptor, pz_error *error) {
     if (descriptor < 0)
         return cannot_open(file->shown, error);
     file->out = fdopen(descriptor, "w");
@@ -34,35 +34,35 @@ static pz_status adopt(pz_outfile *file, int descriptor, pz_error *error) {
     return status;
 }
 
-static int link_unnamed(const pz_outfile *file, const char *draft) {
+static int link_unnamed(const pz_outfile *file, const char *temporary) {
     char self[48];
     snprintf(self, sizeof self, "/proc/self/fd/%d", fileno(file->out));
-    return linkat(AT_FDCWD, self, file->folder, draft, AT_SYMLINK_FOLLOW);
+    return linkat(AT_FDCWD, self, file->folder, temporary, AT_SYMLINK_FOLLOW);
 }
 
-static int create_named(const pz_outfile *file, const char *draft) {
-    return openat(file->folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+static int create_named(const pz_outfile *file, const char *temporary) {
+    return openat(file->folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 }
 
-/* Calls `given_answer` with hidden names until one is free, and returns what it returned. */
-static int name_draft(pz_outfile *file, int (*given_answer)(const pz_outfile *, const char *)) {
-    static _Atomic uint32_t drafts; /* many may wait in one folder */
+/* Calls `create` with hidden names until one is unused, and returns its result. */
+static int name_temporary(pz_outfile *file, int (*create)(const pz_outfile *, const char *)) {
+    static _Atomic uint32_t counter; /* one folder may hold many at once */
     for (;;) {
-        char draft[48];
-        snprintf(draft, sizeof draft, ".puzzledb-%d-%u.part", getpid(), drafts++);
-        const int result = given_answer(file, draft);
+        char temporary[48];
+        snprintf(temporary, sizeof temporary, ".puzzledb-%d-%u.part", getpid(), counter++);
+        const int result = create(file, temporary);
         if (result >= 0)
-            file->draft = pz_xstrdup(draft);
+            file->temporary = pz_xstrdup(temporary);
         if (result >= 0 || errno != EEXIST)
             return result;
     }
 }
 
-static int create_draft(pz_outfile *file) {
+static int create_temporary(pz_outfile *file) {
     const bool can_link_later = access("/proc/self/fd", X_OK) == 0;
     const int unnamed =
         can_link_later ? openat(file->folder, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666) : -1;
-    return unnamed >= 0 ? unnamed : name_draft(file, create_named);
+    return unnamed >= 0 ? unnamed : name_temporary(file, create_named);
 }
 
 pz_status pz_outfile_open_in(pz_outfile *file, int folder, const char *name, const char *shown,
@@ -71,7 +71,7 @@ pz_status pz_outfile_open_in(pz_outfile *file, int folder, const char *name, con
     file->folder = fcntl(folder, F_DUPFD_CLOEXEC, 0);
     if (file->folder < 0)
         return cannot_write(shown, error);
-    PZ_TRY(adopt(file, create_draft(file), error));
+    PZ_TRY(open_descriptor(file, create_temporary(file), error));
 
     /* A private file stays private. Some file systems have no modes, so this may fail. */
     struct stat old;
@@ -80,8 +80,8 @@ pz_status pz_outfile_open_in(pz_outfile *file, int folder, const char *name, con
     return PZ_OK;
 }
 
-static pz_status open_beside(pz_outfile *file, const char *path, const char *shown,
-                             pz_error *error) {
+static pz_status open_in_parent(pz_outfile *file, const char *path, const char *shown,
+                                pz_error *error) {
     const char *slash = strrchr(path, '/');
     char *parent = slash ? pz_xstrndup(path, (size_t)(slash - path) + 1) : pz_xstrdup(".");
     const int folder = open(parent, O_PATH | O_DIRECTORY | O_CLOEXEC);
@@ -94,7 +94,7 @@ static pz_status open_beside(pz_outfile *file, const char *path, const char *sho
     return status;
 }
 
-/* These may lead to an ordinary file, but one that the shell has opened: it is not ours to swap. */
+/* These may lead to a regular file that the shell has opened, which must not be replaced. */
 static bool names_descriptor(const char *path) {
     static const char *const prefixes[] = {"/dev/std", "/dev/fd/", "/proc/"};
     for (size_t i = 0; i < PZ_COUNT_OF(prefixes); i++)
@@ -109,20 +109,20 @@ pz_status pz_outfile_open(pz_outfile *file, const char *path, pz_error *error) {
         return PZ_FAIL(error, PZ_BAD_INPUT, "the name of the output file is empty");
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
         file->shown = pz_xstrdup("the output");
-        return adopt(file, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), error);
+        return open_descriptor(file, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), error);
     }
     struct stat old;
     if (lstat(path, &old) != 0)
-        return errno == ENOENT ? open_beside(file, path, path, error) : cannot_open(path, error);
+        return errno == ENOENT ? open_in_parent(file, path, path, error) : cannot_open(path, error);
     if (stat(path, &old) != 0 || access(path, W_OK) != 0)
         return cannot_open(path, error);
     if (!S_ISREG(old.st_mode) || names_descriptor(path)) {
         file->shown = pz_xstrdup(path);
-        return adopt(file, open(path, O_WRONLY | O_APPEND | O_CLOEXEC), error);
+        return open_descriptor(file, open(path, O_WRONLY | O_APPEND | O_CLOEXEC), error);
     }
     char *target = realpath(path, NULL);
     const pz_status status =
-        target ? open_beside(file, target, path, error) : cannot_open(path, error);
+        target ? open_in_parent(file, target, path, error) : cannot_open(path, error);
     free(target);
     return status;
 }
@@ -136,16 +136,16 @@ pz_status pz_outfile_flush(pz_outfile *file, pz_error *error) {
     return pz_check_written(file->out, file->shown, error);
 }
 
-static pz_status sync_draft(const pz_outfile *file, pz_error *error) {
+static pz_status sync_file(const pz_outfile *file, pz_error *error) {
     return fsync(fileno(file->out)) == 0 ? PZ_OK : cannot_write(file->shown, error);
 }
 
-static pz_status give_name(pz_outfile *file, pz_error *error) {
-    if ((!file->draft && name_draft(file, link_unnamed) != 0) ||
-        renameat(file->folder, file->draft, file->folder, file->name) != 0)
+static pz_status rename_into_place(pz_outfile *file, pz_error *error) {
+    if ((!file->temporary && name_temporary(file, link_unnamed) != 0) ||
+        renameat(file->folder, file->temporary, file->folder, file->name) != 0)
         return cannot_write(file->shown, error);
-    free(file->draft);
-    file->draft = NULL;
+    free(file->temporary);
+    file->temporary = NULL;
     return PZ_OK;
 }
 
@@ -156,9 +156,9 @@ pz_status pz_outfile_commit(pz_outfile *file, pz_error *error) {
 
 /* Syncing a small file takes milliseconds, so many are synced with their whole file system. */
 static bool sync_together(const pz_outfile *files, size_t count) {
-    enum { WORTH_A_FULL_SYNC = 32 };
+    enum { MIN_FILES_FOR_SYNCFS = 32 };
     struct stat first, other;
-    if (count < WORTH_A_FULL_SYNC || fstat(files->folder, &first) != 0)
+    if (count < MIN_FILES_FOR_SYNCFS || fstat(files->folder, &first) != 0)
         return false;
     for (size_t i = 1; i < count; i++)
         if (fstat(files[i].folder, &other) != 0 || other.st_dev != first.st_dev)
@@ -169,22 +169,22 @@ static bool sync_together(const pz_outfile *files, size_t count) {
 pz_status pz_outfile_commit_all(pz_outfile *files, size_t count, pz_error *error) {
     const bool synced = sync_together(files, count);
     for (size_t i = 0; i < count && !synced; i++)
-        PZ_TRY(sync_draft(&files[i], error));
+        PZ_TRY(sync_file(&files[i], error));
     for (size_t i = 0; i < count; i++)
-        PZ_TRY(give_name(&files[i], error));
+        PZ_TRY(rename_into_place(&files[i], error));
     return PZ_OK;
 }
 
 void pz_outfile_close(pz_outfile *file) {
     if (file->out)
         fclose(file->out);
-    if (file->draft)
-        unlinkat(file->folder, file->draft, 0);
+    if (file->temporary)
+        unlinkat(file->folder, file->temporary, 0);
     if (file->name && file->folder >= 0)
         close(file->folder);
     free(file->shown);
     free(file->name);
-    free(file->draft);
+    free(file->temporary);
     *file = (pz_outfile){0};
 }
 

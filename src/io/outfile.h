@@ -1,4 +1,4 @@
-/* An output file that appears whole or not at all. */
+/* An atomic output file, which appears complete or not at all. */
 #ifndef PZ_IO_OUTFILE_H
 #define PZ_IO_OUTFILE_H
 
@@ -12,13 +12,13 @@ typedef struct {
     FILE *out;
     char *shown; /* its name in messages */
 
-    char *name;  /* within `folder`; NULL for a device, which is written as it comes */
-    char *draft; /* the hidden name that it has meanwhile, if any */
+    char *name;      /* within `folder`; NULL for a device, which is written directly */
+    char *temporary; /* its hidden name before the commit, if any */
     int folder;
 } pz_outfile;
 
-/* Follows a symbolic link. "-" is stdout; it, devices and pipes are written plainly. A path that
- * cannot be right, such as one in a missing folder, is PZ_BAD_INPUT. */
+/* Follows a symbolic link. "-" is stdout; it, devices and pipes are written directly. An invalid
+ * path, such as one in a missing folder, is PZ_BAD_INPUT. */
 pz_status pz_outfile_open(pz_outfile *file, const char *path, pz_error *error);
 
 /* For a plain `name` in an open folder. Whatever has that name is replaced, never followed. */
@@ -38,7 +38,7 @@ void pz_outfile_close(pz_outfile *file);
 /* PZ_FAILED, with the cause, if a write to `out` has failed. Call it before errno can change. */
 pz_status pz_check_written(FILE *out, const char *shown, pz_error *error);
 
-/* Whether two paths lead to one ordinary file. */
+/* Whether two paths lead to the same regular file. */
 bool pz_same_file(const char *first, const char *second);
 
 #endif

@@ -1,60 +1,51 @@
-/* A stdio stream over a pz_scratch. */
+/* Temporary files. They come from mkostemp because tmpfile ignores $TMPDIR. */
 #include "io/spool.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/memory.h"
-#include "io/scratch.h"
 
-typedef struct {
-    pz_scratch scratch;
-    uint64_t read;
-} spool_state;
-
-/* A stream remembers that it failed but not why, so the cause waits here, as errno would. */
-static _Thread_local pz_error last_failure;
-
-static ssize_t write_spool(void *cookie, const char *data, size_t size) {
-    spool_state *spool = cookie;
-    return pz_scratch_append(&spool->scratch, data, size, &last_failure) == PZ_OK ? (ssize_t)size
-                                                                                  : 0;
+static const char *temporary_folder(void) {
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
 }
 
-static ssize_t read_spool(void *cookie, char *into, size_t size) {
-    spool_state *spool = cookie;
-    const uint64_t left = pz_scratch_size(&spool->scratch) - spool->read;
-    const size_t step = size < left ? size : (size_t)left;
-    if (pz_scratch_read(&spool->scratch, spool->read, into, step, &last_failure) != PZ_OK)
-        return -1;
-    spool->read += step;
-    return (ssize_t)step;
-}
-
-static int close_spool(void *cookie) {
-    pz_scratch_free(&((spool_state *)cookie)->scratch);
-    free(cookie);
-    return 0;
+static pz_status fail(pz_error *error) {
+    pz_error_set_errno(error, "cannot use a temporary file in %s", temporary_folder());
+    return PZ_FAIL(error, PZ_FAILED, "%s; set TMPDIR to a folder with room", error->message);
 }
 
 pz_status pz_spool_open(FILE **spool, pz_error *error) {
-    spool_state *state = pz_xcalloc(1, sizeof *state);
-    *spool = fopencookie(
-        state, "w+",
-        (cookie_io_functions_t){.read = read_spool, .write = write_spool, .close = close_spool});
-    if (*spool)
-        return PZ_OK;
-    free(state);
-    return PZ_FAIL(error, PZ_FAILED, "out of memory");
+    char *path = pz_xasprintf("%s/puzzledb-XXXXXX", temporary_folder());
+    const int descriptor = mkostemp(path, O_CLOEXEC);
+    *spool = descriptor < 0 || unlink(path) != 0 ? NULL : fdopen(descriptor, "w+");
+    const pz_status status = *spool ? PZ_OK : fail(error);
+    if (!*spool && descriptor >= 0)
+        close(descriptor);
+    free(path);
+    return status;
 }
 
 pz_status pz_spool_check(FILE *spool, pz_error *error) {
-    return ferror(spool) ? PZ_FAIL(error, PZ_FAILED, "%s", last_failure.message) : PZ_OK;
+    return ferror(spool) ? fail(error) : PZ_OK;
 }
 
-/* Reading has its own position, which is still at the start. */
+pz_status pz_spool_write(FILE *spool, const void *data, size_t size, pz_error *error) {
+    return fwrite(data, 1, size, spool) == size ? PZ_OK : fail(error);
+}
+
+pz_status pz_spool_read(FILE *spool, void *into, size_t size, pz_error *error) {
+    return fread(into, 1, size, spool) == size ? PZ_OK : fail(error);
+}
+
+pz_status pz_spool_seek(FILE *spool, off_t offset, int whence, pz_error *error) {
+    return fseeko(spool, offset, whence) == 0 ? pz_spool_check(spool, error) : fail(error);
+}
+
 pz_status pz_spool_rewind(FILE *spool, pz_error *error) {
-    fflush(spool);
-    return pz_spool_check(spool, error);
+    return pz_spool_seek(spool, 0, SEEK_SET, error);
 }
 
 pz_status pz_spool_copy(FILE *spool, FILE *out, pz_error *error) {

@@ -1,4 +1,4 @@
-/* Output held back: written in full, then read once from the start. */
+/* A spool is an anonymous temporary file in $TMPDIR, for data that may not fit in memory. */
 #ifndef PZ_IO_SPOOL_H
 #define PZ_IO_SPOOL_H
 
@@ -6,17 +6,22 @@
 
 #include "base/error.h"
 
-/* It is kept in scratch space, so memory stays flat. The caller releases it with fclose. */
+/* Opens it for writing and reading. The caller closes it with fclose. */
 pz_status pz_spool_open(FILE **spool, pz_error *error);
 
-/* Fails if a write has failed. Call it on the thread that wrote. */
+/* Fails if a read or a write has failed. Call it before errno can change. */
 pz_status pz_spool_check(FILE *spool, pz_error *error);
 
-/* Ends the writing and starts the reading. */
+/* These write and read exactly `size` bytes. */
+pz_status pz_spool_write(FILE *spool, const void *data, size_t size, pz_error *error);
+pz_status pz_spool_read(FILE *spool, void *into, size_t size, pz_error *error);
+
+/* fseeko, which is required between a write and a read. */
+pz_status pz_spool_seek(FILE *spool, off_t offset, int whence, pz_error *error);
 pz_status pz_spool_rewind(FILE *spool, pz_error *error);
 
-/* Rewinds, and copies everything to `out`. It ends early at a write error, which is the caller's to
- * find with ferror. */
+/* Copies the whole spool to `out`. It stops at a write error, which the caller finds with ferror.
+ */
 pz_status pz_spool_copy(FILE *spool, FILE *out, pz_error *error);
 
 #endif

@@ -1,10 +1,10 @@
-/* An answer may come anywhere in an archive, and a tar file can only be read from end to end, so
- * the members that may be tests are unpacked into one scratch file. Nothing is ever written under a
- * name that the archive gives.
+/* Reading archives with libarchive. An answer may come anywhere in an archive, and a tar file can
+ * only be read sequentially, so the members that may be tests are unpacked into one spool. Nothing
+ * is ever written under a name from the archive.
  *
- * An archive that can be read twice is first surveyed by its headers alone, so that one which would
- * unpack to terabytes is refused before any of it is written. Headers may lie, so the real pass
- * counts the bytes again. */
+ * If the archive can be read twice, a first pass reads only the headers, so that one which would
+ * unpack to terabytes is refused before any of it is written. Headers may be false, so the second
+ * pass counts the bytes again. */
 #include "package/archive.h"
 
 #include <archive.h>
@@ -17,14 +17,14 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 
-enum { BLOCK_BYTES = 1 << 16, MAX_LINK_HOPS = 8, LONGEST_NAME = 4096 };
+enum { BLOCK_BYTES = 1 << 16, MAX_LINK_HOPS = 8, MAX_NAME_BYTES = 4096 };
 static const uint64_t max_unpacked_bytes = (uint64_t)4 * PZ_MAX_FILE_BYTES;
 
 /* One reading of an archive from end to end. */
 typedef struct {
     pz_package *package;
     const char *name;
-    bool summary;
+    bool headers_only;
     struct archive *archive;
     uint64_t entries, bytes;
 
@@ -96,12 +96,12 @@ static void close_nothing(pz_stream *stream) {
     (void)stream;
 }
 
-static pz_status copy_stream(pz_stream *stream, pz_scratch *scratch, pz_error *error) {
+static pz_status copy_stream(pz_stream *stream, FILE *spool, pz_error *error) {
     uint8_t block[BLOCK_BYTES];
     stream->limited = true;
     for (size_t got = 1; got > 0;) {
         PZ_TRY(pz_stream_read(stream, block, sizeof block, &got, error));
-        PZ_TRY(pz_scratch_append(scratch, block, got, error));
+        PZ_TRY(pz_spool_write(spool, block, got, error));
     }
     return PZ_OK;
 }
@@ -109,14 +109,14 @@ static pz_status copy_stream(pz_stream *stream, pz_scratch *scratch, pz_error *e
 static pz_status unpack_member(pass *reading, pz_member *member, pz_error *error) {
     entry_stream entry = {{.name = member->path, .read = read_entry, .close = close_nothing},
                           reading};
-    pz_scratch *scratch = &reading->package->scratch;
+    FILE *spool = reading->package->spool;
     pz_stream *stream = &entry.stream;
     pz_status status;
     stream->limited = true;
-    member->offset = pz_scratch_size(scratch);
+    member->offset = (uint64_t)ftello(spool);
     PZ_TRY_OUT(pz_stream_unpack(&stream, error));
-    PZ_TRY_OUT(copy_stream(stream, scratch, error));
-    member->size = pz_scratch_size(scratch) - member->offset;
+    PZ_TRY_OUT(copy_stream(stream, spool, error));
+    member->size = (uint64_t)ftello(spool) - member->offset;
     member->unpacked = true;
     status = count_bytes(reading, member->size, error);
 out:
@@ -135,7 +135,7 @@ static char *link_target(struct archive_entry *entry, const char *name) {
 }
 
 static pz_status check_name(const pass *reading, const char *name, pz_error *error) {
-    if (!name || strlen(name) > LONGEST_NAME)
+    if (!name || strlen(name) > MAX_NAME_BYTES)
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s: a member's name is unreadable or too long",
                        reading->name);
     if (!reading->tar &&
@@ -166,8 +166,8 @@ static pz_status take_entry(pass *reading, struct archive_entry *entry, pz_error
     if (archive_entry_is_encrypted(entry))
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s: needs a password; unpack the archive first",
                        member->path);
-    return reading->summary ? count_bytes(reading, size, error)
-                            : unpack_member(reading, member, error);
+    return reading->headers_only ? count_bytes(reading, size, error)
+                                 : unpack_member(reading, member, error);
 }
 
 static la_ssize_t read_tar(struct archive *archive, void *context, const void **block) {
@@ -183,7 +183,8 @@ static la_ssize_t read_tar(struct archive *archive, void *context, const void **
     return reading->tar_status == PZ_OK ? (la_ssize_t)got : -1;
 }
 
-/* libarchive takes a cut between members for the end, and stops before gzip's own checksum. */
+/* libarchive takes a truncation between members for the end, and stops before gzip's own checksum.
+ */
 static pz_status check_tar_end(pass *reading, pz_error *error) {
     if (archive_filter_bytes(reading->archive, 0) == archive_read_header_position(reading->archive))
         return refuse_damage(reading, reading->name, error);
@@ -211,10 +212,12 @@ static pz_status take_entries(pass *reading, pz_error *error) {
 
 /* Reads the stream `tar`, or if that is NULL the zip archive in the file `zip`. */
 static pz_status run_pass(pz_package *package, const char *name, pz_stream *tar, int zip,
-                          bool summary, pz_error *error) {
-    pz_package surveyed = {.excludes = package->excludes};
-    pass reading = {
-        .package = summary ? &surveyed : package, .name = name, .summary = summary, .tar = tar};
+                          bool headers_only, pz_error *error) {
+    pz_package discarded = {.excludes = package->excludes};
+    pass reading = {.package = headers_only ? &discarded : package,
+                    .name = name,
+                    .headers_only = headers_only,
+                    .tar = tar};
     reading.archive = archive_read_new();
     if (!reading.archive)
         return PZ_FAIL(error, PZ_FAILED, "%s: no memory to unpack it", name);
@@ -230,7 +233,7 @@ static pz_status run_pass(pz_package *package, const char *name, pz_stream *tar,
     const pz_status status = outcome == ARCHIVE_OK ? take_entries(&reading, error)
                                                    : refuse_damage(&reading, name, error);
     archive_read_free(reading.archive);
-    pz_package_close(&surveyed);
+    pz_package_close(&discarded);
     return status;
 }
 
@@ -244,17 +247,19 @@ static pz_status unpack_zip(pz_package *package, const char *path, pz_stream *st
                             pz_error *error) {
     const int file =
         stream->length > 0 && pz_is_plain_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    pz_scratch copy = {0};
+    FILE *copy = NULL;
     pz_status status;
     if (file < 0) {
-        PZ_TRY_OUT(copy_stream(stream, &copy, error));
-        PZ_TRY_OUT(pz_scratch_flush(&copy, error));
+        PZ_TRY_OUT(pz_spool_open(&copy, error));
+        PZ_TRY_OUT(copy_stream(stream, copy, error));
+        PZ_TRY_OUT(pz_spool_rewind(copy, error));
     }
-    status = unpack_zip_file(package, stream->name, file < 0 ? copy.file : file, error);
+    status = unpack_zip_file(package, stream->name, file < 0 ? fileno(copy) : file, error);
 out:
     if (file >= 0)
         close(file);
-    pz_scratch_free(&copy);
+    if (copy)
+        fclose(copy);
     return status;
 }
 
@@ -276,6 +281,7 @@ pz_status pz_archive_unpack(pz_package *package, const char *path, pz_stream *st
     PZ_TRY(pz_stream_peek(stream, &start, error));
     if (is_empty_zip(start))
         return PZ_OK;
+    PZ_TRY(pz_spool_open(&package->spool, error));
 
     /* libarchive gives names in the locale's encoding, and drops those that it cannot convert. */
     const locale_t before = uselocale(pz_utf8_locale());
@@ -287,16 +293,18 @@ pz_status pz_archive_unpack(pz_package *package, const char *path, pz_stream *st
 
 typedef struct {
     pz_stream stream;
-    pz_scratch *scratch;
+    FILE *spool;
     uint64_t offset;
 } member_stream;
 
 static pz_status read_member(pz_stream *stream, uint8_t *into, size_t size, size_t *got,
                              pz_error *error) {
     const member_stream *member = (member_stream *)stream;
-    const uint64_t left = stream->length - stream->supplied;
+    const uint64_t left = stream->length - stream->position;
     *got = size < left ? size : left;
-    return pz_scratch_read(member->scratch, member->offset + stream->supplied, into, *got, error);
+    PZ_TRY(
+        pz_spool_seek(member->spool, (off_t)(member->offset + stream->position), SEEK_SET, error));
+    return pz_spool_read(member->spool, into, *got, error);
 }
 
 static void close_member(pz_stream *stream) {
@@ -328,7 +336,7 @@ pz_status pz_archive_read(pz_package *package, const pz_member *member, pz_strea
     member_stream *opened = pz_xcalloc(1, sizeof *opened);
     opened->stream = (pz_stream){
         .name = member->path, .read = read_member, .close = close_member, .length = real->size};
-    opened->scratch = &package->scratch;
+    opened->spool = package->spool;
     opened->offset = real->offset;
     *stream = &opened->stream;
     return PZ_OK;

@@ -2,9 +2,9 @@
 #ifndef PZ_PACKAGE_ARCHIVE_H
 #define PZ_PACKAGE_ARCHIVE_H
 
-#include "package/package.h"
+#include "package/members.h"
 
-/* By the first bytes of a file, after any gzip layer. */
+/* Detects an archive from the first bytes of a file, after gzip decompression. */
 bool pz_is_archive(const char *path, pz_bytes start);
 
 /* Adds the members of the archive that `stream`, opened from `path`, holds. */

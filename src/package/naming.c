@@ -27,7 +27,7 @@ static const char *const answer_words[] = {"output", "out",    "outputs",  "o",
 enum { LETTER_PAIR = 3, NONE = -1 };
 
 /* Kattis and Polygon keep files here that are named like tests, and are copies or invalid. */
-static const char *const aside_folders[] = {
+static const char *const skipped_folders[] = {
     "__MACOSX",
     "statement",
     "statements",
@@ -124,17 +124,17 @@ static int32_t find_folder(span folder, const char *const *words) {
     return found == LETTER_PAIR ? NONE : found;
 }
 
-static bool is_aside(span part) {
-    return (part.length > 0 && part.text[0] == '.') || find_word(part, aside_folders) != NONE;
+static bool is_skipped(span part) {
+    return (part.length > 0 && part.text[0] == '.') || find_word(part, skipped_folders) != NONE;
 }
 
-bool pz_name_is_aside(const char *folder) {
-    return is_aside(span_of(folder));
+bool pz_is_skipped_folder(const char *folder) {
+    return is_skipped(span_of(folder));
 }
 
-static bool lies_aside(const char *path) {
+static bool is_in_skipped_folder(const char *path) {
     for (const char *slash; (slash = strchr(path, '/')); path = slash + 1)
-        if (is_aside((span){path, (size_t)(slash - path)}))
+        if (is_skipped((span){path, (size_t)(slash - path)}))
             return true;
     return path[0] == '.';
 }
@@ -154,7 +154,7 @@ static int32_t numbered_word(const name_parts *parts, const char *const *words) 
 
 pz_role pz_name_role(const char *path) {
     const name_parts parts = split(path);
-    if (lies_aside(path))
+    if (is_in_skipped_folder(path))
         return PZ_ROLE_OTHER;
     if (parts.answer_ending != NONE)
         return PZ_ROLE_ANSWER;

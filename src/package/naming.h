@@ -15,13 +15,13 @@ typedef enum {
 pz_role pz_name_role(const char *path);
 
 /* Whether a folder of this name never holds tests: __MACOSX, .git, a validator's invalid inputs. */
-bool pz_name_is_aside(const char *folder);
+bool pz_is_skipped_folder(const char *folder);
 
 /* What an input and its answers have in common: they belong together if their keys are equal. The
  * caller frees it. */
 char *pz_name_key(const char *path);
 
-/* Among the answers to one input, the lowest rank is the one to believe: .ans before .out. */
+/* Among the answers to one input, the lowest rank is preferred: .ans before .out. */
 uint32_t pz_answer_rank(const char *path);
 
 /* The answer's name for an input that came with none. The caller frees it. */

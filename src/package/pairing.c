@@ -11,7 +11,7 @@ typedef struct {
     const pz_member *member;
     char *key;
     uint32_t rank; /* inputs before answers */
-} keyed;
+} keyed_member;
 
 enum { PLAIN_INPUT, OTHER_INPUT, UNCLEAR_INPUT, BEST_ANSWER };
 
@@ -24,7 +24,7 @@ static uint32_t rank_of(const pz_member *member) {
 }
 
 static int compare_keyed(const void *a, const void *b) {
-    const keyed *left = a, *right = b;
+    const keyed_member *left = a, *right = b;
     const int order = strcmp(left->key, right->key);
     if (order != 0)
         return order;
@@ -34,7 +34,7 @@ static int compare_keyed(const void *a, const void *b) {
 }
 
 /* 1.in and 1.in.gz have one name, and share the answer. */
-static void pair_group(const pz_package *package, const keyed *group, size_t count,
+static void pair_group(const pz_package *package, const keyed_member *group, size_t count,
                        const pz_member **partners) {
     const pz_member *input = group[0].member, *best = NULL;
     if (input->role == PZ_ROLE_ANSWER)
@@ -52,12 +52,12 @@ static void pair_group(const pz_package *package, const keyed *group, size_t cou
 
 const pz_member **pz_pair_members(const pz_package *package) {
     const pz_member **partners = pz_xcalloc(package->count, sizeof(const pz_member *));
-    keyed *tests = pz_xcalloc(package->count, sizeof *tests);
+    keyed_member *tests = pz_xcalloc(package->count, sizeof *tests);
     size_t count = 0;
     for (size_t i = 0; i < package->count; i++) {
         const pz_member *member = &package->members[i];
         if (member->role != PZ_ROLE_OTHER)
-            tests[count++] = (keyed){member, pz_name_key(member->name), rank_of(member)};
+            tests[count++] = (keyed_member){member, pz_name_key(member->name), rank_of(member)};
     }
     qsort(tests, count, sizeof *tests, compare_keyed);
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -103,8 +103,8 @@ bool pz_is_named_like_answer(const char *path) {
 }
 
 static pz_file_id id_of(const char *path) {
-    struct stat facts;
-    return stat(path, &facts) == 0 ? (pz_file_id){facts.st_dev, facts.st_ino} : (pz_file_id){0};
+    struct stat info;
+    return stat(path, &info) == 0 ? (pz_file_id){info.st_dev, info.st_ino} : (pz_file_id){0};
 }
 
 static int compare_ids(const void *a, const void *b) {
@@ -126,7 +126,7 @@ pz_loose_answers pz_loose_answers_find(const char *const *paths, size_t count,
     return answers;
 }
 
-bool pz_loose_answers_hold(const pz_loose_answers *answers, const char *path) {
+bool pz_loose_answers_contain(const pz_loose_answers *answers, const char *path) {
     const pz_file_id id = id_of(path);
     return bsearch(&id, answers->items, answers->count, sizeof id, compare_ids) != NULL;
 }

@@ -27,6 +27,6 @@ typedef struct {
 
 pz_loose_answers pz_loose_answers_find(const char *const *paths, size_t count,
                                        const char *const *excludes);
-bool pz_loose_answers_hold(const pz_loose_answers *answers, const char *path);
+bool pz_loose_answers_contain(const pz_loose_answers *answers, const char *path);
 
 #endif

@@ -1,4 +1,4 @@
-/* A selector's words are joined and cut again before each `key =`, so spacing never matters. */
+/* The selector parser. Words are joined and split before each `key =`, so spacing never matters. */
 #include "puzzles/selector.h"
 
 #include <ctype.h>

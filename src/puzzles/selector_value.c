@@ -1,8 +1,8 @@
 /* The value of one selector key: numbers, ranges and words, separated by commas.
  *
- * Values also come from spreadsheets, which rewrite what people type. A harmless rewriting is read
- * through (8.0, an en dash). One that loses the meaning is refused by name (a date, 1.5E+07), and
- * so is text with two meanings (1,000). */
+ * Values also come from spreadsheets, which rewrite what people type. A harmless change is accepted
+ * (8.0, an en dash). One that loses the meaning is refused with its cause (a date, 1.5E+07), and
+ * so is ambiguous text (1,000). */
 #include "puzzles/selector_value.h"
 
 #include <ctype.h>
@@ -38,7 +38,8 @@ static bool names_month(const char *text) {
     return false;
 }
 
-/* What follows the day in another language's date, such as 13-avr. The words of k are no months. */
+/* What follows the day in another language's date, such as 13-avr. The words of k are not months.
+ */
 static bool is_foreign_month(const char *text) {
     if (*text != '-' && *text != '.')
         return false;
@@ -80,7 +81,7 @@ typedef struct {
 
 /* The text itself; or for a whole number such as 1.42E+02 its digits, which are put in `number`; or
  * NULL if scientific notation does not show every digit. */
-static const char *written_out(const char *text, plain_number *number) {
+static const char *expand_scientific(const char *text, plain_number *number) {
     if (!is_scientific(text))
         return text;
     const char *fraction = text + 1 + (text[1] == '.' || text[1] == ',');
@@ -99,7 +100,7 @@ static const char *written_out(const char *text, plain_number *number) {
 }
 
 /* Whether a comma in this run of digits and commas may separate thousands. In a cell 1,500 may; on
- * a command line, where lists are the rule, only a group with a leading zero gives it away. */
+ * a command line, where lists are the rule, only a group with a leading zero suggests that. */
 static bool may_be_grouped(const char *run, pz_origin origin) {
     const size_t first = strspn(run, digits);
     bool groups = false, padded = false;
@@ -184,8 +185,8 @@ static pz_status take_terms(const char *text, pz_origin origin, pz_value *value,
         PZ_TRY(take_term(&text, in_plain_list ? PZ_FROM_COMMAND_LINE : origin,
                          &value->terms[value->count++], error));
         in_plain_list = text[0] == ',' && text[1] != ' ';
-        const bool lone_cell = origin == PZ_FROM_CELL && value->count == 1;
-        if (*text == '\0' || (lone_cell && is_zero_fraction(text)))
+        const bool single_number = origin == PZ_FROM_CELL && value->count == 1;
+        if (*text == '\0' || (single_number && is_zero_fraction(text)))
             return PZ_OK;
         const char *word = value->terms[value->count - 1].word;
         if (isdigit((uint8_t)*text) && *word)
@@ -228,7 +229,7 @@ pz_status pz_value_parse(pz_value *value, const char *text, pz_origin origin, pz
                        "a date, which a spreadsheet makes of a range such as 4-13; type the range "
                        "again as 4..13");
     plain_number plain;
-    text = written_out(text, &plain);
+    text = expand_scientific(text, &plain);
     if (!text)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "scientific notation, which may have been rounded; write every digit");
@@ -280,7 +281,7 @@ static const char *take_groups(pz_buffer *count, const char *text) {
 pz_status pz_count_parse(pz_buffer *count, const char *text, const char *decimal_marks,
                          pz_error *error) {
     plain_number plain;
-    text = written_out(text, &plain);
+    text = expand_scientific(text, &plain);
     if (!text)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a spreadsheet has rounded this count; format the column as text, and enter "

@@ -12,7 +12,8 @@ typedef struct {
     uint64_t first, last; /* first <= last < 2^63 */
 } pz_term;
 
-/* Empty if the key was not given. Ranges come first, rising and apart; then words, once each. */
+/* Empty if the key was not given. Ranges come first, ascending and disjoint; then words, once each.
+ */
 typedef struct {
     pz_term *terms;
     size_t count;

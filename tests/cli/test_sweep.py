@@ -93,7 +93,7 @@ class SweepFiles(Scratch):
                 self.refused("ingest", "s.csv", saying=words)
         self.refused("ingest", "-", "--puzzle", "knights", stdin=CLEAN, saying="--puzzle says")
 
-    def test_likely_slips_get_a_notice(self):
+    def test_likely_typos_get_a_notice(self):
         said = self.pz("ingest", "-", stdin="n,expectd,expected\n27,,234907967154122000\n").err
         self.assertIn("'expectd' (did you mean 'expected'?)", said)
         self.assertIn("stdin:2: '234907967154122000' may have been rounded", said)
@@ -148,7 +148,7 @@ class SweepCommand(Scratch):
         self.assertIn("Nothing is new", said)
         self.assertIn("Next: puzzledb query", said)
 
-    def test_lists_are_foretold_only_where_there_can_be_one(self):
+    def test_lists_are_forecast_only_where_there_can_be_one(self):
         self.assertIn("their lists", self.pz("sweep", "knights n=100 k=3").err)
         self.assertNotIn("their lists", self.pz("sweep", "knights n=101 k=3").err)
 

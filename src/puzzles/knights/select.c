@@ -84,7 +84,7 @@ static pz_status too_many(pz_error *error) {
                    pz_format_count(PZ_MAX_CASES).text);
 }
 
-/* Takes the cases from first to last that are not below question->k, and moves that past them. */
+/* Takes the cases from first to last that are not below key->k, and moves that past them. */
 static pz_status take_range(selection *chosen, pz_case *key, uint64_t first, uint64_t last,
                             pz_error *error) {
     if (first > key->k)

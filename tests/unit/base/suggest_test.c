@@ -9,7 +9,7 @@ static const char *meant(const char *typed) {
     return word ? word : "nothing";
 }
 
-static void slips_are_recognised(void **state) {
+static void typos_are_recognised(void **state) {
     (void)state;
     assert_string_equal(meant("qeury"), "query");
     assert_string_equal(meant("queen"), "queens");
@@ -38,7 +38,7 @@ static void the_message_gains_a_question(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(slips_are_recognised),
+        cmocka_unit_test(typos_are_recognised),
         cmocka_unit_test(other_words_are_not),
         cmocka_unit_test(the_message_gains_a_question),
     };

@@ -1,4 +1,4 @@
-/* The limit on cases, met by a stage that is told that it is nearly full. */
+/* The limit on cases, tested on a stage that starts nearly full. */
 #include "unit/unit.h"
 
 #include "ingest/stage.h"

@@ -185,7 +185,7 @@ static void the_size_limit_counts_unpacked_bytes(void **state) {
         pz_bytes start;
         assert_ok(pz_stream_unpack(&stream, &error));
         stream->limited = true;
-        stream->supplied = PZ_MAX_FILE_BYTES - strlen("one\n") + excess;
+        stream->position = PZ_MAX_FILE_BYTES - strlen("one\n") + excess;
         assert_int_equal(pz_stream_peek(stream, &start, &error), excess ? PZ_BAD_INPUT : PZ_OK);
         pz_stream_close(stream);
     }

@@ -10,7 +10,7 @@
 static pz_error error;
 static char scratch[] = "/tmp/puzzledb-outfile-XXXXXX";
 
-/* Stands in for the C library's, to play a system that has no nameless files, as NFS has none. */
+/* Overrides the C library's, to simulate a file system without O_TMPFILE, such as NFS. */
 static bool without_proc;
 int access(const char *name, int type) {
     return without_proc && strcmp(name, "/proc/self/fd") == 0 ? -1
@@ -70,7 +70,7 @@ static void a_link_and_a_mode_survive(void **state) {
     assert_int_equal(unlink("answer") | unlink("link"), 0);
 }
 
-static void named_drafts_are_renamed_or_removed(void **state) {
+static void named_temporaries_are_renamed_or_removed(void **state) {
     (void)state;
     const char *const names[] = {"a", "b", "c"};
     pz_outfile files[PZ_COUNT_OF(names)];
@@ -92,7 +92,7 @@ static void named_drafts_are_renamed_or_removed(void **state) {
     assert_int_equal(files_here(), 0);
 }
 
-static void devices_are_written_plainly(void **state) {
+static void devices_are_written_directly(void **state) {
     (void)state;
     save("/dev/null", "text");
     pz_outfile file;
@@ -102,7 +102,7 @@ static void devices_are_written_plainly(void **state) {
     pz_outfile_close(&file);
 }
 
-static void a_path_that_cannot_be_right_is_bad_input(void **state) {
+static void an_invalid_path_is_bad_input(void **state) {
     (void)state;
     const char *const paths[] = {"missing/answer", "missing/", ".", ""};
     for (size_t i = 0; i < PZ_COUNT_OF(paths); i++) {
@@ -127,9 +127,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_abandoned_file_leaves_the_old_one),
         cmocka_unit_test(a_link_and_a_mode_survive),
-        cmocka_unit_test(named_drafts_are_renamed_or_removed),
-        cmocka_unit_test(devices_are_written_plainly),
-        cmocka_unit_test(a_path_that_cannot_be_right_is_bad_input),
+        cmocka_unit_test(named_temporaries_are_renamed_or_removed),
+        cmocka_unit_test(devices_are_written_directly),
+        cmocka_unit_test(an_invalid_path_is_bad_input),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
