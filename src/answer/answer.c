@@ -1,5 +1,5 @@
-/* Each puzzle writes a single case. What is left for here is the same for all of them: which values
- * a format needs, how large the answer will be, and how its cases are put together. */
+/* Each puzzle writes a single case. This file does what is the same for all of them: which values a
+ * format needs, how large the answer will be, and how its cases are put together. */
 #include "answer/answer.h"
 
 #include <stdlib.h>
@@ -57,24 +57,24 @@ pz_status pz_want_for_format(pz_records *records, pz_answer_format format, pz_er
 
 /* How large it is. */
 
-/* Keeps only the size of what is drawn or painted on it. */
+/* A canvas that only counts the bytes of its pictures. */
 typedef struct {
     pz_canvas canvas;
     size_t bytes;
-} scale;
+} counting_canvas;
 
-static pz_status weigh_picture(pz_canvas *canvas, const char *caption, uint32_t width,
-                               uint32_t height, const char *elements, pz_error *error) {
+static pz_status count_picture_bytes(pz_canvas *canvas, const char *caption, uint32_t width,
+                                     uint32_t height, const char *elements, pz_error *error) {
     (void)width, (void)height, (void)error;
-    ((scale *)canvas)->bytes += strlen(caption) + strlen(elements);
+    ((counting_canvas *)canvas)->bytes += strlen(caption) + strlen(elements);
     return PZ_OK;
 }
 
 /* The pictures of one list are all about the size of its first. */
-static pz_status weigh_first_picture(const pz_answer *answer, const pz_record *record,
-                                     double *bytes, pz_error *error) {
+static pz_status measure_first_picture(const pz_answer *answer, const pz_record *record,
+                                       double *bytes, pz_error *error) {
     const pz_puzzle *puzzle = record->key.puzzle;
-    scale weighed = {.canvas = {weigh_picture}};
+    counting_canvas counter = {.canvas = {count_picture_bytes}};
     pz_output_options page = answer->page;
     page.offset = 0;
     page.limit = 1;
@@ -84,11 +84,11 @@ static pz_status weigh_first_picture(const pz_answer *answer, const pz_record *r
     if (!page.out)
         return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot measure a picture");
     const pz_status status = answer->format == PZ_FORMAT_SVG
-                                 ? puzzle->paint(record, &page, &weighed.canvas, error)
+                                 ? puzzle->draw_svg(record, &page, &counter.canvas, error)
                                  : puzzle->draw(record, &page, error);
     fclose(page.out);
     free(drawing);
-    *bytes = (double)(weighed.bytes + drawn);
+    *bytes = (double)(counter.bytes + drawn);
     return status;
 }
 
@@ -97,7 +97,7 @@ static pz_status measure_list(const pz_answer *answer, const pz_record *record, 
     double boards, bytes;
     PZ_TRY(record->key.puzzle->lists->measure(record, &answer->page, &boards, &bytes, error));
     if (answer->format != PZ_FORMAT_JUDGE && boards > 0) {
-        PZ_TRY(weigh_first_picture(answer, record, &bytes, error));
+        PZ_TRY(measure_first_picture(answer, record, &bytes, error));
         bytes *= boards;
     }
     extent->boards += boards;
@@ -135,8 +135,10 @@ static pz_status write_text(const pz_answer *answer, FILE *out, pz_error *error)
         page.position = i + 1;
         if (answer->format == PZ_FORMAT_JUDGE) {
             PZ_TRY(puzzle->write_answer(record, &page, error));
-        } else if (answer->format == PZ_FORMAT_COUNT) {
+        } else if (answer->format == PZ_FORMAT_COUNT && puzzle->write_count) {
             puzzle->write_count(record, out);
+        } else if (answer->format == PZ_FORMAT_COUNT) {
+            fprintf(out, "%s\n", record->result.solutions);
         } else {
             if (i > 0)
                 fputc('\n', out);
@@ -149,17 +151,17 @@ static pz_status write_text(const pz_answer *answer, FILE *out, pz_error *error)
 static pz_status write_svg(const pz_answer *answer, FILE *out, pz_error *error) {
     pz_status status;
     pz_output_options page = answer->page;
-    pz_svg_layout svg_layout;
-    PZ_TRY_OUT(pz_svg_layout_open(&svg_layout, error));
-    page.out = svg_layout.body;
+    pz_svg_layout layout;
+    PZ_TRY_OUT(pz_svg_layout_open(&layout, error));
+    page.out = layout.body;
     for (size_t i = 0; i < answer->count; i++) {
         const pz_record *record = &answer->records[i];
         page.position = i + 1;
-        PZ_TRY_OUT(record->key.puzzle->paint(record, &page, &svg_layout.canvas, error));
+        PZ_TRY_OUT(record->key.puzzle->draw_svg(record, &page, &layout.canvas, error));
     }
-    status = pz_svg_layout_write(&svg_layout, out, error);
+    status = pz_svg_layout_write(&layout, out, error);
 out:
-    pz_svg_layout_close(&svg_layout);
+    pz_svg_layout_close(&layout);
     return status;
 }
 

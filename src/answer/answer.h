@@ -31,7 +31,7 @@ typedef struct {
     const pz_record *records;
     size_t count;
     pz_answer_format format;
-    pz_output_options page; /* but for `out` and `position` */
+    pz_output_options page; /* except `out` and `position` */
 } pz_answer;
 
 /* Makes each record want the values that the format shows, and no others. Fails with PZ_BAD_INPUT
@@ -45,10 +45,10 @@ typedef struct {
 /* Adds to `extent` what the answer would show of board lists. */
 pz_status pz_answer_measure(const pz_answer *answer, pz_extent *extent, pz_error *error);
 
-/* Fails with PZ_BAD_INPUT, giving the size and the ways out, if it is more than `max_size`. */
+/* Fails with PZ_BAD_INPUT, giving the size and the alternatives, if it is more than `max_size`. */
 pz_status pz_extent_check(const pz_extent *extent, uint64_t max_size, pz_error *error);
 
-/* Ends early at a write error, which is the caller's to find with ferror. */
+/* Ends early at a write error, which the caller detects with ferror. */
 pz_status pz_answer_write(const pz_answer *answer, FILE *out, pz_error *error);
 
 #endif

@@ -1,6 +1,6 @@
-/* A value can be absent for three reasons, and each has its own remedy: its job has failed, nobody
- * has asked for it, or its turn has not come. The first of these that applies is reported, since
- * the remedy for a later one would not be enough. */
+/* A value can be absent for three reasons, and each has its own remedy: its job has failed, it was
+ * never requested, or it is still pending. The first of these that applies is reported, since the
+ * remedy for a later one would not be enough. */
 #include "answer/readiness.h"
 
 #include <stdlib.h>
@@ -13,7 +13,7 @@ typedef enum { JOB_FAILED, NOT_ASKED, PENDING, REASON_COUNT } reason;
 typedef struct {
     const pz_record *first;
     uint64_t cases;
-} shortfall;
+} missing_cases;
 
 /* What the database wants of a case, which is not always what was asked of it just now. */
 static pz_status stored_wants(pz_store *store, const pz_record *record, uint32_t *wants,
@@ -39,23 +39,24 @@ static pz_status find_reason(pz_store *store, const pz_record *record, reason *w
 }
 
 /* "queens n=8 is", or "queens n=8 and 3 more cases are". */
-static void write_subject(pz_buffer *text, const shortfall *lack) {
-    lack->first->key.puzzle->describe(&lack->first->key, text);
-    if (lack->cases > 1)
-        pz_buffer_printf(text, " and %s are", pz_format_amount(lack->cases - 1, "more case").text);
+static void write_subject(pz_buffer *text, const missing_cases *missing) {
+    missing->first->key.puzzle->describe(&missing->first->key, text);
+    if (missing->cases > 1)
+        pz_buffer_printf(text, " and %s are",
+                         pz_format_amount(missing->cases - 1, "more case").text);
     else
         pz_buffer_puts(text, " is");
 }
 
-static pz_status explain(pz_store *store, reason why, const shortfall *lack,
+static pz_status explain(pz_store *store, reason why, const missing_cases *missing,
                          const pz_advice *advice, pz_error *error) {
     pz_status status = PZ_NOT_READY;
     pz_buffer subject = {0}, first = {0};
     char *cause = NULL;
-    write_subject(&subject, lack);
-    lack->first->key.puzzle->describe(&lack->first->key, &first);
+    write_subject(&subject, missing);
+    missing->first->key.puzzle->describe(&missing->first->key, &first);
     if (why == JOB_FAILED) {
-        PZ_TRY_OUT(pz_store_failure(store, lack->first, &cause, error));
+        PZ_TRY_OUT(pz_store_failure(store, missing->first, &cause, error));
         status = PZ_FAIL(error, PZ_FAILED,
                          "%s not solved, because a job failed: %.600s; to try again, run "
                          "'puzzledb crunch --retry-failed%s'",
@@ -63,8 +64,8 @@ static pz_status explain(pz_store *store, reason why, const shortfall *lack,
     } else if (why == NOT_ASKED) {
         pz_error_set(error, "%s %s; run 'puzzledb sweep %s%s', then 'puzzledb crunch%s'",
                      pz_buffer_text(&subject),
-                     lack->first->id ? "stored with want=first, which leaves out the count"
-                                     : "not in the database",
+                     missing->first->id ? "stored with want=first, which leaves out the count"
+                                        : "not in the database",
                      advice->selector ? advice->selector : pz_buffer_text(&first), advice->database,
                      advice->database);
     } else {
@@ -78,35 +79,35 @@ out:
     return status;
 }
 
-static void count_in(shortfall *lack, const pz_record *record) {
-    if (lack->cases++ == 0)
-        lack->first = record;
+static void add_missing(missing_cases *missing, const pz_record *record) {
+    if (missing->cases++ == 0)
+        missing->first = record;
 }
 
 pz_status pz_require_known(pz_store *store, const pz_records *records, const pz_advice *advice,
                            pz_error *error) {
-    shortfall lacks[REASON_COUNT] = {0};
+    missing_cases by_reason[REASON_COUNT] = {0};
     for (size_t i = 0; i < records->count; i++) {
         if (pz_record_done(&records->items[i]))
             continue;
         reason why;
         PZ_TRY(find_reason(store, &records->items[i], &why, error));
-        count_in(&lacks[why], &records->items[i]);
+        add_missing(&by_reason[why], &records->items[i]);
     }
     for (reason why = 0; why < REASON_COUNT; why++)
-        if (lacks[why].first)
-            return explain(store, why, &lacks[why], advice, error);
+        if (by_reason[why].first)
+            return explain(store, why, &by_reason[why], advice, error);
     return PZ_OK;
 }
 
 pz_status pz_require_stored(pz_store *store, pz_records *records, const pz_advice *advice,
                             pz_error *error) {
-    shortfall lack = {0};
+    missing_cases missing = {0};
     for (size_t i = 0; i < records->count; i++) {
         pz_record *record = &records->items[i];
         PZ_TRY(stored_wants(store, record, &record->wants, error));
         if (!record->id)
-            count_in(&lack, record);
+            add_missing(&missing, record);
     }
-    return lack.first ? explain(store, NOT_ASKED, &lack, advice, error) : PZ_OK;
+    return missing.first ? explain(store, NOT_ASKED, &missing, advice, error) : PZ_OK;
 }

@@ -1,4 +1,4 @@
-/* Whether a database knows enough for an answer, and if not, what to type. */
+/* Checks that a database has the results for an answer, and otherwise says which command to run. */
 #ifndef PZ_ANSWER_READINESS_H
 #define PZ_ANSWER_READINESS_H
 
@@ -18,8 +18,8 @@ typedef struct {
 pz_status pz_require_known(pz_store *store, const pz_records *records, const pz_advice *advice,
                            pz_error *error);
 
-/* Makes the records as their view shows them, done or pending by all that the database wants of
- * them. Fails with PZ_NOT_READY if one is not in the database. */
+/* Gives the records their stored wants, so that they are done or pending as in their view. Fails
+ * with PZ_NOT_READY if one is not in the database. */
 pz_status pz_require_stored(pz_store *store, pz_records *records, const pz_advice *advice,
                             pz_error *error);
 

@@ -1,4 +1,4 @@
-/* A poster sets any number of captioned pictures side by side in one SVG document. */
+/* Lays out any number of captioned pictures side by side in one SVG document. */
 #ifndef PZ_ANSWER_SVG_LAYOUT_H
 #define PZ_ANSWER_SVG_LAYOUT_H
 
@@ -12,11 +12,11 @@ typedef struct {
     uint64_t width, height; /* of all the pictures so far */
 } pz_svg_layout;
 
-/* The caller closes the poster even if this fails. */
-pz_status pz_svg_layout_open(pz_svg_layout *svg_layout, pz_error *error);
+/* The caller closes the layout even if this fails. */
+pz_status pz_svg_layout_open(pz_svg_layout *layout, pz_error *error);
 
 /* The caller looks for write errors with ferror. */
-pz_status pz_svg_layout_write(pz_svg_layout *svg_layout, FILE *out, pz_error *error);
-void pz_svg_layout_close(pz_svg_layout *svg_layout);
+pz_status pz_svg_layout_write(pz_svg_layout *layout, FILE *out, pz_error *error);
+void pz_svg_layout_close(pz_svg_layout *layout);
 
 #endif

@@ -46,7 +46,7 @@ static bool shows_a_list(const pz_answer *answer) {
     return false;
 }
 
-static void warn_of_idle_paging(const pz_answer *answer, const pz_extent *extent) {
+static void warn_of_unused_paging(const pz_answer *answer, const pz_extent *extent) {
     const pz_output_options *page = &answer->page;
     if (page->offset == 0 && page->limit == UINT64_MAX)
         return;
@@ -68,10 +68,10 @@ pz_status pz_answer_write_file(const pz_answer_request *request, const pz_record
 
     pz_extent extent = {0};
     PZ_TRY(pz_answer_measure(&answer, &extent, error));
-    warn_of_idle_paging(&answer, &extent);
-    const bool floods = extent.boards > MAX_BOARDS_ON_A_TERMINAL &&
-                        answer.page.limit == UINT64_MAX && isatty(descriptor);
-    if (floods)
+    warn_of_unused_paging(&answer, &extent);
+    const bool too_many_for_terminal = extent.boards > MAX_BOARDS_ON_A_TERMINAL &&
+                                       answer.page.limit == UINT64_MAX && isatty(descriptor);
+    if (too_many_for_terminal)
         answer.format = PZ_FORMAT_COUNT;
     else
         PZ_TRY(pz_extent_check(&extent, request->max_size, error));
@@ -79,10 +79,10 @@ pz_status pz_answer_write_file(const pz_answer_request *request, const pz_record
     __fsetlocking(file->out, FSETLOCKING_BYCALLER);
     const pz_status status = pz_answer_write(&answer, file->out, error);
     if ((fflush(file->out) != 0 || ferror(file->out)) && errno == EPIPE)
-        return PZ_OK; /* SIGPIPE was ignored, and the reader has had all that it wanted */
+        return PZ_OK; /* SIGPIPE was ignored, and the reader closed the pipe */
     PZ_TRY(status);
     PZ_TRY(pz_outfile_commit(file, error));
-    if (floods)
+    if (too_many_for_terminal)
         pz_warn("that is the count: more than %s boards are too many for a terminal; add --limit "
                 "10 to see some, or send them all to a file or a pipe",
                 pz_format_count(MAX_BOARDS_ON_A_TERMINAL).text);

@@ -1,4 +1,4 @@
-/* What the commands that write answers share: their options, and the guards on board lists. */
+/* What the commands that write answers share: their options, and the size limits on board lists. */
 #ifndef PZ_CLI_ANSWER_OPTIONS_H
 #define PZ_CLI_ANSWER_OPTIONS_H
 
@@ -30,7 +30,8 @@ pz_status pz_invocation_max_size(const pz_invocation *invocation, uint64_t *max_
 pz_status pz_invocation_answer_request(const pz_invocation *invocation, pz_answer_request *request,
                                        pz_error *error);
 
-/* Parses the words, for which pz_invocation_has_selector holds. The caller frees the selector. */
+/* Parses the arguments, for which pz_invocation_has_selector holds. The caller frees the
+ * selector. */
 pz_status pz_invocation_selector(const pz_invocation *invocation, pz_selector *selector,
                                  pz_error *error);
 
@@ -38,7 +39,7 @@ pz_status pz_invocation_selector(const pz_invocation *invocation, pz_selector *s
 pz_status pz_answer_write_file(const pz_answer_request *request, const pz_records *records,
                                pz_outfile *file, pz_error *error);
 
-/* For pz_solve_options: says so if the solving will take more than a minute. */
+/* For pz_solve_options: warns if solving will take more than a minute. */
 void pz_warn_of_long_wait(double seconds);
 
 #endif

@@ -1,5 +1,5 @@
 /* puzzledb query: stored results. They are read in one short transaction, which has ended before
- * anything is written, so a slow reader of the output holds nobody up. */
+ * anything is written, so a slow reader of the output blocks no writer. */
 #include <stdlib.h>
 
 #include "answer/readiness.h"

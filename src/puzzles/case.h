@@ -24,7 +24,7 @@ typedef struct {
     pz_result result;
     uint32_t wants;
 
-    /* Where the record is in a database; zero otherwise. */
+    /* Set for a record that is in a database; zero otherwise. */
     bool failed; /* the job that it waits on has failed */
     int64_t id;
     int64_t job_id;       /* the job that it waits on, or else the last that served it */
@@ -34,7 +34,7 @@ typedef struct {
 } pz_record;
 
 /* What an answer file or a sweep says about a case. Starts as {0}; the strings are owned, and NULL
- * where it says nothing. A list is too long to keep, so it is held against the solver as it is
+ * where it says nothing. A list is too long to keep, so it is compared with the solver's as it is
  * read, and only its first fault is kept. */
 typedef struct {
     char *first;
@@ -43,7 +43,7 @@ typedef struct {
     char *list_fault;                /* the same fault, explained */
 } pz_given_answer;
 
-/* Takes cases one at a time. A failure ends the reading. */
+/* A callback that receives cases one at a time. A failure ends the reading. */
 typedef struct pz_case_sink pz_case_sink;
 struct pz_case_sink {
     pz_status (*take)(pz_case_sink *sink, const pz_case *key, uint32_t wants, pz_error *error);
@@ -61,7 +61,7 @@ pz_record *pz_records_add(pz_records *records);             /* a zeroed one */
 pz_record **pz_records_pointers(const pz_records *records); /* to each; the caller frees it */
 void pz_records_free(pz_records *records);
 
-/* Appends a copy, to which the result passes. */
+/* Appends a copy of the record, and moves the result into it. */
 void pz_records_take(pz_records *records, pz_record *record);
 
 bool pz_case_equal(const pz_case *a, const pz_case *b);

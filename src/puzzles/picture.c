@@ -1,5 +1,6 @@
-/* Pictures stand alone: the pieces are shapes and not glyphs, the board brings its own background,
- * and nothing has an id or a style, so any number of them fit in one page, light or dark. */
+/* SVG pictures are self-contained: the pieces are shapes and not glyphs, the board brings its own
+ * background, and nothing has an id or a style, so any number of them fit in one page, light or
+ * dark. */
 #include "puzzles/picture.h"
 
 #include <inttypes.h>
@@ -23,8 +24,8 @@ static label row_label(const pz_grid *grid, uint32_t row) {
 }
 
 static label col_label(const pz_grid *grid, uint32_t col) {
-    const bool lettered = grid->chess_names && grid->cols <= 26;
-    return lettered ? (label){{(char)('a' + col)}} : number_label(col + 1);
+    const bool letter_offsets = grid->chess_names && grid->cols <= 26;
+    return letter_offsets ? (label){{(char)('a' + col)}} : number_label(col + 1);
 }
 
 /* In the terminal. */
@@ -38,39 +39,41 @@ static int widest_mark(const pz_grid *grid, const pz_mark *marks) {
     return (int)widest;
 }
 
-static void draw_text(const pz_output_options *page, const char *text, int width, pz_ink ink) {
+static void draw_text(const pz_output_options *options, const char *text, int width,
+                      pz_text_style style) {
     static const char *const codes[] = {
-        [PZ_INK_FAINT] = "\033[2m",
-        [PZ_INK_PIECE] = "\033[1m",
-        [PZ_INK_ACCENT] = "\033[1;36m",
+        [PZ_TEXT_FAINT] = "\033[2m",
+        [PZ_TEXT_PIECE] = "\033[1m",
+        [PZ_TEXT_ACCENT] = "\033[1;36m",
     };
-    const bool inked = page->colour && codes[ink];
-    fprintf(page->out, " %s%*s%s", inked ? codes[ink] : "", width, text, inked ? "\033[0m" : "");
+    const bool styled = options->colour && codes[style];
+    fprintf(options->out, " %s%*s%s", styled ? codes[style] : "", width, text,
+            styled ? "\033[0m" : "");
 }
 
 static void draw_col_labels(const pz_grid *grid, int margin, int width,
-                            const pz_output_options *page) {
-    fprintf(page->out, " %*s ", margin, "");
+                            const pz_output_options *options) {
+    fprintf(options->out, " %*s ", margin, "");
     for (uint32_t col = 0; col < grid->cols; col++)
-        draw_text(page, col_label(grid, col).text, width, PZ_INK_FAINT);
-    fputc('\n', page->out);
+        draw_text(options, col_label(grid, col).text, width, PZ_TEXT_FAINT);
+    fputc('\n', options->out);
 }
 
-void pz_draw_grid(const pz_grid *grid, const pz_mark *marks, const pz_output_options *page) {
+void pz_draw_grid(const pz_grid *grid, const pz_mark *marks, const pz_output_options *options) {
     if (grid->rows == 0 || grid->cols == 0)
         return;
     const int margin = (int)strlen(number_label(grid->rows).text), width = widest_mark(grid, marks);
     if (!grid->chess_names)
-        draw_col_labels(grid, margin, width, page);
+        draw_col_labels(grid, margin, width, options);
     for (uint32_t row = 0; row < grid->rows; row++) {
-        draw_text(page, row_label(grid, row).text, margin, PZ_INK_FAINT);
-        fputc(' ', page->out);
+        draw_text(options, row_label(grid, row).text, margin, PZ_TEXT_FAINT);
+        fputc(' ', options->out);
         for (uint32_t col = 0; col < grid->cols; col++, marks++)
-            draw_text(page, marks->text, width, marks->ink);
-        fputc('\n', page->out);
+            draw_text(options, marks->text, width, marks->style);
+        fputc('\n', options->out);
     }
     if (grid->chess_names)
-        draw_col_labels(grid, margin, width, page);
+        draw_col_labels(grid, margin, width, options);
 }
 
 /* In SVG. */
@@ -83,7 +86,7 @@ enum { SQUARE = 48, FRAME = 28 };
 #define OUTLINE "#22262d"
 #define ROUTE "#1663c7"
 #define DANGER "#c8402f"
-#define LETTERING "font-family=\"Helvetica,Arial,sans-serif\" text-anchor=\"middle\""
+#define FONT "font-family=\"Helvetica,Arial,sans-serif\" text-anchor=\"middle\""
 
 static uint32_t corner(uint32_t line) {
     return FRAME + line * SQUARE;
@@ -94,7 +97,7 @@ static uint32_t centre(uint32_t line) {
 }
 
 /* The dark squares of a row are the dashes of one thick line. The bottom left square is dark. */
-static void paint_squares(pz_buffer *svg, const pz_grid *grid) {
+static void svg_squares(pz_buffer *svg, const pz_grid *grid) {
     pz_buffer_printf(svg,
                      "<rect x=\"%d\" y=\"%d\" width=\"%" PRIu32 "\" height=\"%" PRIu32
                      "\" fill=\"" LIGHT_SQUARE "\"/>\n<path fill=\"none\" stroke=\"" DARK_SQUARE
@@ -106,26 +109,26 @@ static void paint_squares(pz_buffer *svg, const pz_grid *grid) {
     pz_buffer_puts(svg, "\"/>\n");
 }
 
-static void paint_label(pz_buffer *svg, uint32_t x, uint32_t y, label name) {
+static void svg_label(pz_buffer *svg, uint32_t x, uint32_t y, label name) {
     pz_buffer_printf(svg, "<text x=\"%" PRIu32 "\" y=\"%" PRIu32 "\">%s</text>", x, y + 5,
                      name.text);
 }
 
-/* A long side has every tenth line named. */
+/* A long side labels only every tenth line. */
 static bool is_labelled(uint32_t line, uint32_t lines) {
     return lines <= 100 || line == 0 || line % 10 == 9;
 }
 
-static void paint_labels(pz_buffer *svg, const pz_grid *grid) {
+static void svg_labels(pz_buffer *svg, const pz_grid *grid) {
     const uint32_t cols_y = (grid->chess_names ? corner(grid->rows) : 0) + FRAME / 2;
-    pz_buffer_printf(svg, "<g " LETTERING " font-size=\"%d\" fill=\"" LIGHT_SQUARE "\">",
+    pz_buffer_printf(svg, "<g " FONT " font-size=\"%d\" fill=\"" LIGHT_SQUARE "\">",
                      grid->rows < 1000 ? 15 : 9);
     for (uint32_t row = 0; row < grid->rows; row++)
         if (is_labelled(row, grid->rows))
-            paint_label(svg, FRAME / 2, centre(row), row_label(grid, row));
+            svg_label(svg, FRAME / 2, centre(row), row_label(grid, row));
     for (uint32_t col = 0; col < grid->cols; col++)
         if (is_labelled(col, grid->cols))
-            paint_label(svg, centre(col), cols_y, col_label(grid, col));
+            svg_label(svg, centre(col), cols_y, col_label(grid, col));
     pz_buffer_puts(svg, "</g>\n");
 }
 
@@ -136,8 +139,8 @@ pz_picture pz_picture_of(const pz_grid *grid) {
                      "<rect width=\"%" PRIu32 "\" height=\"%" PRIu32
                      "\" rx=\"8\" fill=\"" FRAME_COLOUR "\"/>\n",
                      picture.width, picture.height);
-    paint_squares(&picture.svg, grid);
-    paint_labels(&picture.svg, grid);
+    svg_squares(&picture.svg, grid);
+    svg_labels(&picture.svg, grid);
     return picture;
 }
 
@@ -166,7 +169,7 @@ static const struct {
                        "M24 13a5 5 0 1 0 .1 0zm-5 10h10v3H19zm2 3h6q0 7 6 11v4H15v-4q6-4 6-11z"},
 };
 
-void pz_paint_piece(pz_buffer *svg, uint32_t row, uint32_t col, pz_piece piece) {
+void pz_svg_piece(pz_buffer *svg, uint32_t row, uint32_t col, pz_piece piece) {
     pz_buffer_printf(svg,
                      "<path transform=\"translate(%" PRIu32 " %" PRIu32 ")\" fill=\"%s\" "
                      "stroke=\"" OUTLINE "\" stroke-width=\"1.5\" stroke-linejoin=\"round\" "
@@ -174,7 +177,7 @@ void pz_paint_piece(pz_buffer *svg, uint32_t row, uint32_t col, pz_piece piece) 
                      corner(col), corner(row), PIECES[piece].fill, PIECES[piece].outline);
 }
 
-void pz_paint_attacked(pz_buffer *svg, uint32_t row, uint32_t col) {
+void pz_svg_attacked(pz_buffer *svg, uint32_t row, uint32_t col) {
     pz_buffer_printf(svg,
                      "<path d=\"M%" PRIu32 " %" PRIu32 "l12 12m0-12-12 12\" stroke=\"" DANGER
                      "\" stroke-width=\"3\" stroke-linecap=\"round\"/>\n",
@@ -183,8 +186,8 @@ void pz_paint_attacked(pz_buffer *svg, uint32_t row, uint32_t col) {
 
 /* An arrow leaves room for a badge at each end. It is drawn pointing right and then turned, a
  * little off the centre line, so that a move and the move back can both be seen. */
-void pz_paint_arrow(pz_buffer *svg, uint32_t from_row, uint32_t from_col, uint32_t to_row,
-                    uint32_t to_col) {
+void pz_svg_arrow(pz_buffer *svg, uint32_t from_row, uint32_t from_col, uint32_t to_row,
+                  uint32_t to_col) {
     enum { CLEARANCE = 12, HEAD = 12 };
     const double down = (double)to_row - from_row, across = (double)to_col - from_col;
     const long shaft = lround(hypot(down, across) * SQUARE) - 2 * CLEARANCE - HEAD;
@@ -196,16 +199,16 @@ void pz_paint_arrow(pz_buffer *svg, uint32_t from_row, uint32_t from_col, uint32
                      CLEARANCE, shaft, HEAD, HEAD, CLEARANCE);
 }
 
-void pz_paint_badge(pz_buffer *svg, uint32_t row, uint32_t col, const char *text, bool aside) {
+void pz_svg_badge(pz_buffer *svg, uint32_t row, uint32_t col, const char *text, bool in_corner) {
     const size_t length = strlen(text);
     const bool is_long = length > 2;
-    const uint32_t height = aside || is_long ? 18 : 22;
+    const uint32_t height = in_corner || is_long ? 18 : 22;
     const uint32_t width = is_long ? 5 * (uint32_t)length + 7 : height;
-    const uint32_t x = centre(col) + (aside ? 14 : 0), y = centre(row) + (aside ? 14 : 0);
+    const uint32_t x = centre(col) + (in_corner ? 14 : 0), y = centre(row) + (in_corner ? 14 : 0);
     pz_buffer_printf(svg,
                      "<rect x=\"%" PRIu32 "\" y=\"%" PRIu32 "\" width=\"%" PRIu32
                      "\" height=\"%" PRIu32 "\" rx=\"%" PRIu32 "\" fill=\"" ROUTE
-                     "\" stroke=\"#fff\"/><text x=\"%" PRIu32 "\" y=\"%" PRIu32 ".5\" " LETTERING
+                     "\" stroke=\"#fff\"/><text x=\"%" PRIu32 "\" y=\"%" PRIu32 ".5\" " FONT
                      " font-size=\"%d\" font-weight=\"bold\" fill=\"#fff\">",
                      x - width / 2, y - height / 2, width, height, height / 2, x,
                      y + (is_long ? 3 : 4), is_long ? 10 : 13);

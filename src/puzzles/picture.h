@@ -1,4 +1,4 @@
-/* What the puzzles' pictures share: a chessboard with coordinates, for the terminal and in SVG. */
+/* Drawing a chessboard with coordinates and pieces, for the terminal and in SVG. */
 #ifndef PZ_PUZZLES_PICTURE_H
 #define PZ_PUZZLES_PICTURE_H
 
@@ -10,20 +10,20 @@ typedef struct {
     bool chess_names; /* files a.. and ranks from the bottom; else both numbered from 1 */
 } pz_grid;
 
-typedef enum { PZ_INK_FAINT, PZ_INK_PLAIN, PZ_INK_PIECE, PZ_INK_ACCENT } pz_ink;
+typedef enum { PZ_TEXT_FAINT, PZ_TEXT_PLAIN, PZ_TEXT_PIECE, PZ_TEXT_ACCENT } pz_text_style;
 
 /* One square in the terminal. */
 typedef struct {
     char text[12]; /* ASCII */
-    pz_ink ink;
+    pz_text_style style;
 } pz_mark;
 
 /* Draws rows * cols marks, row by row, in columns as wide as the widest. */
-void pz_draw_grid(const pz_grid *grid, const pz_mark *marks, const pz_output_options *page);
+void pz_draw_grid(const pz_grid *grid, const pz_mark *marks, const pz_output_options *options);
 
 typedef enum { PZ_PIECE_QUEEN, PZ_PIECE_BISHOP, PZ_PIECE_KNIGHT, PZ_PIECE_PAWN } pz_piece;
 
-/* A picture in SVG. It starts as the empty board, and is released by being added to a canvas. */
+/* A picture in SVG. It starts as the empty board, and is freed by being added to a canvas. */
 typedef struct {
     pz_buffer svg, caption;
     uint32_t width, height;
@@ -33,13 +33,13 @@ pz_picture pz_picture_of(const pz_grid *grid);
 pz_status pz_picture_add(pz_picture *picture, pz_canvas *canvas, pz_error *error);
 
 /* Elements to append to its `svg`. */
-void pz_paint_piece(pz_buffer *svg, uint32_t row, uint32_t col, pz_piece piece);
-void pz_paint_attacked(pz_buffer *svg, uint32_t row, uint32_t col);
-void pz_paint_arrow(pz_buffer *svg, uint32_t from_row, uint32_t from_col, uint32_t to_row,
-                    uint32_t to_col);
+void pz_svg_piece(pz_buffer *svg, uint32_t row, uint32_t col, pz_piece piece);
+void pz_svg_attacked(pz_buffer *svg, uint32_t row, uint32_t col);
+void pz_svg_arrow(pz_buffer *svg, uint32_t from_row, uint32_t from_col, uint32_t to_row,
+                  uint32_t to_col);
 
-/* A short label on a square, such as the numbers of the stops there: in its middle, or else
- * `aside` in a corner, clear of a piece. */
-void pz_paint_badge(pz_buffer *svg, uint32_t row, uint32_t col, const char *text, bool aside);
+/* A short label on a square, such as the numbers of the stops there: in its middle, or in a corner,
+ * clear of a piece. */
+void pz_svg_badge(pz_buffer *svg, uint32_t row, uint32_t col, const char *text, bool in_corner);
 
 #endif

@@ -32,11 +32,11 @@ pz_status pz_puzzle_named(const char *name, const pz_puzzle **puzzle, pz_error *
 
 const pz_puzzle *pz_puzzle_detect(const char *preview) {
     const pz_puzzle *best = NULL;
-    int32_t closest = 0;
+    int32_t best_score = 0;
     for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++) {
-        const int32_t likeness = pz_puzzles[i]->detect(preview);
-        if (likeness > closest) {
-            closest = likeness;
+        const int32_t score = pz_puzzles[i]->detect(preview);
+        if (score > best_score) {
+            best_score = score;
             best = pz_puzzles[i];
         }
     }
@@ -113,7 +113,7 @@ pz_status pz_record_audit(const pz_record *record, pz_chunk_source *chunks, pz_e
         return PZ_OK;
     if (!puzzle->lists || !result->solutions)
         return PZ_FAIL(error, PZ_DISAGREES, "it is marked as a stored list, which it cannot be");
-    return puzzle->lists->audit(record, chunks, NULL, error);
+    return puzzle->lists->verify(record, chunks, NULL, error);
 }
 
 pz_cell pz_state_cell(const pz_record *record) {

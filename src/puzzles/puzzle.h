@@ -1,7 +1,9 @@
-/* A puzzle, as the commands see it.
+/* The puzzle interface: the table of functions that each puzzle implements.
  *
- * Data flows one way: text -> case -> job -> units -> result -> text. This table holds each
- * puzzle's part in every step, so that no command needs to know which puzzle it is handling. */
+ * Data flows one way: text -> case -> job -> units -> result -> text. The table covers every step,
+ * so no command needs to know which puzzle it is handling. Each puzzle's folder has puzzle.c (the
+ * table), input.c and answer.c (the judge's formats), select.c, jobs.c, check.c and draw.c, and
+ * generate.c if it has random cases. */
 #ifndef PZ_PUZZLES_PUZZLE_H
 #define PZ_PUZZLES_PUZZLE_H
 
@@ -17,7 +19,7 @@
 
 typedef enum { PZ_LANGUAGE_EN, PZ_LANGUAGE_AZ } pz_language;
 
-/* Takes the jobs that a plan names, each with the records that are to wait on it. */
+/* Receives the jobs of a plan, each with the records that are to wait on it. */
 typedef struct pz_planner pz_planner;
 struct pz_planner {
     pz_status (*assign)(pz_planner *planner, const pz_job *job, pz_record *const *records,
@@ -34,33 +36,33 @@ typedef struct {
     pz_chunk_source *chunks; /* may be NULL if the record is not `listed` */
 } pz_output_options;
 
-/* Takes pictures, each the elements of an SVG drawing that is `width` by `height` units. */
+/* Receives pictures, each the elements of an SVG drawing that is `width` by `height` units. */
 typedef struct pz_canvas pz_canvas;
 struct pz_canvas {
     pz_status (*add)(pz_canvas *canvas, const char *caption, uint32_t width, uint32_t height,
                      const char *elements, pz_error *error);
 };
 
-/* What a puzzle whose answer is a list of boards has besides. */
+/* The extra functions of a puzzle whose answer is a list of boards. */
 typedef struct {
     uint64_t max_cells; /* no list is stored for a board whose m * n is larger */
 
     /* Whether the wants call for a stored list. False while the count is unknown. */
     bool (*wanted)(const pz_record *record);
 
-    /* How many boards the page would show of a counted record, and their bytes in the judge's
+    /* How many boards the options would show of a counted record, and their bytes in the judge's
      * format. Fails with PZ_BAD_INPUT if the list or the offset is past a limit. */
-    pz_status (*measure)(const pz_record *record, const pz_output_options *page, double *boards,
+    pz_status (*measure)(const pz_record *record, const pz_output_options *options, double *boards,
                          double *bytes, pz_error *error);
 
-    /* Labels the output of a list job's unit. The chunk borrows `output`. */
+    /* Makes a chunk of the output of a list job's unit. It borrows `output`. */
     pz_status (*label)(const pz_job *job, uint64_t unit, pz_bytes output, pz_chunk *chunk,
                        pz_error *error);
 
     /* Decodes a `listed` record's chunks: are the boards legal, in order and as many as its count?
      * Returns PZ_DISAGREES with the first fault. */
-    pz_status (*audit)(const pz_record *record, pz_chunk_source *chunks, const pz_stop *stop,
-                       pz_error *error);
+    pz_status (*verify)(const pz_record *record, pz_chunk_source *chunks, const pz_stop *stop,
+                        pz_error *error);
 } pz_list_support;
 
 /* How a puzzle whose case is a board, rather than m, n and k, stores it as text. */
@@ -103,8 +105,8 @@ struct pz_puzzle {
 
     /* Text to cases. Both refuse, with PZ_BAD_INPUT, a case that is past the limits. */
 
-    /* How much the start of a file looks like this puzzle's input, even a faulty one: 0 for not at
-     * all, 1 for possibly, 2 for unmistakably. */
+    /* Whether the start of a file looks like this puzzle's input, even a malformed one: 0 for no, 1
+     * for possibly, 2 for certainly. */
     int32_t (*detect)(const char *preview);
     pz_status (*read)(pz_lines *lines, pz_case_sink *sink, pz_error *error);
 
@@ -116,7 +118,8 @@ struct pz_puzzle {
      * gives any. May be NULL. */
     pz_status (*generate)(const pz_generator *generator, pz_error *error);
 
-    /* Whether a case from an untrusted place is well formed and, for these wants, within limits. */
+    /* Whether a case from an untrusted source is well formed and, for these wants, within
+     * limits. */
     pz_status (*validate)(const pz_case *key, uint32_t wants, pz_error *error);
 
     /* Why the original judge would not set this case, as a constant phrase; NULL if it would. */
@@ -124,17 +127,17 @@ struct pz_puzzle {
 
     /* Cases to jobs to results. */
 
-    /* Names the next job of each record, none of which is done. Pure; may reorder `records`. */
+    /* Chooses the next job of each record, none of which is done. Pure; may reorder `records`. */
     pz_status (*plan)(pz_record **records, size_t count, pz_planner *planner, pz_error *error);
 
-    /* Fills in what a job's total tells of records that were assigned to it, or to a job of the
-     * same kind and subject with less reach. They may be any of those, in any order. Values that
-     * are known already stay. */
+    /* Fills in, from a job's total, the results of records that were assigned to it, or to a job of
+     * the same kind and subject with less reach. They may be any of those, in any order. Values
+     * that are known already stay. */
     pz_status (*finish)(const pz_job *job, pz_bytes total, pz_record *const *records, size_t count,
                         pz_error *error);
 
-    /* Solves again, by the plain solvers, those of `wants` that they can reach, and leaves the
-     * rest NULL. */
+    /* Solves again, with the reference solvers, those of `wants` that they can reach, and leaves
+     * the rest NULL. */
     pz_status (*reference)(const pz_case *key, uint32_t wants, const pz_stop *stop,
                            pz_result *result, pz_error *error);
 
@@ -145,12 +148,12 @@ struct pz_puzzle {
     pz_status (*read_answer)(pz_lines *lines, const pz_case *key, uint64_t position,
                              pz_given_answer *given_answer, pz_language *language, pz_error *error);
 
-    /* Holds a claim against the rules, and then against whatever `truth` knows. Returns
-     * PZ_DISAGREES with the first fault, explained as a teacher would. */
+    /* Checks a given answer against the rules, and then against the known fields of `truth`.
+     * Returns PZ_DISAGREES with the first fault, explained as a teacher would. */
     pz_status (*check)(const pz_case *key, const pz_given_answer *given_answer,
                        const pz_result *truth, pz_error *error);
 
-    /* Holds a result against the identities that its counts must satisfy. May be NULL. */
+    /* Checks a result against the identities that its counts must satisfy. May be NULL. */
     pz_status (*check_counts)(const pz_case *key, const pz_result *result, pz_error *error);
 
     /* Results to text. The caller looks for write errors with ferror; a long list ends at one. */
@@ -163,13 +166,13 @@ struct pz_puzzle {
     void (*write_case)(const pz_case *key, FILE *out);
 
     /* The judge's answer, a drawing for the terminal, and SVG. They show what `wants` asks for. */
-    pz_status (*write_answer)(const pz_record *record, const pz_output_options *page,
+    pz_status (*write_answer)(const pz_record *record, const pz_output_options *options,
                               pz_error *error);
-    pz_status (*draw)(const pz_record *record, const pz_output_options *page, pz_error *error);
-    pz_status (*paint)(const pz_record *record, const pz_output_options *page, pz_canvas *canvas,
-                       pz_error *error);
+    pz_status (*draw)(const pz_record *record, const pz_output_options *options, pz_error *error);
+    pz_status (*draw_svg)(const pz_record *record, const pz_output_options *options,
+                          pz_canvas *canvas, pz_error *error);
 
-    /* The one number of --format count: solutions, or a tour's moves. */
+    /* The one number of --format count, such as a tour's moves. NULL if it is `solutions`. */
     void (*write_count)(const pz_record *record, FILE *out);
 
     /* A cell for each column, as the view would give it. They may borrow from `scratch`. */
@@ -185,7 +188,7 @@ static inline int64_t pz_puzzle_id_base(const pz_puzzle *puzzle) {
 /* Fails with PZ_BAD_INPUT and a suggestion. */
 pz_status pz_puzzle_named(const char *name, const pz_puzzle **puzzle, pz_error *error);
 
-/* The puzzle whose input a file most resembles, or NULL. */
+/* The puzzle whose input a file most looks like, or NULL. */
 const pz_puzzle *pz_puzzle_detect(const char *preview);
 
 /* NULL if no puzzle has a job kind of that name. */
@@ -200,7 +203,7 @@ bool pz_record_done(const pz_record *record);
 /* As a selector names it: "queens n=8", "tour id=12". */
 void pz_record_describe(const pz_record *record, pz_buffer *text);
 
-/* Holds a stored result against the rules: the first answer, the counts' identities and the list.
+/* Checks a stored result against the rules: the first answer, the counts' identities and the list.
  * Returns PZ_DISAGREES with the first fault. */
 pz_status pz_record_audit(const pz_record *record, pz_chunk_source *chunks, pz_error *error);
 

@@ -37,7 +37,7 @@ typedef struct {
     bool listed; /* all `solutions` boards are stored */
 } pz_result;
 
-/* How many fields are known, plus one for a stored list. 0 for an empty result. */
+/* The number of known fields, plus one for a stored list. 0 for an empty result. */
 uint32_t pz_result_extent(const pz_result *result);
 
 /* The wants that the known fields satisfy. */

@@ -1,4 +1,4 @@
-/* What the puzzles' readers share: stepping along a line, and quoting what was found on it. */
+/* Helpers for the puzzles' parsers: scanning a line, and quoting part of it in a message. */
 #ifndef PZ_PUZZLES_SCAN_H
 #define PZ_PUZZLES_SCAN_H
 

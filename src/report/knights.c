@@ -14,8 +14,8 @@ enum {
     ROW = 15,
     WIDEST_CELL = 36,
     LETTER = 8,
-    KEY_STEP = 9,
-    KEY_HEIGHT = 44
+    LEGEND_STEP = 9,
+    LEGEND_HEIGHT = 44
 };
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     uint64_t ks[PZ_SUMMARY_KS]; /* rising */
     size_t k_count;
     bool more_ks;
-    double hottest; /* the largest logarithm */
+    double max_log; /* the largest logarithm */
     size_t left, cell;
 } heat_map;
 
@@ -85,7 +85,7 @@ static void lay_out(heat_map *map, const pz_summary *summary) {
         for (size_t row = 0; row < board->counts.rows; row++) {
             char *const *cells = pz_excerpt_row(&board->counts, row);
             add_k(map, k_of(cells));
-            map->hottest = fmax(map->hottest, cells[COUNT] ? log_of(cells[COUNT]) : 0);
+            map->max_log = fmax(map->max_log, cells[COUNT] ? log_of(cells[COUNT]) : 0);
         }
     }
     qsort(map->boards, map->board_count, sizeof(const pz_summary_board *), by_area);
@@ -105,7 +105,7 @@ static void draw_cell(pz_buffer *html, const heat_map *map, size_t column, const
     pz_buffer_printf(html, "<rect x=\"%zu\" width=\"%zu\" height=\"%d\" class=\"",
                      column * map->cell, map->cell - (map->cell > 8), ROW - 1);
     if (count) {
-        const double heat = map->hottest > 0 ? log_of(count) / map->hottest : 0;
+        const double heat = map->max_log > 0 ? log_of(count) / map->max_log : 0;
         pz_buffer_printf(html, "h%ld", lround(heat * (PZ_HEAT_STEPS - 1)));
     } else {
         pz_buffer_puts(html, "unknown");
@@ -165,32 +165,32 @@ static void draw_k_labels(pz_buffer *html, const heat_map *map) {
                          map->left + column * map->cell + map->cell / 2, TOP - 8, map->ks[column]);
 }
 
-static void draw_key(pz_buffer *html, const heat_map *map) {
-    enum { END = PZ_HEAT_STEPS * KEY_STEP };
+static void draw_legend(pz_buffer *html, const heat_map *map) {
+    enum { END = PZ_HEAT_STEPS * LEGEND_STEP };
     pz_buffer_printf(html,
                      "<g transform=\"translate(%zu %zu)\"><text class=\"end\" x=\"-8\" y=\"10\">1"
                      "</text>",
                      map->left, TOP + map->board_count * ROW + 18);
     for (int step = 0; step < PZ_HEAT_STEPS; step++)
         pz_buffer_printf(html, "<rect class=\"h%d\" x=\"%d\" width=\"%d\" height=\"12\"/>", step,
-                         step * KEY_STEP, KEY_STEP + 1);
+                         step * LEGEND_STEP, LEGEND_STEP + 1);
     pz_buffer_printf(html,
                      "\n<text x=\"%d\" y=\"10\">%.1f&times;10<tspan dy=\"-5\" font-size=\"9\">%.0f"
                      "</tspan></text>\n<circle class=\"peak\" cx=\"%d\" cy=\"6\" r=\"2.5\"/>"
                      "<text x=\"%d\" y=\"10\">the most on its board</text>\n"
                      "<rect class=\"unknown\" x=\"%d\" width=\"12\" height=\"12\"/>"
                      "<text x=\"%d\" y=\"10\">not counted yet</text></g>\n",
-                     END + 8, floor(10 * pow(10, fmod(map->hottest, 1))) / 10, floor(map->hottest),
+                     END + 8, floor(10 * pow(10, fmod(map->max_log, 1))) / 10, floor(map->max_log),
                      END + 100, END + 110, END + 270, END + 288);
 }
 
 static void write_map(pz_buffer *html, const heat_map *map, bool more_boards) {
     pz_html_open_chart(html, "Placements by board and K (log scale)", WIDTH,
-                       (uint32_t)(TOP + map->board_count * ROW + KEY_HEIGHT));
+                       (uint32_t)(TOP + map->board_count * ROW + LEGEND_HEIGHT));
     draw_k_labels(html, map);
     for (size_t line = 0; line < map->board_count; line++)
         draw_board(html, map, line);
-    draw_key(html, map);
+    draw_legend(html, map);
     pz_html_close_chart(html);
     pz_buffer_puts(html, "<p class=\"note\">A board stands for its transpose too. Point at a cell "
                          "for its count; a blank one has no placement, or was not asked for.");

@@ -32,8 +32,8 @@ static void write_head(pz_buffer *html, const char *path) {
     pz_buffer_printf(html, "</h1>\n<p class=\"note\">puzzledb " PZ_VERSION ", %s</p>\n", when);
 }
 
-/* Marks from where the two part. */
-static void write_against(pz_buffer *html, const char *text, const char *other) {
+/* Highlights the text from its first difference with `other`. */
+static void write_difference(pz_buffer *html, const char *text, const char *other) {
     size_t same = 0;
     while (text && other && text[same] && text[same] == other[same] && (uint8_t)text[same] < 0x80)
         same++;
@@ -47,11 +47,11 @@ static void write_against(pz_buffer *html, const char *text, const char *other) 
 }
 
 static void expected_cell(pz_buffer *html, char *const *cell) {
-    write_against(html, cell[0], cell[1]);
+    write_difference(html, cell[0], cell[1]);
 }
 
 static void actual_cell(pz_buffer *html, char *const *cell) {
-    write_against(html, cell[0], cell[-1]);
+    write_difference(html, cell[0], cell[-1]);
 }
 
 static void write_mismatches(pz_buffer *html, const pz_summary *summary) {
@@ -92,7 +92,7 @@ static uint64_t cases_in(const pz_state_counts *counts) {
     return counts->done + counts->pending + counts->failed;
 }
 
-static void write_done_ranges(pz_buffer *html, const char *puzzle, const pz_state_counts *counts) {
+static void write_state_counts(pz_buffer *html, const char *puzzle, const pz_state_counts *counts) {
     const double percent = 100 / (double)cases_in(counts);
     pz_buffer_printf(html, "<div><b>%s</b><br><span class=\"big\">%s</span> of %s done\n", puzzle,
                      pz_format_count(counts->done).text,
@@ -114,7 +114,7 @@ static void percent_cell(pz_buffer *html, char *const *cell) {
     pz_buffer_printf(html, "%.0f%%", *cell ? floor(100 * strtod(*cell, NULL)) : 0);
 }
 
-static void write_remains(pz_buffer *html, const pz_summary *summary) {
+static void write_remaining(pz_buffer *html, const pz_summary *summary) {
     static const pz_html_column columns[] = {
         {"Job", pz_html_plain_cell, true},
         {"Work", pz_html_plain_cell, false},
@@ -151,11 +151,11 @@ static void write_progress(pz_buffer *html, const pz_summary *summary) {
     for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++) {
         cases += cases_in(&summary->state_counts[i]);
         if (cases_in(&summary->state_counts[i]) > 0)
-            write_done_ranges(html, pz_puzzles[i]->name, &summary->state_counts[i]);
+            write_state_counts(html, pz_puzzles[i]->name, &summary->state_counts[i]);
     }
     pz_buffer_puts(html, "</div>\n");
     if (cases > 0)
-        write_remains(html, summary);
+        write_remaining(html, summary);
     else
         pz_buffer_puts(html, "<p>There are no cases: <code>puzzledb ingest</code> and "
                              "<code>puzzledb sweep</code> add some.</p>\n");

@@ -1,5 +1,5 @@
 /* The parts of the report. Each appends HTML. Every string from the database goes through
- * pz_html_text, numbers included, since the file may be a stranger's. */
+ * pz_html_text, numbers included, since the file may be untrusted. */
 #ifndef PZ_REPORT_SECTIONS_H
 #define PZ_REPORT_SECTIONS_H
 
@@ -14,7 +14,7 @@ pz_status pz_report_tours(pz_buffer *html, const pz_summary *summary, pz_error *
 enum { PZ_HEAT_STEPS = 24 };
 void pz_report_style(pz_buffer *html);
 
-/* Escapes, and shortens long text. NULL is nothing. */
+/* Escapes, and shortens long text. NULL writes nothing. */
 void pz_html_text(pz_buffer *html, const char *text);
 
 /* An exact count, with commas between the thousands. */

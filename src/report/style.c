@@ -1,4 +1,4 @@
-/* The report's look. Every colour is a variable with a light and a dark value. */
+/* The report's style sheet. Every colour is a variable with a light and a dark value. */
 #include <math.h>
 
 #include "report/sections.h"

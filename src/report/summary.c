@@ -40,7 +40,7 @@ static void count_tour(pz_summary *summary, int64_t moves) {
         summary->tours_by_moves[moves < PZ_SUMMARY_MOVES ? moves : PZ_SUMMARY_MOVES - 1]++;
 }
 
-static pz_status done_ranges_cases(pz_store *store, pz_summary *summary, pz_error *error) {
+static pz_status count_cases(pz_store *store, pz_summary *summary, pz_error *error) {
     pz_rows rows = pz_store_select(
         store,
         "SELECT puzzle, done, CASE WHEN done THEN "
@@ -64,7 +64,7 @@ static pz_status done_ranges_cases(pz_store *store, pz_summary *summary, pz_erro
     return pz_rows_end(&rows, error);
 }
 
-static pz_status summary_work(pz_store *store, pz_summary *summary, pz_error *error) {
+static pz_status load_work(pz_store *store, pz_summary *summary, pz_error *error) {
     pz_rows rows = pz_store_select(
         store,
         "SELECT total(seconds), EXISTS (SELECT 1 FROM input WHERE answer_digest <> 0) FROM job",
@@ -115,7 +115,7 @@ static pz_status choose_boards(pz_store *store, pz_summary *summary, pz_error *e
     return pz_rows_end(&rows, error);
 }
 
-static pz_status summary_knights(pz_store *store, pz_summary *summary, pz_error *error) {
+static pz_status load_knights(pz_store *store, pz_summary *summary, pz_error *error) {
     PZ_TRY(choose_boards(store, summary, error));
     for (size_t i = 0, counts = 0; i < summary->board_count; i++) {
         pz_summary_board *board = &summary->boards[i];
@@ -172,20 +172,20 @@ static pz_status find_hardest(pz_store *store, pz_summary *summary, pz_error *er
     return well_formed ? PZ_OK : pz_store_damaged(store, "the board of a tour", error);
 }
 
-static pz_status summary_all(pz_store *store, pz_summary *summary, pz_error *error) {
-    PZ_TRY(done_ranges_cases(store, summary, error));
-    PZ_TRY(summary_work(store, summary, error));
+static pz_status load_all(pz_store *store, pz_summary *summary, pz_error *error) {
+    PZ_TRY(count_cases(store, summary, error));
+    PZ_TRY(load_work(store, summary, error));
     PZ_TRY(excerpt(store,
                    "SELECT n, state, solutions_exact, distinct_exact, seconds, first FROM queens "
                    "ORDER BY n",
                    PZ_NO_VALUES, MAX_ROWS, &summary->queens, error));
-    PZ_TRY(summary_knights(store, summary, error));
+    PZ_TRY(load_knights(store, summary, error));
     return find_hardest(store, summary, error);
 }
 
 pz_status pz_summary_load(pz_store *store, pz_summary *summary, pz_error *error) {
     PZ_TRY(pz_store_begin_read(store, error));
-    return pz_store_end(store, summary_all(store, summary, error), error);
+    return pz_store_end(store, load_all(store, summary, error), error);
 }
 
 void pz_summary_free(pz_summary *summary) {

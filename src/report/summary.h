@@ -52,7 +52,7 @@ typedef struct {
     pz_excerpt queens;     /* n, state, solutions, distinct, seconds, first */
     pz_excerpt totals;     /* of square knights boards: board, most knights, placements */
 
-    /* The boards of which most is known. */
+    /* The boards with the most known counts. */
     pz_summary_board boards[PZ_SUMMARY_BOARDS];
     size_t board_count;
     bool more_boards;
@@ -62,7 +62,7 @@ typedef struct {
     size_t hardest_count;
 } pz_summary;
 
-/* Reads in one transaction of its own. Free the survey even if this fails. */
+/* Reads in one transaction of its own. Free the summary even if this fails. */
 pz_status pz_summary_load(pz_store *store, pz_summary *summary, pz_error *error);
 void pz_summary_free(pz_summary *summary);
 

@@ -12,10 +12,10 @@ typedef struct {
     size_t first, last; /* moves */
     uint64_t possible, tallest;
     double moves; /* of all the possible tours together */
-} spread;
+} tour_stats;
 
-static spread spread_of(const uint64_t *by_moves) {
-    spread tours = {0};
+static tour_stats tour_stats_of(const uint64_t *by_moves) {
+    tour_stats tours = {0};
     for (size_t moves = 0; moves < PZ_SUMMARY_MOVES; moves++) {
         if (by_moves[moves] == 0)
             continue;
@@ -61,7 +61,7 @@ static void draw_bar(pz_buffer *html, size_t x, size_t width, size_t moves, uint
                          BOTTOM - height - 5, shown.text);
 }
 
-static void draw_histogram(pz_buffer *html, const uint64_t *by_moves, const spread *tours) {
+static void draw_histogram(pz_buffer *html, const uint64_t *by_moves, const tour_stats *tours) {
     const size_t bars = tours->last - tours->first + 1;
     const size_t width = WIDTH / bars < WIDEST_BAR ? WIDTH / bars : WIDEST_BAR;
     pz_html_open_chart(html, "Boards by the length of their shortest tour",
@@ -96,8 +96,8 @@ static pz_status draw_tour(pz_buffer *html, const pz_summary_tour *tour, pz_erro
     const pz_record *record = &tour->record;
     inline_canvas page = {{add_picture}, html};
     pz_buffer_puts(html, "<figure>");
-    PZ_TRY(pz_tour_puzzle.paint(record, &(pz_output_options){.position = 1, .limit = UINT64_MAX},
-                                &page.canvas, error));
+    PZ_TRY(pz_tour_puzzle.draw_svg(record, &(pz_output_options){.position = 1, .limit = UINT64_MAX},
+                                   &page.canvas, error));
     const uint64_t knights = (uint64_t)__builtin_popcountll(pz_tour_board_of(&record->key).knights);
     pz_buffer_printf(html,
                      "<figcaption><b>%s</b>, %s: <code>tour id=%" PRId64
@@ -110,7 +110,7 @@ static pz_status draw_tour(pz_buffer *html, const pz_summary_tour *tour, pz_erro
 }
 
 pz_status pz_report_tours(pz_buffer *html, const pz_summary *summary, pz_error *error) {
-    const spread tours = spread_of(summary->tours_by_moves);
+    const tour_stats tours = tour_stats_of(summary->tours_by_moves);
     if (tours.possible + summary->impossible_tours == 0)
         return PZ_OK;
     pz_buffer_printf(html,

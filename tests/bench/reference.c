@@ -23,7 +23,7 @@ static pz_status count_queens(uint32_t n, pz_error *error) {
     PZ_TRY(pz_queens_puzzle.reference(&record.key, record.wants, NULL, &record.result, error));
     if (!record.result.solutions)
         return PZ_FAIL(error, PZ_BAD_INPUT, "that N is beyond the reference solver");
-    pz_queens_puzzle.write_count(&record, stdout);
+    puts(record.result.solutions);
     pz_result_free(&record.result);
     return PZ_OK;
 }

@@ -13,7 +13,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 class Targets(Scratch):
-    def test_a_long_wait_is_foretold(self):
+    def test_a_long_wait_is_announced(self):
         child = self.start("solve", "queens", "n=26", "-j", 1)
         self.assertRegex(child.stderr.readline().decode(), r"take about \d.*'puzzledb crunch'")
         self.assertEqual(self.pz("solve", "queens", "n=12").err, "")
@@ -82,7 +82,7 @@ class Formats(Scratch):
         self.assertEqual((row["state"], row["solutions"], row["solutions_exact"]),
                          ("done", 18, "18"))
 
-    def test_drawings_are_set_apart_and_plain_off_a_terminal(self):
+    def test_drawings_are_separated_and_plain_off_a_terminal(self):
         first, second = self.pz("solve", "-", "--format", "board", stdin=SAMPLE).out.split("\n\n")
         self.assertIn("a b c d e f g h", first)
         self.assertIn("impossible", second)
@@ -196,7 +196,7 @@ class OutputFile(Scratch):
             self.refused("solve", "knights n=4", "--format", name, "-o", "/dev/full", status=4,
                          saying="No space left")
 
-    def test_slips_are_refused_before_solving(self):
+    def test_bad_output_paths_are_refused_before_solving(self):
         self.refused("solve", "queens n=27", "-o", "absent/out", saying="absent/out")
         path = self.write("1.in", "27\n")
         self.refused("solve", "1.in", "-o", "./1.in", saying="is the input")

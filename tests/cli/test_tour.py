@@ -137,7 +137,7 @@ class Verdicts(Scratch):
             ("h8h1h2e5d4b2b1", "legal but 2 moves too long: it takes 6, and h8h2e5d4b2 takes 4"),
             ("h8h2e5d4d1", "not the first in order: move 4 goes to d1, and h8h2e5d4b2 goes to b2"),
             ("impossible", "the queen can reach every knight and the bishop: h8h2e5d4b2"),
-            ("Impossible", "expected 'impossible', spelt just so"),
+            ("Impossible", "expected 'impossible', spelled exactly so"),
             ("h8 h2", "found ' h2' at character 3"),
             ("h8h9", "found 'h9' at character 3"),
         ]:

@@ -14,32 +14,32 @@ void pz_knights_heading(const pz_case *key, pz_buffer *text) {
                      key->k, key->m, key->n);
 }
 
-pz_status pz_knights_validate_page(const pz_record *record, const pz_output_options *page,
-                                   pz_error *error) {
+pz_status pz_knights_validate_output(const pz_record *record, const pz_output_options *options,
+                                     pz_error *error) {
     const pz_case *key = &record->key;
     if (pz_knights_graph_validate(key->m, key->n, error) != PZ_OK)
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s; --format count gives their number",
                        error->message);
-    if (page->offset > INT64_MAX)
+    if (options->offset > INT64_MAX)
         return PZ_FAIL(error, PZ_BAD_INPUT, "--offset must be below the limit of 2^63");
-    if (record->result.listed || page->offset >= pz_list_length(record) ||
-        pz_unrank_validate(key->m, key->n, key->k, page->offset, error) == PZ_OK)
+    if (record->result.listed || options->offset >= pz_list_length(record) ||
+        pz_unrank_validate(key->m, key->n, key->k, options->offset, error) == PZ_OK)
         return PZ_OK;
     return PZ_FAIL(error, PZ_BAD_INPUT,
                    "--offset: %s; a list that is stored (sweep with want=boards) has no such limit",
                    error->message);
 }
 
-pz_status pz_knights_measure(const pz_record *record, const pz_output_options *page, double *boards,
-                             double *bytes, pz_error *error) {
-    PZ_TRY(pz_knights_validate_page(record, page, error));
+pz_status pz_knights_measure(const pz_record *record, const pz_output_options *options,
+                             double *boards, double *bytes, pz_error *error) {
+    PZ_TRY(pz_knights_validate_output(record, options, error));
     const uint64_t length = pz_list_length(record);
     if (length == PZ_UNKNOWN_LENGTH)
-        *boards = fmax(strtod(record->result.solutions, NULL) - (double)page->offset, 1);
+        *boards = fmax(strtod(record->result.solutions, NULL) - (double)options->offset, 1);
     else
-        *boards = page->offset < length ? (double)(length - page->offset) : 0;
-    if (page->limit != UINT64_MAX)
-        *boards = fmin(*boards, (double)page->limit);
+        *boards = options->offset < length ? (double)(length - options->offset) : 0;
+    if (options->limit != UINT64_MAX)
+        *boards = fmin(*boards, (double)options->limit);
 
     pz_buffer heading = {0};
     pz_knights_heading(&record->key, &heading);
@@ -49,22 +49,22 @@ pz_status pz_knights_measure(const pz_record *record, const pz_output_options *p
     return PZ_OK;
 }
 
-pz_status pz_knights_open_page(const pz_record *record, const pz_output_options *page,
-                               pz_cursor **cursor, pz_error *error) {
-    PZ_TRY(pz_knights_validate_page(record, page, error));
-    PZ_TRY(pz_cursor_open(record, page->chunks, NULL, cursor, error));
-    return pz_cursor_seek(*cursor, page->offset + 1, error);
+pz_status pz_knights_open_output(const pz_record *record, const pz_output_options *options,
+                                 pz_cursor **cursor, pz_error *error) {
+    PZ_TRY(pz_knights_validate_output(record, options, error));
+    PZ_TRY(pz_cursor_open(record, options->chunks, NULL, cursor, error));
+    return pz_cursor_seek(*cursor, options->offset + 1, error);
 }
 
-pz_status pz_knights_write_answer(const pz_record *record, const pz_output_options *page,
+pz_status pz_knights_write_answer(const pz_record *record, const pz_output_options *options,
                                   pz_error *error) {
     pz_cursor *cursor = NULL;
     pz_buffer heading = {0};
     pz_status status;
-    PZ_TRY_OUT(pz_knights_open_page(record, page, &cursor, error));
+    PZ_TRY_OUT(pz_knights_open_output(record, options, &cursor, error));
     pz_knights_heading(&record->key, &heading);
     pz_buffer_puts(&heading, "\n");
-    status = pz_print_boards(cursor, pz_buffer_text(&heading), page->limit, page->out, error);
+    status = pz_print_boards(cursor, pz_buffer_text(&heading), options->limit, options->out, error);
 out:
     pz_buffer_free(&heading);
     pz_cursor_close(cursor);

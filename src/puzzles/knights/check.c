@@ -1,8 +1,9 @@
-/* An answer may hold more boards than memory, so each is held against the solver's as it is read.
+/* Reading and checking a given knights answer. It may hold more boards than memory, so each is
+ * compared with the solver's as it is read.
  *
- * Up to the first fault the two lists agree, and that tells what kind of fault it is. A legal board
- * that precedes the solver's must have been given already. One that follows it has passed the
- * solver's board over, which is then missing, or out of order if it turns up later. */
+ * Up to the first fault the two lists agree, and that shows what kind of fault it is. A legal board
+ * that precedes the solver's must have been given already. One that follows it has skipped the
+ * solver's board, which is then missing, or out of order if it appears later. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -21,14 +22,14 @@ typedef struct {
     pz_cursor *cursor;
     const pz_knights_graph *graph;
     uint64_t k;
-    char *marks;     /* of the board last read */
-    uint64_t boards; /* read so far */
-    uint64_t line;   /* where that board starts */
-    char *awaited;   /* the marks of a board that was passed over, until it turns up */
-    pz_buffer named; /* that board, in words */
+    char *marks;            /* of the board last read */
+    uint64_t boards;        /* read so far */
+    uint64_t line;          /* where that board starts */
+    char *skipped;          /* the marks of a board that was skipped, until it appears */
+    pz_buffer skipped_name; /* that board, in words */
 } reader;
 
-/* Compares but for case and spaces, and returns what is left of `text`, or NULL. */
+/* Matches `words`, ignoring case and spaces, and returns what is left of `text`, or NULL. */
 static const char *after_words(const char *text, const char *words) {
     for (;; text++, words++) {
         text = pz_skip(text, PZ_BLANKS);
@@ -117,17 +118,18 @@ static char *board_text(const reader *read, const char *marks) {
 
 /* `given`, the board in its place, is NULL if the answer has ended. */
 static void explain_missing(reader *read, const char *given, const char *right, pz_buffer *text) {
-    read->awaited = pz_xstrndup(right, read->graph->cells);
-    pz_buffer_printf(&read->named, "board %" PRIu64 ", with ", pz_cursor_number(read->cursor));
-    pz_name_knights(read->graph, right, given, &read->named);
-    pz_buffer_printf(text, "%s, is missing: ", pz_buffer_text(&read->named));
+    read->skipped = pz_xstrndup(right, read->graph->cells);
+    pz_buffer_printf(&read->skipped_name, "board %" PRIu64 ", with ",
+                     pz_cursor_number(read->cursor));
+    pz_name_knights(read->graph, right, given, &read->skipped_name);
+    pz_buffer_printf(text, "%s, is missing: ", pz_buffer_text(&read->skipped_name));
     if (given)
         pz_buffer_printf(text, "it belongs before the board at line %" PRIu64, read->line);
     else
         pz_buffer_puts(text, "the list ends before it");
 }
 
-/* False if the board is sound, and only early. */
+/* False if the board is valid, and only comes too early. */
 static bool explain_given(const reader *read, const char *given, const char *right,
                           pz_buffer *text) {
     pz_buffer_printf(text, "board %" PRIu64 " (line %" PRIu64 ") ", read->boards, read->line);
@@ -152,35 +154,35 @@ static void note_fault(reader *read, const char *given, const char *right) {
     read->given_answer->right_board = board_text(read, right);
 }
 
-static void note_latecomer(reader *read) {
+static void note_out_of_order(reader *read) {
     free(read->given_answer->list_fault);
     read->given_answer->list_fault =
         pz_xasprintf("%s, is out of order: it comes as board %" PRIu64 " (line %" PRIu64
                      "), but boards go in the order of their knights' cells, row by row",
-                     pz_buffer_text(&read->named), read->boards, read->line);
-    free(read->awaited);
-    read->awaited = NULL;
+                     pz_buffer_text(&read->skipped_name), read->boards, read->line);
+    free(read->skipped);
+    read->skipped = NULL;
 }
 
 static pz_status read_boards(reader *read, pz_error *error) {
     const size_t cells = read->graph->cells;
-    for (bool given = true, due; given;) {
+    for (bool given = true, expected; given;) {
         PZ_TRY(read_board(read, &given, error));
         if (read->given_answer->list_fault) {
-            if (given && read->awaited && memcmp(read->marks, read->awaited, cells) == 0)
-                note_latecomer(read);
+            if (given && read->skipped && memcmp(read->marks, read->skipped, cells) == 0)
+                note_out_of_order(read);
             continue;
         }
-        PZ_TRY(pz_cursor_next(read->cursor, &due, error));
-        const char *right = due ? pz_cursor_marks(read->cursor) : NULL;
-        if (given != due || (due && memcmp(read->marks, right, cells) != 0))
+        PZ_TRY(pz_cursor_next(read->cursor, &expected, error));
+        const char *right = expected ? pz_cursor_marks(read->cursor) : NULL;
+        if (given != expected || (expected && memcmp(read->marks, right, cells) != 0))
             note_fault(read, given ? read->marks : NULL, right);
     }
     read->given_answer->solutions = pz_xasprintf("%" PRIu64, read->boards);
     return PZ_OK;
 }
 
-/* NOLINTBEGIN(readability-non-const-parameter): the puzzle's table fixes the type. */
+/* NOLINTBEGIN(readability-non-const-parameter): pz_puzzle fixes the type. */
 pz_status pz_knights_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
                                  pz_given_answer *given_answer, pz_language *language,
                                  pz_error *error) {
@@ -200,8 +202,8 @@ pz_status pz_knights_read_answer(pz_lines *lines, const pz_case *key, uint64_t p
     const pz_status status = read_boards(&read, error);
     pz_cursor_close(read.cursor);
     free(read.marks);
-    free(read.awaited);
-    pz_buffer_free(&read.named);
+    free(read.skipped);
+    pz_buffer_free(&read.skipped_name);
     return status;
 }
 

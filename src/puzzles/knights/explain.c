@@ -25,7 +25,7 @@ static uint32_t count_knights(const pz_knights_graph *graph, const char *marks) 
     return knights;
 }
 
-/* A knight that attacks the cell, or the cell off the board. */
+/* A knight that attacks the cell, or graph->cells if there is none. */
 static uint32_t attacker_of(const pz_knights_graph *graph, const char *marks, uint32_t cell) {
     const pz_knights_cell *at = &graph->at[cell];
     for (size_t i = 0; i < at->move_count; i++)

@@ -1,12 +1,12 @@
-/* What is wrong with one board of an answer, in a teacher's words. */
+/* Explanations of what is wrong with one board of a given answer. */
 #ifndef PZ_PUZZLES_KNIGHTS_EXPLAIN_H
 #define PZ_PUZZLES_KNIGHTS_EXPLAIN_H
 
 #include "base/buffer.h"
 #include "solvers/knights/list/graph.h"
 
-/* If the marks are not those of k knights that leave each other alone, appends why, as the rest of
- * a sentence that begins "board 3 ", and returns true. */
+/* If the marks are not those of k non-attacking knights, appends why, as the rest of a sentence
+ * that begins "board 3 ", and returns true. */
 bool pz_explain_marks(const pz_knights_graph *graph, uint64_t k, const char *marks,
                       pz_buffer *text);
 

@@ -104,7 +104,7 @@ static pz_status take_field(parser *line, pz_error *error) {
 }
 
 /* The two layouts that the puzzle's statement shows. */
-static bool is_as_stated(const parser *line) {
+static bool has_standard_layout(const parser *line) {
     char plain[96], labelled[96];
     const unsigned long long m = line->values[0], n = line->values[1], k = line->values[2];
     snprintf(plain, sizeof plain, "%llu %llu %llu", m, n, k);
@@ -120,7 +120,7 @@ static pz_status read_case(pz_lines *lines, const char *text, pz_case *key, pz_e
         if (!line.given[field])
             return PZ_FAIL_AT(lines, column_of(&line), error, "%c is missing; %s", LABELS[field],
                               EXPECTED);
-    if (!is_as_stated(&line))
+    if (!has_standard_layout(&line))
         pz_lines_forgive(lines, "a case that is not laid out as '3 3 5' or 'M =3, N =3, K =5'");
     *key = (pz_case){&pz_knights_puzzle, (uint32_t)line.values[0], (uint32_t)line.values[1],
                      .k = line.values[2]};

@@ -29,22 +29,23 @@ pz_status pz_knights_check(const pz_case *key, const pz_given_answer *given_answ
 /* The first line of the judge's answer, without its end. */
 void pz_knights_heading(const pz_case *key, pz_buffer *text);
 
-pz_status pz_knights_measure(const pz_record *record, const pz_output_options *page, double *boards,
-                             double *bytes, pz_error *error);
-pz_status pz_knights_write_answer(const pz_record *record, const pz_output_options *page,
+pz_status pz_knights_measure(const pz_record *record, const pz_output_options *options,
+                             double *boards, double *bytes, pz_error *error);
+pz_status pz_knights_write_answer(const pz_record *record, const pz_output_options *options,
                                   pz_error *error);
 
 /* Fails with PZ_BAD_INPUT if the list or the offset is past a limit. */
-pz_status pz_knights_validate_page(const pz_record *record, const pz_output_options *page,
-                                   pz_error *error);
+pz_status pz_knights_validate_output(const pz_record *record, const pz_output_options *options,
+                                     pz_error *error);
 
 /* Opens the list at the offset. The caller closes `*cursor`, which starts as NULL, in any case. */
-pz_status pz_knights_open_page(const pz_record *record, const pz_output_options *page,
-                               pz_cursor **cursor, pz_error *error);
+pz_status pz_knights_open_output(const pz_record *record, const pz_output_options *options,
+                                 pz_cursor **cursor, pz_error *error);
 
 /* draw.c */
-pz_status pz_knights_draw(const pz_record *record, const pz_output_options *page, pz_error *error);
-pz_status pz_knights_paint(const pz_record *record, const pz_output_options *page,
-                           pz_canvas *canvas, pz_error *error);
+pz_status pz_knights_draw(const pz_record *record, const pz_output_options *options,
+                          pz_error *error);
+pz_status pz_knights_draw_svg(const pz_record *record, const pz_output_options *options,
+                              pz_canvas *canvas, pz_error *error);
 
 #endif

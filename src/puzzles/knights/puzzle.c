@@ -1,5 +1,5 @@
-/* The knights puzzle's table. A case is counted first (counts.h), and its list is then stored if
- * that is wanted (list_job.h). */
+/* The K knights puzzle's implementation of pz_puzzle. A case is counted first (counts.h), and its
+ * list is then stored if that is wanted (list_job.h). */
 #include "puzzles/puzzle.h"
 
 #include <inttypes.h>
@@ -25,7 +25,7 @@ static pz_status validate(const pz_case *key, uint32_t wants, pz_error *error) {
     return PZ_BAD_INPUT;
 }
 
-/* The statement sets no limits, so they are ours for a list. */
+/* The statement sets no limits, so our own limit on a list applies. */
 static const char *beyond_judge(const pz_case *key) {
     return (uint64_t)key->m * key->n > PZ_KNIGHTS_LIST_MOST_CELLS
                ? "a list of boards is limited to 10,000 cells"
@@ -63,10 +63,6 @@ static void write_case(const pz_case *key, FILE *out) {
     fprintf(out, "%" PRIu32 " %" PRIu32 " %" PRIu64 "\n", key->m, key->n, key->k);
 }
 
-static void write_count(const pz_record *record, FILE *out) {
-    fprintf(out, "%s\n", record->result.solutions);
-}
-
 static const char *const columns[] = {
     "m",      "n", "k", "state", "solutions", "solutions_exact", "stored_boards", "stored_bytes",
     "job_id", NULL};
@@ -92,7 +88,7 @@ static const pz_list_support lists = {
     .wanted = pz_knights_list_wanted,
     .measure = pz_knights_measure,
     .label = pz_knights_label_chunk,
-    .audit = pz_list_audit,
+    .verify = pz_list_audit,
 };
 
 const pz_puzzle pz_knights_puzzle = {
@@ -120,7 +116,6 @@ const pz_puzzle pz_knights_puzzle = {
     .write_case = write_case,
     .write_answer = pz_knights_write_answer,
     .draw = pz_knights_draw,
-    .paint = pz_knights_paint,
-    .write_count = write_count,
+    .draw_svg = pz_knights_draw_svg,
     .row = row,
 };

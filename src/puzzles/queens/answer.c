@@ -5,7 +5,7 @@
 #include "puzzles/queens/queens.h"
 #include "puzzles/scan.h"
 
-/* Reads the next filled line as whole numbers, and gives them with one space between. */
+/* Reads the next non-empty line as whole numbers, and gives them with one space between. */
 static pz_status read_numbers(pz_lines *lines, const char *expected, pz_buffer *numbers,
                               size_t *count, pz_error *error) {
     pz_line line;
@@ -35,7 +35,7 @@ static pz_status read_two_lines(pz_lines *lines, uint32_t n, pz_buffer *first, p
     size_t numbers;
     PZ_TRY(read_numbers(lines, empty_first ? count_line : "the columns of the first solution",
                         first, &numbers, error));
-    if (empty_first && numbers == 1) { /* the empty line was passed over, and this is the count */
+    if (empty_first && numbers == 1) { /* the empty line was skipped, and this is the count */
         pz_buffer_assign(solutions, pz_buffer_bytes(first));
         first->size = 0;
         return PZ_OK;
@@ -74,14 +74,14 @@ pz_status pz_queens_known_first(const pz_record *record, pz_queens_solution *fir
     return PZ_OK;
 }
 
-pz_status pz_queens_write_answer(const pz_record *record, const pz_output_options *page,
+pz_status pz_queens_write_answer(const pz_record *record, const pz_output_options *options,
                                  pz_error *error) {
     if (record->wants & PZ_WANT_FIRST) {
         pz_queens_solution first;
         PZ_TRY(pz_queens_known_first(record, &first, error));
-        fprintf(page->out, "%s\n", record->result.first);
+        fprintf(options->out, "%s\n", record->result.first);
     }
     if (record->wants & PZ_WANT_COUNT)
-        fprintf(page->out, "%s\n", record->result.solutions);
+        fprintf(options->out, "%s\n", record->result.solutions);
     return PZ_OK;
 }

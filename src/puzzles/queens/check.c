@@ -1,4 +1,4 @@
-/* Judging an answer, and auditing a pair of counts. */
+/* Checking a given queens answer, and verifying that a pair of counts is consistent. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,10 +9,10 @@
 /* Up to here the symmetric solutions are counted again in a moment. */
 enum { MAX_N_TO_RECOUNT = 20 };
 
-static pz_status check_first(uint32_t n, const char *claimed, const char *truth, pz_error *error) {
+static pz_status check_first(uint32_t n, const char *text, const char *truth, pz_error *error) {
     pz_queens_solution given, first;
-    PZ_TRY(pz_queens_solution_of(n, claimed, &given, error));
-    if (!truth || strcmp(claimed, truth) == 0)
+    PZ_TRY(pz_queens_solution_of(n, text, &given, error));
+    if (!truth || strcmp(text, truth) == 0)
         return PZ_OK;
     if (pz_queens_solution_of(n, truth, &first, error) != PZ_OK ||
         memcmp(first.columns, given.columns, n) >= 0)
@@ -36,9 +36,9 @@ static bool read_count(const char *text, uint64_t *count) {
 }
 
 /* The usual ways to get a count wrong. */
-static const char *likely_slip(const char *claimed, const pz_result *truth) {
-    const int64_t given = strtoll(claimed, NULL, 10), right = strtoll(truth->solutions, NULL, 10);
-    if (truth->distinct && strcmp(claimed, truth->distinct) == 0)
+static const char *likely_mistake(const char *text, const pz_result *truth) {
+    const int64_t given = strtoll(text, NULL, 10), right = strtoll(truth->solutions, NULL, 10);
+    if (truth->distinct && strcmp(text, truth->distinct) == 0)
         return "; that is the number up to symmetry, but rotations and reflections count apart";
     if (right > 0 && given == right / 2)
         return "; that is half of them, as if the mirror images were left out";
@@ -55,13 +55,13 @@ pz_status pz_queens_check(const pz_case *key, const pz_given_answer *given_answe
         strcmp(given_answer->solutions, truth->solutions) != 0)
         return PZ_FAIL(error, PZ_DISAGREES, "the number of solutions is %s, not %.40s%s",
                        truth->solutions, given_answer->solutions,
-                       likely_slip(given_answer->solutions, truth));
+                       likely_mistake(given_answer->solutions, truth));
     return PZ_OK;
 }
 
-/* A solution has 8 images, or 4 if a half turn keeps it, or 2 if a quarter turn does. From n = 6
- * the last kind come in pairs: any one ring of four queens can be mirrored by itself. */
-static bool classes_add_up(uint32_t n, pz_queens_counts counts) {
+/* A solution has 8 images, or 4 if it is symmetric under a half turn, or 2 under a quarter turn.
+ * From n = 6 the last kind come in pairs: any one ring of four queens can be mirrored by itself. */
+static bool symmetry_classes_consistent(uint32_t n, pz_queens_counts counts) {
     if (n < 2)
         return counts.solutions == 1 && counts.distinct == 1;
     return (counts.solutions > 0) == pz_queens_solvable(n) &&
@@ -84,7 +84,8 @@ pz_status pz_queens_check_counts(const pz_case *key, const pz_result *result, pz
         return PZ_FAIL(error, PZ_DISAGREES, "one of the two counts is missing");
     pz_queens_counts counts;
     if (!read_count(result->solutions, &counts.solutions) ||
-        !read_count(result->distinct, &counts.distinct) || !classes_add_up(n, counts) ||
+        !read_count(result->distinct, &counts.distinct) ||
+        !symmetry_classes_consistent(n, counts) ||
         (n <= MAX_N_TO_RECOUNT && !burnside_holds(n, counts)))
         return PZ_FAIL(error, PZ_DISAGREES,
                        "the board's symmetries do not allow %.40s solutions of which %.40s are "

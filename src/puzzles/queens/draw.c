@@ -13,12 +13,13 @@ static void write_caption(const pz_record *record, const pz_queens_solution *fir
         pz_buffer_printf(caption, ": %s", record->result.first);
 }
 
-pz_status pz_queens_draw(const pz_record *record, const pz_output_options *page, pz_error *error) {
+pz_status pz_queens_draw(const pz_record *record, const pz_output_options *options,
+                         pz_error *error) {
     pz_queens_solution first;
     PZ_TRY(pz_queens_known_first(record, &first, error));
     pz_buffer caption = {0};
     write_caption(record, &first, &caption);
-    fprintf(page->out, "%s\n", pz_buffer_text(&caption));
+    fprintf(options->out, "%s\n", pz_buffer_text(&caption));
     pz_buffer_free(&caption);
 
     const uint32_t n = record->key.n;
@@ -26,21 +27,21 @@ pz_status pz_queens_draw(const pz_record *record, const pz_output_options *page,
         return PZ_OK;
     pz_mark marks[PZ_QUEENS_MOST_FOR_FIRST * PZ_QUEENS_MOST_FOR_FIRST];
     for (uint32_t cell = 0; cell < n * n; cell++)
-        marks[cell] = first.columns[cell / n] == cell % n ? (pz_mark){"Q", PZ_INK_PIECE}
-                                                          : (pz_mark){".", PZ_INK_FAINT};
-    pz_draw_grid(&(pz_grid){.rows = n, .cols = n}, marks, page);
+        marks[cell] = first.columns[cell / n] == cell % n ? (pz_mark){"Q", PZ_TEXT_PIECE}
+                                                          : (pz_mark){".", PZ_TEXT_FAINT};
+    pz_draw_grid(&(pz_grid){.rows = n, .cols = n}, marks, options);
     return PZ_OK;
 }
 
-pz_status pz_queens_paint(const pz_record *record, const pz_output_options *page, pz_canvas *canvas,
-                          pz_error *error) {
-    (void)page;
+pz_status pz_queens_draw_svg(const pz_record *record, const pz_output_options *options,
+                             pz_canvas *canvas, pz_error *error) {
+    (void)options;
     pz_queens_solution first;
     PZ_TRY(pz_queens_known_first(record, &first, error));
     const uint32_t n = record->key.n;
     pz_picture picture = pz_picture_of(&(pz_grid){.rows = n, .cols = n});
     write_caption(record, &first, &picture.caption);
     for (uint32_t row = 0; first.exists && row < n; row++)
-        pz_paint_piece(&picture.svg, row, first.columns[row], PZ_PIECE_QUEEN);
+        pz_svg_piece(&picture.svg, row, first.columns[row], PZ_PIECE_QUEEN);
     return pz_picture_add(&picture, canvas, error);
 }

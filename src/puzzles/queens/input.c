@@ -27,7 +27,7 @@ pz_status pz_queens_validate(const pz_case *key, uint32_t wants, pz_error *error
     return pz_queens_validate_size(key->n, wants, error);
 }
 
-/* Passes over blanks, and an "N =" if there is one. */
+/* Skips blanks, and an "N =" if there is one. */
 static const char *skip_label(const char *text) {
     text = pz_skip(text, PZ_BLANKS);
     if (tolower((unsigned char)*text) != 'n')

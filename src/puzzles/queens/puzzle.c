@@ -15,10 +15,6 @@ static void write_case(const pz_case *key, FILE *out) {
     fprintf(out, "%" PRIu32 "\n", key->n);
 }
 
-static void write_count(const pz_record *record, FILE *out) {
-    fprintf(out, "%s\n", record->result.solutions);
-}
-
 static const char *const columns[] = {
     "n",
     "state",
@@ -68,7 +64,6 @@ const pz_puzzle pz_queens_puzzle = {
     .write_case = write_case,
     .write_answer = pz_queens_write_answer,
     .draw = pz_queens_draw,
-    .paint = pz_queens_paint,
-    .write_count = write_count,
+    .draw_svg = pz_queens_draw_svg,
     .row = row,
 };

@@ -34,7 +34,7 @@ pz_status pz_queens_check_counts(const pz_case *key, const pz_result *result, pz
 pz_status pz_queens_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
                                 pz_given_answer *given_answer, pz_language *language,
                                 pz_error *error);
-pz_status pz_queens_write_answer(const pz_record *record, const pz_output_options *page,
+pz_status pz_queens_write_answer(const pz_record *record, const pz_output_options *options,
                                  pz_error *error);
 
 /* A record's first solution, checked against the rules in case the database is damaged. */
@@ -42,8 +42,9 @@ pz_status pz_queens_known_first(const pz_record *record, pz_queens_solution *fir
                                 pz_error *error);
 
 /* draw.c */
-pz_status pz_queens_draw(const pz_record *record, const pz_output_options *page, pz_error *error);
-pz_status pz_queens_paint(const pz_record *record, const pz_output_options *page, pz_canvas *canvas,
-                          pz_error *error);
+pz_status pz_queens_draw(const pz_record *record, const pz_output_options *options,
+                         pz_error *error);
+pz_status pz_queens_draw_svg(const pz_record *record, const pz_output_options *options,
+                             pz_canvas *canvas, pz_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* The judge's answer to a board: "Scenario #1:", the tour, and an empty line. */
+/* Reading and writing the judge's answer: "Scenario #1:", the tour, and an empty line. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -16,7 +16,7 @@ typedef struct {
     size_t length;
 } heading;
 
-/* By hand, since printf would cost a good part of what solving the board did. */
+/* By hand, since printf would add a large share to the time of solving the board. */
 static heading heading_of(pz_language language, uint64_t position) {
     char digits[20], *first = digits + sizeof digits;
     do
@@ -55,7 +55,7 @@ static pz_status read_heading(pz_lines *lines, uint64_t position, pz_language *l
                       pz_quote(line.text, "").text, expected.text);
 }
 
-/* Whatever stands under the heading is the claim: `check` says what is wrong with it. */
+/* Any line under the heading is taken as the answer: `check` says what is wrong with it. */
 pz_status pz_tour_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
                               pz_given_answer *given_answer, pz_language *language,
                               pz_error *error) {
@@ -79,16 +79,16 @@ pz_status pz_tour_known_path(const pz_record *record, pz_tour_path *path, pz_err
     return PZ_FAIL(error, PZ_FAILED, "a stored tour is damaged; run 'puzzledb verify'");
 }
 
-pz_status pz_tour_write_answer(const pz_record *record, const pz_output_options *page,
+pz_status pz_tour_write_answer(const pz_record *record, const pz_output_options *options,
                                pz_error *error) {
     if (!record->result.first)
         return PZ_FAIL(error, PZ_NOT_READY, "the tour is not solved yet; run 'puzzledb crunch'");
     pz_tour_path path;
     PZ_TRY(pz_tour_known_path(record, &path, error));
-    heading line = heading_of(page->language, page->position);
+    heading line = heading_of(options->language, options->position);
     line.text[line.length++] = '\n';
-    fwrite_unlocked(line.text, 1, line.length, page->out);
-    fputs_unlocked(record->result.first, page->out);
-    fputs_unlocked("\n\n", page->out);
+    fwrite_unlocked(line.text, 1, line.length, options->out);
+    fputs_unlocked(record->result.first, options->out);
+    fputs_unlocked("\n\n", options->out);
     return PZ_OK;
 }

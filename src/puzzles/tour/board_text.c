@@ -7,17 +7,17 @@
 
 static const uint64_t EACH_FILE = 0x0101010101010101;
 
-/* What turns the dots of a row into `letter` where `squares` has a piece. */
-static uint64_t lettered(uint64_t squares, uint32_t rank, char letter) {
+/* The value to add to a row of dots so that it shows `letter` where `squares` has a piece. */
+static uint64_t letter_offsets(uint64_t squares, uint32_t rank, char letter) {
     return (squares >> rank & EACH_FILE) * (uint64_t)(letter - '.');
 }
 
 void pz_tour_board_to_text(const pz_tour_board *board, char text[PZ_TOUR_TEXT_SIZE]) {
     const uint64_t queen = UINT64_C(1) << board->queen, bishop = UINT64_C(1) << board->bishop;
     for (uint32_t rank = 8; rank-- > 0; text += 9) {
-        const uint64_t row =
-            htole64(EACH_FILE * '.' + lettered(queen, rank, 'Q') + lettered(bishop, rank, 'B') +
-                    lettered(board->knights, rank, 'N') + lettered(board->pawns, rank, 'P'));
+        const uint64_t row = htole64(
+            EACH_FILE * '.' + letter_offsets(queen, rank, 'Q') + letter_offsets(bishop, rank, 'B') +
+            letter_offsets(board->knights, rank, 'N') + letter_offsets(board->pawns, rank, 'P'));
         memcpy(text, &row, sizeof row);
         text[8] = rank > 0 ? '/' : '\0';
     }

@@ -19,7 +19,7 @@ typedef struct {
     uint64_t queens, bishops, knights, pawns;
 } pz_tour_pieces;
 
-/* Adds the 8 characters of a rank (from 0). Adds nothing, and is false, if one is no square. */
+/* Adds the 8 characters of a rank (from 0). Adds nothing, and returns false, if one is invalid. */
 bool pz_tour_pieces_add_row(pz_tour_pieces *pieces, uint32_t rank, const char *row);
 
 /* False unless there is one queen, one bishop and no more knights than the limit. */

@@ -1,5 +1,5 @@
-/* Judging a claimed tour. It is replayed on the board, move by move; only a legal one is then held
- * against the known answer. */
+/* Checking a given tour. It is replayed on the board, move by move; only a legal one is then
+ * compared with the known answer. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,14 +36,14 @@ void pz_tour_explain_impossible(const pz_tour_board *board, pz_buffer *text) {
                      pz_name_square(square).text);
 }
 
-static pz_status check_spelling(const char *path, pz_error *error) {
+static pz_status check_syntax(const char *path, pz_error *error) {
     const char *at = path;
     for (uint32_t square; pz_read_square(at, &square);)
         at += 2;
     if (at > path && !*at)
         return PZ_OK;
     if (strncasecmp(path, PZ_TOUR_IMPOSSIBLE, 3) == 0)
-        return WRONG(error, "found '%s'; expected 'impossible', spelt just so",
+        return WRONG(error, "found '%s'; expected 'impossible', spelled exactly so",
                      pz_quote(path, "").text);
     return WRONG(error,
                  "found '%s' at character %td; expected 'impossible', or squares from a1 to h8 "
@@ -92,7 +92,7 @@ static pz_status check_ending(const replay *game, pz_error *error) {
 }
 
 static pz_status check_rules(const pz_tour_board *board, const char *path, pz_error *error) {
-    PZ_TRY(check_spelling(path, error));
+    PZ_TRY(check_syntax(path, error));
     if (strncmp(path, pz_name_square(board->queen).text, 2) != 0)
         return WRONG(error, "the path starts on %.2s; expected the queen's own square, %s, first",
                      path, pz_name_square(board->queen).text);
@@ -108,7 +108,7 @@ static pz_status check_rules(const pz_tour_board *board, const char *path, pz_er
     return check_ending(&game, error);
 }
 
-/* The claimed path is legal, so a `known` one that is worse is itself at fault. */
+/* The given path is legal, so a `known` one that is worse is itself at fault. */
 static pz_status check_against(const char *path, const char *known, pz_error *error) {
     const int order = strcmp(path, known);
     if (order == 0)

@@ -1,7 +1,7 @@
 /* The judge's input: the number of boards, then for each its eight rows and an empty line.
  *
- * A row as the judge writes it is taken as one word. Any other is tidied a character at a time,
- * which is also where a fault finds its column. */
+ * A row as the judge writes it is parsed as one 64-bit word. Any other is normalised a character at
+ * a time, which also finds the column of an error. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -105,7 +105,7 @@ static pz_status refuse_character(const reader *in, const char *at, size_t colum
 }
 
 /* The line's eight squares as the judge would write them, and the column of each. */
-static pz_status tidy_row(const reader *in, char row[8], size_t columns[8], pz_error *error) {
+static pz_status normalise_row(const reader *in, char row[8], size_t columns[8], pz_error *error) {
     size_t squares = 0, column = 1;
     for (const char *at = in->line.text; *at; at = pz_skip_character(at), column++) {
         if (pz_is_blank(*at)) {
@@ -139,7 +139,7 @@ static pz_status limit_piece(const reader *in, pz_squares pieces, uint32_t max, 
     const uint32_t square = pz_first_square(in_row);
     char row[8];
     size_t columns[8];
-    PZ_TRY(tidy_row(in, row, columns, error));
+    PZ_TRY(normalise_row(in, row, columns, error));
     if (max == 1)
         return PZ_FAIL_AT(in->lines, columns[square / 8], error,
                           "board %" PRIu64 " has a second %s, on %s; expected exactly one",
@@ -159,7 +159,7 @@ static pz_status take_row(reader *in, uint32_t rank, pz_error *error) {
     if (in->line.length != 8 || !pz_tour_pieces_add_row(pieces, rank, in->line.text)) {
         char row[8];
         size_t columns[8];
-        PZ_TRY(tidy_row(in, row, columns, error));
+        PZ_TRY(normalise_row(in, row, columns, error));
         pz_tour_pieces_add_row(pieces, rank, row);
     }
     in->rows_in_run++;

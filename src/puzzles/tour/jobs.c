@@ -123,7 +123,7 @@ pz_status pz_tour_plan(pz_record **records, size_t count, pz_planner *planner, p
     return PZ_OK;
 }
 
-/* Cuts a total into the stops of each of its boards. */
+/* Splits a total into the stops of each of its boards. */
 static bool split_total(pz_bytes total, size_t boards, pz_bytes *tours) {
     for (size_t i = 0; i < boards; i++) {
         pz_bytes stops;
@@ -134,7 +134,8 @@ static bool split_total(pz_bytes total, size_t boards, pz_bytes *tours) {
     return total.size == 0;
 }
 
-/* Looks once round the batch from `*index` on, so that boards in order are found at once. */
+/* Searches the batch from `*index` on, wrapping around, so that boards in order are found at
+ * once. */
 static bool find_board(const pz_job *job, size_t boards, const pz_case *key, size_t *index) {
     uint8_t packed[PACKED_SIZE];
     pack(key, packed);

@@ -27,12 +27,12 @@ static inline bool pz_read_square(const char *text, uint32_t *square) {
 /* The caller frees the text. */
 char *pz_tour_path_to_text(const pz_tour_path *path);
 
-/* Looks at the spelling alone, not at the rules. */
+/* Checks only the syntax, not the rules. */
 bool pz_tour_path_from_text(const char *text, pz_tour_path *path);
 
 bool pz_tour_is_impossible(const char *text);
 
-/* Of a text that is not "impossible". */
+/* For a text that is not "impossible". */
 uint64_t pz_tour_moves_in(const char *text);
 
 #endif

@@ -1,4 +1,4 @@
-/* The traveling queen, as the commands see it. */
+/* The traveling queen's implementation of pz_puzzle. */
 #include <inttypes.h>
 
 #include "puzzles/tour/board_text.h"
@@ -99,7 +99,7 @@ const pz_puzzle pz_tour_puzzle = {
     .write_case = pz_tour_write_case,
     .write_answer = pz_tour_write_answer,
     .draw = pz_tour_draw,
-    .paint = pz_tour_paint,
+    .draw_svg = pz_tour_draw_svg,
     .write_count = write_count,
     .row = row,
 };

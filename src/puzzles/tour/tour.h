@@ -1,4 +1,4 @@
-/* The members of pz_tour_puzzle that have files of their own. See puzzles/puzzle.h for each. */
+/* The parts of pz_tour_puzzle; puzzles/puzzle.h says what each must do. */
 #ifndef PZ_PUZZLES_TOUR_TOUR_H
 #define PZ_PUZZLES_TOUR_TOUR_H
 
@@ -28,7 +28,7 @@ pz_status pz_tour_read(pz_lines *lines, pz_case_sink *sink, pz_error *error);
 void pz_tour_write_heading(uint64_t count, FILE *out);
 void pz_tour_write_case(const pz_case *key, FILE *out);
 
-/* batch.c */
+/* jobs.c */
 extern const pz_job_kind pz_tour_batch_kind;
 pz_status pz_tour_plan(pz_record **records, size_t count, pz_planner *planner, pz_error *error);
 pz_status pz_tour_finish(const pz_job *job, pz_bytes total, pz_record *const *records, size_t count,
@@ -38,7 +38,7 @@ pz_status pz_tour_finish(const pz_job *job, pz_bytes total, pz_record *const *re
 pz_status pz_tour_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
                               pz_given_answer *given_answer, pz_language *language,
                               pz_error *error);
-pz_status pz_tour_write_answer(const pz_record *record, const pz_output_options *page,
+pz_status pz_tour_write_answer(const pz_record *record, const pz_output_options *options,
                                pz_error *error);
 const char *pz_tour_scenario_word(pz_language language);
 
@@ -53,8 +53,8 @@ pz_status pz_tour_check(const pz_case *key, const pz_given_answer *given_answer,
 void pz_tour_explain_impossible(const pz_tour_board *board, pz_buffer *text);
 
 /* draw.c */
-pz_status pz_tour_draw(const pz_record *record, const pz_output_options *page, pz_error *error);
-pz_status pz_tour_paint(const pz_record *record, const pz_output_options *page, pz_canvas *canvas,
-                        pz_error *error);
+pz_status pz_tour_draw(const pz_record *record, const pz_output_options *options, pz_error *error);
+pz_status pz_tour_draw_svg(const pz_record *record, const pz_output_options *options,
+                           pz_canvas *canvas, pz_error *error);
 
 #endif

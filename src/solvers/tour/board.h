@@ -1,4 +1,4 @@
-/* The rules of the tour, on sets of squares. */
+/* The rules of the tour, on bitboards: sets of squares as 64-bit words. */
 #ifndef PZ_SOLVERS_TOUR_BOARD_H
 #define PZ_SOLVERS_TOUR_BOARD_H
 
@@ -28,7 +28,7 @@ static inline uint32_t pz_take_square(pz_squares *squares) {
     return square;
 }
 
-/* Spelt out, since on plain x86-64 the builtin is a call. Compilers know the idiom. */
+/* Written out, since on baseline x86-64 the builtin is a call. Compilers recognise the idiom. */
 static inline uint32_t pz_square_count(pz_squares squares) {
     squares -= squares >> 1 & 0x5555555555555555;
     squares = (squares & 0x3333333333333333) + (squares >> 2 & 0x3333333333333333);
@@ -46,7 +46,8 @@ static inline pz_squares pz_tour_empty(const pz_tour_board *board) {
     return ~(board->knights | board->pawns | pz_square_set(board->bishop));
 }
 
-/* Where she can get to. Any move can be made a step at a time, so this is a flood fill. */
+/* The squares that the queen can reach. Any move can be made a step at a time, so this is a flood
+ * fill. */
 pz_squares pz_tour_region(const pz_tour_board *board);
 
 /* The knights, and the bishop, that she cannot get beside. There is a tour if there are none. */
@@ -57,8 +58,9 @@ static inline pz_squares pz_tour_out_of_reach(const pz_tour_board *board, pz_squ
 /* Fails with PZ_BAD_INPUT unless the board is well formed and within the limit. */
 pz_status pz_tour_validate(const pz_tour_board *board, pz_error *error);
 
-/* Every board with so many knights and pawns, at most 62 in all, is as likely. `generate` promises
- * the same boards for a seed in every version, so the way that it draws must not change. */
+/* Uniform over the boards with these numbers of knights and pawns, at most 62 in all. `generate`
+ * promises the same boards for a seed in every version, so the way that it draws must not
+ * change. */
 pz_tour_board pz_tour_random_board(pz_random *random, uint32_t knights, uint32_t pawns);
 
 #endif

@@ -26,7 +26,7 @@ static inline void stop_at(const pz_tour_stop *stop, pz_block *subsets, pz_block
 }
 
 /* With no move left, she must be beside the bishop, and the stop must leave no knight to visit. */
-static inline void fill_ground(const pz_tour_table *table, size_t block, pz_block *places) {
+static inline void fill_layer_zero(const pz_tour_table *table, size_t block, pz_block *places) {
     memset(places, 0, 64 * sizeof *places);
     for (uint32_t i = 0; i < table->finish_count; i++) {
         pz_block subsets = {(block & table->stops[i].block_mask) == 0};
@@ -65,7 +65,7 @@ void FILL_LAYER(const pz_tour_table *table) {
     for (size_t block = 0; block < table->blocks; block++) {
         pz_block *places = layer + block * table->places;
         if (table->height == 0)
-            fill_ground(table, block, places);
+            fill_layer_zero(table, block, places);
         else if (block == 0) /* the usual case, which as a constant needs no choice of block */
             fill_squares(table, 0, layer - layer_size, places);
         else

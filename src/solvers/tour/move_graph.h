@@ -1,5 +1,5 @@
-/* A board reduced to what the search needs: the lines that she moves on, and the knights that she
- * must go out of her way for. */
+/* The move graph: a board reduced to the lines that the queen moves on, and the knights that
+ * constrain her tour. */
 #ifndef PZ_SOLVERS_TOUR_MOVE_GRAPH_H
 #define PZ_SOLVERS_TOUR_MOVE_GRAPH_H
 
@@ -10,11 +10,11 @@
  * follow from 64 on. */
 enum { PZ_TOUR_MAX_LINES = 64, PZ_TOUR_MAX_PLACES = 64 + PZ_TOUR_MAX_LINES };
 
-/* So many knights always fit in the table (table.h), and need no order. */
+/* This many knights always fit in the table (table.h), and need no order. */
 enum { PZ_BLOCK_KNIGHTS = 8 };
 
 typedef struct {
-    pz_squares region; /* where she can get to */
+    pz_squares region; /* the squares that she can reach */
     pz_squares finish; /* the part of it beside the bishop */
 
     uint32_t knights;
@@ -24,7 +24,8 @@ typedef struct {
     uint32_t short_lines, lines;
     uint8_t members[PZ_TOUR_MAX_LINES][8];
 
-    /* Where a square's moves of each way lead: to a line, to the one other square, or to itself. */
+    /* Where a square's moves in each direction lead: to a line, to the one other square, or to
+     * itself. */
     uint8_t exits[64][4];
     pz_squares moves[64]; /* all that its lines cover, itself too */
 } pz_tour_move_graph;

@@ -92,7 +92,7 @@ pz_status pz_tour_reference(const pz_tour_board *board, const pz_stop *stop, pz_
     if (queue && seen)
         status = search(board, &graph, queue, seen, stop, path, error);
     else
-        pz_error_set(error, "out of memory for the plain search of a tour");
+        pz_error_set(error, "out of memory for the reference solver of tours");
     free(queue);
     free(seen);
     return status;

@@ -1,4 +1,4 @@
-/* The plain solver that the fast one is held against. */
+/* The reference solver: a simple search that the fast solver is tested against. */
 #ifndef PZ_SOLVERS_TOUR_REFERENCE_H
 #define PZ_SOLVERS_TOUR_REFERENCE_H
 

@@ -22,7 +22,7 @@ pz_status pz_tour_solver_run(pz_tour_solver *solver, const pz_tour_board *board,
                              pz_error *error);
 void pz_tour_solver_free(pz_tour_solver *solver);
 
-/* For a board with so many knights: the usual processor time, and the most memory. */
+/* For a board with this many knights: the typical processor time, and the peak memory. */
 double pz_tour_seconds(uint32_t knights, pz_isa isa);
 uint64_t pz_tour_memory(uint32_t knights);
 

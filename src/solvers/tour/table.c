@@ -1,5 +1,7 @@
 #include "solvers/tour/table.h"
 
+#include <assert.h>
+
 size_t pz_tour_table_bytes(uint32_t knights) {
     return sizeof(pz_block) * PZ_TOUR_MAX_PLACES * PZ_TOUR_MOST_STOPS
            << (knights - PZ_BLOCK_KNIGHTS);
@@ -27,14 +29,15 @@ static void add_stops(pz_tour_table *table, pz_squares squares) {
         stop->lane_mask = ~visited >> PZ_LANE_KNIGHTS;
         stop->block_mask = (uint16_t)(~visited >> PZ_BLOCK_KNIGHTS);
         stop->square = offset_of(square);
-        for (uint32_t way = 0; way < 4; way++)
-            stop->exits[way] = offset_of(graph->exits[square][way]);
+        for (uint32_t direction = 0; direction < 4; direction++)
+            stop->exits[direction] = offset_of(graph->exits[square][direction]);
     }
     table->stop_count = (uint32_t)(stop - table->stops);
 }
 
 void pz_tour_table_begin(pz_tour_table *table, const pz_tour_move_graph *graph, uint32_t knights,
                          pz_isa isa, pz_block *memory) {
+    assert(knights >= PZ_BLOCK_KNIGHTS);
     table->graph = graph;
     table->isa = isa;
     table->blocks = 1U << (knights - PZ_BLOCK_KNIGHTS);
@@ -57,6 +60,7 @@ void pz_tour_table_add_layer(pz_tour_table *table) {
         [PZ_ISA_NEON] = pz_tour_fill_neon,
 #endif
     };
+    assert(table->height < PZ_TOUR_MOST_STOPS && kernels[table->isa]);
     kernels[table->isa](table);
     table->height++;
 }

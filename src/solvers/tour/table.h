@@ -1,4 +1,5 @@
-/* The table that guides the search: the exact answer to the board with only its first few knights.
+/* The table of lower bounds (a pattern database) that prunes the search: the exact answer to the
+ * board with only its first few knights.
  *
  * Layer t has, for each square, a bit for every subset of those knights: "arriving here with these
  * still to visit, she can finish within t moves". The 256 subsets of the first eight make a block,
@@ -16,7 +17,7 @@ enum { PZ_LANE_KNIGHTS = 5, PZ_LANES = 8 };
 /* Subset s is bit s % 32 of lane s / 32. */
 typedef uint32_t pz_block __attribute__((vector_size(32), aligned(32)));
 
-/* A square, with what a stop on it does to a set of subsets: see table_kernel.h. */
+/* A square, with what a stop on it does to a set of subsets: see kernel_template.h. */
 typedef struct {
     uint32_t keep, copy, lane_mask;
     uint16_t block_mask;
@@ -33,7 +34,7 @@ typedef struct {
     pz_tour_stop stops[64];
 } pz_tour_table;
 
-/* The most that a table of so many knights takes. Only the layers that are filled are touched. */
+/* The maximum size of a table of this many knights. Only the layers that are filled are touched. */
 size_t pz_tour_table_bytes(uint32_t knights);
 
 /* Starts a table of at least PZ_BLOCK_KNIGHTS, with no layers. Borrows `graph` and `memory`. */

@@ -1,5 +1,4 @@
-/* A knights case between its jobs and its answer: list jobs, claims and pages that make no sense.
- */
+/* Invalid knights list jobs, given answers and output options. */
 #include "unit/unit.h"
 
 #include "puzzles/knights/cursor.h"
@@ -43,7 +42,7 @@ static void a_list_job_serves_only_its_own_case_and_count(void **state) {
     assert_true(record.result.listed);
 }
 
-static void a_stored_claim_is_explained_without_its_file(void **state) {
+static void a_stored_expected_answer_is_explained_without_its_file(void **state) {
     (void)state;
     const pz_case key = {knights, 1, 2, .k = 1};
     const pz_result truth = {.solutions = "2"};
@@ -84,7 +83,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_damaged_list_job_is_refused),
         cmocka_unit_test(a_list_job_serves_only_its_own_case_and_count),
-        cmocka_unit_test(a_stored_claim_is_explained_without_its_file),
+        cmocka_unit_test(a_stored_expected_answer_is_explained_without_its_file),
         cmocka_unit_test(a_list_beyond_64_bits_is_measured),
         cmocka_unit_test(a_cursor_refuses_a_large_board_and_board_zero),
     };

@@ -18,7 +18,7 @@ static pz_case case_of(const char *text) {
     return key;
 }
 
-static void board_text_goes_both_ways(void **state) {
+static void board_text_round_trips(void **state) {
     (void)state;
     const pz_case sample = case_of(SAMPLE);
     assert_int_equal(pz_tour_board_of(&sample).queen, 63);
@@ -52,7 +52,7 @@ static void board_text_refuses_any_other_byte(void **state) {
         "NNNNNNNN/NNNNNNNN/NNNNN.../......../......../......../......../QB......", &board));
 }
 
-static void resemblance(void **state) {
+static void detection(void **state) {
     (void)state;
     assert_int_equal(TOUR->detect("2\n.......Q\n"), 2);
     assert_int_equal(TOUR->detect("-1\n. . x . q . . .\n"), 2);
@@ -168,9 +168,9 @@ static void damaged_batches_are_refused(void **state) {
     free_batch(&made);
 }
 
-static pz_status check(const char *board, char *claimed, char *known, pz_error *error) {
+static pz_status check(const char *board, char *given_text, char *known, pz_error *error) {
     const pz_case key = case_of(board);
-    return TOUR->check(&key, &(pz_given_answer){.first = claimed}, &(pz_result){.first = known},
+    return TOUR->check(&key, &(pz_given_answer){.first = given_text}, &(pz_result){.first = known},
                        error);
 }
 
@@ -230,9 +230,9 @@ static void a_square_with_many_stops_names_the_first(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(board_text_goes_both_ways),
+        cmocka_unit_test(board_text_round_trips),
         cmocka_unit_test(board_text_refuses_any_other_byte),
-        cmocka_unit_test(resemblance),
+        cmocka_unit_test(detection),
         cmocka_unit_test(batches_are_smaller_with_many_knights),
         cmocka_unit_test(finish_takes_any_records_in_any_order),
         cmocka_unit_test(damaged_batches_are_refused),

@@ -1,4 +1,4 @@
-/* The fast tour solver, on every kernel, against known answers and the plain search. */
+/* The fast tour solver, on every kernel, against known answers and the reference solver. */
 #include "unit/unit.h"
 
 #include "solvers/tour/board.h"
