@@ -67,8 +67,7 @@ const pz_command pz_ingest_command = {
         (const pz_option[]){
             {"dataset", 0, "NAME", "put the inputs in this dataset", NULL},
             {"name", 0, "NAME", "give a single input this name", NULL},
-            {"puzzle", 0, "PUZZLE", "read every file as this puzzle",
-             (const char *const[]){"tour", "queens", "knights", NULL}},
+            {"puzzle", 0, "PUZZLE", "read every file as this puzzle", pz_puzzle_names},
             {"exclude", 0, "GLOB", "skip the files and folders that match; may be repeated", NULL},
             {"replace", 0, NULL, "let other content take a known name", NULL},
             {"keep-going", 0, NULL, "store the good files even if some are refused", NULL},

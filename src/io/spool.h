@@ -1,4 +1,4 @@
-/* A spool is an anonymous temporary file in $TMPDIR, for data that may not fit in memory. */
+/* A spool is a temporary stream. Beyond a megabyte, it is kept in an anonymous file in $TMPDIR. */
 #ifndef PZ_IO_SPOOL_H
 #define PZ_IO_SPOOL_H
 
@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-/* Opens it for writing and reading. The caller closes it with fclose. */
+/* Writes must be at the end, and reads may be anywhere. The caller closes it with fclose. */
 pz_status pz_spool_open(FILE **spool, pz_error *error);
 
 /* Fails if a read or a write has failed. Call it before errno can change. */

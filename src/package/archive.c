@@ -9,10 +9,8 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/utf8.h"
@@ -29,6 +27,7 @@ typedef struct {
     uint64_t entries, bytes;
 
     pz_stream *tar; /* NULL for a zip archive */
+    FILE *zip;
     pz_status tar_status;
     pz_error tar_error;
     uint8_t block[BLOCK_BYTES];
@@ -183,6 +182,19 @@ static la_ssize_t read_tar(struct archive *archive, void *context, const void **
     return reading->tar_status == PZ_OK ? (la_ssize_t)got : -1;
 }
 
+static la_ssize_t read_zip(struct archive *archive, void *context, const void **block) {
+    (void)archive;
+    pass *reading = context;
+    *block = reading->block;
+    return (la_ssize_t)fread(reading->block, 1, BLOCK_BYTES, reading->zip);
+}
+
+static la_int64_t seek_zip(struct archive *archive, void *context, la_int64_t offset, int whence) {
+    (void)archive;
+    FILE *zip = ((pass *)context)->zip;
+    return fseeko(zip, offset, whence) == 0 ? ftello(zip) : ARCHIVE_FATAL;
+}
+
 /* libarchive takes a truncation between members for the end, and stops before gzip's own checksum.
  */
 static pz_status check_tar_end(pass *reading, pz_error *error) {
@@ -211,13 +223,14 @@ static pz_status take_entries(pass *reading, pz_error *error) {
 }
 
 /* Reads the stream `tar`, or if that is NULL the zip archive in the file `zip`. */
-static pz_status run_pass(pz_package *package, const char *name, pz_stream *tar, int zip,
+static pz_status run_pass(pz_package *package, const char *name, pz_stream *tar, FILE *zip,
                           bool headers_only, pz_error *error) {
     pz_package discarded = {.excludes = package->excludes};
     pass reading = {.package = headers_only ? &discarded : package,
                     .name = name,
                     .headers_only = headers_only,
-                    .tar = tar};
+                    .tar = tar,
+                    .zip = zip};
     reading.archive = archive_read_new();
     if (!reading.archive)
         return PZ_FAIL(error, PZ_FAILED, "%s: no memory to unpack it", name);
@@ -227,8 +240,9 @@ static pz_status run_pass(pz_package *package, const char *name, pz_stream *tar,
         outcome = archive_read_open(reading.archive, &reading, NULL, read_tar, NULL);
     } else {
         archive_read_support_format_zip_seekable(reading.archive);
-        lseek(zip, 0, SEEK_SET);
-        outcome = archive_read_open_fd(reading.archive, zip, BLOCK_BYTES);
+        rewind(zip);
+        archive_read_set_seek_callback(reading.archive, seek_zip);
+        outcome = archive_read_open(reading.archive, &reading, NULL, read_zip, NULL);
     }
     const pz_status status = outcome == ARCHIVE_OK ? take_entries(&reading, error)
                                                    : refuse_damage(&reading, name, error);
@@ -237,7 +251,8 @@ static pz_status run_pass(pz_package *package, const char *name, pz_stream *tar,
     return status;
 }
 
-static pz_status unpack_zip_file(pz_package *package, const char *name, int file, pz_error *error) {
+static pz_status unpack_zip_file(pz_package *package, const char *name, FILE *file,
+                                 pz_error *error) {
     PZ_TRY(run_pass(package, name, NULL, file, true, error));
     return run_pass(package, name, NULL, file, false, error);
 }
@@ -245,21 +260,16 @@ static pz_status unpack_zip_file(pz_package *package, const char *name, int file
 /* Its directory is at the end, so one from a pipe is first copied to where libarchive can seek. */
 static pz_status unpack_zip(pz_package *package, const char *path, pz_stream *stream,
                             pz_error *error) {
-    const int file =
-        stream->length > 0 && pz_is_plain_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    FILE *copy = NULL;
+    FILE *file = stream->length > 0 && pz_is_plain_file(path) ? fopen(path, "re") : NULL;
     pz_status status;
-    if (file < 0) {
-        PZ_TRY_OUT(pz_spool_open(&copy, error));
-        PZ_TRY_OUT(copy_stream(stream, copy, error));
-        PZ_TRY_OUT(pz_spool_rewind(copy, error));
+    if (!file) {
+        PZ_TRY(pz_spool_open(&file, error));
+        PZ_TRY_OUT(copy_stream(stream, file, error));
+        PZ_TRY_OUT(pz_spool_rewind(file, error));
     }
-    status = unpack_zip_file(package, stream->name, file < 0 ? fileno(copy) : file, error);
+    status = unpack_zip_file(package, stream->name, file, error);
 out:
-    if (file >= 0)
-        close(file);
-    if (copy)
-        fclose(copy);
+    fclose(file);
     return status;
 }
 
@@ -268,11 +278,11 @@ static pz_status unpack_tar(pz_package *package, const char *path, pz_stream *st
     if (pz_is_plain_file(path)) {
         pz_stream *again;
         PZ_TRY(pz_stream_open(path, &again, error));
-        const pz_status status = run_pass(package, stream->name, again, -1, true, error);
+        const pz_status status = run_pass(package, stream->name, again, NULL, true, error);
         pz_stream_close(again);
         PZ_TRY(status);
     }
-    return run_pass(package, stream->name, stream, -1, false, error);
+    return run_pass(package, stream->name, stream, NULL, false, error);
 }
 
 pz_status pz_archive_unpack(pz_package *package, const char *path, pz_stream *stream,

@@ -105,6 +105,12 @@ class Reading(Scratch):
         self.write("cut.in", "2\n")
         self.refused("ingest", "cut.in", "--puzzle", "tour", saying="announces 2")
 
+    def test_small_data_needs_no_temporary_folder(self):
+        self.env["TMPDIR"] = "absent"
+        self.write("1.ans", QUEENS_4)
+        self.pz("ingest", self.write("1.in", "4\n"))
+        self.assertIn("pending", self.pz("sql", "SELECT * FROM queens", "--format", "table").out)
+
     def test_a_large_input_passes_through_the_temporary_folder(self):
         self.write("many.in", "40000\n" + f"{BOARD}\n{OTHER}\n" * 20000)
         self.write("many.ans", self.pz("solve", "many.in").out)

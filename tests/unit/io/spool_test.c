@@ -1,7 +1,5 @@
 #include "unit/unit.h"
 
-#include <sys/stat.h>
-
 #include "base/buffer.h"
 #include "base/random.h"
 #include "io/spool.h"
@@ -32,9 +30,8 @@ static void any_part_reads_back_while_it_grows(void **state) {
             assert_memory_equal(part, model.data + offsets[i], added);
         }
     }
-    struct stat info;
-    assert_int_equal(fstat(fileno(spool), &info), 0);
-    assert_int_equal(info.st_nlink, 0);
+    assert_int_equal(fgetc(spool), model.data[model.size - 1]);
+    assert_int_equal(fgetc(spool), EOF);
     fclose(spool);
     pz_buffer_free(&model);
 }
