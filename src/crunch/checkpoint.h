@@ -7,7 +7,7 @@
 
 #include "crunch/eta.h"
 #include "crunch/progress.h"
-#include "store/tables/jobs.h"
+#include "store/work/finish_job.h"
 
 typedef struct {
     uint64_t jobs, cases, failures; /* that ended */

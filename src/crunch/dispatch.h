@@ -8,6 +8,7 @@
 
 #include "crunch/checkpoint.h"
 #include "store/ids.h"
+#include "store/tables/jobs.h"
 #include "store/tables/queue.h"
 
 /* Starts with `walk.dataset`, `walk.stop` and the four pointers set. */

@@ -22,19 +22,15 @@ typedef struct {
 pz_status pz_store_load_job(pz_store *store, int64_t id, pz_stored_job *job, pz_error *error);
 void pz_stored_job_free(pz_stored_job *job);
 
-/* Starts as {0}. */
-typedef struct {
-    int64_t last_case; /* where to go on from */
-    uint64_t cases;    /* that have become done */
-    bool finished;
-} pz_finish_state;
+/* A finished job whose total answers for `job`. The id stays 0 if there is none. */
+pz_status pz_job_row_find_finished(pz_store *store, const pz_job *job, pz_stored_job *finished,
+                                   pz_error *error);
 
-/* Gives a pending job's total to some of the cases that wait on it, for a tenth of a second or so,
- * and plans their next jobs. Call it until `finished`: the job is then done, with progress 1 and
- * finished_at set, and its units are gone. The calls may be in different transactions. A job that
- * has been dropped is finished at once. Fails with PZ_DISAGREES if the puzzle rejects the total, or
- * if only damaged cases are left waiting: the caller then marks the job failed, and commits. */
-pz_status pz_store_finish_job(pz_store *store, int64_t job_id, pz_bytes total,
-                              pz_finish_state *finish_state, pz_error *error);
+/* The id of the unfinished job that is `job`, which is added if there is none. */
+pz_status pz_job_row_ensure(pz_store *store, const pz_job *job, int64_t *id, pz_error *error);
+
+/* Marks it done, keeps the total if its kind does, and deletes its units. */
+pz_status pz_job_row_close(pz_store *store, const pz_stored_job *stored, pz_bytes total,
+                           pz_error *error);
 
 #endif

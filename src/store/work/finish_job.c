@@ -1,10 +1,12 @@
 /* Finishing a job, a batch of cases at a time, so that one that serves a million cases holds up
  * neither a signal nor a reader. Until the last batch the job stays pending with its units, and
  * after a kill the next cruncher goes on from there. */
+#include "store/work/finish_job.h"
+
 #include <stdlib.h>
 
 #include "store/tables/case_row.h"
-#include "store/tables/job_row.h"
+#include "store/tables/jobs.h"
 #include "store/work/plan.h"
 
 enum { BATCH = 4096 };

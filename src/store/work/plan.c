@@ -8,7 +8,6 @@
 #include "store/tables/board_totals.h"
 #include "store/tables/case_row.h"
 #include "store/tables/chunks.h"
-#include "store/tables/job_row.h"
 
 /* A list counts as stored only if its chunks hold all of it. */
 static pz_status weigh_list(pz_store *store, pz_record *record, pz_error *error) {

@@ -1,4 +1,4 @@
-#include "store/tables/job_row.h"
+#include "store/tables/jobs.h"
 
 #include <inttypes.h>
 

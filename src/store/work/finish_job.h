@@ -1,0 +1,23 @@
+/* Turning a job's total into the results of its cases. The caller holds a write transaction. */
+#ifndef PZ_STORE_WORK_FINISH_JOB_H
+#define PZ_STORE_WORK_FINISH_JOB_H
+
+#include "base/buffer.h"
+#include "store/store.h"
+
+/* Starts as {0}. */
+typedef struct {
+    int64_t last_case; /* where to go on from */
+    uint64_t cases;    /* that have become done */
+    bool finished;
+} pz_finish_state;
+
+/* Gives a pending job's total to some of the cases that wait on it, for a tenth of a second or so,
+ * and plans their next jobs. Call it until `finished`: the job is then done, with progress 1 and
+ * finished_at set, and its units are gone. The calls may be in different transactions. A job that
+ * has been dropped is finished at once. Fails with PZ_DISAGREES if the puzzle rejects the total, or
+ * if only damaged cases are left waiting: the caller then marks the job failed, and commits. */
+pz_status pz_store_finish_job(pz_store *store, int64_t job_id, pz_bytes total,
+                              pz_finish_state *finish_state, pz_error *error);
+
+#endif
