@@ -9,6 +9,7 @@
 #include "puzzles/puzzle.h"
 #include "sched/machine.h"
 #include "sched/scheduler.h"
+#include "store/work/plan.h"
 
 static const double STOP_INTERVAL = 0.05;
 
@@ -31,7 +32,7 @@ typedef struct {
     size_t waiting_count, waiting_capacity;
 } memory_queue;
 
-static pz_status blame(const pz_job *job, pz_status status, pz_error *error) {
+static pz_status name_job(const pz_job *job, pz_status status, pz_error *error) {
     pz_buffer name = {0};
     job->kind->describe(job, &name);
     pz_error_prefix(error, "%s", pz_buffer_text(&name));
@@ -45,7 +46,7 @@ static pz_status assign(pz_planner *planner, const pz_job *job, pz_record *const
     pz_job_shape shape = {0};
     const pz_status status = job->kind->shape(job, queue->isa, &shape, error);
     if (status != PZ_OK)
-        return blame(job, status, error);
+        return name_job(job, status, error);
     queue->entries = pz_grow(queue->entries, queue->count, &queue->capacity, sizeof(entry));
     queue->entries[queue->count++] = (entry){.kind = job->kind,
                                              .reach = job->reach,
@@ -70,25 +71,7 @@ static int by_cost(const void *left, const void *right) {
     return (a->first_record > b->first_record) - (a->first_record < b->first_record);
 }
 
-static pz_status plan(memory_queue *queue, pz_record *records, size_t count, pz_error *error) {
-    pz_status status = PZ_OK;
-    pz_record **pending = pz_xcalloc(count, sizeof(pz_record *));
-    for (size_t puzzle = 0; puzzle < PZ_PUZZLE_COUNT; puzzle++) {
-        size_t found = 0;
-        for (size_t i = 0; i < count; i++)
-            if (records[i].key.puzzle == pz_puzzles[puzzle] && !pz_record_done(&records[i]))
-                pending[found++] = &records[i];
-        if (found > 0)
-            PZ_TRY_OUT(pz_puzzles[puzzle]->plan(pending, found, &queue->planner, error));
-    }
-    if (queue->count > 0)
-        qsort(queue->entries, queue->count, sizeof(entry), by_cost);
-out:
-    free(pending);
-    return status;
-}
-
-static void feed(memory_queue *queue, pz_scheduler *scheduler, size_t wanted) {
+static void add_jobs(memory_queue *queue, pz_scheduler *scheduler, size_t wanted) {
     const uint8_t *subjects = (const uint8_t *)pz_buffer_text(&queue->subjects); /* never NULL */
     for (; wanted > 0 && queue->added < queue->count; wanted--) {
         const entry *next = &queue->entries[queue->added++];
@@ -96,8 +79,8 @@ static void feed(memory_queue *queue, pz_scheduler *scheduler, size_t wanted) {
             next->kind, {subjects + next->subject, next->subject_size}, next->reach};
         pz_scheduler_add(scheduler, (int64_t)queue->added, &job, next->cost, &(pz_done_ranges){0});
     }
-    pz_scheduler_expect(scheduler,
-                        queue->added < queue->count ? queue->entries[queue->added].cost : INFINITY);
+    pz_scheduler_set_horizon(
+        scheduler, queue->added < queue->count ? queue->entries[queue->added].cost : INFINITY);
 }
 
 static pz_status take_report(const memory_queue *queue, const pz_job_report *report,
@@ -121,7 +104,7 @@ static pz_status collect(const memory_queue *queue, pz_scheduler *scheduler, pz_
     pz_job_report *reports = pz_scheduler_collect(scheduler);
     for (const pz_job_report *report = reports; report && status == PZ_OK; report = report->next)
         if (take_report(queue, report, error) != PZ_OK)
-            status = blame(&report->job, PZ_FAILED, error);
+            status = name_job(&report->job, PZ_FAILED, error);
     pz_job_reports_free(reports);
     return status;
 }
@@ -142,12 +125,12 @@ static pz_status run(memory_queue *queue, const pz_solve_options *options, pz_er
         options->on_estimate(estimate(queue, process.threads));
     PZ_TRY(pz_scheduler_start(&process, 1, queue->isa, &scheduler, error));
     for (bool more = true; more;) {
-        const pz_needs needs = pz_scheduler_wait(scheduler, STOP_INTERVAL);
+        const pz_scheduler_state state = pz_scheduler_wait(scheduler, STOP_INTERVAL);
         PZ_TRY_OUT(pz_stop_check(options->stop, error));
-        if (needs.wanted > 0)
-            feed(queue, scheduler, needs.wanted);
+        if (state.wanted > 0)
+            add_jobs(queue, scheduler, state.wanted);
         PZ_TRY_OUT(collect(queue, scheduler, error));
-        more = needs.wanted > 0 || !needs.idle || queue->added < queue->count;
+        more = state.wanted > 0 || !state.idle || queue->added < queue->count;
     }
 out:
     pz_scheduler_free(scheduler);
@@ -156,10 +139,8 @@ out:
 
 static size_t count_known(const pz_record *records, size_t count) {
     size_t known = 0;
-    for (size_t i = 0; i < count; i++) {
-        const pz_result *result = &records[i].result;
-        known += (size_t)(!!result->first + !!result->solutions + !!result->distinct);
-    }
+    for (size_t i = 0; i < count; i++)
+        known += pz_result_extent(&records[i].result);
     return known;
 }
 
@@ -169,10 +150,11 @@ static pz_status solve_round(pz_record *records, size_t count, const pz_solve_op
     const size_t known = count_known(records, count);
     pz_status status;
     PZ_TRY_OUT(pz_isa_choose(&queue.isa, error));
-    PZ_TRY_OUT(plan(&queue, records, count, error));
+    PZ_TRY_OUT(pz_plan_records(records, count, &queue.planner, error));
     *done = queue.count == 0;
     if (*done)
         goto out;
+    qsort(queue.entries, queue.count, sizeof(entry), by_cost);
     PZ_TRY_OUT(run(&queue, options, error));
     if (count_known(records, count) == known)
         status = PZ_FAIL(error, PZ_FAILED, "the planned jobs answered nothing; this is a bug");

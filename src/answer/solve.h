@@ -9,8 +9,7 @@ typedef struct {
     uint32_t threads; /* 0: the CPUs that this process may use */
     uint64_t memory;  /* 0: most of what the machine or its cgroup has */
     const pz_stop *stop;
-    void (*on_estimate)(
-        double seconds); /* hears how long the jobs at hand will take; may be NULL */
+    void (*on_estimate)(double seconds); /* called before each round of jobs; may be NULL */
 } pz_solve_options;
 
 /* Fills in the first answer and the counts that each record wants. Lists are not kept: whoever

@@ -22,21 +22,21 @@ pz_status pz_invocation_process(const pz_invocation *invocation, pz_process *pro
 
 /* The earlier of --for and --until, or 0. */
 static pz_status read_deadline(const pz_invocation *invocation, double *moment, pz_error *error) {
-    const double now = pz_moment_now();
-    double span = INFINITY, until = INFINITY;
-    PZ_TRY(pz_invocation_duration(invocation, "for", &span, error));
+    const double now = pz_time_now();
+    double duration = INFINITY, until = INFINITY;
+    PZ_TRY(pz_invocation_duration(invocation, "for", &duration, error));
     const char *text = pz_invocation_text(invocation, "until");
     if (text && pz_parse_deadline(text, now, &until, error) != PZ_OK) {
         pz_error_prefix(error, "--until");
         return PZ_BAD_INPUT;
     }
-    *moment = isinf(span) && isinf(until) ? 0 : fmin(now + span, until);
+    *moment = isinf(duration) && isinf(until) ? 0 : fmin(now + duration, until);
     return PZ_OK;
 }
 
-static void tell_work(const pz_invocation *invocation, const pz_crunch_outcome *outcome,
-                      bool stopped) {
-    const pz_work *saved = &outcome->saved, *lost = &outcome->lost;
+static void print_summary(const pz_invocation *invocation, const pz_crunch_outcome *outcome,
+                          bool stopped) {
+    const pz_work_totals *saved = &outcome->saved, *lost = &outcome->lost;
     if (stopped && pz_signals_caught())
         pz_invocation_note(invocation, "Stopped by SIG%s.", sigabbrev_np(pz_signals_caught()));
     else if (stopped)
@@ -51,7 +51,7 @@ static void tell_work(const pz_invocation *invocation, const pz_crunch_outcome *
     if (lost->units > 0)
         pz_warn("Not saved, since %s: %s, %s among them (%s of processor time). The next run "
                 "does them again.",
-                outcome->refused ? "another program was using the database" : "time ran out",
+                outcome->busy ? "another program was using the database" : "time ran out",
                 pz_format_amount(lost->units, "unit").text,
                 pz_format_amount(lost->jobs, "finished job").text,
                 pz_format_duration(lost->seconds).text);
@@ -68,20 +68,21 @@ static void tell_work(const pz_invocation *invocation, const pz_crunch_outcome *
                            pz_format_duration(outcome->seconds_left).text);
 }
 
-static pz_status count_troubles(pz_store *store, const char *dataset, uint64_t *failures,
+static pz_status count_problems(pz_store *store, const char *dataset, uint64_t *failures,
                                 uint64_t *mismatches, pz_error *error) {
     PZ_TRY(pz_store_count_failed(store, dataset, failures, error));
     return pz_store_count_mismatches(store, dataset, mismatches, error);
 }
 
-/* After a deadline the store no longer waits for a writer, and the troubles then go untold. */
-static pz_status tell_troubles(const pz_invocation *invocation, pz_store *store, bool stopped,
-                               pz_error *error) {
+/* After a deadline the store no longer waits for a writer, and the problems are then not reported.
+ */
+static pz_status print_problems(const pz_invocation *invocation, pz_store *store, bool stopped,
+                                pz_error *error) {
     uint64_t failures = 0, mismatches = 0;
     PZ_TRY(pz_store_begin_read(store, error));
     const pz_status status =
         pz_store_end(store,
-                     count_troubles(store, pz_invocation_text(invocation, "dataset"), &failures,
+                     count_problems(store, pz_invocation_text(invocation, "dataset"), &failures,
                                     &mismatches, error),
                      error);
     if (failures > 0)
@@ -98,15 +99,15 @@ static pz_status tell_troubles(const pz_invocation *invocation, pz_store *store,
 /* `store` is NULL if the stop came before it could be opened. */
 static pz_status conclude(pz_invocation *invocation, pz_store *store,
                           const pz_crunch_outcome *outcome, bool stopped, pz_error *error) {
-    tell_work(invocation, outcome, stopped);
+    print_summary(invocation, outcome, stopped);
     if (pz_signals_caught()) { /* counting mismatches can take longer than a signal may wait */
         pz_suggest_next_command(invocation, "crunch");
         invocation->exit_status = SIGNAL_EXIT + pz_signals_caught();
         return PZ_OK;
     }
     if (store)
-        PZ_TRY(tell_troubles(invocation, store, stopped, error));
-    *error = (pz_error){{0}}; /* each failure has been told already */
+        PZ_TRY(print_problems(invocation, store, stopped, error));
+    *error = (pz_error){{0}}; /* each failure has been reported already */
     return outcome->saved.failures > 0 ? PZ_FAILED : PZ_OK;
 }
 

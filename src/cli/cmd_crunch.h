@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "sched/pool.h"
 
-/* Leaves as they are the site's threads and memory if -j and --memory were not given. */
+/* Sets the threads and memory, if -j and --memory were given. */
 pz_status pz_invocation_process(const pz_invocation *invocation, pz_process *process,
                                 pz_error *error);
 

@@ -13,13 +13,16 @@
 #include "store/tables/queue.h"
 #include "store/work/forecast.h"
 
-/* A cruncher posts a bulletin every second, unless something keeps it from the database. */
-static const double OLD_NEWS = 30;
+/* A cruncher writes a heartbeat every second, unless something keeps it from the database. */
+static const double STALE_HEARTBEAT = 30;
+
+enum { MAX_COLUMNS = 6 };
 
 typedef struct {
     pz_store *store;
     pz_isa isa;
-    pz_heartbeat cruncher; /* with pid 0 if none is alive, and no threads until it has posted */
+    pz_heartbeat
+        cruncher; /* with pid 0 if none is alive, and no threads before its first heartbeat */
     pz_forecast forecast;
     uint64_t inputs, failures, mismatches;
     FILE *out;
@@ -34,10 +37,48 @@ static pz_status collect(overview *view, int64_t pid, pz_error *error) {
     return pz_store_count_mismatches(view->store, NULL, &view->mismatches, error);
 }
 
+static pz_status close_table(pz_table *table, pz_status status, pz_error *error) {
+    if (status == PZ_OK)
+        status = pz_table_finish(table, error);
+    pz_table_free(table);
+    return status;
+}
+
+static pz_status write_puzzles(const overview *view, pz_table_format format, pz_error *error) {
+    static const char *const columns[] = {"puzzle", "pending", "running", "done", "failed"};
+    pz_case_counts counts[PZ_PUZZLE_COUNT];
+    pz_table *table;
+    PZ_TRY(pz_store_count_states(view->store, view->cruncher.threads > 0, counts, error));
+    PZ_TRY(pz_table_open(view->out, format, columns, PZ_COUNT_OF(columns), true, &table, error));
+    pz_status status = PZ_OK;
+    for (size_t i = 0; i < PZ_PUZZLE_COUNT && status == PZ_OK; i++) {
+        const pz_cell cells[] = {PZ_TEXT(pz_puzzles[i]->name), PZ_INTEGER(counts[i].pending),
+                                 PZ_INTEGER(counts[i].running), PZ_INTEGER(counts[i].done),
+                                 PZ_INTEGER(counts[i].failed)};
+        status = pz_table_add(table, cells, error);
+    }
+    return close_table(table, status, error);
+}
+
 static pz_status write_stats(const overview *view, pz_stats_table stats, pz_table_format format,
                              pz_error *error) {
-    return pz_store_write_stats(view->store, stats, view->cruncher.threads > 0, format, view->out,
-                                error);
+    pz_rows rows = pz_store_select_brief_stats(view->store, stats);
+    const char *columns[MAX_COLUMNS];
+    const int count = sqlite3_column_count(rows.statement);
+    if (count == 0)
+        return pz_rows_end(&rows, error);
+    for (int i = 0; i < count; i++)
+        columns[i] = sqlite3_column_name(rows.statement, i);
+    pz_table *table;
+    PZ_TRY(pz_table_open(view->out, format, columns, (size_t)count, true, &table, error));
+    pz_status status = PZ_OK;
+    while (status == PZ_OK && pz_rows_next(&rows)) {
+        pz_cell cells[MAX_COLUMNS];
+        for (int i = 0; i < count; i++)
+            cells[i] = pz_rows_cell(&rows, i);
+        status = pz_table_add(table, cells, error);
+    }
+    return close_table(table, status == PZ_OK ? pz_rows_end(&rows, error) : status, error);
 }
 
 /* For people. */
@@ -64,13 +105,13 @@ static void write_cruncher(const overview *view) {
         return;
     fprintf(view->out, "Time left in all: about %s",
             pz_format_duration(cruncher->seconds_left).text);
-    const double age = pz_moment_now() - cruncher->updated_at;
-    if (age > OLD_NEWS)
+    const double age = pz_time_now() - cruncher->updated_at;
+    if (age > STALE_HEARTBEAT)
         fprintf(view->out, ", as of %s ago", pz_format_duration(age).text);
     fputs(".\n", view->out);
 }
 
-static void write_rest(const overview *view) {
+static void write_no_cruncher(const overview *view) {
     fprintf(view->out, "No cruncher is running (the kernel here is %s).", pz_isa_name(view->isa));
     if (view->forecast.seconds > 0)
         fprintf(view->out, " Pending: about %s of processor time%s.",
@@ -79,7 +120,7 @@ static void write_rest(const overview *view) {
     fputs("\n", view->out);
 }
 
-static pz_status write_troubles(const overview *view, const char *heading, uint64_t count,
+static pz_status write_problems(const overview *view, const char *heading, uint64_t count,
                                 pz_stats_table stats, pz_error *error) {
     if (count == 0)
         return PZ_OK;
@@ -91,18 +132,18 @@ static pz_status write_troubles(const overview *view, const char *heading, uint6
 }
 
 static pz_status write_text(const overview *view, pz_error *error) {
-    PZ_TRY(write_stats(view, PZ_STATS_PUZZLES, PZ_TABLE_ALIGNED, error));
+    PZ_TRY(write_puzzles(view, PZ_TABLE_ALIGNED, error));
     fputs("\n", view->out);
     if (view->cruncher.pid != 0)
         write_cruncher(view);
     else
-        write_rest(view);
+        write_no_cruncher(view);
     if (view->inputs > 0) {
         fputs("\n", view->out);
         PZ_TRY(write_stats(view, PZ_STATS_DATASETS, PZ_TABLE_ALIGNED, error));
     }
-    PZ_TRY(write_troubles(view, "Failed jobs", view->failures, PZ_STATS_FAILURES, error));
-    return write_troubles(view, "Mismatches", view->mismatches, PZ_STATS_MISMATCHES, error);
+    PZ_TRY(write_problems(view, "Failed jobs", view->failures, PZ_STATS_FAILURES, error));
+    return write_problems(view, "Mismatches", view->mismatches, PZ_STATS_MISMATCHES, error);
 }
 
 /* For programs. */
@@ -156,8 +197,7 @@ static void write_json_cruncher(const overview *view) {
 }
 
 static pz_status write_json(const overview *view, pz_error *error) {
-    static const char *const keys[] = {[PZ_STATS_PUZZLES] = "puzzles",
-                                       [PZ_STATS_DATASETS] = "datasets",
+    static const char *const keys[] = {[PZ_STATS_DATASETS] = "datasets",
                                        [PZ_STATS_FAILURES] = "first_failures",
                                        [PZ_STATS_MISMATCHES] = "first_mismatches"};
     fputs("{", view->out);
@@ -167,7 +207,8 @@ static pz_status write_json(const overview *view, pz_error *error) {
             ",\n\"cruncher\": ",
             finite_or_zero(view->forecast.seconds), view->failures, view->mismatches);
     write_json_cruncher(view);
-    fputs("\n", view->out);
+    fputs("\n,\"puzzles\": ", view->out);
+    PZ_TRY(write_puzzles(view, PZ_TABLE_JSON, error));
     for (size_t stats = 0; stats < PZ_COUNT_OF(keys); stats++) {
         fprintf(view->out, ",\"%s\": ", keys[stats]);
         PZ_TRY(write_stats(view, (pz_stats_table)stats, PZ_TABLE_JSON, error));

@@ -13,42 +13,43 @@
 enum { MAX_FAILURES_SHOWN = 10, LARGE_LIST = 64 << 20 };
 
 /* Others wait while a transaction lasts, and so does a signal. */
-static const double LONGEST_TRANSACTION = 0.25;
+static const double MAX_TRANSACTION_SECONDS = 0.25;
 
 /* In this file PZ_DISAGREES means that the job has failed, and any other failure that the run has.
  */
 
-/* The bytes of a list that are still to be stored: by the model, or by the chunks in hand if they
- * promise less. A guess that is too low does no harm, since each report brings a new one. */
-static double bytes_to_come(const pz_job_report *report) {
-    double in_hand = 0;
+/* The bytes of a list that are still to be stored: by the model, or by the reported chunks if they
+ * suggest less. A guess that is too low does no harm, since each report brings a new one. */
+static double bytes_left(const pz_job_report *report) {
+    double reported = 0;
     for (size_t i = 0; i < report->outputs.count; i++)
-        in_hand += (double)report->outputs.items[i].bytes.size;
-    const double whole = fmin((double)report->shape.output_bytes, in_hand / report->news.share);
-    return whole * (1 - report->share + report->news.share);
+        reported += (double)report->outputs.items[i].bytes.size;
+    const double whole = fmin((double)report->shape.output_bytes, reported / report->recent.share);
+    return whole * (1 - report->share + report->recent.share);
 }
 
 /* Refusing a list that will not fit leaves the disk, and so the night, to the other jobs. */
-static pz_status check_room(pz_checkpoint *checkpoint, const pz_job_report *report,
-                            pz_error *error) {
-    const double needed = bytes_to_come(report);
+static pz_status check_free_space(pz_checkpoint *checkpoint, const pz_job_report *report,
+                                  pz_error *error) {
+    const double needed = bytes_left(report);
     if (needed < LARGE_LIST || report->state == PZ_TASK_FINISHED)
         return PZ_OK;
-    double room;
-    PZ_TRY(pz_store_room(checkpoint->store, &room, error));
-    if (needed <= room)
+    double free_space;
+    PZ_TRY(pz_store_free_space(checkpoint->store, &free_space, error));
+    if (needed <= free_space)
         return PZ_OK;
-    return PZ_FAIL(error, PZ_DISAGREES,
-                   "storing the list needs about %s more, but the disk has %s free; make room, or "
-                   "drop the case and ask for want=count",
-                   pz_format_size(needed).text, pz_format_size(room).text);
+    return PZ_FAIL(
+        error, PZ_DISAGREES,
+        "storing the list needs about %s more, but the disk has %s free; make free_space, or "
+        "drop the case and ask for want=count",
+        pz_format_size(needed).text, pz_format_size(free_space).text);
 }
 
 static pz_status save_chunks(pz_checkpoint *checkpoint, const pz_job_report *report,
                              pz_error *error) {
     if (report->outputs.count == 0)
         return PZ_OK;
-    PZ_TRY(check_room(checkpoint, report, error));
+    PZ_TRY(check_free_space(checkpoint, report, error));
     const pz_list_support *lists = pz_puzzle_of_kind(report->job.kind)->lists;
     for (size_t i = 0; i < report->outputs.count; i++) {
         const pz_output *output = &report->outputs.items[i];
@@ -61,24 +62,24 @@ static pz_status save_chunks(pz_checkpoint *checkpoint, const pz_job_report *rep
     return PZ_OK;
 }
 
-static pz_status save_advance(pz_checkpoint *checkpoint, const pz_job_report *report,
-                              const pz_done_ranges *done_ranges, pz_error *error) {
-    const pz_job_advance advance = {.progress = done_ranges->count > 0 ? report->share : 0,
-                                    .seconds = pz_done_ranges_seconds(done_ranges),
-                                    .kernel = checkpoint->eta->heartbeat.kernel,
-                                    .host = checkpoint->eta->heartbeat.host};
-    return pz_store_advance_job(checkpoint->store, report->job_id, &advance, error);
+static pz_status save_progress(pz_checkpoint *checkpoint, const pz_job_report *report,
+                               const pz_done_ranges *done_ranges, pz_error *error) {
+    const pz_job_progress progress = {.progress = done_ranges->count > 0 ? report->share : 0,
+                                      .seconds = pz_done_ranges_seconds(done_ranges),
+                                      .kernel = checkpoint->eta->heartbeat.kernel,
+                                      .host = checkpoint->eta->heartbeat.host};
+    return pz_store_save_progress(checkpoint->store, report->job_id, &progress, error);
 }
 
 static pz_status save_units(pz_checkpoint *checkpoint, const pz_job_report *report,
                             const pz_done_ranges *done_ranges, pz_error *error) {
-    PZ_TRY(save_advance(checkpoint, report, done_ranges, error));
+    PZ_TRY(save_progress(checkpoint, report, done_ranges, error));
     return pz_store_save_units(checkpoint->store, report->job_id, &report->job, done_ranges, error);
 }
 
-/* One step. A total that the puzzle rejects is forgotten, so that another try starts afresh. */
-static pz_status settle(pz_checkpoint *checkpoint, const pz_job_report *report,
-                        pz_finish_state *finish_state, pz_error *error) {
+/* A total that the puzzle rejects is deleted, so that a retry starts from the first unit. */
+static pz_status finish_batch(pz_checkpoint *checkpoint, const pz_job_report *report,
+                              pz_finish_state *finish_state, pz_error *error) {
     const uint64_t cases_before = finish_state->cases;
     const pz_status status =
         pz_store_finish_job(checkpoint->store, report->job_id,
@@ -91,19 +92,19 @@ static pz_status settle(pz_checkpoint *checkpoint, const pz_job_report *report,
     return PZ_OK;
 }
 
-/* A job with more cases than one step settles has its total saved as units, and is
- * `unfinished_reports`. */
-static pz_status save_news(pz_checkpoint *checkpoint, const pz_job_report *report,
-                           bool *unfinished_reports, pz_error *error) {
+/* A job with more cases than one batch has its total saved as units, and is
+ * `finishing`. */
+static pz_status save_work(pz_checkpoint *checkpoint, const pz_job_report *report, bool *finishing,
+                           pz_error *error) {
     PZ_TRY(save_chunks(checkpoint, report, error));
     pz_eta_learn(checkpoint->eta, report);
-    checkpoint->saved.units += report->news.units;
-    checkpoint->saved.seconds += report->news.seconds;
+    checkpoint->saved.units += report->recent.units;
+    checkpoint->saved.seconds += report->recent.seconds;
     if (report->state == PZ_TASK_FINISHED) {
         pz_finish_state finish_state = {0};
-        PZ_TRY(save_advance(checkpoint, report, &report->done_ranges, error));
-        PZ_TRY(settle(checkpoint, report, &finish_state, error));
-        *unfinished_reports = !finish_state.finished;
+        PZ_TRY(save_progress(checkpoint, report, &report->done_ranges, error));
+        PZ_TRY(finish_batch(checkpoint, report, &finish_state, error));
+        *finishing = !finish_state.finished;
         if (finish_state.finished)
             return PZ_OK;
     }
@@ -124,15 +125,14 @@ static pz_status save_failure(pz_checkpoint *checkpoint, int64_t job_id, pz_erro
 }
 
 static pz_status save_report(pz_checkpoint *checkpoint, const pz_job_report *report,
-                             bool *unfinished_reports, pz_error *error) {
+                             bool *finishing, pz_error *error) {
     bool pending;
     PZ_TRY(pz_store_job_pending(checkpoint->store, report->job_id, &pending, error));
     if (!pending) {
         pz_scheduler_drop(checkpoint->scheduler, report->job_id);
         return PZ_OK;
     }
-    pz_status status =
-        report->job.kind ? save_news(checkpoint, report, unfinished_reports, error) : PZ_OK;
+    pz_status status = report->job.kind ? save_work(checkpoint, report, finishing, error) : PZ_OK;
     if (status == PZ_OK && report->failure)
         status = PZ_FAIL(error, PZ_DISAGREES, "%s", report->failure);
     return status == PZ_DISAGREES ? save_failure(checkpoint, report->job_id, error) : status;
@@ -146,11 +146,10 @@ static pz_job_report *take_first(pz_job_report **list) {
 }
 
 static pz_status save_next_report(pz_checkpoint *checkpoint, pz_error *error) {
-    bool unfinished_reports = false;
-    PZ_TRY(save_report(checkpoint, checkpoint->unsaved, &unfinished_reports, error));
-    pz_job_report *report = take_first(&checkpoint->unsaved),
-                  **end = &checkpoint->unfinished_reports;
-    if (!unfinished_reports) {
+    bool finishing = false;
+    PZ_TRY(save_report(checkpoint, checkpoint->unsaved, &finishing, error));
+    pz_job_report *report = take_first(&checkpoint->unsaved), **end = &checkpoint->finishing;
+    if (!finishing) {
         pz_job_reports_free(report);
         return PZ_OK;
     }
@@ -160,44 +159,39 @@ static pz_status save_next_report(pz_checkpoint *checkpoint, pz_error *error) {
     return PZ_OK;
 }
 
-static pz_status note_settling(pz_checkpoint *checkpoint, pz_error *error) {
-    pz_finishing_job *shown = &checkpoint->eta->finishing;
+static pz_status update_finishing_eta(pz_checkpoint *checkpoint, pz_error *error) {
+    const pz_job_report *report = checkpoint->finishing;
+    int64_t last_case;
+    PZ_TRY(pz_store_last_case(checkpoint->store, report->job_id, &last_case, error));
     const int64_t at_case = checkpoint->finish_state.last_case;
-    if (shown->report) {
-        shown->at_case = at_case ? at_case : shown->last_case;
-        return PZ_OK;
-    }
-    *shown = (pz_finishing_job){checkpoint->unfinished_reports, pz_clock_now(), at_case, at_case,
-                                at_case};
-    return at_case ? pz_store_last_case(checkpoint->store, shown->report->job_id, &shown->last_case,
-                                        error)
-                   : PZ_OK;
+    pz_eta_set_finishing(checkpoint->eta, report, at_case ? at_case : last_case, last_case);
+    return PZ_OK;
 }
 
-static pz_status settle_further(pz_checkpoint *checkpoint, pz_error *error) {
-    const pz_job_report *report = checkpoint->unfinished_reports;
+static pz_status continue_finishing(pz_checkpoint *checkpoint, pz_error *error) {
+    const pz_job_report *report = checkpoint->finishing;
     bool pending;
     PZ_TRY(pz_store_job_pending(checkpoint->store, report->job_id, &pending, error));
     pz_status status =
-        pending ? settle(checkpoint, report, &checkpoint->finish_state, error) : PZ_OK;
+        pending ? finish_batch(checkpoint, report, &checkpoint->finish_state, error) : PZ_OK;
     if (status == PZ_OK && pending && !checkpoint->finish_state.finished)
-        return note_settling(checkpoint, error);
+        return update_finishing_eta(checkpoint, error);
     if (status == PZ_DISAGREES)
         status = save_failure(checkpoint, report->job_id, error);
     checkpoint->finish_state = (pz_finish_state){0};
-    checkpoint->eta->finishing.report = NULL;
-    pz_job_reports_free(take_first(&checkpoint->unfinished_reports));
+    pz_eta_set_finishing(checkpoint->eta, NULL, 0, 0);
+    pz_job_reports_free(take_first(&checkpoint->finishing));
     return status;
 }
 
 /* Reports come first, since only they would be lost in a crash. */
 static pz_status save_batch(pz_checkpoint *checkpoint, pz_error *error) {
-    const double end = pz_clock_now() + LONGEST_TRANSACTION;
+    const double end = pz_clock_now() + MAX_TRANSACTION_SECONDS;
     if (!checkpoint->unsaved)
         checkpoint->unsaved = pz_scheduler_collect(checkpoint->scheduler);
     while (pz_checkpoint_behind(checkpoint) && pz_clock_now() < end)
         PZ_TRY(checkpoint->unsaved ? save_next_report(checkpoint, error)
-                                   : settle_further(checkpoint, error));
+                                   : continue_finishing(checkpoint, error));
     pz_eta_update(checkpoint->eta, checkpoint->scheduler);
     return pz_store_write_heartbeat(checkpoint->store, &checkpoint->eta->heartbeat, error);
 }
@@ -207,20 +201,28 @@ pz_status pz_checkpoint_save(pz_checkpoint *checkpoint, bool *begun, pz_error *e
     return *begun ? pz_store_end(checkpoint->store, save_batch(checkpoint, error), error) : PZ_OK;
 }
 
-static void add_up(pz_job_report *reports, pz_work *lost) {
+void pz_checkpoint_list_jobs(const pz_checkpoint *checkpoint, pz_ids *jobs) {
+    for (const pz_job_report *report = checkpoint->unsaved; report; report = report->next)
+        pz_ids_add(jobs, report->job_id);
+    for (const pz_job_report *report = checkpoint->finishing; report; report = report->next)
+        pz_ids_add(jobs, report->job_id);
+}
+
+static void count_and_free(pz_job_report *reports, pz_work_totals *lost) {
     for (const pz_job_report *report = reports; report; report = report->next) {
         lost->jobs += report->state == PZ_TASK_FINISHED;
-        lost->units += report->news.units;
-        lost->seconds += report->news.seconds;
+        lost->units += report->recent.units;
+        lost->seconds += report->recent.seconds;
     }
     pz_job_reports_free(reports);
 }
 
-pz_work pz_checkpoint_abandon(pz_checkpoint *checkpoint) {
-    pz_work lost = {0};
-    add_up(checkpoint->unsaved, &lost);
-    add_up(pz_scheduler_collect(checkpoint->scheduler), &lost);
-    pz_job_reports_free(checkpoint->unfinished_reports);
-    checkpoint->eta->finishing.report = checkpoint->unsaved = checkpoint->unfinished_reports = NULL;
+pz_work_totals pz_checkpoint_abandon(pz_checkpoint *checkpoint) {
+    pz_work_totals lost = {0};
+    count_and_free(checkpoint->unsaved, &lost);
+    count_and_free(pz_scheduler_collect(checkpoint->scheduler), &lost);
+    pz_job_reports_free(checkpoint->finishing);
+    pz_eta_set_finishing(checkpoint->eta, NULL, 0, 0);
+    checkpoint->unsaved = checkpoint->finishing = NULL;
     return lost;
 }

@@ -1,6 +1,6 @@
-/* The thread that owns the database goes round one loop: sleep until the scheduler needs it, save
- * if that is due, feed, and show progress. It never waits for the write lock. While a reader holds
- * the file it tries again now and then, and the workers go on until their backlog is full. */
+/* The thread that owns the database runs one loop: sleep until the scheduler needs it, save
+ * if that is due, dispatch, and show progress. It never waits for the write lock. While a reader
+ * holds the file it tries again now and then, and the workers go on until their backlog is full. */
 #include "crunch/crunch.h"
 
 #include <math.h>
@@ -17,13 +17,13 @@
 static const double TICK = 0.1; /* how soon a stop or new work is noticed */
 
 /* Saves come at half the run's age, within these bounds, so even a short run keeps most of its
- * work. With no news, a save only renews the bulletin. */
-static const double SOONEST_SAVE = 0.05, LATEST_SAVE = 1;
+ * work. With no reports, a save only renews the heartbeat. */
+static const double MIN_SAVE_INTERVAL = 0.05, MAX_SAVE_INTERVAL = 1;
 
 /* Other programs get their turn at the file between our transactions, and between our tries. */
-static const double REST_AFTER_SAVING = 0.005, REST_AFTER_REFUSAL = 0.08;
+static const double PAUSE_AFTER_SAVE = 0.005, PAUSE_AFTER_BUSY = 0.08;
 
-static const double LASTING_REFUSAL = 3;
+static const double BUSY_NOTICE_DELAY = 3;
 
 /* After a stop, which must take less than two seconds in all. */
 static const double TIME_TO_SAVE = 0.8, TIME_TO_COUNT = 0.2;
@@ -37,11 +37,11 @@ typedef struct {
     pz_dispatcher dispatcher;
     pz_checkpoint checkpoint;
     double started, last_save;
-    bool said_refused;
-    double refused_since; /* or 0 */
+    bool busy_reported;
+    double busy_since; /* or 0 */
 } run;
 
-static pz_status choose_work(pz_store *store, const pz_crunch_options *options, pz_error *error) {
+static pz_status prepare_queue(pz_store *store, const pz_crunch_options *options, pz_error *error) {
     if (options->dataset) {
         PZ_TRY(pz_store_begin_read(store, error));
         PZ_TRY(
@@ -59,7 +59,7 @@ static pz_status choose_work(pz_store *store, const pz_crunch_options *options, 
 static pz_heartbeat first_heartbeat(const pz_crunch_options *options, pz_isa isa) {
     pz_heartbeat heartbeat = {.pid = getpid(),
                               .ranks = (uint32_t)options->pool->count,
-                              .started_at = pz_moment_now(),
+                              .started_at = pz_time_now(),
                               .stops_at = options->stops_at};
     for (size_t i = 0; i < options->pool->count; i++)
         heartbeat.threads += options->pool->processes[i].threads;
@@ -80,46 +80,45 @@ static pz_status count_queue(run *self, const pz_stop *stop, pz_error *error) {
     return pz_eta_count(&self->eta, self->store, self->options->dataset, stop, error);
 }
 
-static bool save_is_due(const run *self, const pz_needs *needs) {
-    if (pz_checkpoint_behind(&self->checkpoint) || needs->pressed ||
-        (needs->news && needs->idle && !needs->wanted))
+static bool save_is_due(const run *self, const pz_scheduler_state *state) {
+    if (pz_checkpoint_behind(&self->checkpoint) || state->backlogged ||
+        (state->has_reports && state->idle && !state->wanted))
         return true;
     const double interval =
-        fmin(fmax((self->last_save - self->started) / 2, SOONEST_SAVE), LATEST_SAVE);
+        fmin(fmax((self->last_save - self->started) / 2, MIN_SAVE_INTERVAL), MAX_SAVE_INTERVAL);
     return self->last_save == 0 || pz_clock_now() >= self->last_save + interval;
 }
 
-static void note_refusal(run *self) {
+static void note_busy(run *self) {
     const double now = pz_clock_now();
-    if (self->refused_since == 0)
-        self->refused_since = now;
-    if (now - self->refused_since < LASTING_REFUSAL || self->said_refused)
+    if (self->busy_since == 0)
+        self->busy_since = now;
+    if (now - self->busy_since < BUSY_NOTICE_DELAY || self->busy_reported)
         return;
-    self->said_refused = true;
+    self->busy_reported = true;
     pz_progress_printer_note(
         &self->printer,
         "Another program is using the database; results will be saved when it ends.");
 }
 
 static pz_status save(run *self, pz_error *error) {
-    const bool behind = self->checkpoint.unsaved && self->refused_since == 0;
+    const bool behind = pz_checkpoint_has_unsaved(&self->checkpoint) && self->busy_since == 0;
     const uint64_t jobs_before = self->checkpoint.saved.jobs;
     bool begun;
     PZ_TRY(pz_checkpoint_save(&self->checkpoint, &begun, error));
     if (!begun) {
-        note_refusal(self);
-        pz_clock_sleep(REST_AFTER_REFUSAL);
+        note_busy(self);
+        pz_clock_sleep(PAUSE_AFTER_BUSY);
         return PZ_OK;
     }
-    if (behind) {
-        self->eta.seconds_behind += pz_clock_now() - self->last_save;
-        self->eta.jobs_behind += self->checkpoint.saved.jobs - jobs_before;
-    }
+    if (behind)
+        pz_eta_learn_backlog(&self->eta, self->checkpoint.saved.jobs - jobs_before,
+                             pz_clock_now() - self->last_save);
     self->last_save = pz_clock_now();
-    self->refused_since = 0;
-    self->said_refused = false;
+    self->busy_since = 0;
+    self->busy_reported = false;
     if (pz_checkpoint_behind(&self->checkpoint))
-        pz_clock_sleep(REST_AFTER_SAVING);
+        pz_clock_sleep(PAUSE_AFTER_SAVE);
     return PZ_OK;
 }
 
@@ -130,30 +129,30 @@ static void show_progress(run *self) {
     pz_progress_printer_update(&self->printer, due ? &self->eta.heartbeat : NULL);
 }
 
-/* The run is over when the scheduler and the saver hold nothing, and a fresh look at the whole
- * queue finds nothing to give them. */
+/* The run is over when the scheduler and the checkpoint hold nothing, and a new walk of the queue
+ * finds no job. */
 static pz_status step(run *self, bool *over, pz_error *error) {
     const bool behind = pz_checkpoint_behind(&self->checkpoint);
-    const pz_needs needs = pz_scheduler_wait(self->scheduler, behind ? 0 : TICK);
+    const pz_scheduler_state state = pz_scheduler_wait(self->scheduler, behind ? 0 : TICK);
     PZ_TRY(pz_stop_check(self->options->stop, error));
-    const bool drained = needs.idle && !needs.wanted && !needs.news && !behind;
-    if (!drained && save_is_due(self, &needs)) {
+    const bool drained = state.idle && !state.wanted && !state.has_reports && !behind;
+    if (!drained && save_is_due(self, &state)) {
         PZ_TRY(save(self, error));
-        if (self->refused_since == 0 && self->last_save >= self->eta.next_count)
+        if (self->busy_since == 0 && self->last_save >= self->eta.next_count)
             PZ_TRY(count_queue(self, self->options->stop, error));
     }
-    const uint64_t fed = self->dispatcher.fed;
+    const uint64_t dispatched = self->dispatcher.dispatched;
     self->dispatcher.stale |= drained;
-    PZ_TRY(pz_dispatch(&self->dispatcher, needs.wanted, error));
-    *over = drained && self->dispatcher.fed == fed;
+    PZ_TRY(pz_dispatch(&self->dispatcher, state.wanted, error));
+    *over = drained && self->dispatcher.dispatched == dispatched;
     show_progress(self);
     return PZ_OK;
 }
 
-static pz_status save_the_rest(run *self, pz_error *error) {
+static pz_status save_remaining(run *self, pz_error *error) {
     const double end = pz_clock_now() + TIME_TO_SAVE;
-    while (pz_clock_now() < end &&
-           (self->checkpoint.unsaved || pz_scheduler_wait(self->scheduler, 0).news))
+    while (pz_clock_now() < end && (pz_checkpoint_has_unsaved(&self->checkpoint) ||
+                                    pz_scheduler_wait(self->scheduler, 0).has_reports))
         PZ_TRY(save(self, error));
     return PZ_OK;
 }
@@ -164,7 +163,7 @@ static pz_status work(run *self, pz_error *error) {
         status = step(self, &over, error);
     pz_scheduler_halt(self->scheduler);
     if (status == PZ_STOPPED)
-        PZ_TRY(save_the_rest(self, error));
+        PZ_TRY(save_remaining(self, error));
     return status;
 }
 
@@ -189,7 +188,7 @@ static pz_status work_with_pool(run *self, pz_isa isa, pz_crunch_outcome *outcom
         status = work(self, error);
         outcome->saved = self->checkpoint.saved;
         outcome->lost = pz_checkpoint_abandon(&self->checkpoint);
-        outcome->refused = self->refused_since != 0;
+        outcome->busy = self->busy_since != 0;
         if (pool->stop_serving)
             pool->stop_serving(pool);
     }
@@ -221,7 +220,7 @@ pz_status pz_crunch(pz_store *store, const pz_crunch_options *options, pz_crunch
     int lock;
     pz_status status;
     PZ_TRY_OUT(pz_lock_take(store, &lock, error));
-    PZ_TRY_OUT(choose_work(store, options, error));
+    PZ_TRY_OUT(prepare_queue(store, options, error));
     PZ_TRY_OUT(count_queue(&self, options->stop, error));
     if (self.eta.jobs == 0)
         goto out;

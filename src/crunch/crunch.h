@@ -16,9 +16,9 @@ typedef struct {
 
 /* Starts as {0}. */
 typedef struct {
-    pz_work saved;
-    pz_work lost; /* finished, but not saved in the time that a stop allows */
-    bool refused; /* because another program had the database */
+    pz_work_totals saved;
+    pz_work_totals lost; /* finished, but not saved in the time that a stop allows */
+    bool busy;           /* because another program had the database */
     double seconds;
     bool counted; /* after a stop: whether the next two are known */
     uint64_t jobs_left;

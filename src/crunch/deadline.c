@@ -6,7 +6,7 @@
 
 static const double LAST_MOMENT = 253402214400; /* in the year 9999 */
 
-double pz_moment_now(void) {
+double pz_time_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
@@ -69,11 +69,11 @@ pz_status pz_parse_deadline(const char *text, double now, double *moment, pz_err
         return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is not a day of that month", text);
     if (*moment <= now)
         return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is past; it is now %s", text,
-                       pz_format_moment(now).text);
+                       pz_format_local_time(now).text);
     return PZ_OK;
 }
 
-pz_short_text pz_format_moment(double moment) {
+pz_short_text pz_format_local_time(double moment) {
     const time_t second = whole_seconds(moment);
     struct tm fields;
     pz_short_text shown;

@@ -1,15 +1,15 @@
-/* Moments on the calendar, as seconds since 1970, read and shown in local time. */
+/* Deadlines and other calendar times, as seconds since 1970, parsed and formatted. */
 #ifndef PZ_CRUNCH_DEADLINE_H
 #define PZ_CRUNCH_DEADLINE_H
 
 #include "base/quantity.h"
 
-double pz_moment_now(void);
+double pz_time_now(void);
 
 /* "07:00" is the next such time after `now`; "2027-03-01 07:00" is that one, and must be later. */
 pz_status pz_parse_deadline(const char *text, double now, double *moment, pz_error *error);
 
-pz_short_text pz_format_moment(double moment); /* "2027-03-01 07:00:00" */
-pz_short_text pz_format_utc(double moment);    /* "2027-03-01T06:00:00Z" */
+pz_short_text pz_format_local_time(double moment); /* "2027-03-01 07:00:00" */
+pz_short_text pz_format_utc(double moment);        /* "2027-03-01T06:00:00Z" */
 
 #endif

@@ -4,27 +4,22 @@
 
 #include "store/tables/units.h"
 
-static void add_jobs_out(pz_dispatcher *dispatcher, const pz_job_report *reports) {
-    for (; reports; reports = reports->next)
-        pz_ids_add(&dispatcher->out, reports->job_id);
+static void list_active_jobs(pz_dispatcher *dispatcher) {
+    pz_ids *active = &dispatcher->active;
+    pz_ids_free(active);
+    active->items = pz_scheduler_jobs(dispatcher->scheduler, &active->count);
+    active->capacity = active->count;
+    pz_checkpoint_list_jobs(dispatcher->checkpoint, active);
+    pz_ids_make_distinct(active);
 }
 
-static void list_jobs_out(pz_dispatcher *dispatcher) {
-    pz_ids *out = &dispatcher->out;
-    pz_ids_free(out);
-    out->items = pz_scheduler_jobs(dispatcher->scheduler, &out->count);
-    out->capacity = out->count;
-    add_jobs_out(dispatcher, dispatcher->checkpoint->unsaved);
-    add_jobs_out(dispatcher, dispatcher->checkpoint->unfinished_reports);
-    pz_ids_make_distinct(out);
-}
-
-static pz_status take_back_dropped(pz_dispatcher *dispatcher, pz_error *error) {
-    for (size_t i = 0; i < dispatcher->out.count; i++) {
+static pz_status cancel_dropped(pz_dispatcher *dispatcher, pz_error *error) {
+    for (size_t i = 0; i < dispatcher->active.count; i++) {
         bool pending;
-        PZ_TRY(pz_store_job_pending(dispatcher->store, dispatcher->out.items[i], &pending, error));
+        PZ_TRY(
+            pz_store_job_pending(dispatcher->store, dispatcher->active.items[i], &pending, error));
         if (!pending)
-            pz_scheduler_drop(dispatcher->scheduler, dispatcher->out.items[i]);
+            pz_scheduler_drop(dispatcher->scheduler, dispatcher->active.items[i]);
     }
     return PZ_OK;
 }
@@ -38,82 +33,85 @@ static void warn_of_damage(pz_dispatcher *dispatcher, const pz_job *job) {
     pz_buffer_free(&name);
 }
 
-static pz_status hand_over(pz_dispatcher *dispatcher, pz_queue_place place, pz_error *error) {
+static pz_status dispatch_job(pz_dispatcher *dispatcher, pz_queue_position position,
+                              pz_error *error) {
     const pz_job *job = &dispatcher->loaded.job;
-    pz_status status = pz_store_load_job(dispatcher->store, place.id, &dispatcher->loaded, error);
+    pz_status status =
+        pz_store_load_job(dispatcher->store, position.id, &dispatcher->loaded, error);
     if (status == PZ_OK && dispatcher->loaded.id == 0)
         status = PZ_FAIL(error, PZ_FAILED, "'%s' is damaged: its queue names a job that it lacks",
                          pz_store_path(dispatcher->store));
     if (status == PZ_DISAGREES) {
-        pz_scheduler_refuse(dispatcher->scheduler, place.id, error->message);
+        pz_scheduler_add_failed(dispatcher->scheduler, position.id, error->message);
         return PZ_OK;
     }
     PZ_TRY(status);
 
     pz_done_ranges saved = {0};
     bool damaged;
-    status = pz_store_load_units(dispatcher->store, place.id, job, &saved, &damaged, error);
+    status = pz_store_load_units(dispatcher->store, position.id, job, &saved, &damaged, error);
     if (damaged)
         warn_of_damage(dispatcher, job);
     if (status == PZ_OK)
-        pz_scheduler_add(dispatcher->scheduler, place.id, job, place.estimate, &saved);
+        pz_scheduler_add(dispatcher->scheduler, position.id, job, position.estimate, &saved);
     pz_done_ranges_free(&saved);
     return status;
 }
 
-static pz_status visit(pz_queue_walk *walk, const pz_queued *job, pz_error *error) {
+static pz_status visit(pz_queue_walk *walk, const pz_queued_job *job, pz_error *error) {
     pz_dispatcher *dispatcher = (pz_dispatcher *)walk;
-    if (dispatcher->room == 0) {
-        dispatcher->next_cost = job->place.estimate;
+    if (dispatcher->capacity == 0) {
+        dispatcher->next_cost = job->position.estimate;
         walk->ended = true;
         return PZ_OK;
     }
-    dispatcher->cursor = job->place;
-    if (pz_ids_find(&dispatcher->out, job->place.id)) {
-        dispatcher->room -= dispatcher->renewing;
+    dispatcher->cursor = job->position;
+    if (pz_ids_find(&dispatcher->active, job->position.id)) {
+        dispatcher->capacity -= dispatcher->restarting;
         return PZ_OK;
     }
-    dispatcher->room--;
-    dispatcher->fed++;
-    return hand_over(dispatcher, job->place, error);
+    dispatcher->capacity--;
+    dispatcher->dispatched++;
+    return dispatch_job(dispatcher, job->position, error);
 }
 
 /* Follow-up jobs keep coming while a backlog is being saved, so they wait for its end. */
-static pz_status notice_changes(pz_dispatcher *dispatcher, pz_error *error) {
-    pz_queue_marks marks;
-    PZ_TRY(pz_store_queue_marks(dispatcher->store, &marks, error));
-    const bool foreign = marks.foreign_writes != dispatcher->marks.foreign_writes;
-    const bool followed =
-        marks.newest_job != dispatcher->marks.newest_job && !dispatcher->checkpoint->unsaved;
-    dispatcher->renewing = dispatcher->stale || foreign || followed;
-    if (!dispatcher->renewing)
+static pz_status detect_changes(pz_dispatcher *dispatcher, pz_error *error) {
+    pz_queue_version version;
+    PZ_TRY(pz_store_queue_version(dispatcher->store, &version, error));
+    const bool foreign = version.foreign_writes != dispatcher->version.foreign_writes;
+    const bool followed = version.newest_job != dispatcher->version.newest_job &&
+                          !pz_checkpoint_has_unsaved(dispatcher->checkpoint);
+    dispatcher->restarting = dispatcher->stale || foreign || followed;
+    if (!dispatcher->restarting)
         return PZ_OK;
     dispatcher->stale = false;
-    dispatcher->marks = marks;
-    dispatcher->cursor = (pz_queue_place){0};
-    list_jobs_out(dispatcher);
-    return foreign ? take_back_dropped(dispatcher, error) : PZ_OK;
+    dispatcher->version = version;
+    dispatcher->cursor = (pz_queue_position){0};
+    list_active_jobs(dispatcher);
+    return foreign ? cancel_dropped(dispatcher, error) : PZ_OK;
 }
 
-static pz_status feed(pz_dispatcher *dispatcher, size_t wanted, pz_error *error) {
-    PZ_TRY(notice_changes(dispatcher, error));
-    dispatcher->room = dispatcher->renewing ? pz_scheduler_window(dispatcher->scheduler) : wanted;
-    if (dispatcher->room == 0)
+static pz_status fill_window(pz_dispatcher *dispatcher, size_t wanted, pz_error *error) {
+    PZ_TRY(detect_changes(dispatcher, error));
+    dispatcher->capacity =
+        dispatcher->restarting ? pz_scheduler_window(dispatcher->scheduler) : wanted;
+    if (dispatcher->capacity == 0)
         return PZ_OK;
     dispatcher->walk.visit = visit;
     dispatcher->walk.ended = false;
     dispatcher->next_cost = INFINITY;
     PZ_TRY(pz_store_walk_queue(dispatcher->store, dispatcher->cursor, &dispatcher->walk, error));
-    pz_scheduler_expect(dispatcher->scheduler, dispatcher->next_cost);
+    pz_scheduler_set_horizon(dispatcher->scheduler, dispatcher->next_cost);
     return PZ_OK;
 }
 
 pz_status pz_dispatch(pz_dispatcher *dispatcher, size_t wanted, pz_error *error) {
     PZ_TRY(pz_store_begin_read(dispatcher->store, error));
-    return pz_store_end(dispatcher->store, feed(dispatcher, wanted, error), error);
+    return pz_store_end(dispatcher->store, fill_window(dispatcher, wanted, error), error);
 }
 
 void pz_dispatcher_free(pz_dispatcher *dispatcher) {
-    pz_ids_free(&dispatcher->out);
+    pz_ids_free(&dispatcher->active);
     pz_stored_job_free(&dispatcher->loaded);
 }

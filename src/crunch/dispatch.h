@@ -1,8 +1,8 @@
-/* From the database to the scheduler: the cheapest pending jobs, a window at a time.
+/* Dispatch: giving the scheduler the cheapest pending jobs, a window at a time.
  *
- * The feeder moves a cursor along the queue. When the queue changes behind it, through an ingest or
- * through jobs that follow finished ones, it starts again from the cheapest job and steps over
- * those that are out already. */
+ * The dispatcher moves a cursor along the queue. When the queue changes behind it, through an
+ * ingest or through jobs that follow finished ones, it starts again from the cheapest job and skips
+ * those that are active already. */
 #ifndef PZ_CRUNCH_DISPATCH_H
 #define PZ_CRUNCH_DISPATCH_H
 
@@ -19,18 +19,18 @@ typedef struct {
     const pz_checkpoint *checkpoint;
     pz_progress_printer *printer;
 
-    uint64_t fed; /* jobs, in all */
-    bool stale;   /* set it to make the feeder start again */
-    pz_queue_marks marks;
-    pz_queue_place cursor;
-    pz_ids out;       /* the jobs that were out when it last started again, in order */
-    size_t room;      /* for jobs, in this walk */
-    bool renewing;    /* this walk fills the window anew, so jobs that are out take room too */
+    uint64_t dispatched; /* jobs, in all */
+    bool stale;          /* set it to restart from the cheapest job */
+    pz_queue_version version;
+    pz_queue_position cursor;
+    pz_ids active;    /* the jobs that were active at the last restart, in order */
+    size_t capacity;  /* for jobs, in this walk */
+    bool restarting;  /* this walk refills the window, so active jobs count too */
     double next_cost; /* of the job at which it ended */
     pz_stored_job loaded;
 } pz_dispatcher;
 
-/* Looks for changes, takes back dropped jobs, and adds `wanted` more. */
+/* Looks for changes, cancels dropped jobs, and adds `wanted` more. */
 pz_status pz_dispatch(pz_dispatcher *dispatcher, size_t wanted, pz_error *error);
 
 void pz_dispatcher_free(pz_dispatcher *dispatcher);

@@ -13,11 +13,11 @@
 enum { MANY_JOBS = 1000 };
 
 /* The model counts for this many seconds of timed work, so a few tiny jobs cannot overturn it. */
-static const double TRUST_IN_MODEL = 0.2;
+static const double MODEL_WEIGHT = 0.2;
 
-/* Beside the gauges of the running units, as parts of one unit: the units before them, and the
- * model alone. */
-static const double TRUST_IN_PAST = 0.3, TRUST_IN_GUESS = 0.1;
+/* Weights against the progress of the running units, as parts of one unit: the units before them,
+ * and the model alone. */
+static const double PAST_WEIGHT = 0.3, GUESS_WEIGHT = 0.1;
 
 /* Counting the queue takes no more than this part of the time. */
 static const double COUNTING_SHARE = 0.02, MIN_COUNT_INTERVAL = 0.2;
@@ -25,14 +25,14 @@ static const double COUNTING_SHARE = 0.02, MIN_COUNT_INTERVAL = 0.2;
 /* A unit that is overdue is taken to need this much more of the time that it has had. */
 static const double OVERRUN = 0.1;
 
-static const double LONGEST = 1e18; /* what stands for a time that is not a number */
+static const double MAX_SECONDS = 1e18; /* what stands for a time that is not a number */
 
 void pz_eta_free(pz_eta *eta) {
     pz_heartbeat_free(&eta->heartbeat);
     free(eta->corrections);
 }
 
-static pz_correction *find_pace(const pz_eta *eta, const char *kind) {
+static pz_correction *find_correction(const pz_eta *eta, const char *kind) {
     for (size_t i = 0; kind && i < eta->correction_count; i++)
         if (strcmp(eta->corrections[i].kind, kind) == 0)
             return &eta->corrections[i];
@@ -40,33 +40,46 @@ static pz_correction *find_pace(const pz_eta *eta, const char *kind) {
 }
 
 static double corrected(const pz_eta *eta, const char *kind, double modelled) {
-    const pz_correction *correction = find_pace(eta, kind);
-    return correction ? modelled * (correction->waited + TRUST_IN_MODEL) /
-                            (correction->modelled + TRUST_IN_MODEL)
+    const pz_correction *correction = find_correction(eta, kind);
+    return correction ? modelled * (correction->wall_seconds + MODEL_WEIGHT) /
+                            (correction->modelled + MODEL_WEIGHT)
                       : modelled;
 }
 
 void pz_eta_learn(pz_eta *eta, const pz_job_report *report) {
-    if (report->news.share <= 0)
+    if (report->recent.share <= 0)
         return;
-    pz_correction *correction = find_pace(eta, report->job.kind->name);
+    pz_correction *correction = find_correction(eta, report->job.kind->name);
     if (!correction) {
         eta->corrections = pz_grow(eta->corrections, eta->correction_count,
                                    &eta->correction_capacity, sizeof *correction);
         correction = &eta->corrections[eta->correction_count++];
         *correction = (pz_correction){.kind = report->job.kind->name};
     }
-    correction->modelled += report->cost * report->news.share;
-    correction->waited += report->news.waited;
+    correction->modelled += report->cost * report->recent.share;
+    correction->wall_seconds += report->recent.wall_seconds;
+}
+
+void pz_eta_learn_backlog(pz_eta *eta, uint64_t jobs, double seconds) {
+    eta->jobs_behind += jobs;
+    eta->seconds_behind += seconds;
+}
+
+void pz_eta_set_finishing(pz_eta *eta, const pz_job_report *report, int64_t at_case,
+                          int64_t last_case) {
+    if (report != eta->finishing.report)
+        eta->finishing = (pz_finishing_job){report, pz_clock_now(), .first_case = at_case};
+    eta->finishing.at_case = at_case;
+    eta->finishing.last_case = last_case;
 }
 
 /* The seconds that one thread would need for the whole job. */
-static double whole_time(const pz_eta *eta, const pz_task *task, const pz_effort *timed) {
+static double whole_time(const pz_eta *eta, const pz_task *task, const pz_timing *timed) {
     if (timed->share > 0)
-        return timed->waited / timed->share;
-    if (task->now->share > 0) /* it is resumed */
-        return pz_done_ranges_seconds(&task->now->done_ranges) / task->now->share;
-    return corrected(eta, task->now->job.kind->name, task->cost);
+        return timed->wall_seconds / timed->share;
+    if (task->report->share > 0) /* it is resumed */
+        return pz_done_ranges_seconds(&task->report->done_ranges) / task->report->share;
+    return corrected(eta, task->report->job.kind->name, task->cost);
 }
 
 static pz_running_job *add_running_job(pz_eta *eta, const pz_job_report *report, const char *note) {
@@ -79,7 +92,7 @@ static pz_running_job *add_running_job(pz_eta *eta, const pz_job_report *report,
     return job;
 }
 
-static void summary_settling(pz_eta *eta, const pz_finishing_job *finishing) {
+static void add_finishing_job(pz_eta *eta, const pz_finishing_job *finishing) {
     const double behind = (double)(finishing->at_case - finishing->first_case);
     const double ahead = fmax((double)(finishing->last_case - finishing->at_case), 0);
     if (behind <= 0)
@@ -90,7 +103,7 @@ static void summary_settling(pz_eta *eta, const pz_finishing_job *finishing) {
     job->seconds_left = (pz_clock_now() - finishing->since) * ahead / behind;
 }
 
-/* The units that are out. */
+/* The running units. */
 typedef struct {
     double each;            /* seconds that a whole one takes */
     double done;            /* of each on average, from 0 to 1 */
@@ -100,18 +113,18 @@ typedef struct {
 static round_state round_by_age(const pz_task *task, double each) {
     if (task->running == 0)
         return (round_state){.each = each};
-    const double began = (task->departures + task->unit_progress.setup) / task->running;
+    const double began = (task->start_times + task->unit_progress.setup) / task->running;
     const double age = fmax(pz_clock_now() - began, 0);
     const double to_come = fmax(each - age, OVERRUN * age);
     return (round_state){each, age > 0 ? age / (age + to_come) : 0, to_come, to_come};
 }
 
-/* `trust` is the number of units' worth that the earlier figure for `each` counts for. */
-static round_state round_by_progresses(const pz_readings *unit_progress, double each,
-                                       double trust) {
+/* `weight` is the number of units' worth that the earlier figure for `each` counts for. */
+static round_state round_by_progress(const pz_unit_progress *unit_progress, double each,
+                                     double weight) {
     const double done = unit_progress->done / unit_progress->units,
                  seconds = unit_progress->seconds / unit_progress->units;
-    each = (trust * each + seconds) / (trust + done);
+    each = (weight * each + seconds) / (weight + done);
     return (round_state){each, done, (1 - unit_progress->max_done) * each,
                          (1 - unit_progress->min_done) * each};
 }
@@ -124,39 +137,39 @@ static double seconds_to_end(const round_state *now, double waiting_units, doubl
     return now->latest - idle_at_end * (now->latest - now->soonest) + rounds * now->each;
 }
 
-static void summary_task(void *context, const pz_task *task) {
+static void add_task(void *context, const pz_task *task) {
     pz_eta *eta = context;
-    const pz_effort timed = pz_task_effort(task);
+    const pz_timing timed = pz_task_timing(task);
     const double share = pz_task_share(task);
     const double units =
-        (double)(task->now->shape.units - pz_done_ranges_units(&task->now->done_ranges));
-    const double each = fmin((1 - share) * whole_time(eta, task, &timed) / units, LONGEST);
-    const round_state now =
-        task->unit_progress.done > 0
-            ? round_by_progresses(&task->unit_progress, each,
-                                  timed.units > 0 ? TRUST_IN_PAST : TRUST_IN_GUESS)
-            : round_by_age(task, each);
+        (double)(task->report->shape.units - pz_done_ranges_units(&task->report->done_ranges));
+    const double each = fmin((1 - share) * whole_time(eta, task, &timed) / units, MAX_SECONDS);
+    const round_state now = task->unit_progress.done > 0
+                                ? round_by_progress(&task->unit_progress, each,
+                                                    timed.units > 0 ? PAST_WEIGHT : GUESS_WEIGHT)
+                                : round_by_age(task, each);
 
-    pz_running_job *job = add_running_job(eta, task->now, "");
+    pz_running_job *job = add_running_job(eta, task->report, "");
     job->threads = task->holders;
     job->progress = share + (1 - share) * task->running * now.done / units;
-    job->rate = timed.waited > 0 ? (double)timed.units * task->holders / timed.waited : 0;
+    job->rate =
+        timed.wall_seconds > 0 ? (double)timed.units * task->holders / timed.wall_seconds : 0;
     job->seconds_left = seconds_to_end(&now, units - task->running, task->holders);
 }
 
 static void update_time_left(pz_eta *eta) {
     pz_heartbeat *heartbeat = &eta->heartbeat;
-    heartbeat->seconds_left = fmin(fmax(eta->ends_at - pz_clock_now(), 0), LONGEST);
+    heartbeat->seconds_left = fmin(fmax(eta->ends_at - pz_clock_now(), 0), MAX_SECONDS);
     for (size_t i = 0; i < heartbeat->count; i++)
         heartbeat->seconds_left = fmax(heartbeat->seconds_left, heartbeat->jobs[i].seconds_left);
 }
 
 void pz_eta_update(pz_eta *eta, pz_scheduler *scheduler) {
     eta->heartbeat.count = 0;
-    eta->heartbeat.updated_at = pz_moment_now();
+    eta->heartbeat.updated_at = pz_time_now();
     if (eta->finishing.report)
-        summary_settling(eta, &eta->finishing);
-    pz_scheduler_visit_running(scheduler, summary_task, eta);
+        add_finishing_job(eta, &eta->finishing);
+    pz_scheduler_visit_running(scheduler, add_task, eta);
     update_time_left(eta);
 }
 
@@ -166,30 +179,30 @@ typedef struct {
     size_t running_found;
     uint64_t jobs;
     double seconds; /* of one thread */
-} family;
+} queue_total;
 
-static pz_status count_job(pz_queue_walk *walk, const pz_queued *job, pz_error *error) {
+static pz_status count_job(pz_queue_walk *walk, const pz_queued_job *job, pz_error *error) {
     (void)error;
-    family *sum = (family *)walk;
+    queue_total *sum = (queue_total *)walk;
     const pz_heartbeat *heartbeat = &sum->eta->heartbeat;
     sum->jobs++;
     for (size_t i = 0; i < heartbeat->count && sum->running_found < heartbeat->count; i++) {
-        if (heartbeat->jobs[i].job_id == job->place.id) {
+        if (heartbeat->jobs[i].job_id == job->position.id) {
             sum->running_found++;
             sum->seconds += heartbeat->jobs[i].seconds_left * heartbeat->jobs[i].threads;
             return PZ_OK;
         }
     }
-    sum->seconds += corrected(sum->eta, job->kind, job->place.estimate * (1 - job->progress));
+    sum->seconds += corrected(sum->eta, job->kind, job->seconds_left);
     return PZ_OK;
 }
 
 pz_status pz_eta_count(pz_eta *eta, pz_store *store, const char *dataset, const pz_stop *stop,
                        pz_error *error) {
     const double start = pz_clock_now(), used = pz_clock_thread();
-    family sum = {.walk = {.visit = count_job, .dataset = dataset, .stop = stop}, .eta = eta};
+    queue_total sum = {.walk = {.visit = count_job, .dataset = dataset, .stop = stop}, .eta = eta};
     PZ_TRY(pz_store_begin_read(store, error));
-    PZ_TRY(pz_store_end(store, pz_store_walk_queue(store, (pz_queue_place){0}, &sum.walk, error),
+    PZ_TRY(pz_store_end(store, pz_store_walk_queue(store, (pz_queue_position){0}, &sum.walk, error),
                         error));
     eta->jobs = sum.jobs;
     const double to_save = eta->jobs_behind < MANY_JOBS

@@ -32,7 +32,7 @@ void pz_lock_describe(const pz_heartbeat *holder, pz_buffer *text) {
     pz_buffer_printf(text, "process %" PRId64, holder->pid);
     if (holder->threads > 0)
         pz_buffer_printf(text, " on %s since %s", holder->host,
-                         pz_format_moment(holder->started_at).text);
+                         pz_format_local_time(holder->started_at).text);
 }
 
 static pz_status refuse(pz_store *store, int64_t pid, pz_error *error) {

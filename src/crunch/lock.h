@@ -18,7 +18,7 @@ pz_status pz_lock_take(pz_store *store, int *lock, pz_error *error);
 /* The holder's process id, or 0 if there is none. */
 pz_status pz_lock_holder(const pz_store *store, int64_t *pid, pz_error *error);
 
-/* Takes -1 too. */
+/* -1 is allowed. */
 void pz_lock_release(int lock);
 
 /* "process 4711 on orion since 22:15" */

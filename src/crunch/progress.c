@@ -12,17 +12,17 @@
 #include "base/escape.h"
 #include "crunch/deadline.h"
 
-enum { USUAL_WIDTH = 80 };
+enum { DEFAULT_WIDTH = 80 };
 
 static const double REDRAW_INTERVAL = 0.2;
 
 /* A log gets its lines at doubling times, and then at a steady pace. */
-static const double FIRST_LOG_LINE = 2, LONGEST_LOG_INTERVAL = 600;
+static const double FIRST_LOG_LINE = 2, MAX_LOG_INTERVAL = 600;
 
 static const char CLEAR_LINE[] = "\r\033[K";
 
-__attribute__((format(printf, 2, 0))) static void keep(pz_progress_printer *printer,
-                                                       const char *format, va_list arguments) {
+__attribute__((format(printf, 2, 0))) static void
+buffer_line(pz_progress_printer *printer, const char *format, va_list arguments) {
     char line[sizeof(pz_error) + PZ_NAME_SIZE];
     vsnprintf(line, sizeof line, format, arguments);
     pz_escape_terminal(&printer->messages, (pz_bytes){(const uint8_t *)line, strlen(line)});
@@ -33,14 +33,14 @@ void pz_progress_printer_note(pz_progress_printer *printer, const char *format, 
     va_list arguments;
     va_start(arguments, format);
     if (!printer->quiet)
-        keep(printer, format, arguments);
+        buffer_line(printer, format, arguments);
     va_end(arguments);
 }
 
 void pz_progress_printer_warn(pz_progress_printer *printer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    keep(printer, format, arguments);
+    buffer_line(printer, format, arguments);
     va_end(arguments);
 }
 
@@ -71,7 +71,7 @@ void pz_describe_pool(const pz_heartbeat *heartbeat, pz_buffer *text) {
         pz_buffer_printf(text, " in %s", pz_format_amount(heartbeat->ranks, "rank").text);
     pz_buffer_printf(text, " (kernel %s)", heartbeat->kernel);
     if (heartbeat->stops_at > 0)
-        pz_buffer_printf(text, ", until %s", pz_format_moment(heartbeat->stops_at).text);
+        pz_buffer_printf(text, ", until %s", pz_format_local_time(heartbeat->stops_at).text);
 }
 
 static void describe_run(const pz_heartbeat *heartbeat, pz_buffer *text) {
@@ -89,7 +89,7 @@ static void describe_run(const pz_heartbeat *heartbeat, pz_buffer *text) {
 static int terminal_width(void) {
     struct winsize size;
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col
-                                                                           : USUAL_WIDTH;
+                                                                           : DEFAULT_WIDTH;
 }
 
 static void write_progress(pz_progress_printer *printer, const pz_heartbeat *heartbeat) {
@@ -98,7 +98,7 @@ static void write_progress(pz_progress_printer *printer, const pz_heartbeat *hea
     if (printer->redraws) /* a line that wraps could not be drawn over */
         fprintf(stderr, "%s%.*s", CLEAR_LINE, terminal_width() - 1, pz_buffer_text(&line));
     else
-        fprintf(stderr, "%s %s\n", pz_format_moment(heartbeat->updated_at).text,
+        fprintf(stderr, "%s %s\n", pz_format_local_time(heartbeat->updated_at).text,
                 pz_buffer_text(&line));
     printer->drawn = printer->redraws;
     pz_buffer_free(&line);
@@ -119,8 +119,7 @@ bool pz_progress_printer_due(pz_progress_printer *printer) {
     if (printer->quiet || now < printer->next_line)
         return false;
     printer->next_line =
-        now +
-        (printer->redraws ? REDRAW_INTERVAL : fmin(now - printer->started, LONGEST_LOG_INTERVAL));
+        now + (printer->redraws ? REDRAW_INTERVAL : fmin(now - printer->started, MAX_LOG_INTERVAL));
     return true;
 }
 

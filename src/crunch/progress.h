@@ -14,18 +14,18 @@ typedef struct {
     pz_buffer messages;
 } pz_progress_printer;
 
-/* These only keep the line, so they may be called with the database locked. */
+/* These only buffer the line, so they may be called with the database locked. */
 void pz_progress_printer_note(pz_progress_printer *printer, const char *format, ...) PZ_PRINTF(2);
 void pz_progress_printer_warn(pz_progress_printer *printer, const char *format, ...) PZ_PRINTF(2);
 
 /* Whether it is time for another progress line. */
 bool pz_progress_printer_due(pz_progress_printer *printer);
 
-/* Writes the kept lines, and then progress if there is a bulletin. It does neither while stderr
- * would block, as under a pager or after Ctrl-S, since the run would stand still. */
+/* Writes the buffered lines, and then progress if there is a heartbeat. It does neither while
+ * stderr would block, as under a pager or after Ctrl-S, since the run would stand still. */
 void pz_progress_printer_update(pz_progress_printer *printer, const pz_heartbeat *heartbeat);
 
-/* Writes the kept lines, and clears the progress line. */
+/* Writes the buffered lines, and clears the progress line. */
 void pz_progress_printer_close(pz_progress_printer *printer);
 
 /* "queens n=20: 34.5%, 120 units/s, 12 min left" */

@@ -1,5 +1,5 @@
-/* First their inputs and the questions of their results are loaded, as any ingest would. Then each
- * result is audited, held against ours, and adopted. */
+/* First their inputs and the cases that have results are loaded, as any ingest would. Then each
+ * result is verified, compared with ours, and copied. */
 #include "ingest/merge.h"
 
 #include "base/escape.h"
@@ -32,8 +32,8 @@ static pz_status join_sweeps(merge *work, const pz_input *theirs, const pz_input
 
 /* Expected answers may join an input that has none, and stay if theirs has none. Of two sweeps that
  * differ in that, the one that stays must have all the cases. */
-static pz_status meet_namesake(merge *work, const pz_input *theirs, const pz_input *ours,
-                               pz_input *copy, pz_error *error) {
+static pz_status merge_same_name(merge *work, const pz_input *theirs, const pz_input *ours,
+                                 pz_input *copy, pz_error *error) {
     const bool same = pz_inputs_alike(theirs, ours);
     if (same && theirs->answer_digest == ours->answer_digest)
         return ours->is_sweep ? join_sweeps(work, theirs, ours, error) : PZ_OK;
@@ -56,7 +56,7 @@ static pz_status merge_input(merge *work, const pz_input *theirs, pz_error *erro
     pz_status status =
         pz_store_find_input(work->merger.into, copy.dataset, copy.name, &ours, error);
     if (status == PZ_OK)
-        status = ours.id ? meet_namesake(work, theirs, &ours, &copy, error)
+        status = ours.id ? merge_same_name(work, theirs, &ours, &copy, error)
                          : add_input(work, theirs, &copy, error);
     pz_input_free(&ours);
     return status;
@@ -80,19 +80,19 @@ static pz_status refuse_damage(const merge *work, const pz_record *theirs, pz_er
     return PZ_BAD_INPUT;
 }
 
-static pz_status load_question(void *context, pz_scanned *scanned, pz_error *error) {
+static pz_status load_case(void *context, pz_scanned *scanned, pz_error *error) {
     merge *work = context;
     const pz_record *theirs = &scanned->record;
-    const pz_status audited = pz_scanned_audit(scanned, &work->their_chunks.source, error);
-    if (audited == PZ_DISAGREES)
+    const pz_status verified = pz_scanned_audit(scanned, &work->their_chunks.source, error);
+    if (verified == PZ_DISAGREES)
         return refuse_damage(work, theirs, error);
-    PZ_TRY(audited);
+    PZ_TRY(verified);
     const uint32_t wants = pz_result_wants(&theirs->result);
     int64_t id;
     return wants ? pz_loader_add_case(work->loader, &theirs->key, wants, &id, error) : PZ_OK;
 }
 
-static void tell_disagreement(merge *work, const pz_record *ours, const char *difference) {
+static void report_disagreement(merge *work, const pz_record *ours, const char *difference) {
     pz_buffer name = {0};
     pz_record_describe(ours, &name);
     pz_print_line(work->options->log, "%s: %s; ours is kept", pz_buffer_text(&name), difference);
@@ -104,7 +104,7 @@ static bool knows_more(const pz_result *theirs, const pz_result *ours) {
     return (pz_result_wants(theirs) & ~pz_result_wants(ours)) || (theirs->listed && !ours->listed);
 }
 
-static pz_status adopt_result(void *context, pz_scanned *scanned, pz_error *error) {
+static pz_status merge_result(void *context, pz_scanned *scanned, pz_error *error) {
     merge *work = context;
     pz_record *theirs = &scanned->record;
     if (pz_result_extent(&theirs->result) == 0)
@@ -114,9 +114,9 @@ static pz_status adopt_result(void *context, pz_scanned *scanned, pz_error *erro
     PZ_TRY_OUT(pz_store_find_record(work->merger.into, &ours, error));
     if (pz_result_compare(&ours.result, &theirs->result, pz_store_path(work->merger.from), error) !=
         PZ_OK) {
-        tell_disagreement(work, &ours, error->message);
+        report_disagreement(work, &ours, error->message);
     } else if (knows_more(&theirs->result, &ours.result)) {
-        status = pz_merger_take(&work->merger, &ours, theirs, error);
+        status = pz_merger_add_result(&work->merger, &ours, theirs, error);
         work->summary->new_results++;
     }
 out:
@@ -124,16 +124,16 @@ out:
     return status;
 }
 
-/* The cases of replaced inputs are let go first, since some may come back with a result. */
+/* The cases of replaced inputs are released first, since some may come back with a result. */
 static pz_status merge_all(merge *work, pz_error *error) {
     pz_store *from = work->merger.from;
     uint64_t new_cases;
     PZ_TRY(merge_inputs(work, error));
     PZ_TRY(pz_loader_finish(work->loader, &new_cases, error));
-    PZ_TRY(pz_store_scan_cases(from, load_question, work, error));
+    PZ_TRY(pz_store_scan_cases(from, load_case, work, error));
     PZ_TRY(pz_loader_finish(work->loader, &new_cases, error));
     work->summary->new_cases += new_cases;
-    PZ_TRY(pz_store_scan_cases(from, adopt_result, work, error));
+    PZ_TRY(pz_store_scan_cases(from, merge_result, work, error));
     return pz_merger_finish(&work->merger, error);
 }
 

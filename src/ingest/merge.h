@@ -9,7 +9,7 @@
 typedef struct {
     const char *dataset; /* takes the place of every dataset's name; or NULL */
     bool replace;        /* other content may take a known name */
-    FILE *log;           /* where each disagreement is told */
+    FILE *log;           /* where each disagreement is reported */
 } pz_merge_options;
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 } pz_merge_summary;
 
 /* `into` is in a write transaction, and `from` is another file, open for reading and in none. A
- * result that disagrees is told, counted and left as it was; the status is still PZ_OK. */
+ * result that disagrees is reported, counted and left as it was; the status is still PZ_OK. */
 pz_status pz_merge(pz_store *into, pz_store *from, const pz_merge_options *options,
                    pz_merge_summary *summary, pz_error *error);
 

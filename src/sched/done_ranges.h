@@ -1,7 +1,7 @@
-/* Which units of a job are finished, and what they came to.
+/* The finished units of a job, as sorted ranges with their folded results.
  *
- * Neighbouring units fold into one span as they arrive. Units are handed out in order, so a tally
- * has about as many spans as there are workers, even for a job of billions of units. */
+ * Neighbouring units fold into one range as they arrive. Units are handed out in order, so there
+ * are about as many ranges as there are workers, even for a job of billions of units. */
 #ifndef PZ_SCHED_DONE_RANGES_H
 #define PZ_SCHED_DONE_RANGES_H
 
@@ -13,30 +13,30 @@ typedef struct {
     pz_buffer result;
 } pz_unit_range;
 
-/* Starts as {0}. The spans are in order, with a gap after each. */
+/* Starts as {0}. The ranges are in order, with a gap after each. */
 typedef struct {
-    pz_unit_range *spans;
+    pz_unit_range *items;
     size_t count, capacity;
 } pz_done_ranges;
 
-/* Copies a span in. Fails if it overlaps another or cannot be folded; nothing in the tally can be
- * trusted then, so it is left empty. */
-pz_status pz_done_ranges_add(pz_done_ranges *done_ranges, const pz_job *job,
-                             const pz_unit_range *span, pz_error *error);
+/* Copies a range in. Fails if it overlaps another or cannot be folded; no range can be trusted
+ * then, so all are removed. */
+pz_status pz_done_ranges_add(pz_done_ranges *done, const pz_job *job, const pz_unit_range *range,
+                             pz_error *error);
 
 /* The first unit, from `unit` on, that is not finished. */
-uint64_t pz_done_ranges_next_gap(const pz_done_ranges *done_ranges, uint64_t unit);
+uint64_t pz_done_ranges_next_gap(const pz_done_ranges *done, uint64_t unit);
 
-uint64_t pz_done_ranges_units(const pz_done_ranges *done_ranges);
-double pz_done_ranges_seconds(const pz_done_ranges *done_ranges);
+uint64_t pz_done_ranges_units(const pz_done_ranges *done);
+double pz_done_ranges_seconds(const pz_done_ranges *done);
 
 /* The part of the time of a job of `units` units, from 0 to 1, that the finished ones stand for. */
-double pz_done_ranges_share(const pz_done_ranges *done_ranges, const pz_job *job, uint64_t units);
+double pz_done_ranges_share(const pz_done_ranges *done, const pz_job *job, uint64_t units);
 
-/* The result of the first span: the job's total, once that span is the whole job. Borrowed. */
-pz_bytes pz_done_ranges_total(const pz_done_ranges *done_ranges);
+/* The result of the first range: the job's total, once that range is the whole job. Borrowed. */
+pz_bytes pz_done_ranges_total(const pz_done_ranges *done);
 
-pz_done_ranges pz_done_ranges_copy(const pz_done_ranges *done_ranges);
-void pz_done_ranges_free(pz_done_ranges *done_ranges);
+pz_done_ranges pz_done_ranges_copy(const pz_done_ranges *done);
+void pz_done_ranges_free(pz_done_ranges *done);
 
 #endif

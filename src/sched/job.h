@@ -1,4 +1,4 @@
-/* A job, as the scheduler and MPI see it.
+/* The interface between the scheduler and the solvers: jobs, their units, and job kinds.
  *
  * A job is cut into numbered units. What a unit computes depends only on the job and on its kind's
  * version, never on threads, memory, kernel or timing, so units may run anywhere, in any order and

@@ -1,18 +1,20 @@
 /* The scheduler is a list of tasks in order of cost, under one lock.
  *
- * There is no dispatcher. A worker that has finished a unit takes the lock, folds its result into
- * the task's tally and chooses its own next unit, so a unit costs no thread switch, and a serial
- * job goes straight on from the total in memory. A unit is only a number until it is handed out.
+ * There is no dispatch thread. A worker that has finished a unit takes the lock, folds its result
+ * into the task's done ranges and chooses its own next unit, so a unit costs no thread switch, and
+ * a serial job goes straight on from the total in memory. A unit is only a number until it is
+ * handed out.
  *
  * Nothing polls. A worker that finds nothing sleeps; one that changes task wakes one sleeper, who
- * does the same in turn. The owner is woken only when it is needed.
+ * does the same in action. The owner is woken only when it is needed.
  *
  * Memory is bounded on both sides. The owner is asked for jobs only while fewer than a window of
- * them are due, and workers pause while the uncollected reports weigh more than MOST_BACKLOG.
+ * them are due, and workers pause while the uncollected reports take more than MAX_BACKLOG.
  *
- * A task leaves the list when it ends, and is freed when the last seat lets go of it. */
+ * A task leaves the list when it ends, and is freed when the last slot leaves it. */
 #include "sched/scheduler.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -22,7 +24,7 @@ enum {
     MIN_WINDOW = 512,
     WINDOW_PER_SLOT = 4,
     MAX_BACKLOG = 16 << 20,
-    REPORT_WEIGHT = 512, /* about what a report takes besides its subject, total and outputs */
+    REPORT_SIZE = 512, /* about what a report takes besides its subject, total and outputs */
 };
 
 typedef struct {
@@ -45,22 +47,22 @@ struct pz_scheduler {
     size_t due;     /* the tasks within it */
     pz_job_report *reports, **last_report;
     size_t backlog; /* bytes */
-    bool news, halted;
+    bool has_reports, halted;
     uint64_t epoch;
 };
 
-static pz_needs needs_of(const pz_scheduler *scheduler) {
-    const bool dry = isfinite(scheduler->horizon) && scheduler->due <= scheduler->window / 2 &&
+static pz_scheduler_state state_of(const pz_scheduler *scheduler) {
+    const bool low = isfinite(scheduler->horizon) && scheduler->due <= scheduler->window / 2 &&
                      scheduler->backlog < MAX_BACKLOG;
-    return (pz_needs){.wanted = dry ? scheduler->window - scheduler->due : 0,
-                      .news = scheduler->news,
-                      .pressed = scheduler->backlog >= MAX_BACKLOG / 2,
-                      .idle = !scheduler->cheapest};
+    return (pz_scheduler_state){.wanted = low ? scheduler->window - scheduler->due : 0,
+                                .has_reports = scheduler->has_reports,
+                                .backlogged = scheduler->backlog >= MAX_BACKLOG / 2,
+                                .idle = !scheduler->cheapest};
 }
 
 static bool owner_needed(const pz_scheduler *scheduler) {
-    const pz_needs needs = needs_of(scheduler);
-    return needs.wanted > 0 || needs.pressed || needs.idle;
+    const pz_scheduler_state state = state_of(scheduler);
+    return state.wanted > 0 || state.backlogged || state.idle;
 }
 
 static void wake_all(pz_scheduler *scheduler) {
@@ -70,7 +72,7 @@ static void wake_all(pz_scheduler *scheduler) {
 
 /* The list of tasks. */
 
-static void enlist(pz_scheduler *scheduler, pz_task *task) {
+static void insert_task(pz_scheduler *scheduler, pz_task *task) {
     task->previous = scheduler->costliest;
     while (task->previous && task->previous->cost > task->cost)
         task->previous = task->previous->previous;
@@ -81,12 +83,12 @@ static void enlist(pz_scheduler *scheduler, pz_task *task) {
     scheduler->due += task->cost <= scheduler->horizon;
 }
 
-static void channel(pz_scheduler *scheduler, pz_job_report *report) {
+static void queue_report(pz_scheduler *scheduler, pz_job_report *report) {
     *scheduler->last_report = report;
     scheduler->last_report = &report->next;
     scheduler->backlog +=
-        REPORT_WEIGHT + report->job.subject.size + pz_done_ranges_total(&report->done_ranges).size;
-    scheduler->news = true;
+        REPORT_SIZE + report->job.subject.size + pz_done_ranges_total(&report->done_ranges).size;
+    scheduler->has_reports = true;
 }
 
 static void stop_units(pz_scheduler *scheduler, const pz_task *task) {
@@ -96,37 +98,38 @@ static void stop_units(pz_scheduler *scheduler, const pz_task *task) {
     scheduler->epoch++;
 }
 
-static void retire(pz_scheduler *scheduler, pz_task *task) {
+static void end_task(pz_scheduler *scheduler, pz_task *task) {
+    assert(task->report->state != PZ_TASK_UNFINISHED);
     *(task->previous ? &task->previous->next : &scheduler->cheapest) = task->next;
     *(task->next ? &task->next->previous : &scheduler->costliest) = task->previous;
     scheduler->due -= task->cost <= scheduler->horizon;
     if (task->running > 0)
         stop_units(scheduler, task);
-    if (task->now->state != PZ_TASK_DROPPED)
-        channel(scheduler, pz_task_report(task));
+    if (task->report->state != PZ_TASK_DROPPED)
+        queue_report(scheduler, pz_task_report(task));
     if (task->holders == 0)
         pz_task_free(task);
 }
 
-/* A seat's turn. */
+/* Giving a slot a unit, and taking it back. */
 
-static void vacate(pz_slot *slot) {
+static void free_slot(pz_slot *slot) {
     pz_task *task = slot->task;
     if (!task)
         return;
     pz_slot_leave(slot);
-    if (task->holders == 0 && task->now->state != PZ_TASK_UNFINISHED)
+    if (task->holders == 0 && task->report->state != PZ_TASK_UNFINISHED)
         pz_task_free(task);
 }
 
-static pz_slot_action next_turn(pz_scheduler *scheduler, pz_slot *slot) {
+static pz_slot_action next_action(pz_scheduler *scheduler, pz_slot *slot) {
     if (scheduler->backlog >= MAX_BACKLOG || scheduler->halted)
         return PZ_SLOT_PAUSE;
-    const int64_t last_job = slot->task ? slot->task->now->job_id : 0;
-    vacate(slot);
+    const int64_t last_job = slot->task ? slot->task->report->job_id : 0;
+    free_slot(slot);
     pz_task *task =
         pz_slots_choose(&scheduler->slots, slot, scheduler->cheapest, scheduler->horizon);
-    if (last_job != (task ? task->now->job_id : 0)) {
+    if (last_job != (task ? task->report->job_id : 0)) {
         scheduler->epoch++;
         pthread_cond_signal(&scheduler->work);
     }
@@ -137,17 +140,17 @@ static pz_slot_action next_turn(pz_scheduler *scheduler, pz_slot *slot) {
     return PZ_SLOT_RUN;
 }
 
-static void end_turn(pz_scheduler *scheduler, const pz_slot *slot) {
+static void end_unit(pz_scheduler *scheduler, const pz_slot *slot) {
     pz_task *task = slot->task;
     pz_task_release(task, slot->assignment);
-    if (task->now->state != PZ_TASK_UNFINISHED ||
+    if (task->report->state != PZ_TASK_UNFINISHED ||
         (scheduler->halted && slot->assignment->status != PZ_OK))
         return;
     pz_task_accept(task, slot->assignment);
     scheduler->backlog += slot->assignment->output.size;
-    scheduler->news = true;
-    if (task->now->state != PZ_TASK_UNFINISHED)
-        retire(scheduler, task);
+    scheduler->has_reports = true;
+    if (task->report->state != PZ_TASK_UNFINISHED)
+        end_task(scheduler, task);
     if (owner_needed(scheduler))
         pthread_cond_signal(&scheduler->needed);
 }
@@ -158,13 +161,13 @@ static void *work(void *argument) {
     pz_worker worker = {.table_cache = scheduler->table_cache};
     pthread_mutex_lock(&scheduler->lock);
     while (!scheduler->halted) {
-        const pz_slot_action turn = next_turn(scheduler, self->slot);
-        if (turn == PZ_SLOT_RUN) {
+        const pz_slot_action action = next_action(scheduler, self->slot);
+        if (action == PZ_SLOT_RUN) {
             pthread_mutex_unlock(&scheduler->lock);
             pz_worker_run(&worker, self->slot->assignment);
             pthread_mutex_lock(&scheduler->lock);
-            end_turn(scheduler, self->slot);
-        } else if (turn == PZ_SLOT_FREE_TABLES && worker.tables) {
+            end_unit(scheduler, self->slot);
+        } else if (action == PZ_SLOT_FREE_TABLES && worker.tables) {
             pthread_mutex_unlock(&scheduler->lock);
             pz_worker_leave(&worker);
             pthread_mutex_lock(&scheduler->lock);
@@ -183,14 +186,14 @@ pz_assignment *pz_scheduler_assignment(pz_scheduler *scheduler, size_t slot) {
 
 pz_slot_action pz_scheduler_next(pz_scheduler *scheduler, size_t slot) {
     pthread_mutex_lock(&scheduler->lock);
-    const pz_slot_action turn = next_turn(scheduler, &scheduler->slots.items[slot]);
+    const pz_slot_action action = next_action(scheduler, &scheduler->slots.items[slot]);
     pthread_mutex_unlock(&scheduler->lock);
-    return turn;
+    return action;
 }
 
 void pz_scheduler_return(pz_scheduler *scheduler, size_t slot) {
     pthread_mutex_lock(&scheduler->lock);
-    end_turn(scheduler, &scheduler->slots.items[slot]);
+    end_unit(scheduler, &scheduler->slots.items[slot]);
     pthread_mutex_unlock(&scheduler->lock);
 }
 
@@ -245,7 +248,7 @@ void pz_scheduler_free(pz_scheduler *scheduler) {
     for (size_t i = 0; i < scheduler->started; i++)
         pthread_join(scheduler->workers[i].thread, NULL);
     for (size_t i = 0; i < scheduler->slots.count; i++)
-        vacate(&scheduler->slots.items[i]);
+        free_slot(&scheduler->slots.items[i]);
     for (pz_task *task = scheduler->cheapest, *next; task; task = next) {
         next = task->next;
         pz_task_free(task);
@@ -262,25 +265,26 @@ void pz_scheduler_free(pz_scheduler *scheduler) {
 
 void pz_scheduler_add(pz_scheduler *scheduler, int64_t job_id, const pz_job *job, double cost,
                       pz_done_ranges *saved) {
+    assert(job_id > 0);
     pz_task *task = pz_task_new(job_id, job, cost, saved, scheduler->isa);
     pz_error error;
-    if (task->now->state == PZ_TASK_UNFINISHED &&
-        pz_slots_validate(&scheduler->slots, &task->now->shape, &error) != PZ_OK)
+    if (task->report->state == PZ_TASK_UNFINISHED &&
+        pz_slots_validate(&scheduler->slots, &task->report->shape, &error) != PZ_OK)
         pz_task_fail(task, error.message);
     pthread_mutex_lock(&scheduler->lock);
-    enlist(scheduler, task);
-    if (task->now->state != PZ_TASK_UNFINISHED)
-        retire(scheduler, task);
+    insert_task(scheduler, task);
+    if (task->report->state != PZ_TASK_UNFINISHED)
+        end_task(scheduler, task);
     pthread_mutex_unlock(&scheduler->lock);
 }
 
-void pz_scheduler_refuse(pz_scheduler *scheduler, int64_t job_id, const char *reason) {
+void pz_scheduler_add_failed(pz_scheduler *scheduler, int64_t job_id, const char *reason) {
     pthread_mutex_lock(&scheduler->lock);
-    channel(scheduler, pz_job_report_refusal(job_id, reason));
+    queue_report(scheduler, pz_job_report_failure(job_id, reason));
     pthread_mutex_unlock(&scheduler->lock);
 }
 
-void pz_scheduler_expect(pz_scheduler *scheduler, double cost) {
+void pz_scheduler_set_horizon(pz_scheduler *scheduler, double cost) {
     pthread_mutex_lock(&scheduler->lock);
     scheduler->horizon = cost;
     scheduler->due = 0;
@@ -293,11 +297,11 @@ void pz_scheduler_expect(pz_scheduler *scheduler, double cost) {
 void pz_scheduler_drop(pz_scheduler *scheduler, int64_t job_id) {
     pthread_mutex_lock(&scheduler->lock);
     pz_task *task = scheduler->cheapest;
-    while (task && task->now->job_id != job_id)
+    while (task && task->report->job_id != job_id)
         task = task->next;
     if (task) {
-        task->now->state = PZ_TASK_DROPPED;
-        retire(scheduler, task);
+        task->report->state = PZ_TASK_DROPPED;
+        end_task(scheduler, task);
         wake_all(scheduler);
     }
     pthread_mutex_unlock(&scheduler->lock);
@@ -314,7 +318,7 @@ int64_t *pz_scheduler_jobs(pz_scheduler *scheduler, size_t *count) {
     pthread_mutex_lock(&scheduler->lock);
     for (const pz_task *task = scheduler->cheapest; task; task = task->next) {
         ids = pz_grow(ids, *count, &capacity, sizeof *ids);
-        ids[(*count)++] = task->now->job_id;
+        ids[(*count)++] = task->report->job_id;
     }
     for (const pz_job_report *report = scheduler->reports; report; report = report->next) {
         ids = pz_grow(ids, *count, &capacity, sizeof *ids);
@@ -324,27 +328,27 @@ int64_t *pz_scheduler_jobs(pz_scheduler *scheduler, size_t *count) {
     return ids;
 }
 
-pz_needs pz_scheduler_wait(pz_scheduler *scheduler, double seconds) {
+pz_scheduler_state pz_scheduler_wait(pz_scheduler *scheduler, double seconds) {
     pthread_mutex_lock(&scheduler->lock);
     if (!owner_needed(scheduler))
         pz_thread_wait(&scheduler->needed, &scheduler->lock, seconds);
-    const pz_needs needs = needs_of(scheduler);
+    const pz_scheduler_state state = state_of(scheduler);
     pthread_mutex_unlock(&scheduler->lock);
-    return needs;
+    return state;
 }
 
 pz_job_report *pz_scheduler_collect(pz_scheduler *scheduler) {
     pthread_mutex_lock(&scheduler->lock);
     for (pz_task *task = scheduler->cheapest; task; task = task->next)
-        if (task->now->news.units > 0)
-            channel(scheduler, pz_task_report(task));
+        if (task->report->recent.units > 0)
+            queue_report(scheduler, pz_task_report(task));
     pz_job_report *reports = scheduler->reports;
     scheduler->reports = NULL;
     scheduler->last_report = &scheduler->reports;
     if (scheduler->backlog >= MAX_BACKLOG)
         wake_all(scheduler);
     scheduler->backlog = 0;
-    scheduler->news = false;
+    scheduler->has_reports = false;
     pthread_mutex_unlock(&scheduler->lock);
     return reports;
 }
@@ -359,7 +363,7 @@ void pz_scheduler_visit_running(pz_scheduler *scheduler,
     for (pz_task *task = scheduler->cheapest; task; task = task->next) {
         if (task->holders > 0)
             visit(context, task);
-        task->unit_progress = (pz_readings){0};
+        task->unit_progress = (pz_unit_progress){0};
     }
     pthread_mutex_unlock(&scheduler->lock);
 }

@@ -1,5 +1,6 @@
 #include "sched/slots.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -51,9 +52,10 @@ pz_status pz_slots_validate(const pz_slots *slots, const pz_job_shape *shape, pz
                    pz_format_size((double)slots->max_memory).text);
 }
 
-/* What a seat adds by being on a task, when the seats of its site before `end` are counted. */
-static uint64_t charge(const pz_slot *slot, const pz_slot *end, const pz_task *task) {
-    const pz_job_shape *shape = &task->now->shape;
+/* The memory that a slot adds by taking a task, when the slots of its process before `end` are
+ * counted. */
+static uint64_t memory_added(const pz_slot *slot, const pz_slot *end, const pz_task *task) {
+    const pz_job_shape *shape = &task->report->shape;
     if (task->holders > 0 && shape->table_memory > 0)
         for (const pz_slot *other = slot->process; other < end; other++)
             if (other != slot && other->task == task)
@@ -61,37 +63,39 @@ static uint64_t charge(const pz_slot *slot, const pz_slot *end, const pz_task *t
     return memory_needed(shape);
 }
 
-/* The memory that tasks dearer than `waiting` may still take on a host, if `waiting` is to fit as
+/* The memory that tasks costlier than `waiting` may still take on a host, if `waiting` is to fit as
  * soon as the cheaper ones are done. Without this, a long job could keep it out for ever. */
-static uint64_t room_behind(const pz_slots *slots, const pz_host *host, const pz_task *waiting) {
-    uint64_t taken = memory_needed(&waiting->now->shape);
+static uint64_t memory_left_behind(const pz_slots *slots, const pz_host *host,
+                                   const pz_task *waiting) {
+    uint64_t taken = memory_needed(&waiting->report->shape);
     for (const pz_slot *slot = slots->items; slot < slots->items + slots->count; slot++)
         if (slot->host == host && slot->task && slot->task->cost > waiting->cost)
-            taken += charge(slot, slot, slot->task);
+            taken += memory_added(slot, slot, slot->task);
     return taken < host->memory ? host->memory - taken : 0;
 }
 
 pz_task *pz_slots_choose(const pz_slots *slots, const pz_slot *slot, pz_task *tasks,
                          double horizon) {
     const pz_host *host = slot->host;
-    uint64_t room = host->memory - host->used;
-    bool passed_over = false;
+    uint64_t available = host->memory - host->used;
+    bool skipped = false;
     for (pz_task *task = tasks; task && task->cost <= horizon; task = task->next) {
-        if (!pz_task_ready(task) || memory_needed(&task->now->shape) > host->memory)
+        if (!pz_task_ready(task) || memory_needed(&task->report->shape) > host->memory)
             continue;
-        if (charge(slot, slot->process_end, task) <= room)
+        if (memory_added(slot, slot->process_end, task) <= available)
             return task;
-        if (!passed_over) {
-            const uint64_t behind = room_behind(slots, host, task);
-            room = behind < room ? behind : room;
-            passed_over = true;
+        if (!skipped) {
+            const uint64_t behind = memory_left_behind(slots, host, task);
+            available = behind < available ? behind : available;
+            skipped = true;
         }
     }
     return NULL;
 }
 
 void pz_slot_take(pz_slot *slot, pz_task *task) {
-    slot->host->used += charge(slot, slot->process_end, task);
+    slot->host->used += memory_added(slot, slot->process_end, task);
+    assert(!slot->task && slot->host->used <= slot->host->memory);
     slot->task = task;
     task->holders++;
 }
@@ -100,5 +104,5 @@ void pz_slot_leave(pz_slot *slot) {
     pz_task *task = slot->task;
     task->holders--;
     slot->task = NULL;
-    slot->host->used -= charge(slot, slot->process_end, task);
+    slot->host->used -= memory_added(slot, slot->process_end, task);
 }

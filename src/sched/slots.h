@@ -1,8 +1,7 @@
-/* The workers, wherever they are, and the memory that their work takes.
+/* Worker slots and memory accounting.
  *
- * Each worker has a seat. Seats belong to a site, which is a process and holds one copy of a job's
- * tables; sites belong to a host, which has the memory. A thread and an MPI rank differ in nothing
- * else. */
+ * Each worker, a local thread or one of an MPI rank, has a slot. Slots belong to a process, which
+ * holds one copy of a job's tables; processes belong to a host, which has the memory. */
 #ifndef PZ_SCHED_SLOTS_H
 #define PZ_SCHED_SLOTS_H
 
@@ -10,8 +9,8 @@
 
 typedef struct {
     uint32_t threads;
-    uint32_t host;   /* the first site on the same machine, which may be this one */
-    uint64_t memory; /* for the whole host; read from that first site */
+    uint32_t host;   /* the first process on the same machine, which may be this one */
+    uint64_t memory; /* for the whole host; read from that first process */
 } pz_process;
 
 typedef struct {
@@ -20,13 +19,13 @@ typedef struct {
 
 typedef struct pz_slot {
     pz_host *host;
-    struct pz_slot *process, *process_end; /* the seats of its site */
+    struct pz_slot *process, *process_end; /* the slots of its process */
     pz_task *task;                         /* whose tables it holds, or NULL */
     pz_assignment *assignment;
 } pz_slot;
 
 typedef struct {
-    pz_slot *items; /* site by site */
+    pz_slot *items; /* process by process */
     size_t count;
     pz_host *hosts;
     uint64_t max_memory; /* of any host */
@@ -38,11 +37,11 @@ void pz_slots_free(pz_slots *slots);
 /* Fails, with the amount that it needs, if a job fits on no host. */
 pz_status pz_slots_validate(const pz_slots *slots, const pz_job_shape *shape, pz_error *error);
 
-/* The cheapest task that an empty seat should work on now, or NULL. None beyond `horizon`. */
+/* The cheapest task that an empty slot should work on now, or NULL. None beyond `horizon`. */
 pz_task *pz_slots_choose(const pz_slots *slots, const pz_slot *slot, pz_task *tasks,
                          double horizon);
 
-/* A seat is charged for a task's tables and one unit from the time it takes the task until it
+/* A slot is charged for a task's tables and one unit from the time it takes the task until it
  * leaves it, however many units it runs in between. */
 void pz_slot_take(pz_slot *slot, pz_task *task);
 void pz_slot_leave(pz_slot *slot);

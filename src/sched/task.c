@@ -1,5 +1,6 @@
 #include "sched/task.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@ static pz_job_report *new_report(int64_t job_id, const pz_job *job) {
     return report;
 }
 
-pz_job_report *pz_job_report_refusal(int64_t job_id, const char *reason) {
+pz_job_report *pz_job_report_failure(int64_t job_id, const char *reason) {
     pz_job_report *report = new_report(job_id, &(pz_job){0});
     report->state = PZ_TASK_FAILED;
     report->failure = pz_xstrdup(reason);
@@ -36,57 +37,61 @@ void pz_job_reports_free(pz_job_report *reports) {
     }
 }
 
-static void finish_if_whole(pz_job_report *now) {
-    if (now->state == PZ_TASK_UNFINISHED &&
-        pz_done_ranges_next_gap(&now->done_ranges, 0) >= now->shape.units)
-        now->state = PZ_TASK_FINISHED;
+static void finish_if_complete(pz_job_report *current) {
+    if (current->state == PZ_TASK_UNFINISHED &&
+        pz_done_ranges_next_gap(&current->done_ranges, 0) >= current->shape.units)
+        current->state = PZ_TASK_FINISHED;
 }
 
 pz_task *pz_task_new(int64_t job_id, const pz_job *job, double cost, pz_done_ranges *saved,
                      pz_isa isa) {
     pz_task *task = pz_xcalloc(1, sizeof *task);
-    pz_job_report *now = task->now = new_report(job_id, job);
+    pz_job_report *current = task->report = new_report(job_id, job);
     task->cost = cost;
-    now->done_ranges = *saved;
+    current->done_ranges = *saved;
     *saved = (pz_done_ranges){0};
-    task->next_unit = pz_done_ranges_next_gap(&now->done_ranges, 0);
+    task->next_unit = pz_done_ranges_next_gap(&current->done_ranges, 0);
 
     pz_error error;
-    if (job->kind->shape(&now->job, isa, &now->shape, &error) != PZ_OK)
+    if (job->kind->shape(&current->job, isa, &current->shape, &error) != PZ_OK)
         pz_task_fail(task, error.message);
-    finish_if_whole(now);
-    now->share = pz_task_share(task);
+    finish_if_complete(current);
+    current->share = pz_task_share(task);
     return task;
 }
 
 void pz_task_free(pz_task *task) {
-    pz_job_reports_free(task->now);
+    assert(task->holders == 0);
+    pz_job_reports_free(task->report);
     free(task);
 }
 
 bool pz_task_ready(const pz_task *task) {
-    const pz_job_shape *shape = &task->now->shape;
+    const pz_job_shape *shape = &task->report->shape;
     return task->next_unit < shape->units && !(shape->serial && task->running > 0);
 }
 
 void pz_task_assign(pz_task *task, pz_assignment *assignment) {
-    const pz_job_report *now = task->now;
-    assignment->job_id = now->job_id;
-    assignment->job = now->job;
+    const pz_job_report *current = task->report;
+    assert(pz_task_ready(task) && current->state == PZ_TASK_UNFINISHED);
+    assignment->job_id = current->job_id;
+    assignment->job = current->job;
     assignment->number = task->next_unit;
-    pz_buffer_assign(&assignment->before,
-                     now->shape.serial ? pz_done_ranges_total(&now->done_ranges) : (pz_bytes){0});
+    pz_buffer_assign(&assignment->before, current->shape.serial
+                                              ? pz_done_ranges_total(&current->done_ranges)
+                                              : (pz_bytes){0});
     atomic_store(&assignment->stop.raised, false);
-    task->next_unit = pz_done_ranges_next_gap(&now->done_ranges, task->next_unit + 1);
+    task->next_unit = pz_done_ranges_next_gap(&current->done_ranges, task->next_unit + 1);
     task->running++;
-    task->departures += assignment->departure = pz_clock_now();
+    task->start_times += assignment->started_at = pz_clock_now();
 }
 
 void pz_task_release(pz_task *task, pz_assignment *assignment) {
+    assert(task->running > 0);
     task->running--;
     atomic_store(&assignment->progress.began, 0);
     atomic_store(&assignment->progress.done, 0);
-    task->departures -= assignment->departure;
+    task->start_times -= assignment->started_at;
 }
 
 static void keep_output(pz_outputs *outputs, const pz_assignment *assignment) {
@@ -98,24 +103,25 @@ static void keep_output(pz_outputs *outputs, const pz_assignment *assignment) {
 }
 
 void pz_task_accept(pz_task *task, pz_assignment *assignment) {
-    pz_job_report *now = task->now;
-    const pz_unit_range span = {assignment->number, 1, assignment->seconds, assignment->result};
-    if (assignment->status != PZ_OK ||
-        pz_done_ranges_add(&now->done_ranges, &now->job, &span, &assignment->error) != PZ_OK) {
+    pz_job_report *current = task->report;
+    const pz_unit_range range = {assignment->number, 1, assignment->seconds, assignment->result};
+    if (assignment->status != PZ_OK || pz_done_ranges_add(&current->done_ranges, &current->job,
+                                                          &range, &assignment->error) != PZ_OK) {
         pz_task_fail(task, assignment->error.message);
         return;
     }
     if (assignment->output.size > 0)
-        keep_output(&now->outputs, assignment);
-    now->news.units++;
-    now->news.seconds += assignment->seconds;
-    now->news.waited += fmax(pz_clock_now() - assignment->departure - assignment->setup, 0);
-    finish_if_whole(now);
+        keep_output(&current->outputs, assignment);
+    current->recent.units++;
+    current->recent.seconds += assignment->seconds;
+    current->recent.wall_seconds +=
+        fmax(pz_clock_now() - assignment->started_at - assignment->setup, 0);
+    finish_if_complete(current);
 }
 
 void pz_task_fail(pz_task *task, const char *reason) {
-    task->now->state = PZ_TASK_FAILED;
-    task->now->failure = pz_xstrdup(reason);
+    task->report->state = PZ_TASK_FAILED;
+    task->report->failure = pz_xstrdup(reason);
 }
 
 void pz_task_read_progress(pz_task *task, const pz_assignment *assignment) {
@@ -123,51 +129,51 @@ void pz_task_read_progress(pz_task *task, const pz_assignment *assignment) {
     const double done = atomic_load(&assignment->progress.done);
     if (began == 0)
         return;
-    pz_readings *unit_progress = &task->unit_progress;
+    pz_unit_progress *unit_progress = &task->unit_progress;
     unit_progress->min_done =
         unit_progress->units++ > 0 ? fmin(unit_progress->min_done, done) : done;
     unit_progress->max_done = fmax(unit_progress->max_done, done);
     unit_progress->done += done;
     const double now = pz_clock_now(), start = fmin(began, now);
     unit_progress->seconds += now - start;
-    unit_progress->setup += fmax(start - assignment->departure, 0);
+    unit_progress->setup += fmax(start - assignment->started_at, 0);
 }
 
 double pz_task_share(const pz_task *task) {
-    const pz_job_report *now = task->now;
-    return now->state == PZ_TASK_FINISHED
+    const pz_job_report *current = task->report;
+    return current->state == PZ_TASK_FINISHED
                ? 1
-               : pz_done_ranges_share(&now->done_ranges, &now->job, now->shape.units);
+               : pz_done_ranges_share(&current->done_ranges, &current->job, current->shape.units);
 }
 
-static pz_effort effort_at(const pz_task *task, double share) {
-    const pz_effort *earlier = &task->reported, *news = &task->now->news;
-    return (pz_effort){.units = earlier->units + news->units,
-                       .share = earlier->share + share - task->now->share,
-                       .seconds = earlier->seconds + news->seconds,
-                       .waited = earlier->waited + news->waited};
+static pz_timing timing_at(const pz_task *task, double share) {
+    const pz_timing *earlier = &task->reported, *recent = &task->report->recent;
+    return (pz_timing){.units = earlier->units + recent->units,
+                       .share = earlier->share + share - task->report->share,
+                       .seconds = earlier->seconds + recent->seconds,
+                       .wall_seconds = earlier->wall_seconds + recent->wall_seconds};
 }
 
-pz_effort pz_task_effort(const pz_task *task) {
-    return effort_at(task, pz_task_share(task));
+pz_timing pz_task_timing(const pz_task *task) {
+    return timing_at(task, pz_task_share(task));
 }
 
 pz_job_report *pz_task_report(pz_task *task) {
-    pz_job_report *now = task->now, *report = new_report(now->job_id, &now->job);
-    report->shape = now->shape;
+    pz_job_report *current = task->report, *report = new_report(current->job_id, &current->job);
+    report->shape = current->shape;
     report->cost = task->cost;
-    report->state = now->state;
-    report->failure = now->failure;
-    report->done_ranges = pz_done_ranges_copy(&now->done_ranges);
+    report->state = current->state;
+    report->failure = current->failure;
+    report->done_ranges = pz_done_ranges_copy(&current->done_ranges);
     report->share = pz_task_share(task);
-    report->news = now->news;
-    report->news.share = report->share - now->share;
-    report->outputs = now->outputs;
+    report->recent = current->recent;
+    report->recent.share = report->share - current->share;
+    report->outputs = current->outputs;
 
-    task->reported = effort_at(task, report->share);
-    now->failure = NULL;
-    now->share = report->share;
-    now->news = (pz_effort){0};
-    now->outputs = (pz_outputs){0};
+    task->reported = timing_at(task, report->share);
+    current->failure = NULL;
+    current->share = report->share;
+    current->recent = (pz_timing){0};
+    current->outputs = (pz_outputs){0};
     return report;
 }

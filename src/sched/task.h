@@ -1,4 +1,4 @@
-/* A job while the scheduler holds it, and the reports by which its owner learns of it. */
+/* A task is a job in the scheduler; a report is a snapshot of one, for the scheduler's owner. */
 #ifndef PZ_SCHED_TASK_H
 #define PZ_SCHED_TASK_H
 
@@ -22,52 +22,52 @@ typedef enum {
     PZ_TASK_DROPPED
 } pz_task_state;
 
-/* Some of a job's work, as it was timed. */
+/* The measured time of some of a job's units. */
 typedef struct {
     uint64_t units;
-    double share;   /* of the job, by its cost model */
-    double seconds; /* of processor time */
-    double waited;  /* from each unit's going out to its coming back, but for its setup */
-} pz_effort;
+    double share;        /* of the job, by its cost model */
+    double seconds;      /* of processor time */
+    double wall_seconds; /* from each unit's assignment to its return, without its setup */
+} pz_timing;
 
 /* A job at one moment. It owns all that it points to. */
 typedef struct pz_job_report {
     struct pz_job_report *next;
     int64_t job_id;
-    pz_job job; /* without a kind if it was refused unseen */
+    pz_job job; /* without a kind if it could not be loaded */
     pz_job_shape shape;
     double cost;
     pz_task_state state;
     char *failure;
     pz_done_ranges done_ranges; /* every finished unit */
     double share;               /* of the job that they stand for */
-    pz_effort news;             /* the units finished since the last report */
-    pz_outputs outputs;         /* and what they gave */
+    pz_timing recent;           /* the units finished since the last report */
+    pz_outputs outputs;         /* and their outputs */
     uint8_t subject[];
 } pz_job_report;
 
-pz_job_report *pz_job_report_refusal(int64_t job_id, const char *reason);
+pz_job_report *pz_job_report_failure(int64_t job_id, const char *reason);
 
 /* Frees a whole list. */
 void pz_job_reports_free(pz_job_report *reports);
 
-/* The gauges of those of a job's units that are running in this process. */
+/* The progress of the job's units that are running in this process. */
 typedef struct {
     uint32_t units;
     double done, seconds, setup; /* added up; the seconds are those since the setup */
     double min_done, max_done;
-} pz_readings;
+} pz_unit_progress;
 
 typedef struct pz_task {
     struct pz_task *previous, *next; /* in order of cost */
     double cost;
     uint64_t next_unit;
-    uint32_t holders;          /* workers that are on it, or were last */
-    uint32_t running;          /* units that are out */
-    double departures;         /* the times at which they went out, added up */
-    pz_readings unit_progress; /* only during a survey */
-    pz_effort reported;        /* since it was added */
-    pz_job_report *now;        /* whose shares are as at the last report */
+    uint32_t holders;               /* workers that are on it, or were last */
+    uint32_t running;               /* units that are assigned */
+    double start_times;             /* the times at which they were assigned, added up */
+    pz_unit_progress unit_progress; /* only in pz_scheduler_visit_running */
+    pz_timing reported;             /* since it was added */
+    pz_job_report *report;          /* the next one; its share is that of the last */
 } pz_task;
 
 /* Copies the job, and takes over the units in `saved`. A job that has no shape starts as failed. */
@@ -84,14 +84,14 @@ void pz_task_release(pz_task *task, pz_assignment *assignment);
 void pz_task_accept(pz_task *task, pz_assignment *assignment);
 void pz_task_fail(pz_task *task, const char *reason);
 
-/* Adds what an assignment's gauge shows to `unit_progress`. */
+/* Adds an assignment's progress to `unit_progress`. */
 void pz_task_read_progress(pz_task *task, const pz_assignment *assignment);
 
 /* The part of the job that is finished, and the work that has gone into it since it was added. */
 double pz_task_share(const pz_task *task);
-pz_effort pz_task_effort(const pz_task *task);
+pz_timing pz_task_timing(const pz_task *task);
 
-/* The outputs and the news pass to the report. */
+/* The outputs and the recent timing pass to the report. */
 pz_job_report *pz_task_report(pz_task *task);
 
 #endif

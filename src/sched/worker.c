@@ -1,5 +1,6 @@
 #include "sched/worker.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -39,6 +40,7 @@ pz_table_cache *pz_table_cache_new(pz_isa isa) {
 }
 
 void pz_table_cache_free(pz_table_cache *table_cache) {
+    assert(!table_cache->tables);
     pthread_cond_destroy(&table_cache->opened);
     pthread_mutex_destroy(&table_cache->lock);
     free(table_cache);
@@ -69,8 +71,8 @@ void pz_worker_leave(pz_worker *worker) {
     free(tables);
 }
 
-/* Joins the users of the job's tables, waiting while another opens them. Returns whether it falls
- * to this worker to do so. */
+/* Joins the users of the job's tables, waiting while another opens them. Returns whether this
+ * worker must open them. */
 static bool join(pz_worker *worker, const pz_assignment *assignment) {
     pz_table_cache *table_cache = worker->table_cache;
     pthread_mutex_lock(&table_cache->lock);

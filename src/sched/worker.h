@@ -1,6 +1,6 @@
-/* Running units in this process, whoever hands them out.
+/* Workers: running units in this process, for the scheduler or for an MPI rank.
  *
- * The workers of a process share a workshop, where the tables of their jobs stand. A worker keeps
+ * The workers of a process share a cache of their jobs' tables. A worker keeps
  * its job's tables from one unit to the next; the first to need them opens them, and the last to
  * move on closes them. */
 #ifndef PZ_SCHED_WORKER_H
@@ -10,19 +10,19 @@
 
 #include "sched/job.h"
 
-/* A unit to run, and then what came of it. Starts as {0}, and is used again and again. */
+/* A unit to run, and then its result. Starts as {0}, and is reused. */
 typedef struct {
     int64_t job_id;
     pz_job job; /* the subject is borrowed */
     uint64_t number;
     pz_buffer before;
     pz_stop stop;
-    double departure;     /* when it was handed out */
+    double started_at;    /* when it was handed out */
     pz_progress progress; /* all 0 unless it is running in this process */
 
     pz_status status;
     double seconds; /* of processor time, opening the tables included */
-    double setup;   /* seconds by the clock until its gauge began */
+    double setup;   /* seconds by the clock before its progress began */
     pz_buffer result, output;
     pz_error error;
 } pz_assignment;
@@ -34,7 +34,7 @@ typedef struct pz_table_cache pz_table_cache;
 pz_table_cache *pz_table_cache_new(pz_isa isa);
 void pz_table_cache_free(pz_table_cache *table_cache); /* once every worker has left */
 
-/* Starts as {workshop}, and belongs to one thread. */
+/* Starts as {table_cache}, and belongs to one thread. */
 typedef struct {
     pz_table_cache *table_cache;
     struct pz_tables *tables;
@@ -42,7 +42,7 @@ typedef struct {
 
 void pz_worker_run(pz_worker *worker, pz_assignment *assignment);
 
-/* Lets go of the tables that it holds, if any. */
+/* Releases the tables that it holds, if any. */
 void pz_worker_leave(pz_worker *worker);
 
 /* Starts a thread that leaves all signals to the others. */

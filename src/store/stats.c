@@ -1,48 +1,14 @@
 #include "store/stats.h"
 
+#include <string.h>
+
 #include "puzzles/puzzle.h"
-#include "store/statement.h"
-
-enum { MAX_COLUMNS = 6 };
-
-typedef struct {
-    const char *columns[MAX_COLUMNS];
-    size_t count;
-    const char *sql; /* whose ?1 is the most rows to give */
-    int64_t max_rows;
-} definition;
-
-#define SHORTENED(text) "iif(length(" text ") > 80, substr(" text ", 1, 77) || '...', " text ")"
-
-static const definition definitions[] = {
-    [PZ_STATS_PUZZLES] = {{"puzzle", "pending", "running", "done", "failed"}, 5, NULL, 0},
-    [PZ_STATS_DATASETS] = {{"dataset", "inputs", "cases", "pending", "done", "failed"},
-                           6,
-                           "SELECT i.dataset, count(DISTINCT i.id), count(c.id),"
-                           " count(*) FILTER (WHERE NOT c.done AND j.state IS NOT 'failed'),"
-                           " count(*) FILTER (WHERE c.done),"
-                           " count(*) FILTER (WHERE j.state = 'failed') FROM input AS i"
-                           " LEFT JOIN input_case AS ic ON ic.input_id = i.id"
-                           " LEFT JOIN puzzle_case AS c ON c.id = ic.case_id"
-                           " LEFT JOIN job AS j ON j.id = iif(c.done, NULL, c.job_id)"
-                           " GROUP BY i.dataset LIMIT ?",
-                           -1},
-    [PZ_STATS_FAILURES] = {{"job_id", "description", "error"},
-                           3,
-                           "SELECT id, description, error FROM job WHERE state = 'failed'"
-                           " ORDER BY estimate LIMIT ?",
-                           PZ_MAX_EXAMPLES},
-    [PZ_STATS_MISMATCHES] = {{"dataset", "name", "position", "puzzle", "expected", "actual"},
-                             6,
-                             "SELECT dataset, name, position, puzzle, " SHORTENED(
-                                 "expected") ", " SHORTENED("actual") " FROM mismatches LIMIT ?",
-                             PZ_MAX_EXAMPLES},
-};
+#include "store/tables/queue.h"
 
 /* Counted here, since GROUP BY would sort millions of rows. */
-static pz_status add_puzzles(pz_store *store, bool current, pz_table *table, pz_error *error) {
-    enum { STATES = 4 };
-    int64_t cases[PZ_PUZZLE_COUNT][STATES] = {{0}};
+pz_status pz_store_count_states(pz_store *store, bool current, pz_case_counts *counts,
+                                pz_error *error) {
+    memset(counts, 0, PZ_PUZZLE_COUNT * sizeof *counts);
     pz_rows rows = pz_store_select(
         store,
         "SELECT puzzle, CASE WHEN done THEN 2"
@@ -50,46 +16,54 @@ static pz_status add_puzzles(pz_store *store, bool current, pz_table *table, pz_
         " WHEN ? AND job_id IN (SELECT job_id FROM running_job) THEN 1 ELSE 0 END FROM puzzle_case",
         PZ_VALUES(PZ_INTEGER(current)));
     while (pz_rows_next(&rows))
-        for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++)
+        for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++) {
+            uint64_t *states[] = {&counts[i].pending, &counts[i].running, &counts[i].done,
+                                  &counts[i].failed};
             if (pz_bytes_equal(pz_rows_bytes(&rows, 0), PZ_TEXT(pz_puzzles[i]->name).bytes))
-                cases[i][pz_rows_integer(&rows, 1)]++;
-    PZ_TRY(pz_rows_end(&rows, error));
-    for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++) {
-        pz_cell cells[1 + STATES] = {PZ_TEXT(pz_puzzles[i]->name)};
-        for (size_t state = 0; state < STATES; state++)
-            cells[1 + state] = PZ_INTEGER(cases[i][state]);
-        PZ_TRY(pz_table_add(table, cells, error));
-    }
-    return PZ_OK;
+                ++*states[pz_rows_integer(&rows, 1)];
+        }
+    return pz_rows_end(&rows, error);
 }
 
-static pz_status add_rows(pz_store *store, const definition *stats, pz_table *table,
-                          pz_error *error) {
-    pz_status status = PZ_OK;
-    pz_rows rows = pz_store_select(store, stats->sql, PZ_VALUES(PZ_INTEGER(stats->max_rows)));
-    while (status == PZ_OK && pz_rows_next(&rows)) {
-        pz_cell cells[MAX_COLUMNS];
-        for (int i = 0; i < (int)stats->count; i++)
-            cells[i] = sqlite3_column_type(rows.statement, i) == SQLITE_INTEGER
-                           ? PZ_INTEGER(pz_rows_integer(&rows, i))
-                           : PZ_TEXT(pz_rows_text(&rows, i));
-        status = pz_table_add(table, cells, error);
-    }
-    PZ_TRY(pz_rows_end(&rows, error));
-    return status;
+/* The cases of an input that wait on a job in this state. They are not read if no job is in it. */
+#define WAITING_CASES(state)                                                                       \
+    "iif(EXISTS (SELECT 1 FROM job WHERE state = '" state "'), (SELECT count(*) FROM input_case"   \
+    " CROSS JOIN puzzle_case AS c ON c.id = case_id CROSS JOIN job ON job.id = c.job_id"           \
+    " WHERE input_id = input.id AND NOT done AND state = '" state "'), 0) AS " state
+
+#define SHORTENED(text)                                                                            \
+    "iif(?1 >= 0 AND length(" text ") > 80, substr(" text ", 1, 77) || '...', " text ") AS " text
+
+/* A negative `limit` gives every row, in full. */
+static pz_rows select_stats(pz_store *store, pz_stats_table stats, int64_t limit) {
+    static const char mismatches[] = "SELECT dataset, name, position, puzzle, " SHORTENED(
+        "expected") ", " SHORTENED("actual") " FROM mismatches LIMIT ?1";
+    static const char datasets[] = "WITH i AS MATERIALIZED (SELECT dataset, cases, " WAITING_CASES(
+        "pending") ", " WAITING_CASES("failed") " FROM input)"
+                                                " SELECT dataset, count(*) AS inputs, sum(cases) "
+                                                "AS cases, sum(pending) AS pending,"
+                                                " sum(cases - pending - failed) AS done, "
+                                                "sum(failed) AS failed FROM i GROUP BY dataset "
+                                                "LIMIT ?";
+    static const char pending_jobs[] =
+        "SELECT id AS job_id, description, progress, seconds, " PZ_JOB_SECONDS_LEFT
+        " AS seconds_left FROM job WHERE state = 'pending' ORDER BY estimate DESC LIMIT ?";
+    static const char *const queries[] = {
+        [PZ_STATS_DATASETS] = datasets,
+        [PZ_STATS_FAILURES] = "SELECT id AS job_id, description, error FROM job WHERE state = "
+                              "'failed' ORDER BY estimate LIMIT ?",
+        [PZ_STATS_MISMATCHES] = mismatches,
+        [PZ_STATS_PENDING_JOBS] = pending_jobs,
+    };
+    return pz_store_select(store, queries[stats], PZ_VALUES(PZ_INTEGER(limit)));
 }
 
-pz_status pz_store_write_stats(pz_store *store, pz_stats_table stats, bool current,
-                               pz_table_format format, FILE *out, pz_error *error) {
-    const definition *chosen = &definitions[stats];
-    pz_table *table;
-    PZ_TRY(pz_table_open(out, format, chosen->columns, chosen->count, true, &table, error));
-    pz_status status = chosen->sql ? add_rows(store, chosen, table, error)
-                                   : add_puzzles(store, current, table, error);
-    if (status == PZ_OK)
-        status = pz_table_finish(table, error);
-    pz_table_free(table);
-    return status;
+pz_rows pz_store_select_stats(pz_store *store, pz_stats_table stats) {
+    return select_stats(store, stats, -1);
+}
+
+pz_rows pz_store_select_brief_stats(pz_store *store, pz_stats_table stats) {
+    return select_stats(store, stats, stats == PZ_STATS_DATASETS ? -1 : PZ_MAX_EXAMPLES);
 }
 
 pz_status pz_store_count_mismatches(pz_store *store, const char *dataset, uint64_t *count,

@@ -1,23 +1,31 @@
-/* The figures that `status` shows. The caller holds a transaction. */
+/* Statistics for `status` and `report`. The caller holds a transaction. */
 #ifndef PZ_STORE_STATS_H
 #define PZ_STORE_STATS_H
 
+#include "store/statement.h"
 #include "store/tables/inputs.h"
-#include "table/table.h"
 
-/* Each is a small table. */
+typedef struct {
+    uint64_t pending, running, done, failed;
+} pz_case_counts;
+
+/* Fills in one for each of pz_puzzles. Cases count as running only if the heartbeat is `current`.
+ */
+pz_status pz_store_count_states(pz_store *store, bool current, pz_case_counts *counts,
+                                pz_error *error);
+
 typedef enum {
-    PZ_STATS_PUZZLES,    /* their cases by state */
-    PZ_STATS_DATASETS,   /* their inputs, and the cases of those by state */
-    PZ_STATS_FAILURES,   /* the first of the failed jobs */
-    PZ_STATS_MISMATCHES, /* the first rows of the view, with long answers cut short */
+    PZ_STATS_DATASETS,     /* dataset, inputs, cases, pending, done, failed */
+    PZ_STATS_FAILURES,     /* job_id, description, error */
+    PZ_STATS_MISMATCHES,   /* dataset, name, position, puzzle, expected, actual */
+    PZ_STATS_PENDING_JOBS, /* job_id, description, progress, seconds, seconds_left: longest first */
 } pz_stats_table;
 
-enum { PZ_MAX_EXAMPLES = 10 }; /* of failures and of mismatches */
+pz_rows pz_store_select_stats(pz_store *store, pz_stats_table stats);
 
-/* Cases count as running only if the last bulletin is `current`. */
-pz_status pz_store_write_stats(pz_store *store, pz_stats_table stats, bool current,
-                               pz_table_format format, FILE *out, pz_error *error);
+/* The same with only the first failures and mismatches, and long answers cut short. */
+enum { PZ_MAX_EXAMPLES = 10 };
+pz_rows pz_store_select_brief_stats(pz_store *store, pz_stats_table stats);
 
 /* In one dataset, or in all for NULL. */
 pz_status pz_store_count_mismatches(pz_store *store, const char *dataset, uint64_t *count,

@@ -48,7 +48,7 @@ static pz_status measure(pz_pool *pool, pz_error *error) {
     pz_scheduler *scheduler;
     PZ_TRY(pz_scheduler_start(pool->processes, pool->count, PZ_ISA_SCALAR, &scheduler, error));
     pz_scheduler_add(scheduler, 1, &(pz_job){.kind = &empty}, 0, &(pz_done_ranges){0});
-    pz_scheduler_expect(scheduler, INFINITY);
+    pz_scheduler_set_horizon(scheduler, INFINITY);
     const clock_t start = clock();
     pz_status status;
     PZ_TRY_OUT(pool->serve(pool, scheduler, error));
@@ -58,7 +58,7 @@ static pz_status measure(pz_pool *pool, pz_error *error) {
 
     const double used = (double)(clock() - start) / CLOCKS_PER_SEC;
     pz_job_report *report = pz_scheduler_collect(scheduler);
-    const double units = report ? (double)report->news.units : 0;
+    const double units = report ? (double)report->recent.units : 0;
     printf("%.0f units a second by the clock, %.0f a second of rank 0's processor time\n",
            units / SECONDS, units / used);
     pz_job_reports_free(report);

@@ -28,7 +28,7 @@ class Crash(Night):
         self.expected = self.undisturbed(self.work)
         self.pz("ingest", self.work, "--db", "fresh.db")
 
-    def start_afresh(self, source="fresh.db"):
+    def restore(self, source="fresh.db"):
         self.assertFalse((self.dir / "puzzles.db-journal").exists())
         shutil.copy(self.dir / source, self.db)
 
@@ -43,28 +43,28 @@ class Crash(Night):
 class Kills(Crash):
     def test_crunch_killed_within_its_commits(self):
         self.prepare()
-        dice, kills = random.Random(1), 0
+        rng, kills = random.Random(1), 0
         while kills < 40:
-            self.start_afresh()
+            self.restore()
             for reach in range(40, 10**6, 25):
-                status, _ = self.attempt("crunch", "-j", dice.randint(1, 3),
-                                         fault=("kill", dice.randint(1, reach)))
+                status, _ = self.attempt("crunch", "-j", rng.randint(1, 3),
+                                         fault=("kill", rng.randint(1, reach)))
                 if status != KILLED:
                     break
                 kills += 1
-                if dice.random() < 0.3:
+                if rng.random() < 0.3:
                     self.assert_nothing_wrong_is_shown()
             self.assertEqual(status, 0)
             self.assert_results(self.expected)
 
     def test_crunch_killed_at_any_moment(self):
         self.prepare()
-        dice = random.Random(2)
+        rng = random.Random(2)
         for _ in range(3):
-            self.start_afresh()
+            self.restore()
             for _ in range(8):
-                child = self.start("crunch", "-j", dice.randint(1, 3))
-                time.sleep(dice.uniform(0, 0.12))
+                child = self.start("crunch", "-j", rng.randint(1, 3))
+                time.sleep(rng.uniform(0, 0.12))
                 child.kill()
                 self.assertIn(child.wait(), (0, KILLED))
             self.assert_nothing_wrong_is_shown()
@@ -75,13 +75,13 @@ class Kills(Crash):
     def test_ingest_killed_stores_all_or_nothing(self):
         self.prepare()
         self.pz("sweep", "queens", "n=8", "--db", "old.db")
-        before, dice = self.results(self.dir / "old.db"), random.Random(3)
-        self.start_afresh("old.db")
+        before, rng = self.results(self.dir / "old.db"), random.Random(3)
+        self.restore("old.db")
         self.pz("ingest", self.work)
         after, moment, kills = self.results(), 0, 0
         while True:
-            self.start_afresh("old.db")
-            moment += dice.randint(1, 24)
+            self.restore("old.db")
+            moment += rng.randint(1, 24)
             status, _ = self.attempt("ingest", self.work, fault=("kill", moment))
             if status != KILLED:
                 break
@@ -95,9 +95,9 @@ class Kills(Crash):
 
     def test_the_first_ingest_killed_again_and_again(self):
         self.prepare()
-        dice, moment = random.Random(4), 1
+        rng, moment = random.Random(4), 1
         while self.attempt("ingest", self.work, fault=("kill", moment))[0] == KILLED:
-            moment += dice.randint(1, 20)
+            moment += rng.randint(1, 20)
         self.assertGreater(moment, 1)
         self.pz("crunch")
         self.assert_results(self.expected)
@@ -106,7 +106,7 @@ class Kills(Crash):
 class Failures(Crash):
     def crunch_through(self, kind, moments, saying):
         self.prepare()
-        self.start_afresh()
+        self.restore()
         stopped = 0
         for moment in moments:
             status, said = self.attempt("crunch", fault=(kind, moment))
@@ -132,7 +132,7 @@ class Failures(Crash):
 
     def test_a_limit_on_file_size(self):
         self.prepare()
-        self.start_afresh()
+        self.restore()
         size = self.db.stat().st_size
         done = self.pz("crunch", status=4,
                        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))

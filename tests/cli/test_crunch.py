@@ -31,7 +31,7 @@ class Run(Night):
         self.assertGreater(self.value("SELECT count(*) FROM jobs"), 1800)
         self.assertEqual(self.value("SELECT sum(stored_boards) FROM knights"), 900 + 900 * 901 // 2)
 
-    def test_one_job_with_more_cases_than_one_step_settles(self):
+    def test_one_job_with_more_cases_than_one_batch(self):
         self.pz("sweep", "knights", "m=1..100", "n=101..200", "k=1", "want=count")
         shutil.copy(self.db, self.dir / "damaged.db")
         self.assertIn("1 job and 10,000 cases", self.pz("crunch").err)
@@ -202,7 +202,7 @@ class Resuming(Night):
         self.pz("verify")
 
 
-class Company(Night):
+class Concurrency(Night):
     def endless_run(self, **options):
         self.pz("sweep", *ENDLESS, "--dataset", "endless")
         child = self.start("crunch", "-j", 2, **options)

@@ -58,7 +58,7 @@ class Merge(Scratch):
         self.assertEqual(self.rows("SELECT stored_boards FROM knights"), [(4436,)])
         self.pz("verify")
 
-    def test_a_disagreement_is_told_and_ours_is_kept(self):
+    def test_a_disagreement_is_reported_and_ours_is_kept(self):
         self.solved_there("queens", "n=6..7")
         forge(self, "first = '5 3 1 6 4 2'", "n = 6", db=self.other)
         self.pz("sweep", "queens", "n=6")
@@ -91,7 +91,7 @@ class Merge(Scratch):
         self.assertEqual(self.rows(inputs), [("sweeps", 5), ("theirs", 5)])
         self.assertEqual(self.rows("SELECT n FROM queens"), [(5,)])
 
-    def test_it_is_not_merged_with_itself_or_a_stranger(self):
+    def test_it_is_not_merged_with_itself_or_a_foreign_database(self):
         self.pz("sweep", "queens", "n=4")
         self.refused("ingest", self.db, saying="itself")
         self.rows("CREATE TABLE recipes (name)", db=self.other)

@@ -105,7 +105,7 @@ class Ranks(Night):
         self.pz("sweep", *ENDLESS)
         self.assertIn("Stopped at the deadline", self.ends(self.mpirun("--for", "0.3s"), 0))
 
-    def test_only_one_rank_tells_the_version(self):
+    def test_only_one_rank_prints_the_version(self):
         self.assertEqual(self.mpirun("--version", stdout=subprocess.PIPE).communicate()[0],
                          self.pz("--version").stdout)
 

@@ -40,7 +40,7 @@ class Plans(Scratch):
         self.pz("crunch")
         self.assertEqual(self.rows("SELECT stored_boards FROM knights WHERE m = 5"), [(1416,)])
 
-    def test_a_cheap_case_does_not_wait_for_a_dear_job_that_has_it_too(self):
+    def test_a_cheap_case_does_not_wait_for_a_costly_job_that_has_it_too(self):
         self.pz("sweep", "knights", "n=18", "want=count")
         self.pz("ingest", self.write("judge/1.in", "18 18 3\n"))
         self.assertEqual(len(self.pending()), 3)
@@ -52,7 +52,7 @@ class Plans(Scratch):
                          [(3, "done"), (4, "done"), (5, "failed")])
         self.pz("verify")
 
-    def test_a_failed_job_is_planned_again_when_its_dear_case_leaves(self):
+    def test_a_failed_job_is_planned_again_when_its_costly_case_leaves(self):
         self.pz("ingest", self.write("both.csv", "m,n,k,want\n16,16,3,count\n16,19,60,count\n"))
         self.pz("crunch", "--memory", "64M", status=4)
         self.pz("sweep", "knights", "m=16", "n=19", "k=60", "want=count")
@@ -74,7 +74,7 @@ class Plans(Scratch):
             self.rows("SELECT sum(solutions = m * n), sum(stored_boards) FROM knights"),
             [(520 * 520, 1)])
 
-    def test_a_dear_case_is_not_counted_twice(self):
+    def test_a_costly_case_is_not_counted_twice(self):
         self.pz("sweep", "knights", "n=18", "want=count")
         before = self.pending()
         self.pz("sweep", "knights", "n=18", "k=60", "want=count")
@@ -122,7 +122,7 @@ class Plans(Scratch):
         self.refused("query", "a", saying="is a dataset")
 
 
-class BegunJobs(Night):
+class StartedJobs(Night):
     """When cases leave a job, its work is kept unless a fresh start is much quicker."""
 
     def pending(self):

@@ -10,9 +10,9 @@
 #include "base/memory.h"
 
 /* A message waits a sixteenth of the silence before it, within these bounds. */
-static const double PATIENCE = 1.0 / 16, SHORTEST_SLEEP = 20e-6, LONGEST_SLEEP = 0.01;
+static const double BACKOFF_FACTOR = 1.0 / 16, MIN_SLEEP = 20e-6, MAX_SLEEP = 0.01;
 
-static const char OTHER_PROGRAM[] =
+static const char VERSION_MISMATCH[] =
     "the ranks run different versions of puzzledb-mpi; install the same one on every host";
 
 typedef struct pz_outgoing_message {
@@ -29,28 +29,28 @@ _Noreturn void pz_mpi_abort(pz_status status, const char *reason) {
 
 static void clear_delivered(pz_channel *channel) {
     for (pz_outgoing_message **link = &channel->outgoing; *link;) {
-        pz_outgoing_message *outgoing_message = *link;
+        pz_outgoing_message *sent = *link;
         int delivered;
-        MPI_Test(&outgoing_message->request, &delivered, MPI_STATUS_IGNORE);
+        MPI_Test(&sent->request, &delivered, MPI_STATUS_IGNORE);
         if (delivered) {
-            *link = outgoing_message->next;
-            pz_buffer_free(&outgoing_message->body);
-            free(outgoing_message);
+            *link = sent->next;
+            pz_buffer_free(&sent->body);
+            free(sent);
         } else {
-            link = &outgoing_message->next;
+            link = &sent->next;
         }
     }
 }
 
 /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows of waits, but not of MPI_Test. */
 void pz_channel_send(pz_channel *channel, int rank, pz_mpi_tag tag, pz_buffer *body) {
-    pz_outgoing_message *outgoing_message = pz_xcalloc(1, sizeof *outgoing_message);
-    *outgoing_message = (pz_outgoing_message){.next = channel->outgoing, .body = *body};
+    pz_outgoing_message *sent = pz_xcalloc(1, sizeof *sent);
+    *sent = (pz_outgoing_message){.next = channel->outgoing, .body = *body};
     *body = (pz_buffer){0};
-    channel->outgoing = outgoing_message;
+    channel->outgoing = sent;
     channel->last_traffic = pz_clock_now();
-    MPI_Isend(outgoing_message->body.data, (int)outgoing_message->body.size, MPI_BYTE, rank,
-              (int)tag, MPI_COMM_WORLD, &outgoing_message->request);
+    MPI_Isend(sent->body.data, (int)sent->body.size, MPI_BYTE, rank, (int)tag, MPI_COMM_WORLD,
+              &sent->request);
 }
 
 void pz_channel_send_number(pz_channel *channel, int rank, pz_mpi_tag tag, uint64_t number) {
@@ -81,7 +81,7 @@ bool pz_channel_receive(pz_channel *channel, pz_message *message) {
 
 double pz_channel_backoff(const pz_channel *channel) {
     const double silence = pz_clock_now() - channel->last_traffic;
-    return fmin(fmax(PATIENCE * silence, SHORTEST_SLEEP), LONGEST_SLEEP);
+    return fmin(fmax(BACKOFF_FACTOR * silence, MIN_SLEEP), MAX_SLEEP);
 }
 
 void pz_channel_close(pz_channel *channel) {
@@ -93,7 +93,7 @@ void pz_channel_close(pz_channel *channel) {
 uint64_t pz_message_number(pz_message *message) {
     uint64_t number;
     if (!pz_bytes_take_varint(&message->body, &number))
-        pz_mpi_abort(PZ_FAILED, OTHER_PROGRAM);
+        pz_mpi_abort(PZ_FAILED, VERSION_MISMATCH);
     return number;
 }
 
@@ -110,7 +110,7 @@ static pz_bytes take_bytes(pz_message *message) {
     const uint64_t size = pz_message_number(message);
     pz_bytes bytes;
     if (!pz_bytes_take(&message->body, size, &bytes))
-        pz_mpi_abort(PZ_FAILED, OTHER_PROGRAM);
+        pz_mpi_abort(PZ_FAILED, VERSION_MISMATCH);
     return bytes;
 }
 
@@ -139,7 +139,7 @@ void pz_unpack_assignment(pz_message *message, pz_kind_finder *find, pz_assignme
     const pz_job_kind *kind = find(pz_buffer_text(&name));
     pz_buffer_free(&name);
     if (!kind || kind->version != pz_message_number(message))
-        pz_mpi_abort(PZ_FAILED, OTHER_PROGRAM);
+        pz_mpi_abort(PZ_FAILED, VERSION_MISMATCH);
     const uint64_t reach = pz_message_number(message);
     pz_buffer_assign(subject, take_bytes(message));
     assignment->job = (pz_job){kind, pz_buffer_bytes(subject), reach};

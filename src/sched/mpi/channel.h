@@ -1,24 +1,23 @@
-/* Messages between ranks, sent without blocking and awaited without spinning. One thread of a
+/* MPI messages between ranks, sent without blocking and awaited without spinning. One thread of a
  * process uses this at a time. MPI ends the whole job on any error, so nothing here fails. */
 #ifndef PZ_SCHED_MPI_CHANNEL_H
 #define PZ_SCHED_MPI_CHANNEL_H
 
 #include "sched/worker.h"
 
-/* A message is its tag and a run of varints. Those about a seat start with its number in its rank.
- */
+/* A message is its tag and a run of varints. Those about a slot start with its number. */
 typedef enum {
     /* From rank 0. */
     PZ_MPI_START,       /* how many threads to run */
     PZ_MPI_RUN,         /* an assignment */
-    PZ_MPI_FREE_TABLES, /* let the seat's tables go */
-    PZ_MPI_STOP,        /* the seat's unit */
+    PZ_MPI_FREE_TABLES, /* of a slot */
+    PZ_MPI_STOP,        /* a slot's unit */
     PZ_MPI_QUIT,
 
     /* To rank 0. */
-    PZ_MPI_RESULT, /* what came of an assignment */
-    PZ_MPI_HALT,   /* this rank has been told to stop, with the number of the signal */
-    PZ_MPI_GONE,   /* the answer to QUIT, and a rank's last word */
+    PZ_MPI_RESULT, /* of an assignment */
+    PZ_MPI_HALT,   /* this rank caught a signal, with its number */
+    PZ_MPI_EXITED, /* the answer to QUIT, and a rank's last message */
 } pz_mpi_tag;
 
 typedef struct {
@@ -50,7 +49,7 @@ void pz_channel_close(pz_channel *channel);
 /* A message that is too short can only come from a different program, and ends the job. */
 uint64_t pz_message_number(pz_message *message);
 
-/* The subject goes only with a seat's first unit of a job. The receiver keeps it in `subject`, and
+/* The subject goes only with a slot's first unit of a job. The receiver keeps it in `subject`, and
  * ends the job if it lacks that version of the job's kind. */
 typedef const pz_job_kind *pz_kind_finder(const char *name);
 void pz_pack_assignment(pz_buffer *body, const pz_assignment *assignment, bool with_job);

@@ -1,4 +1,4 @@
-/* Rank 0's side. One thread stands in for all the seats of the other ranks: it does at the
+/* Rank 0's side. One thread acts for all the slots of the other ranks: it does at the
  * scheduler what a local worker would do, and sends the unit away instead of running it. It never
  * touches the database, so a slow commit keeps no rank waiting. */
 #include "sched/mpi/pool.h"
@@ -13,8 +13,8 @@
 #include "sched/machine.h"
 
 typedef struct {
-    bool busy;        /* its unit is out... */
-    bool told_stop;   /* ...and no longer wanted */
+    bool busy;        /* its unit is running... */
+    bool stop_sent;   /* ...and no longer wanted */
     int64_t last_job; /* which it need not be sent again */
 } remote_slot;
 
@@ -35,22 +35,22 @@ static int rank_of(const pz_ranks *ranks, size_t slot) {
     return (int)(slot / ranks->threads);
 }
 
-static void tell_slot(pz_ranks *ranks, size_t slot, pz_mpi_tag tag) {
+static void send_to_slot(pz_ranks *ranks, size_t slot, pz_mpi_tag tag) {
     pz_channel_send_number(&ranks->channel, rank_of(ranks, slot), tag, slot % ranks->threads);
 }
 
 static void offer_work(pz_ranks *ranks, size_t number) {
     remote_slot *slot = &ranks->slots[number];
-    const pz_slot_action turn = pz_scheduler_next(ranks->scheduler, number);
-    if (turn == PZ_SLOT_RUN) {
+    const pz_slot_action action = pz_scheduler_next(ranks->scheduler, number);
+    if (action == PZ_SLOT_RUN) {
         const pz_assignment *assignment = pz_scheduler_assignment(ranks->scheduler, number);
         pz_buffer body = {0};
         pz_buffer_put_varint(&body, number % ranks->threads);
         pz_pack_assignment(&body, assignment, assignment->job_id != slot->last_job);
         pz_channel_send(&ranks->channel, rank_of(ranks, number), PZ_MPI_RUN, &body);
         *slot = (remote_slot){.busy = true, .last_job = assignment->job_id};
-    } else if (turn == PZ_SLOT_FREE_TABLES && slot->last_job != 0) {
-        tell_slot(ranks, number, PZ_MPI_FREE_TABLES);
+    } else if (action == PZ_SLOT_FREE_TABLES && slot->last_job != 0) {
+        send_to_slot(ranks, number, PZ_MPI_FREE_TABLES);
         slot->last_job = 0;
     }
 }
@@ -60,15 +60,15 @@ static void visit_slots(pz_ranks *ranks) {
         remote_slot *slot = &ranks->slots[number];
         if (!slot->busy) {
             offer_work(ranks, number);
-        } else if (!slot->told_stop &&
+        } else if (!slot->stop_sent &&
                    pz_stop_raised(&pz_scheduler_assignment(ranks->scheduler, number)->stop)) {
-            tell_slot(ranks, number, PZ_MPI_STOP);
-            slot->told_stop = true;
+            send_to_slot(ranks, number, PZ_MPI_STOP);
+            slot->stop_sent = true;
         }
     }
 }
 
-static void take_message(pz_ranks *ranks, pz_message *message) {
+static void handle_message(pz_ranks *ranks, pz_message *message) {
     const uint64_t number = pz_message_number(message);
     if (message->tag == PZ_MPI_HALT) {
         kill(getpid(), (int)number);
@@ -89,7 +89,7 @@ static void *serve_slots(void *argument) {
         size_t taken = 0;
         for (pz_message message;
              taken < ranks->slot_count && pz_channel_receive(&ranks->channel, &message); taken++)
-            take_message(ranks, &message);
+            handle_message(ranks, &message);
         const uint64_t epoch = pz_scheduler_epoch(ranks->scheduler);
         if (epoch != seen)
             visit_slots(ranks);
@@ -158,13 +158,13 @@ pz_ranks *pz_ranks_join(int *argc, char ***argv) {
 }
 
 /* Results that were on their way are received too, or their senders could not end. */
-static void send_home(pz_ranks *ranks) {
+static void stop_ranks(pz_ranks *ranks) {
     for (size_t rank = 1; rank < ranks->pool.count; rank++)
         pz_channel_send_number(&ranks->channel, (int)rank, PZ_MPI_QUIT, 0);
-    for (size_t gone = 1; gone < ranks->pool.count;) {
+    for (size_t exited = 1; exited < ranks->pool.count;) {
         pz_message message;
         if (pz_channel_receive(&ranks->channel, &message))
-            gone += message.tag == PZ_MPI_GONE;
+            exited += message.tag == PZ_MPI_EXITED;
         else
             pz_clock_sleep(pz_channel_backoff(&ranks->channel));
     }
@@ -173,7 +173,7 @@ static void send_home(pz_ranks *ranks) {
 
 void pz_ranks_leave(pz_ranks *ranks) {
     if (ranks) {
-        send_home(ranks);
+        stop_ranks(ranks);
         free(ranks->slots);
         free(ranks->processes);
         free(ranks);

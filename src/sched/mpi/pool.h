@@ -1,4 +1,5 @@
-/* The ranks of an MPI job as a crew. Rank 0 has the scheduler, and the others are seats in it. */
+/* The ranks of an MPI job as a worker pool. Rank 0 has the scheduler, and the others are slots in
+ * it. */
 #ifndef PZ_SCHED_MPI_POOL_H
 #define PZ_SCHED_MPI_POOL_H
 
@@ -10,7 +11,7 @@ typedef struct pz_ranks pz_ranks;
 /* Every rank calls this first. Rank 0 gets the ranks, and the others get NULL. */
 pz_ranks *pz_ranks_join(int *argc, char ***argv);
 
-/* Rank 0: the crew, which lives as long as the ranks. Each rank runs `threads`, and the ranks of a
+/* Rank 0: the pool, which lives as long as the ranks. Each rank runs `threads`, and the ranks of a
  * host share `memory`, or most of what the host has if that is 0. */
 pz_pool *pz_ranks_pool(pz_ranks *ranks, uint32_t threads, uint64_t memory);
 

@@ -1,4 +1,4 @@
-/* What a cruncher says of itself and of its running jobs. The caller holds a transaction. */
+/* The heartbeat: a cruncher's state and its running jobs. The caller holds a transaction. */
 #ifndef PZ_STORE_TABLES_HEARTBEAT_H
 #define PZ_STORE_TABLES_HEARTBEAT_H
 
@@ -32,7 +32,7 @@ void pz_heartbeat_free(pz_heartbeat *heartbeat);
 
 pz_status pz_store_write_heartbeat(pz_store *store, const pz_heartbeat *heartbeat, pz_error *error);
 
-/* The last bulletin, if that process posted it, with the jobs that are still pending, those with
+/* The last heartbeat, if that process wrote it, with the jobs that are still pending, those with
  * the most threads first. Otherwise only `pid` is set, and `threads` stays 0. */
 pz_status pz_store_read_heartbeat(pz_store *store, int64_t pid, pz_heartbeat *heartbeat,
                                   pz_error *error);

@@ -61,7 +61,7 @@ void pz_stored_job_free(pz_stored_job *job) {
     *job = (pz_stored_job){0};
 }
 
-/* A damaged total is passed over: the work is simply done again. */
+/* A damaged total is skipped: the work is simply done again. */
 pz_status pz_job_row_find_finished(pz_store *store, const pz_job *job, pz_stored_job *finished,
                                    pz_error *error) {
     finished->id = 0;

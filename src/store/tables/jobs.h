@@ -1,4 +1,4 @@
-/* A job's row, and the step from its total to its cases' results. The caller holds a transaction.
+/* The job table: loading, finding, adding and closing rows. The caller holds a transaction.
  *
  * A case that is not done waits on exactly one job, pending or failed, and every such job has a
  * case that waits on it. */

@@ -7,7 +7,7 @@
 #include "store/statement.h"
 
 /* Whether dataset ?1, or any if it is NULL, waits on the row of `job`. A case may wait for the sake
- * of another dataset's wants alone, so each input's own wants are held against what is known. */
+ * of another dataset's wants alone, so each input's own wants are compared with what is known. */
 #define DATASET_WAITS                                                                              \
     "CASE WHEN ?1 IS NULL THEN 1 ELSE EXISTS ("                                                    \
     " SELECT 1 FROM puzzle_case AS c"                                                              \
@@ -19,14 +19,15 @@
 
 /* The dataset is a column and not a condition, so that the stop is seen between foreign jobs. */
 #define PENDING_JOBS                                                                               \
-    "SELECT estimate, id, kind, progress, " DATASET_WAITS " FROM job WHERE state = 'pending'"
+    "SELECT estimate, id, kind, " PZ_JOB_SECONDS_LEFT ", " DATASET_WAITS                           \
+    " FROM job WHERE state = 'pending'"
 
 static pz_status walk_rows(pz_rows rows, pz_queue_walk *walk, pz_error *error) {
     pz_status status = PZ_OK;
     while (status == PZ_OK && !walk->ended && pz_rows_next(&rows)) {
-        const pz_queued job = {.place = {pz_rows_real(&rows, 0), pz_rows_integer(&rows, 1)},
-                               .kind = pz_rows_text(&rows, 2),
-                               .progress = pz_rows_real(&rows, 3)};
+        const pz_queued_job job = {.position = {pz_rows_real(&rows, 0), pz_rows_integer(&rows, 1)},
+                                   .kind = pz_rows_text(&rows, 2),
+                                   .seconds_left = pz_rows_real(&rows, 3)};
         status = pz_stop_check(walk->stop, error);
         if (status == PZ_OK && pz_rows_integer(&rows, 4))
             status = walk->visit(walk, &job, error);
@@ -36,7 +37,7 @@ static pz_status walk_rows(pz_rows rows, pz_queue_walk *walk, pz_error *error) {
 }
 
 /* Two statements, since SQLite would not seek by id within a long run of equal estimates. */
-pz_status pz_store_walk_queue(pz_store *store, pz_queue_place after, pz_queue_walk *walk,
+pz_status pz_store_walk_queue(pz_store *store, pz_queue_position after, pz_queue_walk *walk,
                               pz_error *error) {
     static const char equal[] = PENDING_JOBS " AND estimate = ?2 AND id > ?3 ORDER BY id";
     static const char costlier[] = PENDING_JOBS " AND estimate > ?2 ORDER BY estimate, id";
@@ -46,10 +47,10 @@ pz_status pz_store_walk_queue(pz_store *store, pz_queue_place after, pz_queue_wa
     return walk_rows(pz_store_select(store, costlier, (pz_values){cells, 2}), walk, error);
 }
 
-pz_status pz_store_queue_marks(pz_store *store, pz_queue_marks *marks, pz_error *error) {
-    PZ_TRY(pz_store_integer(store, "SELECT max(id) FROM job", PZ_NO_VALUES, &marks->newest_job,
+pz_status pz_store_queue_version(pz_store *store, pz_queue_version *version, pz_error *error) {
+    PZ_TRY(pz_store_integer(store, "SELECT max(id) FROM job", PZ_NO_VALUES, &version->newest_job,
                             error));
-    return pz_store_integer(store, "PRAGMA data_version", PZ_NO_VALUES, &marks->foreign_writes,
+    return pz_store_integer(store, "PRAGMA data_version", PZ_NO_VALUES, &version->foreign_writes,
                             error);
 }
 
@@ -83,8 +84,8 @@ pz_status pz_store_last_case(pz_store *store, int64_t job_id, int64_t *case_id, 
                             PZ_VALUES(PZ_INTEGER(job_id)), case_id, error);
 }
 
-pz_status pz_store_advance_job(pz_store *store, int64_t job_id, const pz_job_advance *advance,
-                               pz_error *error) {
+pz_status pz_store_save_progress(pz_store *store, int64_t job_id, const pz_job_progress *advance,
+                                 pz_error *error) {
     return pz_store_execute(
         store,
         "UPDATE job SET progress = ?, seconds = ?, version = ?, kernel = ?, host = ? WHERE id = ?",
@@ -118,7 +119,7 @@ pz_status pz_store_invested_seconds(pz_store *store, double *seconds, pz_error *
     return pz_rows_end(&rows, error);
 }
 
-pz_status pz_store_room(pz_store *store, double *bytes, pz_error *error) {
+pz_status pz_store_free_space(pz_store *store, double *bytes, pz_error *error) {
     int64_t inside;
     PZ_TRY(pz_store_integer(
         store, "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size",

@@ -4,37 +4,41 @@
 
 #include "store/store.h"
 
-/* A place in the order of the queue: by estimate, then by id. {0} is before the first job. */
+/* The processor time that a row of `job` still needs: measured if it has run long enough. */
+#define PZ_JOB_SECONDS_LEFT                                                                        \
+    "(iif(job.progress > 0.01, job.seconds / job.progress, job.estimate) * (1 - job.progress))"
+
+/* A position in the order of the queue: by estimate, then by id. {0} is before the first job. */
 typedef struct {
     double estimate;
     int64_t id;
-} pz_queue_place;
+} pz_queue_position;
 
 typedef struct {
-    pz_queue_place place;
+    pz_queue_position position;
     const char *kind;
-    double progress;
-} pz_queued;
+    double seconds_left;
+} pz_queued_job;
 
 /* Which jobs a walk sees, and what it does with each. `visit` may set `ended`. */
 typedef struct pz_queue_walk pz_queue_walk;
 struct pz_queue_walk {
-    pz_status (*visit)(pz_queue_walk *walk, const pz_queued *job, pz_error *error);
+    pz_status (*visit)(pz_queue_walk *walk, const pz_queued_job *job, pz_error *error);
     const char *dataset; /* only the jobs that it waits on; or NULL */
     const pz_stop *stop;
     bool ended;
 };
 
-/* Visits the pending jobs that come after a place, in order. */
-pz_status pz_store_walk_queue(pz_store *store, pz_queue_place after, pz_queue_walk *walk,
+/* Visits the pending jobs that come after a position, in order. */
+pz_status pz_store_walk_queue(pz_store *store, pz_queue_position after, pz_queue_walk *walk,
                               pz_error *error);
 
 /* Each differs from last time if the queue may have changed in that way. */
 typedef struct {
     int64_t foreign_writes, newest_job;
-} pz_queue_marks;
+} pz_queue_version;
 
-pz_status pz_store_queue_marks(pz_store *store, pz_queue_marks *marks, pz_error *error);
+pz_status pz_store_queue_version(pz_store *store, pz_queue_version *version, pz_error *error);
 
 pz_status pz_store_job_pending(pz_store *store, int64_t job_id, bool *pending, pz_error *error);
 pz_status pz_store_any_pending(pz_store *store, bool *pending, pz_error *error);
@@ -46,14 +50,14 @@ pz_status pz_store_job_description(pz_store *store, int64_t job_id, char **descr
 /* The highest id of a job's cases. */
 pz_status pz_store_last_case(pz_store *store, int64_t job_id, int64_t *case_id, pz_error *error);
 
-/* How far a job has got, and by whose hand. */
+/* How far a job has got, and where. */
 typedef struct {
     double progress, seconds;
     const char *kernel, *host;
-} pz_job_advance;
+} pz_job_progress;
 
-pz_status pz_store_advance_job(pz_store *store, int64_t job_id, const pz_job_advance *advance,
-                               pz_error *error);
+pz_status pz_store_save_progress(pz_store *store, int64_t job_id, const pz_job_progress *advance,
+                                 pz_error *error);
 
 pz_status pz_store_fail_job(pz_store *store, int64_t job_id, const char *reason, pz_error *error);
 
@@ -66,6 +70,6 @@ pz_status pz_store_count_failed(pz_store *store, const char *dataset, uint64_t *
 pz_status pz_store_invested_seconds(pz_store *store, double *seconds, pz_error *error);
 
 /* The bytes that the database could still take: free on its disk, and free inside it. */
-pz_status pz_store_room(pz_store *store, double *bytes, pz_error *error);
+pz_status pz_store_free_space(pz_store *store, double *bytes, pz_error *error);
 
 #endif

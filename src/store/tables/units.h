@@ -5,12 +5,12 @@
 #include "sched/done_ranges.h"
 #include "store/store.h"
 
-/* Adds a job's sound units to an empty tally. Those of another version of its kind are left out,
+/* Adds a job's valid units to empty ranges. Those of another version of its kind are left out,
  * and so are those that fail their checksum or do not fold, which sets `damaged`. */
 pz_status pz_store_load_units(pz_store *store, int64_t job_id, const pz_job *job,
                               pz_done_ranges *done_ranges, bool *damaged, pz_error *error);
 
-/* In place of all that were saved before. */
+/* Replaces all that were saved before. */
 pz_status pz_store_save_units(pz_store *store, int64_t job_id, const pz_job *job,
                               const pz_done_ranges *done_ranges, pz_error *error);
 

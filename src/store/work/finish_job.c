@@ -27,8 +27,8 @@ static pz_status load_waiting(pz_store *store, int64_t job_id, int64_t after, pz
     return pz_rows_end(&rows, error);
 }
 
-static pz_status serve(pz_store *store, const pz_stored_job *stored, pz_bytes total,
-                       pz_records *records, pz_finish_state *finish_state, pz_error *error) {
+static pz_status finish_cases(pz_store *store, const pz_stored_job *stored, pz_bytes total,
+                              pz_records *records, pz_finish_state *finish_state, pz_error *error) {
     pz_record **pointers = pz_records_pointers(records);
     const pz_status status =
         pz_store_apply_total(store, stored, total, pointers, records->count, error);
@@ -51,7 +51,7 @@ pz_status pz_store_finish_job(pz_store *store, int64_t job_id, pz_bytes total,
     PZ_TRY_OUT(load_waiting(store, job_id, from_start ? INT64_MIN : finish_state->last_case,
                             &records, &damaged, error));
     if (stored.id && records.count > 0)
-        PZ_TRY_OUT(serve(store, &stored, total, &records, finish_state, error));
+        PZ_TRY_OUT(finish_cases(store, &stored, total, &records, finish_state, error));
 
     /* An ingest between two batches may have added a case behind the cursor, so the job ends only
      * with a batch that began at the start and was not full. */

@@ -1,32 +1,33 @@
 #include "store/work/forecast.h"
 
-#include <puzzledb/knights_list.h>
-
 #include "store/tables/case_row.h"
+#include "store/tables/queue.h"
 #include "store/work/plan.h"
 
 /* Saving one case's result, which is most of the time when one job answers a million. */
-static const double SECONDS_TO_SETTLE = 1e-5;
+static const double SECONDS_PER_CASE = 1e-5;
 
 /* With ?1 an input's id, or 0 for all. */
 #define UNFINISHED_CASES                                                                           \
-    "FROM job AS j JOIN puzzle_case AS c ON c.job_id = j.id "                                      \
-    "WHERE j.state IN ('pending', 'failed') AND NOT c.done AND (?1 = 0 OR EXISTS "                 \
+    "FROM job JOIN puzzle_case AS c ON c.job_id = job.id "                                         \
+    "WHERE job.state IN ('pending', 'failed') AND NOT c.done AND (?1 = 0 OR EXISTS "               \
     "(SELECT 1 FROM input_case WHERE case_id = c.id AND input_id = ?1)) "
 
 static pz_status add_waiting_jobs(pz_store *store, int64_t input_id, pz_forecast *forecast,
                                   pz_error *error) {
     pz_rows rows = pz_store_select(
         store,
-        "SELECT count(*), iif(j.state = 'pending', j.estimate * (1 - j.progress), 0), "
-        "max(c.wants & ?2 AND c.solutions IS NULL AND c.m * c.n <= ?3) " UNFINISHED_CASES
-        "GROUP BY j.id",
-        PZ_VALUES(PZ_INTEGER(input_id), PZ_INTEGER(PZ_WANT_SHORT_LIST | PZ_WANT_LIST),
-                  PZ_INTEGER(PZ_KNIGHTS_LIST_MOST_CELLS)));
+        "SELECT count(*), iif(state = 'pending', " PZ_JOB_SECONDS_LEFT ", 0), kind, "
+        "min(iif(c.wants & ?2 AND c.solutions IS NULL, c.m * c.n, NULL)) " UNFINISHED_CASES
+        "GROUP BY job.id",
+        PZ_VALUES(PZ_INTEGER(input_id), PZ_INTEGER(PZ_WANT_SHORT_LIST | PZ_WANT_LIST)));
     while (pz_rows_next(&rows)) {
         forecast->cases += (uint64_t)pz_rows_integer(&rows, 0);
         forecast->seconds += pz_rows_real(&rows, 1);
-        forecast->lists_follow |= pz_rows_integer(&rows, 2) != 0;
+        const pz_job_kind *kind = pz_job_kind_named(pz_rows_text(&rows, 2));
+        const pz_list_support *lists = kind ? pz_puzzle_of_kind(kind)->lists : NULL;
+        forecast->lists_follow |= lists && !pz_rows_is_null(&rows, 3) &&
+                                  (uint64_t)pz_rows_integer(&rows, 3) <= lists->max_cells;
     }
     return pz_rows_end(&rows, error);
 }
@@ -45,7 +46,7 @@ static pz_status add_following_counts(pz_store *store, int64_t input_id, pz_fore
         records.items[i].wants = PZ_WANT_COUNT;
     double seconds = 0;
     if (status == PZ_OK)
-        status = pz_store_price_plan(store, &records, &seconds, error);
+        status = pz_store_estimate_plan(store, &records, &seconds, error);
     forecast->seconds += seconds;
     pz_records_free(&records);
     return status;
@@ -55,6 +56,6 @@ pz_status pz_store_forecast(pz_store *store, int64_t input_id, pz_forecast *fore
                             pz_error *error) {
     *forecast = (pz_forecast){0};
     PZ_TRY(add_waiting_jobs(store, input_id, forecast, error));
-    forecast->seconds += SECONDS_TO_SETTLE * (double)forecast->cases;
+    forecast->seconds += SECONDS_PER_CASE * (double)forecast->cases;
     return add_following_counts(store, input_id, forecast, error);
 }

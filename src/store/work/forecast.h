@@ -1,12 +1,13 @@
-/* How much work is left. The caller holds a transaction. */
+/* The forecast: how much work is left. The caller holds a transaction. */
 #ifndef PZ_STORE_WORK_FORECAST_H
 #define PZ_STORE_WORK_FORECAST_H
 
 #include "store/store.h"
 
 typedef struct {
-    uint64_t cases;    /* that are not done */
-    double seconds;    /* of processor time: their jobs' remains, and the counts that will follow */
+    uint64_t cases; /* that are not done */
+    double
+        seconds; /* of processor time: what their jobs have left, and the counts that will follow */
     bool lists_follow; /* of a size, and so of a time, that is unknown until they are counted */
 } pz_forecast;
 

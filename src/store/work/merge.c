@@ -18,7 +18,7 @@ typedef struct {
 
 static pz_status copy_input_case(void *context, const pz_input_case *row, pz_record *record,
                                  bool valid, pz_error *error) {
-    (void)valid; /* the row vouches for the question, and results come later */
+    (void)valid; /* the row's checksum covers the key, and results come later */
     input_copy *copy = context;
     int64_t present = 0;
     if (copy->ours)
@@ -78,7 +78,8 @@ static pz_status list_their_jobs(pz_merger *merger, pz_error *error) {
 }
 
 /* Our copy of one of their jobs, or 0 if theirs is not finished. */
-static pz_status adopt_job(pz_merger *merger, int64_t their_id, int64_t *id, pz_error *error) {
+static pz_status find_or_copy_job(pz_merger *merger, int64_t their_id, int64_t *id,
+                                  pz_error *error) {
     if (!merger->copies)
         PZ_TRY(list_their_jobs(merger, error));
     const int64_t *found = pz_ids_find(&merger->their_jobs, their_id);
@@ -92,8 +93,8 @@ static pz_status adopt_job(pz_merger *merger, int64_t their_id, int64_t *id, pz_
     return PZ_OK;
 }
 
-static pz_status adopt_list(pz_merger *merger, pz_record *ours, const pz_record *theirs,
-                            pz_error *error) {
+static pz_status copy_list(pz_merger *merger, pz_record *ours, const pz_record *theirs,
+                           pz_error *error) {
     const uint64_t boards = strtoull(ours->result.solutions, NULL, 10);
     pz_stored_chunks chunks = pz_stored_chunks_of(merger->from);
     pz_status status = PZ_OK;
@@ -110,39 +111,31 @@ out:
     return status;
 }
 
-static void take_value(char **ours, char **theirs) {
-    if (*ours)
-        return;
-    *ours = *theirs;
-    *theirs = NULL;
-}
-
-static pz_status credit_count(pz_merger *merger, pz_record *ours, const pz_record *theirs,
-                              pz_error *error) {
+static pz_status set_count_job(pz_merger *merger, pz_record *ours, const pz_record *theirs,
+                               pz_error *error) {
     int64_t job_id;
-    PZ_TRY(adopt_job(merger, theirs->count_job_id, &job_id, error));
+    PZ_TRY(find_or_copy_job(merger, theirs->count_job_id, &job_id, error));
     pz_boards_add(&merger->boards, &ours->key);
     return pz_case_row_credit(merger->into, ours, job_id, error);
 }
 
-pz_status pz_merger_take(pz_merger *merger, pz_record *ours, pz_record *theirs, pz_error *error) {
+pz_status pz_merger_add_result(pz_merger *merger, pz_record *ours, pz_record *theirs,
+                               pz_error *error) {
     const bool gains_count = !ours->result.solutions && theirs->result.solutions;
     if (!pz_record_done(ours))
         pz_ids_add(&merger->left_jobs, ours->job_id);
-    take_value(&ours->result.first, &theirs->result.first);
-    take_value(&ours->result.solutions, &theirs->result.solutions);
-    take_value(&ours->result.distinct, &theirs->result.distinct);
+    pz_result_merge(&ours->result, &theirs->result);
     if (theirs->result.listed && !ours->result.listed)
-        PZ_TRY(adopt_list(merger, ours, theirs, error));
+        PZ_TRY(copy_list(merger, ours, theirs, error));
     PZ_TRY(pz_case_row_save(merger->into, ours, error));
     if (gains_count)
-        PZ_TRY(credit_count(merger, ours, theirs, error));
+        PZ_TRY(set_count_job(merger, ours, theirs, error));
     if (!pz_record_done(ours)) {
         pz_records_take(&merger->unfinished, ours);
         return PZ_OK;
     }
     int64_t job_id;
-    PZ_TRY(adopt_job(merger, theirs->job_id, &job_id, error));
+    PZ_TRY(find_or_copy_job(merger, theirs->job_id, &job_id, error));
     return pz_case_rows_assign(merger->into, job_id ? job_id : ours->count_job_id, &ours, 1, error);
 }
 

@@ -1,4 +1,4 @@
-/* Taking over what another database holds. Both stores are in transactions. */
+/* Merging: copying inputs and results from another database. Both stores are in transactions. */
 #ifndef PZ_STORE_WORK_MERGE_H
 #define PZ_STORE_WORK_MERGE_H
 
@@ -25,7 +25,8 @@ pz_status pz_merger_fill_input(pz_merger *merger, const pz_input *theirs, const 
 
 /* Adds to our record, and to its row, the values that only theirs has, with the list and the jobs
  * that made them. They are records of one case that do not disagree. Takes from `theirs`. */
-pz_status pz_merger_take(pz_merger *merger, pz_record *ours, pz_record *theirs, pz_error *error);
+pz_status pz_merger_add_result(pz_merger *merger, pz_record *ours, pz_record *theirs,
+                               pz_error *error);
 
 /* Plans what is still to do, and deletes the work that is no longer needed. */
 pz_status pz_merger_finish(pz_merger *merger, pz_error *error);

@@ -1,5 +1,6 @@
 #include "store/work/plan.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 #include "store/tables/chunks.h"
 
 /* A list counts as stored only if its chunks hold all of it. */
-static pz_status weigh_list(pz_store *store, pz_record *record, pz_error *error) {
+static pz_status check_list_complete(pz_store *store, pz_record *record, pz_error *error) {
     uint64_t boards;
     PZ_TRY(pz_store_weigh_chunks(store, record->id, &boards, &record->stored_bytes, error));
     if (boards != strtoull(record->result.solutions, NULL, 10))
@@ -20,20 +21,20 @@ static pz_status weigh_list(pz_store *store, pz_record *record, pz_error *error)
 }
 
 /* `before` holds shallow copies of the results as they were. */
-static pz_status check_gains(pz_store *store, pz_record *const *records, const pz_result *before,
-                             size_t count, pz_error *error) {
+static pz_status check_new_values(pz_store *store, pz_record *const *records,
+                                  const pz_result *before, size_t count, pz_error *error) {
     for (size_t i = 0; i < count; i++) {
         /* Or the case would be planned onto the same job for ever. */
         if (pz_result_extent(&records[i]->result) == pz_result_extent(&before[i]))
             return PZ_FAIL(error, PZ_DISAGREES, "the job does not answer a case that waits on it");
         if (records[i]->result.listed && !before[i].listed)
-            PZ_TRY(weigh_list(store, records[i], error));
+            PZ_TRY(check_list_complete(store, records[i], error));
     }
     return PZ_OK;
 }
 
-static pz_status save_gains(pz_store *store, int64_t job_id, pz_record *const *records,
-                            const pz_result *before, size_t count, pz_error *error) {
+static pz_status save_new_values(pz_store *store, int64_t job_id, pz_record *const *records,
+                                 const pz_result *before, size_t count, pz_error *error) {
     pz_ids boards = {0};
     pz_status status;
     for (size_t i = 0; i < count; i++) {
@@ -61,14 +62,37 @@ pz_status pz_store_apply_total(pz_store *store, const pz_stored_job *stored, pz_
         before[i] = records[i]->result;
     pz_status status = PZ_DISAGREES;
     if (puzzle->finish(&stored->job, total, records, count, error) == PZ_OK)
-        status = check_gains(store, records, before, count, error);
+        status = check_new_values(store, records, before, count, error);
     if (status == PZ_OK)
-        status = save_gains(store, stored->id, records, before, count, error);
+        status = save_new_values(store, stored->id, records, before, count, error);
     free(before);
     return status;
 }
 
-/* One round of planning for one puzzle. */
+static pz_status plan_by_puzzle(pz_record *const *records, size_t count, pz_planner *planner,
+                                pz_error *error) {
+    pz_record **open = pz_xcalloc(count, sizeof(pz_record *));
+    pz_status status = PZ_OK;
+    for (size_t i = 0; i < PZ_PUZZLE_COUNT && status == PZ_OK; i++) {
+        size_t open_count = 0;
+        for (size_t at = 0; at < count; at++)
+            if (records[at]->key.puzzle == pz_puzzles[i] && !pz_record_done(records[at]))
+                open[open_count++] = records[at];
+        if (open_count > 0)
+            status = pz_puzzles[i]->plan(open, open_count, planner, error);
+    }
+    free(open);
+    return status;
+}
+
+pz_status pz_plan_records(pz_record *records, size_t count, pz_planner *planner, pz_error *error) {
+    pz_record **pointers = pz_records_pointers(&(pz_records){.items = records, .count = count});
+    const pz_status status = plan_by_puzzle(pointers, count, planner, error);
+    free(pointers);
+    return status;
+}
+
+/* One round of planning. */
 typedef struct {
     pz_planner planner;
     pz_store *store;
@@ -95,53 +119,20 @@ static pz_status assign(pz_planner *planner, const pz_job *job, pz_record *const
     return pz_case_rows_assign(round->store, id, records, count, error);
 }
 
-static bool is_open(const pz_record *record, const pz_puzzle *puzzle) {
-    return record->key.puzzle == puzzle && !pz_record_done(record);
-}
-
 /* Each round adds a value to every record that it passes on, so there are only a few. */
-static pz_status plan_puzzle(pz_store *store, const pz_puzzle *puzzle, pz_record *const *records,
-                             size_t count, pz_error *error) {
-    pz_record **open = pz_xcalloc(count, sizeof(pz_record *));
-    planning round = {{assign}, store, .answered = pz_xcalloc(count, sizeof(pz_record *))};
+pz_status pz_store_plan(pz_store *store, pz_records *records, pz_error *error) {
+    pz_record **open = pz_records_pointers(records);
+    planning round = {{assign}, store, .answered = pz_xcalloc(records->count, sizeof(pz_record *))};
     pz_status status = PZ_OK;
-    while (status == PZ_OK && count > 0) {
-        size_t open_count = 0;
-        for (size_t i = 0; i < count; i++)
-            if (is_open(records[i], puzzle))
-                open[open_count++] = records[i];
+    for (size_t count = records->count; count > 0 && status == PZ_OK;
+         count = round.answered_count) {
         round.answered_count = 0;
-        if (open_count > 0)
-            status = puzzle->plan(open, open_count, &round.planner, error);
-        records = round.answered;
-        count = round.answered_count;
+        status = plan_by_puzzle(open, count, &round.planner, error);
+        assert(round.answered_count <= count);
+        memcpy(open, round.answered, round.answered_count * sizeof(pz_record *));
     }
     pz_stored_job_free(&round.finished);
     free(round.answered);
-    free(open);
-    return status;
-}
-
-pz_status pz_store_plan(pz_store *store, pz_records *records, pz_error *error) {
-    pz_record **pointers = pz_records_pointers(records);
-    pz_status status = PZ_OK;
-    for (size_t i = 0; i < PZ_PUZZLE_COUNT && status == PZ_OK; i++)
-        status = plan_puzzle(store, pz_puzzles[i], pointers, records->count, error);
-    free(pointers);
-    return status;
-}
-
-pz_status pz_offer_plan(const pz_records *records, pz_planner *planner, pz_error *error) {
-    pz_record **open = pz_xcalloc(records->count, sizeof(pz_record *));
-    pz_status status = PZ_OK;
-    for (size_t i = 0; i < PZ_PUZZLE_COUNT && status == PZ_OK; i++) {
-        size_t count = 0;
-        for (size_t at = 0; at < records->count; at++)
-            if (is_open(&records->items[at], pz_puzzles[i]))
-                open[count++] = &records->items[at];
-        if (count > 0)
-            status = pz_puzzles[i]->plan(open, count, planner, error);
-    }
     free(open);
     return status;
 }
@@ -151,12 +142,12 @@ typedef struct {
     pz_store *store;
     pz_stored_job finished;
     double seconds;
-} pricing;
+} plan_estimate;
 
-static pz_status add_price(pz_planner *planner, const pz_job *job, pz_record *const *records,
-                           size_t count, pz_error *error) {
+static pz_status add_estimate(pz_planner *planner, const pz_job *job, pz_record *const *records,
+                              size_t count, pz_error *error) {
     (void)records, (void)count;
-    pricing *sum = (pricing *)planner;
+    plan_estimate *sum = (plan_estimate *)planner;
     double seconds = 0;
     PZ_TRY(pz_job_row_find_finished(sum->store, job, &sum->finished, error));
     if (!sum->finished.id)
@@ -165,10 +156,10 @@ static pz_status add_price(pz_planner *planner, const pz_job *job, pz_record *co
     return PZ_OK;
 }
 
-pz_status pz_store_price_plan(pz_store *store, const pz_records *records, double *seconds,
-                              pz_error *error) {
-    pricing sum = {{add_price}, store, .seconds = 0};
-    const pz_status status = pz_offer_plan(records, &sum.planner, error);
+pz_status pz_store_estimate_plan(pz_store *store, const pz_records *records, double *seconds,
+                                 pz_error *error) {
+    plan_estimate sum = {{add_estimate}, store, .seconds = 0};
+    const pz_status status = pz_plan_records(records->items, records->count, &sum.planner, error);
     pz_stored_job_free(&sum.finished);
     *seconds = sum.seconds;
     return status;

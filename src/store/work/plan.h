@@ -1,22 +1,22 @@
-/* Moving stored records on: from a job's total to results, and from results to the next job. */
+/* Planning: giving each unfinished case its next job, and the results that jobs' totals hold. */
 #ifndef PZ_STORE_WORK_PLAN_H
 #define PZ_STORE_WORK_PLAN_H
 
 #include "puzzles/puzzle.h"
 #include "store/tables/jobs.h"
 
-/* Makes each record that is not done wait on its next job, after taking all that finished jobs
- * already tell of it. The records are distinct and equal to their rows. */
+/* Makes each record that is not done wait on its next job, after giving it the results that
+ * finished jobs hold. The records are distinct and equal to their rows. */
 pz_status pz_store_plan(pz_store *store, pz_records *records, pz_error *error);
 
-/* Shows a planner the jobs that a plan of these records would name, and changes nothing. */
-pz_status pz_offer_plan(const pz_records *records, pz_planner *planner, pz_error *error);
+/* Gives a planner the next jobs of the records that are not done, puzzle by puzzle. */
+pz_status pz_plan_records(pz_record *records, size_t count, pz_planner *planner, pz_error *error);
 
 /* The processor time of those jobs, without the ones that are already finished. */
-pz_status pz_store_price_plan(pz_store *store, const pz_records *records, double *seconds,
-                              pz_error *error);
+pz_status pz_store_estimate_plan(pz_store *store, const pz_records *records, double *seconds,
+                                 pz_error *error);
 
-/* Gives records what a job's total tells, and saves them. Fails with PZ_DISAGREES, having saved
+/* Gives records the results in a job's total, and saves them. Fails with PZ_DISAGREES, having saved
  * nothing, if the puzzle rejects the total. */
 pz_status pz_store_apply_total(pz_store *store, const pz_stored_job *stored, pz_bytes total,
                                pz_record *const *records, size_t count, pz_error *error);

@@ -1,4 +1,4 @@
-/* What becomes of a job once some of its cases no longer wait on it. */
+/* Replanning a job once some of its cases no longer wait on it. */
 #ifndef PZ_STORE_WORK_REPLAN_JOBS_H
 #define PZ_STORE_WORK_REPLAN_JOBS_H
 

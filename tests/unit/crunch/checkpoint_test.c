@@ -1,5 +1,5 @@
-/* The saver and the feeder at moments that a real run seldom meets. The scheduler has one seat and
- * no thread: the test runs its units. */
+/* The checkpoint and the dispatcher at moments that a real run seldom meets. The scheduler has one
+ * slot and no thread: the test runs its units. */
 #include "unit/unit.h"
 
 #include "crunch/dispatch.h"
@@ -7,7 +7,7 @@
 #include "store/work/drop.h"
 #include "unit/store/database.h"
 
-enum { SIDE = 80, BOARDS = SIDE * SIDE }; /* more than one step settles */
+enum { SIDE = 80, BOARDS = SIDE * SIDE }; /* more than one step finishes */
 
 typedef struct {
     pz_scheduler *scheduler;
@@ -15,13 +15,13 @@ typedef struct {
     pz_eta eta;
     pz_checkpoint checkpoint;
     pz_dispatcher dispatcher;
-} rig;
+} fixture;
 
 static pz_error error;
 
-static void start(rig *self, pz_store *store) {
+static void start(fixture *self, pz_store *store) {
     const pz_process processes[] = {{.memory = 1 << 30}, {.threads = 1}};
-    *self = (rig){0};
+    *self = (fixture){0};
     assert_ok(pz_scheduler_start(processes, 2, PZ_ISA_SCALAR, &self->scheduler, &error));
     self->checkpoint = (pz_checkpoint){store, self->scheduler, &self->printer, .eta = &self->eta};
     self->dispatcher = (pz_dispatcher){.store = store,
@@ -32,7 +32,7 @@ static void start(rig *self, pz_store *store) {
     assert_ok(pz_dispatch(&self->dispatcher, 0, &error));
 }
 
-static void run_units(rig *self) {
+static void run_units(fixture *self) {
     pz_worker worker = {.table_cache = pz_table_cache_new(PZ_ISA_SCALAR)};
     while (pz_scheduler_next(self->scheduler, 0) == PZ_SLOT_RUN) {
         pz_worker_run(&worker, pz_scheduler_assignment(self->scheduler, 0));
@@ -42,7 +42,7 @@ static void run_units(rig *self) {
     pz_table_cache_free(worker.table_cache);
 }
 
-static void save_and_end(rig *self) {
+static void save_and_end(fixture *self) {
     bool begun;
     do {
         assert_ok(pz_checkpoint_save(&self->checkpoint, &begun, &error));
@@ -55,7 +55,7 @@ static void save_and_end(rig *self) {
 }
 
 static void a_late_result_of_a_dropped_job_is_discarded(void **state) {
-    rig self;
+    fixture self;
     start(&self, *state);
     run_units(&self);
     assert_ok(pz_store_begin_write(*state, &error));
@@ -69,23 +69,23 @@ static void a_late_result_of_a_dropped_job_is_discarded(void **state) {
 }
 
 static void a_job_that_waits_to_be_saved_is_not_handed_out_again(void **state) {
-    rig self;
+    fixture self;
     start(&self, *state);
     run_units(&self);
     pz_job_report *report = pz_scheduler_collect(self.scheduler);
-    pz_job_report **lists[] = {&self.checkpoint.unsaved, &self.checkpoint.unfinished_reports};
+    pz_job_report **lists[] = {&self.checkpoint.unsaved, &self.checkpoint.finishing};
     for (size_t i = 0; i < PZ_COUNT_OF(lists); i++) {
         self.checkpoint.unsaved = NULL;
         *lists[i] = report;
         self.dispatcher.stale = true;
         assert_ok(pz_dispatch(&self.dispatcher, 0, &error));
-        assert_int_equal(self.dispatcher.fed, 1);
+        assert_int_equal(self.dispatcher.dispatched, 1);
     }
     save_and_end(&self);
     assert_int_equal(ask(*state, "SELECT solutions FROM queens"), 92);
 }
 
-static void a_case_that_joins_a_job_behind_the_cursor_is_settled_too(void **state) {
+static void a_case_that_joins_a_job_behind_the_cursor_is_finished_too(void **state) {
     static pz_case boards[BOARDS];
     for (uint32_t i = 0; i < BOARDS; i++)
         boards[i] = (pz_case){&pz_knights_puzzle, .m = 1 + i / SIDE, .n = 1 + i % SIDE, .k = 1};
@@ -108,7 +108,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_DATABASE(a_late_result_of_a_dropped_job_is_discarded),
         WITH_DATABASE(a_job_that_waits_to_be_saved_is_not_handed_out_again),
-        WITH_DATABASE(a_case_that_joins_a_job_behind_the_cursor_is_settled_too),
+        WITH_DATABASE(a_case_that_joins_a_job_behind_the_cursor_is_finished_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,7 +25,7 @@ static double hours_until(const char *text) {
 
 static void a_time_of_day_is_the_next_one(void **state) {
     (void)state;
-    assert_string_equal(pz_format_moment(EVENING).text, "2027-03-27 22:30:00");
+    assert_string_equal(pz_format_local_time(EVENING).text, "2027-03-27 22:30:00");
     assert_string_equal(pz_format_utc(EVENING).text, "2027-03-27T21:30:00Z");
     assert_true(hours_until("23:00") == 0.5);
     assert_true(hours_until("11pm") == 0.5);

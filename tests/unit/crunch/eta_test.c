@@ -1,4 +1,4 @@
-/* The scheduler here has two seats and no thread: the test runs its units, and backdates them. */
+/* The scheduler here has two slots and no thread: the test runs its units, and backdates them. */
 #include "unit/unit.h"
 
 #include <math.h>
@@ -39,7 +39,7 @@ static void timed_units_correct_the_model(void **state) {
     const pz_job job = toy_job(&pointer);
     pz_scheduler_add(scheduler, 1, &job, 10 * DAY, &(pz_done_ranges){0});
     pz_scheduler_add(scheduler, 2, &job, 100 * DAY, &(pz_done_ranges){0});
-    pz_scheduler_expect(scheduler, INFINITY);
+    pz_scheduler_set_horizon(scheduler, INFINITY);
 
     pz_eta eta = {0};
     run_unit(scheduler, 3);
@@ -56,12 +56,12 @@ static void timed_units_correct_the_model(void **state) {
     end_unit(scheduler, 3);
     assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
     assert_int_equal(pz_scheduler_next(scheduler, 1), PZ_SLOT_RUN);
-    assert_eta(&eta, scheduler, 0.1, 15); /* nine units on two seats are five rounds */
+    assert_eta(&eta, scheduler, 0.1, 15); /* nine units on two slots are five rounds */
     pz_eta_free(&eta);
     pz_scheduler_free(scheduler);
 }
 
-static void a_gauge_corrects_the_model_before_any_unit_ends(void **state) {
+static void unit_progress_corrects_the_model_before_any_unit_ends(void **state) {
     (void)state;
     pz_error error;
     pz_scheduler *scheduler;
@@ -70,7 +70,7 @@ static void a_gauge_corrects_the_model_before_any_unit_ends(void **state) {
     toy four = {.units = 4}, *pointer = &four;
     const pz_job job = toy_job(&pointer);
     pz_scheduler_add(scheduler, 1, &job, 32 * DAY, &(pz_done_ranges){0});
-    pz_scheduler_expect(scheduler, INFINITY);
+    pz_scheduler_set_horizon(scheduler, INFINITY);
     assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
     assert_int_equal(pz_scheduler_next(scheduler, 1), PZ_SLOT_RUN);
 
@@ -100,8 +100,8 @@ static void a_gauge_corrects_the_model_before_any_unit_ends(void **state) {
 }
 
 static void backdate(void *assignment, const pz_task *task) {
-    ((pz_assignment *)assignment)->departure -= 4 * DAY;
-    ((pz_task *)task)->departures -= 4 * DAY;
+    ((pz_assignment *)assignment)->started_at -= 4 * DAY;
+    ((pz_task *)task)->start_times -= 4 * DAY;
 }
 
 static void building_the_tables_is_no_progress(void **state) {
@@ -113,7 +113,7 @@ static void building_the_tables_is_no_progress(void **state) {
     toy one = {.units = 1}, *pointer = &one;
     const pz_job job = toy_job(&pointer);
     pz_scheduler_add(scheduler, 1, &job, 10 * DAY, &(pz_done_ranges){0});
-    pz_scheduler_expect(scheduler, INFINITY);
+    pz_scheduler_set_horizon(scheduler, INFINITY);
     assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
     pz_assignment *assignment = pz_scheduler_assignment(scheduler, 0);
     pz_scheduler_visit_running(scheduler, backdate, assignment);
@@ -127,7 +127,7 @@ static void building_the_tables_is_no_progress(void **state) {
     pz_scheduler_free(scheduler);
 }
 
-static void settling_a_job_has_its_own_progress(void **state) {
+static void finishing_a_job_has_its_own_progress(void **state) {
     (void)state;
     pz_error error;
     pz_scheduler *scheduler;
@@ -159,9 +159,9 @@ static void the_line_suits_seconds_and_years(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(timed_units_correct_the_model),
-        cmocka_unit_test(a_gauge_corrects_the_model_before_any_unit_ends),
+        cmocka_unit_test(unit_progress_corrects_the_model_before_any_unit_ends),
         cmocka_unit_test(building_the_tables_is_no_progress),
-        cmocka_unit_test(settling_a_job_has_its_own_progress),
+        cmocka_unit_test(finishing_a_job_has_its_own_progress),
         cmocka_unit_test(the_line_suits_seconds_and_years),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,10 +7,10 @@
 static const pz_job job = {.kind = &toy_kind};
 
 static pz_status add(pz_done_ranges *done_ranges, uint64_t first, uint64_t end, pz_error *error) {
-    pz_unit_range span = {.first = first, .count = end - first, .seconds = 1};
-    toy_write(&span.result, first, end);
-    const pz_status status = pz_done_ranges_add(done_ranges, &job, &span, error);
-    pz_buffer_free(&span.result);
+    pz_unit_range range = {.first = first, .count = end - first, .seconds = 1};
+    toy_write(&range.result, first, end);
+    const pz_status status = pz_done_ranges_add(done_ranges, &job, &range, error);
+    pz_buffer_free(&range.result);
     return status;
 }
 

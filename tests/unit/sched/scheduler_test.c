@@ -28,7 +28,7 @@ static void add(pz_scheduler *scheduler, int64_t id, toy *self, double cost) {
 
 static void add_last(pz_scheduler *scheduler, int64_t id, toy *self, double cost) {
     add(scheduler, id, self, cost);
-    pz_scheduler_expect(scheduler, INFINITY);
+    pz_scheduler_set_horizon(scheduler, INFINITY);
 }
 
 static pz_job_report *run_out(pz_scheduler *scheduler) {
@@ -100,7 +100,7 @@ static void holds_only_a_window_of_many_jobs(void **state) {
         size_t wanted = pz_scheduler_wait(scheduler, 1).wanted;
         for (; wanted > 0 && added < JOBS; wanted--)
             add(scheduler, (int64_t)++added, &tiny, 1);
-        pz_scheduler_expect(scheduler, added < JOBS ? 1 : INFINITY);
+        pz_scheduler_set_horizon(scheduler, added < JOBS ? 1 : INFINITY);
         assert_in_range(added - ended, 1, 2000);
         pz_job_report *reports = pz_scheduler_collect(scheduler);
         for (const pz_job_report *report = reports; report; report = report->next, ended++)
@@ -119,7 +119,7 @@ static void takes_the_cheapest_first(void **state) {
     const int64_t ids[] = {3, 1, 5, 4, 2};
     for (size_t i = 0; i < PZ_COUNT_OF(ids); i++)
         add(scheduler, ids[i], &same, (double)ids[i]);
-    pz_scheduler_expect(scheduler, INFINITY);
+    pz_scheduler_set_horizon(scheduler, INFINITY);
     pz_job_report *reports = run_out(scheduler);
     int64_t expected = 1;
     for (const pz_job_report *report = reports; report; report = report->next)
@@ -145,19 +145,19 @@ static void a_cheap_job_overtakes_an_endless_one(void **state) {
     pz_job_reports_free(reports);
 }
 
-static void a_dear_job_waits_for_those_still_to_come(void **state) {
+static void a_costly_job_waits_for_those_still_to_come(void **state) {
     (void)state;
     pz_scheduler *scheduler = start(THREADS);
-    toy dear = {.units = 5}, cheap = {.units = 5};
-    add(scheduler, 1, &dear, 10);
+    toy costly = {.units = 5}, cheap = {.units = 5};
+    add(scheduler, 1, &costly, 10);
     add(scheduler, 2, &cheap, 1);
-    pz_scheduler_expect(scheduler, 2);
+    pz_scheduler_set_horizon(scheduler, 2);
     await_end(&cheap);
-    assert_int_equal(dear.started, 0);
+    assert_int_equal(costly.started, 0);
     assert_true(pz_scheduler_wait(scheduler, 1).wanted > 0);
-    pz_scheduler_expect(scheduler, INFINITY);
+    pz_scheduler_set_horizon(scheduler, INFINITY);
     pz_job_reports_free(run_out(scheduler));
-    assert_int_equal(dear.finished, 5);
+    assert_int_equal(costly.finished, 5);
 }
 
 static void resumes_around_saved_units(void **state) {
@@ -169,17 +169,17 @@ static void resumes_around_saved_units(void **state) {
     pz_done_ranges saved = {0};
     const uint64_t runs[][2] = {{0, 10}, {11, 12}, {60, 100}};
     for (size_t i = 0; i < PZ_COUNT_OF(runs); i++) {
-        pz_unit_range span = {.first = runs[i][0], .count = runs[i][1] - runs[i][0]};
-        toy_write(&span.result, runs[i][0], runs[i][1]);
-        assert_ok(pz_done_ranges_add(&saved, &job, &span, &error));
-        pz_buffer_free(&span.result);
+        pz_unit_range range = {.first = runs[i][0], .count = runs[i][1] - runs[i][0]};
+        toy_write(&range.result, runs[i][0], runs[i][1]);
+        assert_ok(pz_done_ranges_add(&saved, &job, &range, &error));
+        pz_buffer_free(&range.result);
     }
     pz_scheduler_add(scheduler, 1, &job, 1, &saved);
-    pz_scheduler_expect(scheduler, INFINITY);
+    pz_scheduler_set_horizon(scheduler, INFINITY);
     pz_job_report *report = run_out(scheduler);
     assert_whole(report, 100);
     assert_int_equal(half.started, 49);
-    assert_int_equal(report->news.units, 49);
+    assert_int_equal(report->recent.units, 49);
     pz_job_reports_free(report);
 }
 
@@ -194,7 +194,7 @@ static void a_failure_ends_only_its_own_job(void **state) {
     const char *reasons[] = {"shapeless", "--memory 4M", "no tables", "the unit broke"};
     for (size_t i = 0; i < PZ_COUNT_OF(toys); i++)
         add(scheduler, (int64_t)i + 1, &toys[i], (double)i);
-    pz_scheduler_expect(scheduler, INFINITY);
+    pz_scheduler_set_horizon(scheduler, INFINITY);
     pz_job_report *reports = run_out(scheduler);
     size_t count = 0;
     for (const pz_job_report *report = reports; report; report = report->next, count++) {
@@ -256,12 +256,12 @@ static void an_endless_job_cannot_keep_a_large_one_out(void **state) {
 static void workers_pause_until_reports_are_collected(void **state) {
     (void)state;
     pz_scheduler *scheduler = start(THREADS);
-    toy loud = {.units = 60, .output_size = MIB, .held = true};
-    add_last(scheduler, 1, &loud, 1);
-    release_when_shared(&loud);
-    toy_await(&loud.finished, 16);
+    toy verbose = {.units = 60, .output_size = MIB, .held = true};
+    add_last(scheduler, 1, &verbose, 1);
+    release_when_shared(&verbose);
+    toy_await(&verbose.finished, 16);
     size_t outputs = 0;
-    while (outputs < loud.units) {
+    while (outputs < verbose.units) {
         pz_scheduler_wait(scheduler, 1);
         pz_job_report *report = pz_scheduler_collect(scheduler);
         assert_in_range(report ? report->outputs.count : 0, 0, 16 + THREADS);
@@ -269,15 +269,15 @@ static void workers_pause_until_reports_are_collected(void **state) {
         pz_job_reports_free(report);
     }
     pz_scheduler_free(scheduler);
-    assert_int_equal(loud.opened, 1);
+    assert_int_equal(verbose.opened, 1);
 }
 
-static void a_collection_calls_paused_seats_back(void **state) {
+static void collecting_resumes_paused_slots(void **state) {
     (void)state;
     const pz_process processes[] = {{.memory = MEMORY}, {.threads = 1}};
     pz_scheduler *scheduler = start_processes(processes, PZ_COUNT_OF(processes));
-    toy loud = {.units = 2};
-    add_last(scheduler, 1, &loud, 1);
+    toy verbose = {.units = 2};
+    add_last(scheduler, 1, &verbose, 1);
     assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
     pz_assignment *assignment = pz_scheduler_assignment(scheduler, 0);
     toy_write(&assignment->result, 0, 1);
@@ -301,7 +301,7 @@ static void dropping_one_job_leaves_the_others(void **state) {
     add(scheduler, 2, &dropped, 2);
     pz_scheduler_drop(scheduler, 3);
     pz_scheduler_drop(scheduler, 2);
-    pz_scheduler_expect(scheduler, INFINITY);
+    pz_scheduler_set_horizon(scheduler, INFINITY);
     pz_job_report *report = run_out(scheduler);
     assert_whole(report, kept.units);
     assert_null(report->next);
@@ -309,7 +309,7 @@ static void dropping_one_job_leaves_the_others(void **state) {
     pz_job_reports_free(report);
 }
 
-static void sites_share_their_host_but_not_their_tables(void **state) {
+static void processes_share_memory_but_not_tables(void **state) {
     (void)state;
     const pz_process processes[] = {{.threads = 0, .memory = MEMORY},
                                     {.threads = 2},
@@ -319,10 +319,10 @@ static void sites_share_their_host_but_not_their_tables(void **state) {
     pz_scheduler *scheduler = start_processes(processes, PZ_COUNT_OF(processes));
     toy shared = {.units = 4, .table_memory = 400, .unit_memory = 100};
     add_last(scheduler, 1, &shared, 1);
-    const pz_slot_action turns[] = {PZ_SLOT_RUN, PZ_SLOT_RUN, PZ_SLOT_FREE_TABLES, PZ_SLOT_RUN,
-                                    PZ_SLOT_FREE_TABLES};
-    for (size_t slot = 0; slot < PZ_COUNT_OF(turns); slot++)
-        assert_int_equal(pz_scheduler_next(scheduler, slot), turns[slot]);
+    const pz_slot_action actions[] = {PZ_SLOT_RUN, PZ_SLOT_RUN, PZ_SLOT_FREE_TABLES, PZ_SLOT_RUN,
+                                      PZ_SLOT_FREE_TABLES};
+    for (size_t slot = 0; slot < PZ_COUNT_OF(actions); slot++)
+        assert_int_equal(pz_scheduler_next(scheduler, slot), actions[slot]);
 
     const uint64_t epoch = pz_scheduler_epoch(scheduler);
     pz_assignment *assignment = pz_scheduler_assignment(scheduler, 3);
@@ -342,16 +342,16 @@ int main(void) {
         cmocka_unit_test(holds_only_a_window_of_many_jobs),
         cmocka_unit_test(takes_the_cheapest_first),
         cmocka_unit_test(a_cheap_job_overtakes_an_endless_one),
-        cmocka_unit_test(a_dear_job_waits_for_those_still_to_come),
+        cmocka_unit_test(a_costly_job_waits_for_those_still_to_come),
         cmocka_unit_test(resumes_around_saved_units),
         cmocka_unit_test(a_failure_ends_only_its_own_job),
         cmocka_unit_test(a_dropped_job_stops_and_is_not_reported),
         cmocka_unit_test(spare_threads_take_what_fits),
         cmocka_unit_test(an_endless_job_cannot_keep_a_large_one_out),
         cmocka_unit_test(workers_pause_until_reports_are_collected),
-        cmocka_unit_test(a_collection_calls_paused_seats_back),
+        cmocka_unit_test(collecting_resumes_paused_slots),
         cmocka_unit_test(dropping_one_job_leaves_the_others),
-        cmocka_unit_test(sites_share_their_host_but_not_their_tables),
+        cmocka_unit_test(processes_share_memory_but_not_tables),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

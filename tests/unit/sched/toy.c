@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 
-static const double NAP = 1e-4;
+static const double POLL = 1e-4;
 
 atomic_ullong toy_peak_memory, toy_clock;
 static atomic_ullong claimed;
@@ -33,10 +33,10 @@ void toy_write(pz_buffer *total, uint64_t first, uint64_t end) {
 
 void toy_await(const atomic_ullong *counter, uint64_t value) {
     while (*counter < value)
-        pz_clock_sleep(NAP);
+        pz_clock_sleep(POLL);
 }
 
-static void given_answer(uint64_t bytes) {
+static void claim_memory(uint64_t bytes) {
     const uint64_t now = atomic_fetch_add(&claimed, bytes) + bytes;
     unsigned long long peak = toy_peak_memory;
     while (now > peak && !atomic_compare_exchange_weak(&toy_peak_memory, &peak, now))
@@ -65,7 +65,7 @@ static pz_status open_tables(const pz_job *job, pz_isa isa, const pz_stop *stop,
     if (self->no_tables)
         return PZ_FAIL(error, PZ_FAILED, "no tables");
     self->opened++;
-    given_answer(self->table_memory);
+    claim_memory(self->table_memory);
     *tables = self;
     return PZ_OK;
 }
@@ -83,11 +83,11 @@ static pz_status run(const pz_job *job, const void *tables, pz_isa isa, pz_unit 
     if (tables != self || unit->result.size > 0 || unit->output.size > 0 ||
         toy_read(unit->before).end != (self->serial ? unit->number : 0))
         return PZ_FAIL(error, PZ_FAILED, "the unit was set up wrongly");
-    given_answer(self->unit_memory);
+    claim_memory(self->unit_memory);
     toy_clock++;
     self->started++;
     while (self->held && self->failing_unit != unit->number + 1 && !pz_stop_raised(unit->stop))
-        pz_clock_sleep(NAP);
+        pz_clock_sleep(POLL);
     claimed -= self->unit_memory;
     if (self->failing_unit == unit->number + 1)
         return PZ_FAIL(error, PZ_FAILED, "the unit broke");
