@@ -59,11 +59,14 @@ void pz_html_table(pz_buffer *html, const pz_excerpt *excerpt, const pz_html_col
                    const char *rest) {
     pz_buffer_puts(html, "<div class=\"scroll\"><table>\n<tr>");
     for (size_t i = 0; i < excerpt->columns; i++)
-        pz_buffer_printf(html, "<th%s>%s</th>", alignment(&columns[i]), columns[i].heading);
+        if (columns[i].heading)
+            pz_buffer_printf(html, "<th%s>%s</th>", alignment(&columns[i]), columns[i].heading);
     pz_buffer_puts(html, "</tr>\n");
     for (size_t row = 0; row < excerpt->rows; row++) {
         pz_buffer_puts(html, "<tr>");
         for (size_t i = 0; i < excerpt->columns; i++) {
+            if (!columns[i].heading)
+                continue;
             pz_buffer_printf(html, "<td%s>", alignment(&columns[i]));
             columns[i].write(html, pz_excerpt_row(excerpt, row) + i);
             pz_buffer_puts(html, "</td>");

@@ -46,6 +46,12 @@ static void write_difference(pz_buffer *html, const char *text, const char *othe
     pz_buffer_puts(html, "</mark></code>");
 }
 
+static void input_cell(pz_buffer *html, char *const *cell) {
+    pz_html_text(html, cell[0]);
+    pz_buffer_puts(html, "/");
+    pz_html_text(html, cell[1]);
+}
+
 static void expected_cell(pz_buffer *html, char *const *cell) {
     write_difference(html, cell[0], cell[1]);
 }
@@ -56,9 +62,9 @@ static void actual_cell(pz_buffer *html, char *const *cell) {
 
 static void write_mismatches(pz_buffer *html, const pz_summary *summary) {
     static const pz_html_column columns[] = {
-        {"Input", pz_html_plain_cell, false},  {"Case", pz_html_count_cell, true},
-        {"Puzzle", pz_html_plain_cell, false}, {"Expected", expected_cell, false},
-        {"Actual", actual_cell, false},
+        {"Input", input_cell, false},       {0},
+        {"Case", pz_html_count_cell, true}, {"Puzzle", pz_html_plain_cell, false},
+        {"Expected", expected_cell, false}, {"Actual", actual_cell, false},
     };
     const uint64_t count = summary->mismatches.total;
     if (count == 0) {
@@ -88,11 +94,11 @@ static void write_failures(pz_buffer *html, const pz_excerpt *failures) {
                          "again.</p>\n</section>\n");
 }
 
-static uint64_t cases_in(const pz_state_counts *counts) {
+static uint64_t cases_in(const pz_case_counts *counts) {
     return counts->done + counts->pending + counts->failed;
 }
 
-static void write_state_counts(pz_buffer *html, const char *puzzle, const pz_state_counts *counts) {
+static void write_state_counts(pz_buffer *html, const char *puzzle, const pz_case_counts *counts) {
     const double percent = 100 / (double)cases_in(counts);
     pz_buffer_printf(html, "<div><b>%s</b><br><span class=\"big\">%s</span> of %s done\n", puzzle,
                      pz_format_count(counts->done).text,
@@ -144,7 +150,9 @@ static void write_progress(pz_buffer *html, const pz_summary *summary) {
         {"Name", pz_html_plain_cell, false},
         {"Inputs", pz_html_count_cell, true},
         {"Cases", pz_html_count_cell, true},
-        {"Not done", pz_html_count_cell, true},
+        {"Pending", pz_html_count_cell, true},
+        {0},
+        {"Failed", pz_html_count_cell, true},
     };
     pz_buffer_puts(html, "<section id=\"progress\">\n<h2>Progress</h2>\n<div class=\"row\">\n");
     uint64_t cases = 0;

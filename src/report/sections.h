@@ -20,7 +20,7 @@ void pz_html_text(pz_buffer *html, const char *text);
 /* An exact count, with commas between the thousands. */
 void pz_html_count(pz_buffer *html, const char *digits);
 
-/* A column of a table: its heading, and how to write its cell of a row. */
+/* A column of a table: its heading, and how to write its cell of a row. {0} hides it. */
 typedef struct {
     const char *heading;
     void (*write)(pz_buffer *html, char *const *cell);

@@ -3,7 +3,6 @@
 #include "report/summary.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "store/statement.h"
@@ -11,9 +10,7 @@
 
 enum { MAX_FAULTS = 50, MAX_WAITING = 10, MAX_ROWS = 40, MAX_KNIGHT_COUNTS = 2500 };
 
-static pz_status excerpt(pz_store *store, const char *sql, pz_values values, size_t max_rows,
-                         pz_excerpt *kept, pz_error *error) {
-    pz_rows rows = pz_store_select(store, sql, values);
+static pz_status keep_rows(pz_rows rows, size_t max_rows, pz_excerpt *kept, pz_error *error) {
     for (; pz_rows_next(&rows); kept->total++) {
         if (kept->rows == max_rows)
             continue;
@@ -27,39 +24,27 @@ static pz_status excerpt(pz_store *store, const char *sql, pz_values values, siz
     return pz_rows_end(&rows, error);
 }
 
+static pz_status excerpt(pz_store *store, const char *sql, pz_values values, size_t max_rows,
+                         pz_excerpt *kept, pz_error *error) {
+    return keep_rows(pz_store_select(store, sql, values), max_rows, kept, error);
+}
+
 static void free_excerpt(pz_excerpt *kept) {
     for (size_t i = 0; i < kept->rows * kept->columns; i++)
         free(kept->cells[i]);
     free(kept->cells);
 }
 
-static void count_tour(pz_summary *summary, int64_t moves) {
-    if (moves < 0)
-        summary->impossible_tours++;
-    else
-        summary->tours_by_moves[moves < PZ_SUMMARY_MOVES ? moves : PZ_SUMMARY_MOVES - 1]++;
-}
-
-static pz_status count_cases(pz_store *store, pz_summary *summary, pz_error *error) {
+static pz_status count_tours(pz_store *store, pz_summary *summary, pz_error *error) {
     pz_rows rows = pz_store_select(
-        store,
-        "SELECT puzzle, done, CASE WHEN done THEN "
-        "  CASE first WHEN 'impossible' THEN -1 ELSE length(first) / 2 - 1 END "
-        "  ELSE job_id IN (SELECT id FROM job WHERE state = 'failed') END FROM puzzle_case",
+        store, "SELECT coalesce(moves, -1) FROM tours WHERE id > 0 AND possible NOT NULL",
         PZ_NO_VALUES);
     while (pz_rows_next(&rows)) {
-        const char *name = pz_rows_text(&rows, 0);
-        const bool done = pz_rows_integer(&rows, 1);
-        const int64_t moves_or_failed = pz_rows_integer(&rows, 2);
-        for (size_t i = 0; name && i < PZ_PUZZLE_COUNT; i++) {
-            if (strcmp(name, pz_puzzles[i]->name) != 0)
-                continue;
-            pz_state_counts *by_state = &summary->state_counts[i];
-            ++*(done ? &by_state->done : moves_or_failed ? &by_state->failed : &by_state->pending);
-            if (done && pz_puzzles[i] == &pz_tour_puzzle)
-                count_tour(summary, moves_or_failed);
-            break;
-        }
+        const int64_t moves = pz_rows_integer(&rows, 0);
+        if (moves < 0)
+            summary->impossible_tours++;
+        else
+            summary->tours_by_moves[moves < PZ_SUMMARY_MOVES ? moves : PZ_SUMMARY_MOVES - 1]++;
     }
     return pz_rows_end(&rows, error);
 }
@@ -75,25 +60,14 @@ static pz_status load_work(pz_store *store, pz_summary *summary, pz_error *error
     }
     PZ_TRY(pz_rows_end(&rows, error));
     PZ_TRY(pz_store_forecast(store, 0, &summary->forecast, error));
-    PZ_TRY(excerpt(store,
-                   "SELECT dataset || '/' || name, position, puzzle, expected, actual "
-                   "FROM mismatches",
-                   PZ_NO_VALUES, MAX_FAULTS, &summary->mismatches, error));
-    PZ_TRY(excerpt(store,
-                   "SELECT id, description, error FROM job WHERE state = 'failed' ORDER BY id",
-                   PZ_NO_VALUES, MAX_FAULTS, &summary->failures, error));
-    PZ_TRY(excerpt(store,
-                   "SELECT id, description, progress, seconds, CASE WHEN progress > 0.01 "
-                   "  THEN seconds / progress ELSE estimate END * (1 - progress) "
-                   "FROM job WHERE state = 'pending' ORDER BY estimate DESC",
-                   PZ_NO_VALUES, MAX_WAITING, &summary->waiting, error));
-    return excerpt(store,
-                   "SELECT dataset, count(*), sum(cases), sum(CASE WHEN ?1 THEN "
-                   "  (SELECT count(*) FROM input_case JOIN puzzle_case AS c ON c.id = case_id "
-                   "   WHERE input_id = input.id AND NOT done) ELSE 0 END) "
-                   "FROM input GROUP BY dataset",
-                   PZ_VALUES(PZ_INTEGER(summary->forecast.cases > 0)), MAX_ROWS, &summary->datasets,
-                   error);
+    PZ_TRY(keep_rows(pz_store_select_stats(store, PZ_STATS_MISMATCHES), MAX_FAULTS,
+                     &summary->mismatches, error));
+    PZ_TRY(keep_rows(pz_store_select_stats(store, PZ_STATS_FAILURES), MAX_FAULTS,
+                     &summary->failures, error));
+    PZ_TRY(keep_rows(pz_store_select_stats(store, PZ_STATS_PENDING_JOBS), MAX_WAITING,
+                     &summary->waiting, error));
+    return keep_rows(pz_store_select_stats(store, PZ_STATS_DATASETS), MAX_ROWS, &summary->datasets,
+                     error);
 }
 
 static pz_status choose_boards(pz_store *store, pz_summary *summary, pz_error *error) {
@@ -173,7 +147,8 @@ static pz_status find_hardest(pz_store *store, pz_summary *summary, pz_error *er
 }
 
 static pz_status load_all(pz_store *store, pz_summary *summary, pz_error *error) {
-    PZ_TRY(count_cases(store, summary, error));
+    PZ_TRY(pz_store_count_states(store, false, summary->state_counts, error));
+    PZ_TRY(count_tours(store, summary, error));
     PZ_TRY(load_work(store, summary, error));
     PZ_TRY(excerpt(store,
                    "SELECT n, state, solutions_exact, distinct_exact, seconds, first FROM queens "

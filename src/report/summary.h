@@ -3,6 +3,7 @@
 #define PZ_REPORT_SUMMARY_H
 
 #include "puzzles/puzzle.h"
+#include "store/stats.h"
 #include "store/work/forecast.h"
 
 /* The first rows of a result, as text; NULL stays NULL. */
@@ -15,10 +16,6 @@ typedef struct {
 static inline char *const *pz_excerpt_row(const pz_excerpt *excerpt, size_t row) {
     return &excerpt->cells[row * excerpt->columns];
 }
-
-typedef struct {
-    uint64_t done, pending, failed;
-} pz_state_counts;
 
 enum {
     PZ_SUMMARY_BOARDS = 56, /* enough for every shape up to 10x10 */
@@ -40,17 +37,14 @@ typedef struct {
 
 /* Starts as {0}, and owns all that it holds. */
 typedef struct {
-    pz_state_counts state_counts[PZ_PUZZLE_COUNT]; /* in the order of pz_puzzles */
+    pz_case_counts state_counts[PZ_PUZZLE_COUNT]; /* in the order of pz_puzzles */
     pz_forecast forecast;
     double seconds_spent;
     bool has_expected_answers;
 
-    pz_excerpt mismatches; /* input, position, puzzle, expected, actual */
-    pz_excerpt failures;   /* job, description, error */
-    pz_excerpt waiting;    /* job, description, progress, seconds spent, left: the longest first */
-    pz_excerpt datasets;   /* name, inputs, cases, cases not done */
-    pz_excerpt queens;     /* n, state, solutions, distinct, seconds, first */
-    pz_excerpt totals;     /* of square knights boards: board, most knights, placements */
+    pz_excerpt mismatches, failures, waiting, datasets; /* see pz_stats_table */
+    pz_excerpt queens; /* n, state, solutions, distinct, seconds, first */
+    pz_excerpt totals; /* of square knights boards: board, most knights, placements */
 
     /* The boards with the most known counts. */
     pz_summary_board boards[PZ_SUMMARY_BOARDS];
