@@ -38,11 +38,10 @@ static pz_status check_free_space(pz_checkpoint *checkpoint, const pz_job_report
     PZ_TRY(pz_store_free_space(checkpoint->store, &free_space, error));
     if (needed <= free_space)
         return PZ_OK;
-    return PZ_FAIL(
-        error, PZ_DISAGREES,
-        "storing the list needs about %s more, but the disk has %s free; make free_space, or "
-        "drop the case and ask for want=count",
-        pz_format_size(needed).text, pz_format_size(free_space).text);
+    return PZ_FAIL(error, PZ_DISAGREES,
+                   "storing the list needs about %s more, but the disk has %s free; make room, or "
+                   "drop the case and ask for want=count",
+                   pz_format_size(needed).text, pz_format_size(free_space).text);
 }
 
 static pz_status save_chunks(pz_checkpoint *checkpoint, const pz_job_report *report,
