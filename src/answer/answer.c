@@ -92,8 +92,8 @@ static pz_status measure_first_picture(const pz_answer *answer, const pz_record 
     return status;
 }
 
-static pz_status measure_list(const pz_answer *answer, const pz_record *record, pz_extent *extent,
-                              pz_error *error) {
+static pz_status measure_list(const pz_answer *answer, const pz_record *record,
+                              pz_answer_size *extent, pz_error *error) {
     double boards, bytes;
     PZ_TRY(record->key.puzzle->lists->measure(record, &answer->page, &boards, &bytes, error));
     if (answer->format != PZ_FORMAT_JUDGE && boards > 0) {
@@ -105,7 +105,7 @@ static pz_status measure_list(const pz_answer *answer, const pz_record *record, 
     return PZ_OK;
 }
 
-pz_status pz_answer_measure(const pz_answer *answer, pz_extent *extent, pz_error *error) {
+pz_status pz_answer_measure(const pz_answer *answer, pz_answer_size *extent, pz_error *error) {
     if (!pz_format_shows_lists(answer->format))
         return PZ_OK;
     for (size_t i = 0; i < answer->count; i++)
@@ -114,7 +114,7 @@ pz_status pz_answer_measure(const pz_answer *answer, pz_extent *extent, pz_error
     return PZ_OK;
 }
 
-pz_status pz_extent_check(const pz_extent *extent, uint64_t max_size, pz_error *error) {
+pz_status pz_answer_size_check(const pz_answer_size *extent, uint64_t max_size, pz_error *error) {
     if (extent->bytes <= (double)max_size)
         return PZ_OK;
     return PZ_FAIL(error, PZ_BAD_INPUT,

@@ -40,13 +40,13 @@ pz_status pz_want_for_format(pz_records *records, pz_answer_format format, pz_er
 
 typedef struct {
     double boards, bytes; /* an estimate for pictures, and exact otherwise */
-} pz_extent;
+} pz_answer_size;
 
 /* Adds to `extent` what the answer would show of board lists. */
-pz_status pz_answer_measure(const pz_answer *answer, pz_extent *extent, pz_error *error);
+pz_status pz_answer_measure(const pz_answer *answer, pz_answer_size *extent, pz_error *error);
 
 /* Fails with PZ_BAD_INPUT, giving the size and the alternatives, if it is more than `max_size`. */
-pz_status pz_extent_check(const pz_extent *extent, uint64_t max_size, pz_error *error);
+pz_status pz_answer_size_check(const pz_answer_size *extent, uint64_t max_size, pz_error *error);
 
 /* Ends early at a write error, which the caller detects with ferror. */
 pz_status pz_answer_write(const pz_answer *answer, FILE *out, pz_error *error);

@@ -140,7 +140,7 @@ out:
 static size_t count_known(const pz_record *records, size_t count) {
     size_t known = 0;
     for (size_t i = 0; i < count; i++)
-        known += pz_result_extent(&records[i].result);
+        known += pz_result_value_count(&records[i].result);
     return known;
 }
 

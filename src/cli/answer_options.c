@@ -46,7 +46,7 @@ static bool shows_a_list(const pz_answer *answer) {
     return false;
 }
 
-static void warn_of_unused_paging(const pz_answer *answer, const pz_extent *extent) {
+static void warn_of_unused_paging(const pz_answer *answer, const pz_answer_size *extent) {
     const pz_output_options *page = &answer->page;
     if (page->offset == 0 && page->limit == UINT64_MAX)
         return;
@@ -66,7 +66,7 @@ pz_status pz_answer_write_file(const pz_answer_request *request, const pz_record
     answer.count = records->count;
     answer.page.colour = pz_terminal_supports_ansi(descriptor);
 
-    pz_extent extent = {0};
+    pz_answer_size extent = {0};
     PZ_TRY(pz_answer_measure(&answer, &extent, error));
     warn_of_unused_paging(&answer, &extent);
     const bool too_many_for_terminal = extent.boards > MAX_BOARDS_ON_A_TERMINAL &&
@@ -74,7 +74,7 @@ pz_status pz_answer_write_file(const pz_answer_request *request, const pz_record
     if (too_many_for_terminal)
         answer.format = PZ_FORMAT_COUNT;
     else
-        PZ_TRY(pz_extent_check(&extent, request->max_size, error));
+        PZ_TRY(pz_answer_size_check(&extent, request->max_size, error));
 
     __fsetlocking(file->out, FSETLOCKING_BYCALLER);
     const pz_status status = pz_answer_write(&answer, file->out, error);

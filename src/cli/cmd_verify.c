@@ -57,7 +57,7 @@ static pz_status run(pz_invocation *invocation, pz_error *error) {
     double seconds;
     PZ_TRY(read_time_allowed(invocation, &seconds, error));
     pz_store *store;
-    PZ_TRY(pz_invocation_open(invocation, PZ_STORE_AUDIT, &store, error));
+    PZ_TRY(pz_invocation_open(invocation, PZ_STORE_VERIFY, &store, error));
     pz_verify_summary summary = {0};
     const pz_status status = audit_to_stdout(store, seconds, &summary, error);
     pz_store_close(store);

@@ -60,7 +60,7 @@ static bool stdout_failed(void) {
 
 int pz_main(int argc, char **argv, const pz_command *only) {
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a write error like any other */
-    pz_store_tune_process();
+    pz_store_configure_sqlite();
     pz_invocation invocation = {.command = only};
     pz_error error = {{0}};
     pz_status status = pz_arguments_parse(argc, argv, &invocation, &error);

@@ -10,7 +10,7 @@ static void list_active_jobs(pz_dispatcher *dispatcher) {
     active->items = pz_scheduler_jobs(dispatcher->scheduler, &active->count);
     active->capacity = active->count;
     pz_checkpoint_list_jobs(dispatcher->checkpoint, active);
-    pz_ids_make_distinct(active);
+    pz_ids_sort_unique(active);
 }
 
 static pz_status cancel_dropped(pz_dispatcher *dispatcher, pz_error *error) {

@@ -23,7 +23,7 @@ static int compare_staged(const void *a, const void *b) {
 
 static pz_status drop_duplicate(const pz_staged *first, pz_staged *duplicate, pz_error *error) {
     duplicate->outcome = PZ_STAGED_DROPPED;
-    if (pz_inputs_alike(&first->input, &duplicate->input) &&
+    if (pz_inputs_same_cases(&first->input, &duplicate->input) &&
         first->input.answer_digest == duplicate->input.answer_digest)
         return PZ_OK;
     return PZ_FAIL(
@@ -56,7 +56,7 @@ static pz_status drop_duplicates(pz_ingest *ingest, pz_error *error) {
 static pz_status compare_with_stored(pz_staged *staged, const pz_input *known, bool replace,
                                      pz_error *error) {
     const pz_input *input = &staged->input;
-    const bool same = pz_inputs_alike(input, known), whole = known->cases == input->cases;
+    const bool same = pz_inputs_same_cases(input, known), whole = known->cases == input->cases;
     if (same && input->answer_digest == known->answer_digest)
         staged->outcome = whole ? PZ_STAGED_KNOWN : PZ_STAGED_REPLACED;
     else if (same && whole && input->answer_digest == 0 && !replace)
@@ -101,7 +101,7 @@ static pz_status load_input(pz_ingest *ingest, pz_store *store, pz_loader *loade
         staged->input.id = known.id;
         if (staged->outcome == PZ_STAGED_KNOWN || staged->outcome == PZ_STAGED_DROPPED)
             goto out;
-        PZ_TRY_OUT(pz_loader_forget(loader, known.id, error));
+        PZ_TRY_OUT(pz_loader_remove_input(loader, known.id, error));
     }
     PZ_TRY_OUT(find_nested_copy(store, staged, error));
     PZ_TRY_OUT(pz_loader_begin(loader, &staged->input, error));

@@ -34,7 +34,7 @@ static pz_status join_sweeps(merge *work, const pz_input *theirs, const pz_input
  * differ in that, the one that stays must have all the cases. */
 static pz_status merge_same_name(merge *work, const pz_input *theirs, const pz_input *ours,
                                  pz_input *copy, pz_error *error) {
-    const bool same = pz_inputs_alike(theirs, ours);
+    const bool same = pz_inputs_same_cases(theirs, ours);
     if (same && theirs->answer_digest == ours->answer_digest)
         return ours->is_sweep ? join_sweeps(work, theirs, ours, error) : PZ_OK;
     if (same && theirs->answer_digest == 0 && theirs->cases <= ours->cases)
@@ -45,7 +45,7 @@ static pz_status merge_same_name(merge *work, const pz_input *theirs, const pz_i
                        "%s: its input %s/%s differs from ours; give another --dataset, or "
                        "--replace",
                        pz_store_path(work->merger.from), copy->dataset, copy->name);
-    PZ_TRY(pz_loader_forget(work->loader, ours->id, error));
+    PZ_TRY(pz_loader_remove_input(work->loader, ours->id, error));
     return add_input(work, theirs, copy, error);
 }
 
@@ -83,7 +83,7 @@ static pz_status refuse_damage(const merge *work, const pz_record *theirs, pz_er
 static pz_status load_case(void *context, pz_scanned *scanned, pz_error *error) {
     merge *work = context;
     const pz_record *theirs = &scanned->record;
-    const pz_status verified = pz_scanned_audit(scanned, &work->their_chunks.source, error);
+    const pz_status verified = pz_scanned_verify(scanned, &work->their_chunks.source, error);
     if (verified == PZ_DISAGREES)
         return refuse_damage(work, theirs, error);
     PZ_TRY(verified);
@@ -107,7 +107,7 @@ static bool knows_more(const pz_result *theirs, const pz_result *ours) {
 static pz_status merge_result(void *context, pz_scanned *scanned, pz_error *error) {
     merge *work = context;
     pz_record *theirs = &scanned->record;
-    if (pz_result_extent(&theirs->result) == 0)
+    if (pz_result_value_count(&theirs->result) == 0)
         return PZ_OK;
     pz_record ours = {.key = theirs->key};
     pz_status status;

@@ -151,7 +151,7 @@ static pz_status require_whole_test(const pz_answer *answer, pz_error *error) {
 }
 
 static pz_status check_answers(exporter *self, pz_error *error) {
-    pz_extent extent = {0};
+    pz_answer_size extent = {0};
     for (size_t i = 0; i < self->test_count; i++) {
         const pz_input *input = self->tests[i].input;
         pz_answer answer;
@@ -164,7 +164,7 @@ static pz_status check_answers(exporter *self, pz_error *error) {
             return status;
         }
     }
-    return pz_extent_check(&extent, self->options->max_size, error);
+    return pz_answer_size_check(&extent, self->options->max_size, error);
 }
 
 static void write_input(const pz_answer *answer, FILE *out) {

@@ -98,7 +98,7 @@ void pz_record_describe(const pz_record *record, pz_buffer *text) {
         puzzle->describe(&record->key, text);
 }
 
-pz_status pz_record_audit(const pz_record *record, pz_chunk_source *chunks, pz_error *error) {
+pz_status pz_record_verify(const pz_record *record, pz_chunk_source *chunks, pz_error *error) {
     const pz_case *key = &record->key;
     const pz_puzzle *puzzle = key->puzzle;
     const pz_result *result = &record->result;

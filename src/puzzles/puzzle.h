@@ -205,7 +205,7 @@ void pz_record_describe(const pz_record *record, pz_buffer *text);
 
 /* Checks a stored result against the rules: the first answer, the counts' identities and the list.
  * Returns PZ_DISAGREES with the first fault. */
-pz_status pz_record_audit(const pz_record *record, pz_chunk_source *chunks, pz_error *error);
+pz_status pz_record_verify(const pz_record *record, pz_chunk_source *chunks, pz_error *error);
 
 /* Cells that the views share: `state`, a count's `solutions`, and an id that is NULL when 0. */
 pz_cell pz_state_cell(const pz_record *record);

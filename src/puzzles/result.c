@@ -11,7 +11,7 @@ static const struct {
     uint32_t want;
 } FIELDS[PZ_FIELD_COUNT] = {PZ_EACH_RESULT_FIELD(ROW)};
 
-uint32_t pz_result_extent(const pz_result *result) {
+uint32_t pz_result_value_count(const pz_result *result) {
     uint32_t extent = result->listed;
     for (size_t i = 0; i < PZ_FIELD_COUNT; i++)
         extent += result->fields[i] != NULL;

@@ -38,7 +38,7 @@ typedef struct {
 } pz_result;
 
 /* The number of known fields, plus one for a stored list. 0 for an empty result. */
-uint32_t pz_result_extent(const pz_result *result);
+uint32_t pz_result_value_count(const pz_result *result);
 
 /* The wants that the known fields satisfy. */
 uint32_t pz_result_wants(const pz_result *result);

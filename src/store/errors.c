@@ -5,14 +5,14 @@
 #include "store/statement.h"
 
 pz_status pz_store_damaged(const pz_store *store, const char *what, pz_error *error) {
-    if (store->options.mode == PZ_STORE_AUDIT)
+    if (store->options.mode == PZ_STORE_VERIFY)
         return PZ_FAIL(error, PZ_DISAGREES, "%s is damaged", what);
     return PZ_FAIL(error, PZ_FAILED, "%s: %s is damaged; 'puzzledb verify' says how to fix it",
                    store->path, what);
 }
 
 static pz_status explain_damage(const pz_store *store, pz_error *error) {
-    return PZ_FAIL(error, store->options.mode == PZ_STORE_AUDIT ? PZ_DISAGREES : PZ_FAILED,
+    return PZ_FAIL(error, store->options.mode == PZ_STORE_VERIFY ? PZ_DISAGREES : PZ_FAILED,
                    "'%s' is damaged or truncated (%s); " PZ_SALVAGE_ADVICE, store->path,
                    sqlite3_errmsg(store->connection));
 }

@@ -21,7 +21,7 @@ static int compare_ids(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-void pz_ids_make_distinct(pz_ids *ids) {
+void pz_ids_sort_unique(pz_ids *ids) {
     const size_t count = ids->count;
     if (count > 0)
         qsort(ids->items, count, sizeof *ids->items, compare_ids);

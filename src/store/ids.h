@@ -15,7 +15,7 @@ typedef struct {
 void pz_ids_add(pz_ids *ids, int64_t id);
 
 /* Sorts them and removes duplicates. */
-void pz_ids_make_distinct(pz_ids *ids);
+void pz_ids_sort_unique(pz_ids *ids);
 
 /* Binary search in sorted ids; NULL if it is not there. */
 const int64_t *pz_ids_find(const pz_ids *ids, int64_t id);

@@ -23,7 +23,7 @@ static const char settings[] = "PRAGMA page_size = 16384;"
 static const char writer_settings[] = "PRAGMA cache_size = -49152";
 static const char reader_settings[] = "PRAGMA cache_size = -8192; PRAGMA query_only = ON";
 
-void pz_store_tune_process(void) {
+void pz_store_configure_sqlite(void) {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS,
                    0); /* the statistics cost a mutex lock in each malloc */
 
@@ -142,7 +142,7 @@ static pz_status set_up(pz_store *store, pz_error *error) {
     if (format < (int64_t)pz_migration_count)
         PZ_TRY(pz_store_migrate(store, pz_migrations, pz_migration_count, error));
     const bool reads =
-        store->options.mode == PZ_STORE_READ || store->options.mode == PZ_STORE_AUDIT;
+        store->options.mode == PZ_STORE_READ || store->options.mode == PZ_STORE_VERIFY;
     return pz_store_script(store, reads ? reader_settings : writer_settings, error);
 }
 

@@ -12,7 +12,7 @@ typedef struct pz_store pz_store;
 
 typedef enum {
     PZ_STORE_READ,
-    PZ_STORE_AUDIT, /* reads, and reports damage as PZ_DISAGREES rather than PZ_FAILED */
+    PZ_STORE_VERIFY, /* reads, and reports damage as PZ_DISAGREES rather than PZ_FAILED */
     PZ_STORE_WRITE,
     PZ_STORE_CREATE,  /* writes, creating the database if there is none */
     PZ_STORE_DRY_RUN, /* writes, to a temporary database if there is none */
@@ -27,7 +27,7 @@ typedef struct {
 } pz_store_options;
 
 /* Sets SQLite's global options: for a program, before it first uses SQLite; never for a library. */
-void pz_store_tune_process(void);
+void pz_store_configure_sqlite(void);
 
 /* Migrates an older format. A missing file, a file of another program and a newer format
  * are PZ_BAD_INPUT, and are left untouched. */

@@ -35,14 +35,14 @@ static void report_mismatch(pz_findings *findings, const char *where, const char
 static pz_status visit(void *context, pz_scanned *scanned, pz_error *error) {
     audit *work = context;
     pz_record *record = &scanned->record;
-    work->summary->results += pz_result_extent(&record->result) > 0;
+    work->summary->results += pz_result_value_count(&record->result) > 0;
     work->summary->lists += record->result.listed;
-    const pz_status status = pz_scanned_audit(scanned, &work->chunks.source, error);
+    const pz_status status = pz_scanned_verify(scanned, &work->chunks.source, error);
     if (status == PZ_DISAGREES) {
         report_damage(&work->findings, record, error->message);
         return PZ_OK;
     }
-    if (status == PZ_OK && work->to_recompute && pz_result_extent(&record->result) > 0)
+    if (status == PZ_OK && work->to_recompute && pz_result_value_count(&record->result) > 0)
         pz_records_take(work->to_recompute, record);
     return status;
 }

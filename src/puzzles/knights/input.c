@@ -124,7 +124,7 @@ static pz_status read_case(pz_lines *lines, const char *text, pz_case *key, pz_e
         pz_lines_forgive(lines, "a case that is not laid out as '3 3 5' or 'M =3, N =3, K =5'");
     *key = (pz_case){&pz_knights_puzzle, (uint32_t)line.values[0], (uint32_t)line.values[1],
                      .k = line.values[2]};
-    if (pz_knights_puzzle.validate(key, PZ_KNIGHTS_USUAL_WANTS, error) != PZ_OK)
+    if (pz_knights_puzzle.validate(key, PZ_KNIGHTS_DEFAULT_WANTS, error) != PZ_OK)
         return PZ_FAIL_AT(lines, 0, error, "%s", error->message);
     return PZ_OK;
 }
@@ -137,7 +137,7 @@ pz_status pz_knights_read(pz_lines *lines, pz_case_sink *sink, pz_error *error) 
     while (line.text) {
         pz_case key;
         PZ_TRY(read_case(lines, line.text, &key, error));
-        PZ_TRY(sink->take(sink, &key, PZ_KNIGHTS_USUAL_WANTS, error));
+        PZ_TRY(sink->take(sink, &key, PZ_KNIGHTS_DEFAULT_WANTS, error));
         PZ_TRY(pz_lines_next_filled(lines, &line, error));
     }
     return PZ_OK;

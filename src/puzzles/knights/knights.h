@@ -5,7 +5,7 @@
 #include "puzzles/knights/cursor.h"
 #include "puzzles/puzzle.h"
 
-enum { PZ_KNIGHTS_USUAL_WANTS = PZ_WANT_COUNT | PZ_WANT_SHORT_LIST };
+enum { PZ_KNIGHTS_DEFAULT_WANTS = PZ_WANT_COUNT | PZ_WANT_SHORT_LIST };
 
 /* input.c */
 int32_t pz_knights_detect(const char *preview);

@@ -69,7 +69,7 @@ static pz_status read_k(selection *chosen, const pz_value *value, pz_error *erro
 static pz_status read_wants(selection *chosen, const pz_value *value, pz_error *error) {
     static const char *const words[] = {"count", "boards"};
     static const uint32_t wants[] = {PZ_WANT_COUNT, PZ_WANT_COUNT | PZ_WANT_LIST};
-    chosen->wants = value->count == 0 ? PZ_KNIGHTS_USUAL_WANTS : 0;
+    chosen->wants = value->count == 0 ? PZ_KNIGHTS_DEFAULT_WANTS : 0;
     for (size_t i = 0, word; i < value->count; i++) {
         PZ_TRY(find_word(PZ_KEY_WANT, value->terms[i].word, words, PZ_COUNT_OF(words),
                          "count or boards", &word, error));

@@ -67,7 +67,7 @@ pz_status pz_queens_known_first(const pz_record *record, pz_queens_solution *fir
                                 pz_error *error) {
     const uint32_t n = record->key.n;
     if (n > PZ_QUEENS_MOST_FOR_FIRST || !record->result.first ||
-        pz_queens_solution_of(n, record->result.first, first, error) != PZ_OK)
+        pz_queens_solution_from_text(n, record->result.first, first, error) != PZ_OK)
         return PZ_FAIL(
             error, PZ_FAILED,
             "the first solution of queens n=%" PRIu32 " is damaged; run 'puzzledb verify'", n);

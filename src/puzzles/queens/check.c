@@ -11,10 +11,10 @@ enum { MAX_N_TO_RECOUNT = 20 };
 
 static pz_status check_first(uint32_t n, const char *text, const char *truth, pz_error *error) {
     pz_queens_solution given, first;
-    PZ_TRY(pz_queens_solution_of(n, text, &given, error));
+    PZ_TRY(pz_queens_solution_from_text(n, text, &given, error));
     if (!truth || strcmp(text, truth) == 0)
         return PZ_OK;
-    if (pz_queens_solution_of(n, truth, &first, error) != PZ_OK ||
+    if (pz_queens_solution_from_text(n, truth, &first, error) != PZ_OK ||
         memcmp(first.columns, given.columns, n) >= 0)
         return PZ_FAIL(error, PZ_DISAGREES,
                        "the solution is legal and differs from the expected '%s', which cannot be "

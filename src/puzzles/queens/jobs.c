@@ -52,7 +52,7 @@ static pz_status run_first(const pz_job *job, const void *tables, pz_isa isa, pz
     pz_queens_solution first;
     PZ_TRY(size_of(job, &n, error));
     PZ_TRY(pz_queens_find_first(n, unit->stop, &first, error));
-    char *line = pz_queens_line(n, &first);
+    char *line = pz_queens_solution_to_text(n, &first);
     pz_buffer_printf(&unit->result, "%s\n", line);
     free(line);
     return PZ_OK;
@@ -63,12 +63,12 @@ static pz_status finish_first(uint32_t n, pz_bytes total, pz_result *result, pz_
         return damaged_result(error);
     char *line = pz_xstrndup((const char *)total.data, total.size - 1);
     pz_queens_solution first;
-    const bool legal = pz_queens_solution_of(n, line, &first, error) == PZ_OK;
+    const bool legal = pz_queens_solution_from_text(n, line, &first, error) == PZ_OK;
     free(line);
     if (!legal)
         return damaged_result(error);
     if (!result->first)
-        result->first = pz_queens_line(n, &first);
+        result->first = pz_queens_solution_to_text(n, &first);
     return PZ_OK;
 }
 
@@ -208,7 +208,7 @@ pz_status pz_queens_reference(const pz_case *key, uint32_t wants, const pz_stop 
     if ((wants & PZ_WANT_FIRST) && n <= PZ_QUEENS_MOST_FOR_FIRST) {
         pz_queens_solution first;
         PZ_TRY(pz_queens_reference_first(n, stop, &first, error));
-        result->first = pz_queens_line(n, &first);
+        result->first = pz_queens_solution_to_text(n, &first);
     }
     if ((wants & PZ_WANT_COUNT) && n <= MAX_N_FOR_REFERENCE_COUNT) {
         pz_queens_counts counts;

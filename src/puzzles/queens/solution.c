@@ -8,7 +8,7 @@
 #include "base/quantity.h"
 #include "puzzles/scan.h"
 
-char *pz_queens_line(uint32_t n, const pz_queens_solution *solution) {
+char *pz_queens_solution_to_text(uint32_t n, const pz_queens_solution *solution) {
     pz_buffer line = {0};
     for (uint32_t row = 0; solution->exists && row < n; row++)
         pz_buffer_printf(&line, "%s%d", row ? " " : "", solution->columns[row] + 1);
@@ -50,8 +50,8 @@ static pz_status check_pair(const uint8_t *columns, int32_t upper, int32_t lower
     return PZ_OK;
 }
 
-pz_status pz_queens_solution_of(uint32_t n, const char *line, pz_queens_solution *solution,
-                                pz_error *error) {
+pz_status pz_queens_solution_from_text(uint32_t n, const char *line, pz_queens_solution *solution,
+                                       pz_error *error) {
     const uint64_t queens = count_words(line);
     *solution = (pz_queens_solution){.exists = queens > 0 || pz_queens_solvable(n)};
     if (!solution->exists)

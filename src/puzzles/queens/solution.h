@@ -6,11 +6,11 @@
 #include <puzzledb/queens.h>
 
 /* The caller frees the line. It is empty if there is no solution, or no queen in it. */
-char *pz_queens_line(uint32_t n, const pz_queens_solution *solution);
+char *pz_queens_solution_to_text(uint32_t n, const pz_queens_solution *solution);
 
 /* Returns PZ_DISAGREES with the first rule that the line breaks. */
-pz_status pz_queens_solution_of(uint32_t n, const char *line, pz_queens_solution *solution,
-                                pz_error *error);
+pz_status pz_queens_solution_from_text(uint32_t n, const char *line, pz_queens_solution *solution,
+                                       pz_error *error);
 
 static inline bool pz_queens_solvable(uint32_t n) {
     return n != 2 && n != 3;

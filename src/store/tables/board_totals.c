@@ -74,7 +74,7 @@ static pz_status run_with_total(pz_store *store, const pz_case *board, const cha
 }
 
 pz_status pz_store_refresh_totals(pz_store *store, pz_ids *boards, pz_error *error) {
-    pz_ids_make_distinct(boards);
+    pz_ids_sort_unique(boards);
     for (size_t i = 0; i < boards->count; i++) {
         const pz_case board = pz_board_case(boards->items[i]);
         PZ_TRY(run_with_total(

@@ -92,7 +92,7 @@ pz_status pz_case_row_find(pz_store *store, const pz_case *key, pz_record *recor
 pz_status pz_case_row_insert(pz_store *store, const pz_record *record, bool *inserted,
                              pz_error *error) {
     const pz_case *key = &record->key;
-    assert(puzzle_of_id(record->id) == key->puzzle && pz_result_extent(&record->result) == 0);
+    assert(puzzle_of_id(record->id) == key->puzzle && pz_result_value_count(&record->result) == 0);
     char text[PZ_BOARD_TEXT_SIZE];
     PZ_TRY(pz_store_execute(
         store,
@@ -126,7 +126,8 @@ pz_status pz_case_row_save(pz_store *store, const pz_record *record, pz_error *e
 /* A failure rolls back the whole transaction, so no statement needs its own rollback. OR FAIL and
  * deferred references tell SQLite so; otherwise each of these updates would first copy the pages it
  * changes. */
-pz_status pz_case_row_credit(pz_store *store, pz_record *record, int64_t job_id, pz_error *error) {
+pz_status pz_case_row_set_count_job(pz_store *store, pz_record *record, int64_t job_id,
+                                    pz_error *error) {
     record->count_job_id = job_id;
     return pz_store_execute(store, "UPDATE OR FAIL puzzle_case SET count_job_id = ? WHERE id = ?",
                             PZ_VALUES(pz_id_cell(job_id), PZ_INTEGER(record->id)), error);

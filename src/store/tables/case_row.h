@@ -31,7 +31,8 @@ pz_status pz_case_row_insert(pz_store *store, const pz_record *record, bool *ins
 pz_status pz_case_row_save(pz_store *store, const pz_record *record, pz_error *error);
 
 /* Sets count_job_id, in the record and in its row. */
-pz_status pz_case_row_credit(pz_store *store, pz_record *record, int64_t job_id, pz_error *error);
+pz_status pz_case_row_set_count_job(pz_store *store, pz_record *record, int64_t job_id,
+                                    pz_error *error);
 
 /* Sets job_id, in the records and in their rows. */
 pz_status pz_case_rows_assign(pz_store *store, int64_t job_id, pz_record *const *records,

@@ -58,8 +58,8 @@ pz_status pz_store_add_chunk(pz_store *store, int64_t job_id, const pz_chunk *ch
     return case_id ? pz_store_put_chunk(store, case_id, chunk, error) : PZ_OK;
 }
 
-pz_status pz_store_weigh_chunks(pz_store *store, int64_t case_id, uint64_t *boards, uint64_t *bytes,
-                                pz_error *error) {
+pz_status pz_store_sum_chunks(pz_store *store, int64_t case_id, uint64_t *boards, uint64_t *bytes,
+                              pz_error *error) {
     pz_rows rows =
         pz_store_select(store, "SELECT sum(boards), sum(length(data)) FROM chunk WHERE case_id = ?",
                         PZ_VALUES(PZ_INTEGER(case_id)));

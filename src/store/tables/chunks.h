@@ -24,8 +24,8 @@ pz_status pz_store_add_chunk(pz_store *store, int64_t job_id, const pz_chunk *ch
                              pz_error *error);
 
 /* The total boards and bytes of a case's chunks. */
-pz_status pz_store_weigh_chunks(pz_store *store, int64_t case_id, uint64_t *boards, uint64_t *bytes,
-                                pz_error *error);
+pz_status pz_store_sum_chunks(pz_store *store, int64_t case_id, uint64_t *boards, uint64_t *bytes,
+                              pz_error *error);
 pz_status pz_store_delete_chunks(pz_store *store, int64_t case_id, pz_error *error);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct {
 } pz_inputs;
 
 /* Whether two were ingested with the same cases and wants, whatever their expected answers. */
-static inline bool pz_inputs_alike(const pz_input *a, const pz_input *b) {
+static inline bool pz_inputs_same_cases(const pz_input *a, const pz_input *b) {
     return a->digest == b->digest && a->is_sweep == b->is_sweep;
 }
 

@@ -7,13 +7,13 @@
 
 enum { BATCH = 1024 };
 
-pz_status pz_scanned_audit(const pz_scanned *scanned, pz_chunk_source *chunks, pz_error *error) {
+pz_status pz_scanned_verify(const pz_scanned *scanned, pz_chunk_source *chunks, pz_error *error) {
     if (!scanned->valid)
         return PZ_FAIL(error, PZ_DISAGREES, "its row does not agree with its checksum");
     if (!scanned->planned)
         return PZ_FAIL(error, PZ_DISAGREES,
                        "its state does not agree with its result or its job" PZ_REPAIR_ADVICE);
-    return pz_record_audit(&scanned->record, chunks, error);
+    return pz_record_verify(&scanned->record, chunks, error);
 }
 
 static pz_status read_batch(pz_store *store, int64_t after, pz_scanned *batch, size_t *count,

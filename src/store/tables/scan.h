@@ -13,7 +13,7 @@ typedef struct {
 
 /* Checks the row's consistency, and its result against the puzzle's rules. Returns PZ_DISAGREES
  * with the first fault. */
-pz_status pz_scanned_audit(const pz_scanned *scanned, pz_chunk_source *chunks, pz_error *error);
+pz_status pz_scanned_verify(const pz_scanned *scanned, pz_chunk_source *chunks, pz_error *error);
 
 /* May take ownership of the record's result. */
 typedef pz_status pz_case_visitor(void *context, pz_scanned *scanned, pz_error *error);

@@ -38,7 +38,7 @@ static pz_status wanted_by_inputs(pz_store *store, int64_t id, uint32_t *wants, 
 static pz_status delete_result(collection *work, const pz_record *record, uint32_t wants,
                                pz_error *error) {
     const pz_values id = PZ_VALUES(PZ_INTEGER(record->id));
-    if (pz_result_extent(&record->result) > 0) {
+    if (pz_result_value_count(&record->result) > 0) {
         work->summary->results_deleted++;
         pz_ids_add(&work->stale_jobs, record->job_id);
         pz_ids_add(&work->stale_jobs, record->count_job_id);
@@ -67,7 +67,7 @@ static pz_status delete_list(collection *work, pz_record *record, pz_error *erro
 /* A case that no input holds wants only the values that it has. */
 static pz_status keep_result(collection *work, pz_record *record, uint32_t wants, pz_error *error) {
     const pz_result *result = &record->result;
-    work->summary->results_kept += pz_result_extent(result) > 0;
+    work->summary->results_kept += pz_result_value_count(result) > 0;
     if (!wants)
         wants = pz_result_wants(result);
     if (wants == record->wants)
@@ -90,7 +90,7 @@ static pz_status collect_record(collection *work, pz_record *record, bool valid,
     if (valid) /* an input's row may be damaged too */
         wants &= record->wants;
     work->summary->still_held += wants != 0;
-    const bool has_result = !valid || pz_result_extent(&record->result) > 0;
+    const bool has_result = !valid || pz_result_value_count(&record->result) > 0;
     const bool may_delete = work->policy == PZ_DELETE_ALL_RESULTS ||
                             (work->policy == PZ_DELETE_UNUSED_RESULTS && (!wants || !valid));
     const pz_case *key = &record->key;
@@ -141,7 +141,7 @@ static pz_status delete_total(pz_store *store, int64_t job_id, pz_error *error) 
 }
 
 static pz_status delete_derived_data(collection *work, pz_error *error) {
-    pz_ids_make_distinct(&work->stale_jobs);
+    pz_ids_sort_unique(&work->stale_jobs);
     for (size_t i = 0; i < work->stale_jobs.count; i++)
         PZ_TRY(delete_total(work->store, work->stale_jobs.items[i], error));
     return pz_store_refresh_totals(work->store, &work->boards, error);
@@ -153,7 +153,7 @@ pz_status pz_store_gc(pz_store *store, pz_ids *cases, pz_result_policy policy,
                       pz_gc_summary *summary, pz_error *error) {
     collection work = {store, policy, summary, .to_solve = pz_records_empty()};
     pz_status status;
-    pz_ids_make_distinct(cases);
+    pz_ids_sort_unique(cases);
     for (size_t i = 0; i < cases->count; i++)
         PZ_TRY_OUT(collect_case(&work, cases->items[i], error));
     PZ_TRY_OUT(delete_derived_data(&work, error));

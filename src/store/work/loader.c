@@ -39,7 +39,7 @@ void pz_loader_free(pz_loader *loader) {
     free(loader);
 }
 
-pz_status pz_loader_forget(pz_loader *loader, int64_t input_id, pz_error *error) {
+pz_status pz_loader_remove_input(pz_loader *loader, int64_t input_id, pz_error *error) {
     return pz_store_remove_input(loader->store, input_id, &loader->replaced, error);
 }
 

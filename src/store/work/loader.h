@@ -10,7 +10,7 @@ typedef struct pz_loader pz_loader;
 pz_loader *pz_loader_new(pz_store *store);
 
 /* Deletes an input that is being replaced. Unfinished work that the new one needs is kept. */
-pz_status pz_loader_forget(pz_loader *loader, int64_t input_id, pz_error *error);
+pz_status pz_loader_remove_input(pz_loader *loader, int64_t input_id, pz_error *error);
 
 /* Adds an input under a name that is free, and sets its id. Its cases follow, in order. */
 pz_status pz_loader_begin(pz_loader *loader, pz_input *input, pz_error *error);

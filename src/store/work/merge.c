@@ -116,7 +116,7 @@ static pz_status set_count_job(pz_merger *merger, pz_record *ours, const pz_reco
     int64_t job_id;
     PZ_TRY(find_or_copy_job(merger, theirs->count_job_id, &job_id, error));
     pz_boards_add(&merger->boards, &ours->key);
-    return pz_case_row_credit(merger->into, ours, job_id, error);
+    return pz_case_row_set_count_job(merger->into, ours, job_id, error);
 }
 
 pz_status pz_merger_add_result(pz_merger *merger, pz_record *ours, pz_record *theirs,

@@ -13,7 +13,7 @@
 /* A list counts as stored only if its chunks hold all of it. */
 static pz_status check_list_complete(pz_store *store, pz_record *record, pz_error *error) {
     uint64_t boards;
-    PZ_TRY(pz_store_weigh_chunks(store, record->id, &boards, &record->stored_bytes, error));
+    PZ_TRY(pz_store_sum_chunks(store, record->id, &boards, &record->stored_bytes, error));
     if (boards != strtoull(record->result.solutions, NULL, 10))
         return PZ_FAIL(error, PZ_DISAGREES, "the stored chunks hold %" PRIu64 " of the %s boards",
                        boards, record->result.solutions);
@@ -25,7 +25,7 @@ static pz_status check_new_values(pz_store *store, pz_record *const *records,
                                   const pz_result *before, size_t count, pz_error *error) {
     for (size_t i = 0; i < count; i++) {
         /* Or the case would be planned onto the same job for ever. */
-        if (pz_result_extent(&records[i]->result) == pz_result_extent(&before[i]))
+        if (pz_result_value_count(&records[i]->result) == pz_result_value_count(&before[i]))
             return PZ_FAIL(error, PZ_DISAGREES, "the job does not answer a case that waits on it");
         if (records[i]->result.listed && !before[i].listed)
             PZ_TRY(check_list_complete(store, records[i], error));
@@ -43,7 +43,7 @@ static pz_status save_new_values(pz_store *store, int64_t job_id, pz_record *con
         if (before[i].solutions || !record->result.solutions)
             continue;
         pz_boards_add(&boards, &record->key);
-        PZ_TRY_OUT(pz_case_row_credit(store, record, job_id, error));
+        PZ_TRY_OUT(pz_case_row_set_count_job(store, record, job_id, error));
     }
     status = pz_store_refresh_totals(store, &boards, error);
 out:

@@ -63,7 +63,7 @@ pz_status pz_store_replan_cases(pz_store *store, pz_ids *cases, pz_error *error)
     pz_records waiting = pz_records_empty();
     replanning replan = {{consider_job}, store, .moved = pz_records_empty()};
     pz_status status;
-    pz_ids_make_distinct(cases);
+    pz_ids_sort_unique(cases);
     for (size_t i = 0; i < cases->count; i++)
         PZ_TRY_OUT(load_if_slow(store, cases->items[i], &waiting, error));
     PZ_TRY_OUT(pz_plan_records(waiting.items, waiting.count, &replan.planner, error));

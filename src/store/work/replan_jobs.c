@@ -54,7 +54,7 @@ static pz_status replan_job(pz_store *store, int64_t job_id, uint64_t *deleted, 
 }
 
 pz_status pz_store_replan_jobs(pz_store *store, pz_ids *jobs, uint64_t *deleted, pz_error *error) {
-    pz_ids_make_distinct(jobs);
+    pz_ids_sort_unique(jobs);
     for (size_t i = 0; i < jobs->count; i++)
         PZ_TRY(replan_job(store, jobs->items[i], deleted, error));
     return PZ_OK;
