@@ -1,6 +1,5 @@
 /* The one writer of answers, whether they were just solved or come from a database. */
-#ifndef PZ_ANSWER_ANSWER_H
-#define PZ_ANSWER_ANSWER_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 
@@ -50,5 +49,3 @@ pz_status pz_answer_size_check(const pz_answer_size *extent, uint64_t max_size, 
 
 /* Ends early at a write error, which the caller detects with ferror. */
 pz_status pz_answer_write(const pz_answer *answer, FILE *out, pz_error *error);
-
-#endif

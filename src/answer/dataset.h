@@ -1,6 +1,5 @@
 /* A dataset's inputs and their answers, for `export` and `grade`. Each call is one transaction. */
-#ifndef PZ_ANSWER_DATASET_H
-#define PZ_ANSWER_DATASET_H
+#pragma once
 
 #include "store/tables/inputs.h"
 
@@ -12,5 +11,3 @@ pz_status pz_dataset_inputs(pz_store *store, const char *dataset, pz_inputs *inp
  * pz_advice. */
 pz_status pz_dataset_answer(pz_store *store, const pz_input *input, const char *database,
                             pz_records *records, pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Checks that a database has the results for an answer, and otherwise says which command to run. */
-#ifndef PZ_ANSWER_READINESS_H
-#define PZ_ANSWER_READINESS_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 #include "store/store.h"
@@ -22,5 +21,3 @@ pz_status pz_require_known(pz_store *store, const pz_records *records, const pz_
  * with PZ_NOT_READY if one is not in the database. */
 pz_status pz_require_stored(pz_store *store, pz_records *records, const pz_advice *advice,
                             pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Solving with no database: the same plans, jobs and scheduler, on a queue in memory. */
-#ifndef PZ_ANSWER_SOLVE_H
-#define PZ_ANSWER_SOLVE_H
+#pragma once
 
 #include "base/stop.h"
 #include "puzzles/case.h"
@@ -16,5 +15,3 @@ typedef struct {
  * writes one streams it from the solver. */
 pz_status pz_solve(pz_record *records, size_t count, const pz_solve_options *options,
                    pz_error *error);
-
-#endif

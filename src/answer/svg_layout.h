@@ -1,6 +1,5 @@
 /* Lays out any number of captioned pictures side by side in one SVG document. */
-#ifndef PZ_ANSWER_SVG_LAYOUT_H
-#define PZ_ANSWER_SVG_LAYOUT_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 
@@ -18,5 +17,3 @@ pz_status pz_svg_layout_open(pz_svg_layout *layout, pz_error *error);
 /* The caller looks for write errors with ferror. */
 pz_status pz_svg_layout_write(pz_svg_layout *layout, FILE *out, pz_error *error);
 void pz_svg_layout_close(pz_svg_layout *layout);
-
-#endif

@@ -1,6 +1,5 @@
 /* Byte strings, borrowed (pz_bytes) and owned (pz_buffer), and varints. */
-#ifndef PZ_BASE_BUFFER_H
-#define PZ_BASE_BUFFER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -45,5 +44,3 @@ bool pz_bytes_take_varint(pz_bytes *bytes, uint64_t *value);
 bool pz_bytes_take(pz_bytes *bytes, size_t size, pz_bytes *taken);
 
 bool pz_bytes_equal(pz_bytes a, pz_bytes b);
-
-#endif

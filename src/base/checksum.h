@@ -1,6 +1,5 @@
 /* A fast 64-bit checksum, the same on every machine. It detects damage but not tampering. */
-#ifndef PZ_BASE_CHECKSUM_H
-#define PZ_BASE_CHECKSUM_H
+#pragma once
 
 #include "base/buffer.h"
 
@@ -9,5 +8,3 @@
 uint64_t pz_checksum_word(uint64_t sum, uint64_t word);
 uint64_t pz_checksum_bytes(uint64_t sum, pz_bytes bytes);
 uint64_t pz_checksum_text(uint64_t sum, const char *text); /* NULL differs from "" */
-
-#endif

@@ -1,6 +1,5 @@
 /* Clocks, in seconds. */
-#ifndef PZ_BASE_CLOCK_H
-#define PZ_BASE_CLOCK_H
+#pragma once
 
 /* The monotonic clock. */
 double pz_clock_now(void);
@@ -10,5 +9,3 @@ double pz_clock_thread(void);
 
 /* May return early when a signal arrives. */
 void pz_clock_sleep(double seconds);
-
-#endif

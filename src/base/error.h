@@ -1,6 +1,5 @@
 /* Setting and propagating errors. Callers of the public API may pass NULL for a pz_error. */
-#ifndef PZ_BASE_ERROR_H
-#define PZ_BASE_ERROR_H
+#pragma once
 
 #include <puzzledb/error.h>
 
@@ -41,5 +40,3 @@ void pz_error_prefix(pz_error *error, const char *format, ...) PZ_PRINTF(2);
         if (status != PZ_OK)                                                                       \
             goto out;                                                                              \
     } while (0)
-
-#endif

@@ -1,6 +1,5 @@
 /* Escaping of users' text for the terminal, JSON, HTML and the shell. */
-#ifndef PZ_BASE_ESCAPE_H
-#define PZ_BASE_ESCAPE_H
+#pragma once
 
 #include <stdio.h>
 
@@ -26,5 +25,3 @@ void pz_escape_markup(pz_buffer *out, pz_bytes text);
 
 /* As one word of a shell command that a message suggests: quoted if necessary. */
 void pz_escape_shell(pz_buffer *out, const char *word);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * A source file named *_avx2.c, *_avx512.c or *_neon.c is compiled with that set enabled, and only
  * for its architecture. No other file may assume more than the architecture's baseline. */
-#ifndef PZ_BASE_ISA_H
-#define PZ_BASE_ISA_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -18,5 +17,3 @@ bool pz_isa_supported(pz_isa isa);
 
 /* The set that PUZZLEDB_ISA names, or else the best that this processor has. */
 pz_status pz_isa_choose(pz_isa *isa, pz_error *error);
-
-#endif

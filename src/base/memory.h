@@ -4,8 +4,7 @@
  * prints a message and exits with status 4, which is safe because no data depends on a clean
  * shutdown. Solvers never use them: their tables can exceed a healthy machine's memory, so they
  * return that failure to the caller. */
-#ifndef PZ_BASE_MEMORY_H
-#define PZ_BASE_MEMORY_H
+#pragma once
 
 #include <stddef.h>
 
@@ -27,5 +26,3 @@ PZ_NEVER_NULL void *pz_grow(void *items, size_t count, size_t *capacity, size_t 
  * nothing until touched. Returns NULL, with the message set, if the allocation fails. */
 void *pz_pages_allocate(size_t bytes, pz_error *error);
 void pz_pages_free(void *pages, size_t bytes);
-
-#endif

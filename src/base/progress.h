@@ -1,7 +1,6 @@
 /* The progress of one long unit of work. One thread writes it and any may read it. A NULL
  * pz_progress is allowed, and is ignored. */
-#ifndef PZ_BASE_PROGRESS_H
-#define PZ_BASE_PROGRESS_H
+#pragma once
 
 #include <math.h>
 #include <stdatomic.h>
@@ -29,5 +28,3 @@ static inline void pz_progress_advance(pz_progress *progress, double part) {
     if (progress)
         atomic_store(&progress->done, fmin(atomic_load(&progress->done) + part, 1));
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Counts, sizes and durations as people type and read them. */
-#ifndef PZ_BASE_QUANTITY_H
-#define PZ_BASE_QUANTITY_H
+#pragma once
 
 #include <stdint.h>
 
@@ -21,5 +20,3 @@ pz_short_text pz_format_amount(uint64_t count, const char *noun);
 pz_status pz_parse_count(const char *text, uint64_t *count, pz_error *error); /* "50,000", "12" */
 pz_status pz_parse_size(const char *text, uint64_t *bytes, pz_error *error);  /* "8G", "1.5GiB" */
 pz_status pz_parse_duration(const char *text, double *seconds, pz_error *error); /* "1h30m" */
-
-#endif

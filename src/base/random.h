@@ -1,6 +1,5 @@
 /* Seeded random numbers that are the same on every machine (the SplitMix64 generator). */
-#ifndef PZ_BASE_RANDOM_H
-#define PZ_BASE_RANDOM_H
+#pragma once
 
 #include <stdint.h>
 
@@ -23,5 +22,3 @@ static inline uint64_t pz_random_next(pz_random *random) {
 static inline uint32_t pz_random_below(pz_random *random, uint32_t bound) {
     return (uint32_t)(((unsigned __int128)pz_random_next(random) * bound) >> 64);
 }
-
-#endif

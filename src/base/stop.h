@@ -1,7 +1,6 @@
 /* A cancellation flag. Any thread or signal handler may raise it, and long-running code
  * checks it at least every tenth of a second. A NULL pz_stop is never raised. */
-#ifndef PZ_BASE_STOP_H
-#define PZ_BASE_STOP_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -23,5 +22,3 @@ static inline bool pz_stop_raised(const pz_stop *stop) {
 static inline pz_status pz_stop_check(const pz_stop *stop, pz_error *error) {
     return pz_stop_raised(stop) ? PZ_FAIL(error, PZ_STOPPED, "stopped") : PZ_OK;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Spelling suggestions: "did you mean ...?" */
-#ifndef PZ_BASE_SUGGEST_H
-#define PZ_BASE_SUGGEST_H
+#pragma once
 
 #include <stddef.h>
 
@@ -11,5 +10,3 @@ const char *pz_suggest(const char *typed, const char *const *known, size_t count
 
 /* Ends the message with "; did you mean 'x'?" if there is such a word. */
 void pz_error_suggest(pz_error *error, const char *typed, const char *const *known, size_t count);
-
-#endif

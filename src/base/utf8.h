@@ -1,6 +1,5 @@
 /* UTF-8 decoding, one character at a time. */
-#ifndef PZ_BASE_UTF8_H
-#define PZ_BASE_UTF8_H
+#pragma once
 
 #include <locale.h>
 
@@ -25,5 +24,3 @@ static inline bool pz_utf8_continues(char byte) {
 /* For uselocale, around library calls that take their encoding from the locale, which the program
  * does not set. It is never freed. */
 locale_t pz_utf8_locale(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the commands that write answers share: their options, and the size limits on board lists. */
-#ifndef PZ_CLI_ANSWER_OPTIONS_H
-#define PZ_CLI_ANSWER_OPTIONS_H
+#pragma once
 
 #include "answer/answer.h"
 #include "cli/command.h"
@@ -41,5 +40,3 @@ pz_status pz_answer_write_file(const pz_answer_request *request, const pz_record
 
 /* For pz_solve_options: warns if solving will take more than a minute. */
 void pz_warn_of_long_wait(double seconds);
-
-#endif

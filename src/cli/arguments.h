@@ -1,6 +1,5 @@
 /* Command-line parsing. */
-#ifndef PZ_CLI_ARGUMENTS_H
-#define PZ_CLI_ARGUMENTS_H
+#pragma once
 
 #include "cli/command.h"
 
@@ -8,5 +7,3 @@
  * argument names it, and it stays NULL if there is none. The invocation borrows from `argv`. */
 pz_status pz_arguments_parse(int argc, char **argv, pz_invocation *invocation, pz_error *error);
 void pz_arguments_free(pz_invocation *invocation);
-
-#endif

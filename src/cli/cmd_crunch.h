@@ -1,6 +1,5 @@
 /* What `puzzledb crunch` and `puzzledb-mpi` share. */
-#ifndef PZ_CLI_CMD_CRUNCH_H
-#define PZ_CLI_CMD_CRUNCH_H
+#pragma once
 
 #include "cli/command.h"
 #include "sched/pool.h"
@@ -10,5 +9,3 @@ pz_status pz_invocation_process(const pz_invocation *invocation, pz_process *pro
                                 pz_error *error);
 
 pz_status pz_invocation_crunch(pz_invocation *invocation, pz_pool *pool, pz_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* A command, and one invocation of it. The same tables drive argument parsing, help, the man page
  * and shell completion. */
-#ifndef PZ_CLI_COMMAND_H
-#define PZ_CLI_COMMAND_H
+#pragma once
 
 #include "base/buffer.h"
 #include "store/store.h"
@@ -111,5 +110,3 @@ void pz_suggest_next_command(const pz_invocation *invocation, const char *format
 
 /* Whether a descriptor is a terminal that may have colour and redrawn lines. */
 bool pz_terminal_supports_ansi(int descriptor);
-
-#endif

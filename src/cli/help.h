@@ -1,6 +1,5 @@
 /* --help, written from the command table. */
-#ifndef PZ_CLI_HELP_H
-#define PZ_CLI_HELP_H
+#pragma once
 
 #include <stdio.h>
 
@@ -12,5 +11,3 @@ extern const pz_example pz_program_examples[];
 
 /* A command's help, or the program's for NULL. */
 void pz_help_write(const pz_command *command, FILE *out);
-
-#endif

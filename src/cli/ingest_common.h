@@ -1,6 +1,5 @@
 /* What `ingest` and `sweep` share. */
-#ifndef PZ_CLI_INGEST_COMMON_H
-#define PZ_CLI_INGEST_COMMON_H
+#pragma once
 
 #include "cli/command.h"
 #include "ingest/ingest.h"
@@ -10,5 +9,3 @@ pz_ingest_options pz_read_ingest_options(const pz_invocation *invocation);
 
 /* Loads what was collected, prints the summary, and suggests the next command. */
 pz_status pz_load_and_report(const pz_invocation *invocation, pz_ingest *ingest, pz_error *error);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * A job's chunks and the units that made them go in together, so whatever moment a run is killed
  * at, the database holds a state that the job really passed through. */
-#ifndef PZ_CRUNCH_CHECKPOINT_H
-#define PZ_CRUNCH_CHECKPOINT_H
+#pragma once
 
 #include "crunch/eta.h"
 #include "crunch/progress.h"
@@ -45,5 +44,3 @@ pz_status pz_checkpoint_save(pz_checkpoint *checkpoint, bool *begun, pz_error *e
 
 /* Frees all that it and the scheduler still hold, and returns how much that was. */
 pz_work_totals pz_checkpoint_abandon(pz_checkpoint *checkpoint);
-
-#endif

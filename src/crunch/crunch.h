@@ -1,6 +1,5 @@
 /* A run of the cruncher: the database as the scheduler's queue. */
-#ifndef PZ_CRUNCH_CRUNCH_H
-#define PZ_CRUNCH_CRUNCH_H
+#pragma once
 
 #include "crunch/checkpoint.h"
 #include "sched/pool.h"
@@ -29,5 +28,3 @@ typedef struct {
  * recorded and counted, and are no failure of the run. */
 pz_status pz_crunch(pz_store *store, const pz_crunch_options *options, pz_crunch_outcome *outcome,
                     pz_error *error);
-
-#endif

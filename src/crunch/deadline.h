@@ -1,6 +1,5 @@
 /* Deadlines and other calendar times, as seconds since 1970, parsed and formatted. */
-#ifndef PZ_CRUNCH_DEADLINE_H
-#define PZ_CRUNCH_DEADLINE_H
+#pragma once
 
 #include "base/quantity.h"
 
@@ -11,5 +10,3 @@ pz_status pz_parse_deadline(const char *text, double now, double *moment, pz_err
 
 pz_short_text pz_format_local_time(double moment); /* "2027-03-01 07:00:00" */
 pz_short_text pz_format_utc(double moment);        /* "2027-03-01T06:00:00Z" */
-
-#endif

@@ -3,8 +3,7 @@
  * The dispatcher moves a cursor along the queue. When the queue changes behind it, through an
  * ingest or through jobs that follow finished ones, it starts again from the cheapest job and skips
  * those that are active already. */
-#ifndef PZ_CRUNCH_DISPATCH_H
-#define PZ_CRUNCH_DISPATCH_H
+#pragma once
 
 #include "crunch/checkpoint.h"
 #include "store/ids.h"
@@ -34,5 +33,3 @@ typedef struct {
 pz_status pz_dispatch(pz_dispatcher *dispatcher, size_t wanted, pz_error *error);
 
 void pz_dispatcher_free(pz_dispatcher *dispatcher);
-
-#endif

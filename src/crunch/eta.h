@@ -6,8 +6,7 @@
  * model by as much as other jobs of its kind have. The times are wall times, not processor times,
  * so a busy machine and slow messages count too. A job of a few long units could be over before one
  * is timed, so such units show how far they are, and are timed as they go. */
-#ifndef PZ_CRUNCH_ETA_H
-#define PZ_CRUNCH_ETA_H
+#pragma once
 
 #include "sched/scheduler.h"
 #include "store/tables/heartbeat.h"
@@ -58,5 +57,3 @@ void pz_eta_update(pz_eta *eta, pz_scheduler *scheduler);
  * not be done again before `next_count`. */
 pz_status pz_eta_count(pz_eta *eta, pz_store *store, const char *dataset, const pz_stop *stop,
                        pz_error *error);
-
-#endif

@@ -3,8 +3,7 @@
  * It is a lock on bytes of the database file itself, past those that SQLite locks, so it holds
  * through any link or path, from any host that SQLite's own locks reach, and ends with the process.
  * The length of the locked range is the holder's process id. */
-#ifndef PZ_CRUNCH_LOCK_H
-#define PZ_CRUNCH_LOCK_H
+#pragma once
 
 #include "base/buffer.h"
 #include "store/tables/heartbeat.h"
@@ -23,5 +22,3 @@ void pz_lock_release(int lock);
 
 /* "process 4711 on orion since 22:15" */
 void pz_lock_describe(const pz_heartbeat *holder, pz_buffer *text);
-
-#endif

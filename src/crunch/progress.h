@@ -1,7 +1,6 @@
 /* A run's lines on stderr: progress, redrawn on a terminal and logged now and then elsewhere, and
  * the messages that come in between. */
-#ifndef PZ_CRUNCH_PROGRESS_H
-#define PZ_CRUNCH_PROGRESS_H
+#pragma once
 
 #include "base/buffer.h"
 #include "store/tables/heartbeat.h"
@@ -33,5 +32,3 @@ void pz_describe_running_job(const pz_running_job *job, pz_buffer *text);
 
 /* "8 threads in 4 ranks (kernel avx2), until 2027-03-01 07:00:00" */
 void pz_describe_pool(const pz_heartbeat *heartbeat, pz_buffer *text);
-
-#endif

@@ -1,7 +1,6 @@
 /* What ends a run early: INT, TERM, USR1 or its deadline. Each raises the one stop of the process,
  * so that whatever is waiting or working at that moment ends too. */
-#ifndef PZ_CRUNCH_SIGNALS_H
-#define PZ_CRUNCH_SIGNALS_H
+#pragma once
 
 #include "base/stop.h"
 
@@ -13,5 +12,3 @@ pz_status pz_signals_stop_at(double moment, pz_error *error);
 
 /* The first of the three signals to have come, or 0. */
 int pz_signals_caught(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* One ingest or sweep: collect all inputs, then load them in one transaction. */
-#ifndef PZ_INGEST_INGEST_H
-#define PZ_INGEST_INGEST_H
+#pragma once
 
 #include "ingest/merge.h"
 #include "ingest/stage.h"
@@ -70,5 +69,3 @@ void pz_ingest_skip(pz_ingest *ingest, pz_skip_reason reason, const char *name);
 
 /* With keep_going, reports and counts one file's bad input, and returns PZ_OK. */
 pz_status pz_ingest_tolerate(pz_ingest *ingest, pz_status status, const pz_error *error);
-
-#endif

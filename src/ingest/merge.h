@@ -1,6 +1,5 @@
 /* Ingesting another puzzledb database: its datasets and its finished results. */
-#ifndef PZ_INGEST_MERGE_H
-#define PZ_INGEST_MERGE_H
+#pragma once
 
 #include <stdio.h>
 
@@ -20,5 +19,3 @@ typedef struct {
  * result that disagrees is reported, counted and left as it was; the status is still PZ_OK. */
 pz_status pz_merge(pz_store *into, pz_store *from, const pz_merge_options *options,
                    pz_merge_summary *summary, pz_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Default names of datasets and inputs. Names are UTF-8 and safe as relative paths, because
  * `export` makes files of them. The caller frees those that are returned. */
-#ifndef PZ_INGEST_NAMES_H
-#define PZ_INGEST_NAMES_H
+#pragma once
 
 #include "puzzles/selector.h"
 
@@ -13,5 +12,3 @@ char *pz_name_of_selector(const pz_selector *selector);
 
 /* For an input that has no name of its own. */
 char *pz_name_of_digest(uint64_t digest);
-
-#endif

@@ -1,7 +1,6 @@
 /* Inputs that have been read and are waiting to be stored. Everything is staged before the database
  * is opened, so a refusal changes nothing and no lock is held while a pipe is slow. */
-#ifndef PZ_INGEST_STAGE_H
-#define PZ_INGEST_STAGE_H
+#pragma once
 
 #include <stdio.h>
 
@@ -61,5 +60,3 @@ pz_status pz_stage_replay(pz_stage *stage, const pz_staged *staged, pz_staged_vi
                           void *context, pz_error *error);
 
 void pz_stage_free(pz_stage *stage);
-
-#endif

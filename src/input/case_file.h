@@ -1,6 +1,5 @@
 /* The cases of one file, read into memory for a command that needs no database. */
-#ifndef PZ_INPUT_CASE_FILE_H
-#define PZ_INPUT_CASE_FILE_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 
@@ -19,5 +18,3 @@ void pz_case_file_free(pz_case_file *file);
 
 /* Fails with PZ_BAD_INPUT unless the original judge could have set the file just as it is. */
 pz_status pz_case_file_validate(const pz_case_file *file, pz_error *error);
-
-#endif

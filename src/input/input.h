@@ -1,6 +1,5 @@
 /* Reading any input: a judge file of whichever puzzle, or a sweep file. */
-#ifndef PZ_INPUT_INPUT_H
-#define PZ_INPUT_INPUT_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 
@@ -26,5 +25,3 @@ pz_status pz_select_cases(const pz_selector *selector, pz_case_sink *sink, pz_er
 
 /* After `read_answer` has read the answers to all `count` cases: refuses any more text. */
 pz_status pz_read_answers_end(pz_lines *lines, uint64_t count, pz_error *error);
-
-#endif

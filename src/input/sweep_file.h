@@ -1,6 +1,5 @@
 /* The sweep file reader, which finds the CSV header and turns each row into a selector. */
-#ifndef PZ_INPUT_SWEEP_FILE_H
-#define PZ_INPUT_SWEEP_FILE_H
+#pragma once
 
 #include "io/lines.h"
 #include "puzzles/selector.h"
@@ -26,5 +25,3 @@ void pz_sweep_file_close(pz_sweep_file *sweep_file);
 bool pz_sweep_file_has(const pz_sweep_file *sweep_file, pz_selector_key key);
 
 pz_status pz_sweep_file_next(pz_sweep_file *sweep_file, pz_sweep_file_row *row, pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A CSV reader on top of the line reader and libcsv. */
-#ifndef PZ_IO_CSV_H
-#define PZ_IO_CSV_H
+#pragma once
 
 #include <csv.h>
 
@@ -26,5 +25,3 @@ pz_status pz_csv_next(pz_csv *csv, pz_lines *lines, pz_error *error);
 
 /* Whether a line or a cell starts with a # that is not a spreadsheet's error value. */
 bool pz_csv_is_comment(const char *text);
-
-#endif

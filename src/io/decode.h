@@ -1,6 +1,5 @@
 /* Conversion of text files and file names to UTF-8. */
-#ifndef PZ_IO_DECODE_H
-#define PZ_IO_DECODE_H
+#pragma once
 
 #include "io/stream.h"
 
@@ -11,5 +10,3 @@ pz_status pz_decode_stream(pz_stream *raw, pz_stream **decoded, pz_error *error)
 /* Appends a line as UTF-8, reading it as Windows-1252 if it is not UTF-8 already. No-break and thin
  * spaces become plain ones; byte order marks and other invisible marks are dropped. */
 void pz_decode_line(pz_buffer *out, pz_bytes line);
-
-#endif

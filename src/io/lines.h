@@ -1,7 +1,6 @@
 /* The line reader for all text input. Whatever the file's encoding and line ends, it yields clean
  * UTF-8 lines. */
-#ifndef PZ_IO_LINES_H
-#define PZ_IO_LINES_H
+#pragma once
 
 #include "io/stream.h"
 
@@ -48,5 +47,3 @@ void pz_lines_forgive(pz_lines *lines, const char *what);
 
 /* "name:line: what" for the first thing forgiven, or NULL if the file is as the judge writes it. */
 const char *pz_lines_forgiven(const pz_lines *lines);
-
-#endif

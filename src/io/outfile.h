@@ -1,6 +1,5 @@
 /* An atomic output file, which appears complete or not at all. */
-#ifndef PZ_IO_OUTFILE_H
-#define PZ_IO_OUTFILE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -40,5 +39,3 @@ pz_status pz_check_written(FILE *out, const char *shown, pz_error *error);
 
 /* Whether two paths lead to the same regular file. */
 bool pz_same_file(const char *first, const char *second);
-
-#endif

@@ -1,6 +1,5 @@
 /* A spool is a temporary stream. Beyond a megabyte, it is kept in an anonymous file in $TMPDIR. */
-#ifndef PZ_IO_SPOOL_H
-#define PZ_IO_SPOOL_H
+#pragma once
 
 #include <stdio.h>
 
@@ -23,5 +22,3 @@ pz_status pz_spool_rewind(FILE *spool, pz_error *error);
 /* Copies the whole spool to `out`. It stops at a write error, which the caller finds with ferror.
  */
 pz_status pz_spool_copy(FILE *spool, FILE *out, pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A named source of bytes: a file, stdin or an archive member. */
-#ifndef PZ_IO_STREAM_H
-#define PZ_IO_STREAM_H
+#pragma once
 
 #include "base/buffer.h"
 
@@ -51,5 +50,3 @@ pz_status pz_refuse_large_file(const char *name, pz_error *error);
 #define PZ_BEGINS_WITH(bytes, signature)                                                           \
     ((bytes).size >= sizeof(signature) - 1 &&                                                      \
      __builtin_memcmp((bytes).data, signature, sizeof(signature) - 1) == 0)
-
-#endif

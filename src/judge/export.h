@@ -1,6 +1,5 @@
 /* Writing a dataset's answers, and perhaps its inputs, as a judge system names them. */
-#ifndef PZ_JUDGE_EXPORT_H
-#define PZ_JUDGE_EXPORT_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 #include "store/store.h"
@@ -32,5 +31,3 @@ typedef struct {
 /* Writes nothing unless every answer is known and every file may be written. */
 pz_status pz_export(pz_store *store, const pz_export_options *options, pz_export_summary *summary,
                     pz_error *error);
-
-#endif

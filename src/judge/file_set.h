@@ -1,6 +1,5 @@
 /* A file set: named files whose contents are generated on demand, any number of times. */
-#ifndef PZ_JUDGE_FILE_SET_H
-#define PZ_JUDGE_FILE_SET_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -31,5 +30,3 @@ pz_status pz_file_set_may_replace_zip(const pz_file_set *set, const char *path, 
  * unless `force` is set. */
 pz_status pz_file_set_write(pz_file_set *set, const char *destination, bool force,
                             size_t *unchanged, pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Grading folders of outputs against the tests of a dataset. */
-#ifndef PZ_JUDGE_GRADE_H
-#define PZ_JUDGE_GRADE_H
+#pragma once
 
 #include "store/tables/inputs.h"
 
@@ -24,5 +23,3 @@ extern const char *const pz_grade_columns[PZ_GRADE_COLUMNS];
  * verdicts: only a failure of the system ends the grading. */
 pz_status pz_test_set_grade(const pz_test_set *test_set, const char *folder, pz_table *table,
                             size_t *accepted, pz_error *error);
-
-#endif

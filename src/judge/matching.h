@@ -1,6 +1,5 @@
 /* Matching a student's files to the tests that they answer, by name. */
-#ifndef PZ_JUDGE_MATCHING_H
-#define PZ_JUDGE_MATCHING_H
+#pragma once
 
 #include "package/package.h"
 #include "store/tables/inputs.h"
@@ -18,5 +17,3 @@ typedef struct {
 /* Fills in a match for each of the `count` tests. */
 void pz_match_outputs(const pz_input *const *tests, size_t count, const pz_package *outputs,
                       pz_match *matches);
-
-#endif

@@ -1,6 +1,5 @@
 /* Judging one output against the cases that it should answer. */
-#ifndef PZ_JUDGE_VERDICT_H
-#define PZ_JUDGE_VERDICT_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 
@@ -23,5 +22,3 @@ const char *pz_verdict_name(pz_verdict_kind kind);
  * gets a verdict. */
 pz_status pz_judge_output(pz_stream *output, const pz_records *truth, pz_verdict *verdict,
                           pz_error *error);
-
-#endif

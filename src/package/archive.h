@@ -1,6 +1,5 @@
 /* Zip and tar archives, for package.c. */
-#ifndef PZ_PACKAGE_ARCHIVE_H
-#define PZ_PACKAGE_ARCHIVE_H
+#pragma once
 
 #include "package/members.h"
 
@@ -13,5 +12,3 @@ pz_status pz_archive_unpack(pz_package *package, const char *path, pz_stream *st
 
 pz_status pz_archive_read(pz_package *package, const pz_member *member, pz_stream **stream,
                           pz_error *error);
-
-#endif

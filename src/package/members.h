@@ -1,6 +1,5 @@
 /* The list of a package's files, which package.c and archive.c fill in. */
-#ifndef PZ_PACKAGE_MEMBERS_H
-#define PZ_PACKAGE_MEMBERS_H
+#pragma once
 
 #include "io/spool.h"
 #include "io/stream.h"
@@ -43,5 +42,3 @@ bool pz_is_excluded(const char *const *excludes, const char *name);
 
 /* A relative UTF-8 name that cannot escape from a folder; it may be "". The caller frees it. */
 char *pz_safe_name(const char *name);
-
-#endif

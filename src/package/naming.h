@@ -1,6 +1,5 @@
 /* How judge systems name their tests. Paths are relative to a package, with '/' between parts. */
-#ifndef PZ_PACKAGE_NAMING_H
-#define PZ_PACKAGE_NAMING_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -39,5 +38,3 @@ const char *pz_base_name(const char *path);
 
 /* In any case. */
 bool pz_name_ends_with(const char *path, const char *ending);
-
-#endif

@@ -1,6 +1,5 @@
 /* The files of a folder or an archive as named streams, which may be read in any order. */
-#ifndef PZ_PACKAGE_PACKAGE_H
-#define PZ_PACKAGE_PACKAGE_H
+#pragma once
 
 #include "package/members.h"
 
@@ -13,5 +12,3 @@ pz_status pz_package_open(pz_package *package, const char *path, pz_error *error
  * unpacked. The stream is closed before the package. */
 pz_status pz_package_read(pz_package *package, const pz_member *member, pz_stream **stream,
                           pz_error *error);
-
-#endif

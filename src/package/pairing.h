@@ -1,6 +1,5 @@
 /* Which answer file belongs to which input. */
-#ifndef PZ_PACKAGE_PAIRING_H
-#define PZ_PACKAGE_PAIRING_H
+#pragma once
 
 #include "package/package.h"
 
@@ -28,5 +27,3 @@ typedef struct {
 pz_loose_answers pz_loose_answers_find(const char *const *paths, size_t count,
                                        const char *const *excludes);
 bool pz_loose_answers_contain(const pz_loose_answers *answers, const char *path);
-
-#endif

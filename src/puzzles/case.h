@@ -1,6 +1,5 @@
 /* A case is one question; a record is a case with what is wanted of it and what is known. */
-#ifndef PZ_PUZZLES_CASE_H
-#define PZ_PUZZLES_CASE_H
+#pragma once
 
 #include "puzzles/result.h"
 
@@ -67,5 +66,3 @@ void pz_records_take(pz_records *records, pz_record *record);
 bool pz_case_equal(const pz_case *a, const pz_case *b);
 
 void pz_given_answer_free(pz_given_answer *given_answer);
-
-#endif

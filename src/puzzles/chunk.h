@@ -1,6 +1,5 @@
 /* A stored board list is a run of chunks, each a zlib stream that decodes alone. */
-#ifndef PZ_PUZZLES_CHUNK_H
-#define PZ_PUZZLES_CHUNK_H
+#pragma once
 
 #include "puzzles/case.h"
 
@@ -19,5 +18,3 @@ struct pz_chunk_source {
     pz_status (*read)(pz_chunk_source *source, const pz_record *record, uint64_t board,
                       pz_chunk *chunk, pz_error *error);
 };
-
-#endif

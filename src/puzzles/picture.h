@@ -1,6 +1,5 @@
 /* Drawing a chessboard with coordinates and pieces, for the terminal and in SVG. */
-#ifndef PZ_PUZZLES_PICTURE_H
-#define PZ_PUZZLES_PICTURE_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 
@@ -41,5 +40,3 @@ void pz_svg_arrow(pz_buffer *svg, uint32_t from_row, uint32_t from_col, uint32_t
 /* A short label on a square, such as the numbers of the stops there: in its middle, or in a corner,
  * clear of a piece. */
 void pz_svg_badge(pz_buffer *svg, uint32_t row, uint32_t col, const char *text, bool in_corner);
-
-#endif

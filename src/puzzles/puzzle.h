@@ -4,8 +4,7 @@
  * so no command needs to know which puzzle it is handling. Each puzzle's folder has puzzle.c (the
  * table), input.c and answer.c (the judge's formats), select.c, jobs.c, check.c and draw.c, and
  * generate.c if it has random cases. */
-#ifndef PZ_PUZZLES_PUZZLE_H
-#define PZ_PUZZLES_PUZZLE_H
+#pragma once
 
 #include <stdio.h>
 
@@ -211,5 +210,3 @@ pz_status pz_record_verify(const pz_record *record, pz_chunk_source *chunks, pz_
 pz_cell pz_state_cell(const pz_record *record);
 pz_cell pz_count_cell(const char *exact);
 pz_cell pz_id_cell(int64_t id);
-
-#endif

@@ -1,6 +1,5 @@
 /* The list of puzzles. Each has a folder here that defines pz_<name>_puzzle (see puzzle.h). */
-#ifndef PZ_PUZZLES_REGISTRY_H
-#define PZ_PUZZLES_REGISTRY_H
+#pragma once
 
 #include "puzzles/case.h"
 
@@ -18,5 +17,3 @@ enum { PZ_EACH_PUZZLE(PZ_NUMBER_PUZZLE) PZ_PUZZLE_COUNT };
 
 extern const pz_puzzle *const pz_puzzles[PZ_PUZZLE_COUNT];
 extern const char *const pz_puzzle_names[PZ_PUZZLE_COUNT + 1]; /* ends with NULL */
-
-#endif

@@ -1,6 +1,5 @@
 /* A result: what is known about a case. One table lists its fields. */
-#ifndef PZ_PUZZLES_RESULT_H
-#define PZ_PUZZLES_RESULT_H
+#pragma once
 
 #include "base/buffer.h"
 
@@ -54,5 +53,3 @@ pz_status pz_result_compare(const pz_result *result, const pz_result *other, con
 void pz_result_merge(pz_result *result, pz_result *other);
 
 void pz_result_free(pz_result *result);
-
-#endif

@@ -1,6 +1,5 @@
 /* Helpers for the puzzles' parsers: scanning a line, and quoting part of it in a message. */
-#ifndef PZ_PUZZLES_SCAN_H
-#define PZ_PUZZLES_SCAN_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -40,5 +39,3 @@ typedef struct {
 /* The text up to the first of `ends`, which may be "". A long one is cut between two characters,
  * and ends in "...". */
 pz_quotation pz_quote(const char *text, const char *ends);
-
-#endif

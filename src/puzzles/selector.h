@@ -1,6 +1,5 @@
 /* The syntax of selectors, such as `knights m=3 n=3..9 k=all`. Each puzzle gives them meaning. */
-#ifndef PZ_PUZZLES_SELECTOR_H
-#define PZ_PUZZLES_SELECTOR_H
+#pragma once
 
 #include "puzzles/selector_value.h"
 
@@ -30,5 +29,3 @@ pz_selector_key pz_key_named(const char *name);
 /* The selector as one would type it. */
 void pz_selector_write(const pz_selector *selector, pz_buffer *text);
 void pz_selector_free(pz_selector *selector);
-
-#endif

@@ -1,6 +1,5 @@
 /* The value of one selector key, such as `4,6,8..10` or `all`. */
-#ifndef PZ_PUZZLES_SELECTOR_VALUE_H
-#define PZ_PUZZLES_SELECTOR_VALUE_H
+#pragma once
 
 #include "base/buffer.h"
 
@@ -33,5 +32,3 @@ void pz_value_free(pz_value *value);
  * `decimal_marks` that the file may use. */
 pz_status pz_count_parse(pz_buffer *count, const char *text, const char *decimal_marks,
                          pz_error *error);
-
-#endif

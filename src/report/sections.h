@@ -1,7 +1,6 @@
 /* The parts of the report. Each appends HTML. Every string from the database goes through
  * pz_html_text, numbers included, since the file may be untrusted. */
-#ifndef PZ_REPORT_SECTIONS_H
-#define PZ_REPORT_SECTIONS_H
+#pragma once
 
 #include "report/summary.h"
 
@@ -39,5 +38,3 @@ void pz_html_table(pz_buffer *html, const pz_excerpt *excerpt, const pz_html_col
 /* A captioned SVG drawing, whose elements come between the two calls. */
 void pz_html_open_chart(pz_buffer *html, const char *caption, uint32_t width, uint32_t height);
 void pz_html_close_chart(pz_buffer *html);
-
-#endif

@@ -1,6 +1,5 @@
 /* The state of a whole database, in a size that does not grow with it: what the report shows. */
-#ifndef PZ_REPORT_SUMMARY_H
-#define PZ_REPORT_SUMMARY_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 #include "store/stats.h"
@@ -59,5 +58,3 @@ typedef struct {
 /* Reads in one transaction of its own. Free the summary even if this fails. */
 pz_status pz_summary_load(pz_store *store, pz_summary *summary, pz_error *error);
 void pz_summary_free(pz_summary *summary);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * Neighbouring units fold into one range as they arrive. Units are handed out in order, so there
  * are about as many ranges as there are workers, even for a job of billions of units. */
-#ifndef PZ_SCHED_DONE_RANGES_H
-#define PZ_SCHED_DONE_RANGES_H
+#pragma once
 
 #include "sched/job.h"
 
@@ -38,5 +37,3 @@ pz_bytes pz_done_ranges_total(const pz_done_ranges *done);
 
 pz_done_ranges pz_done_ranges_copy(const pz_done_ranges *done);
 void pz_done_ranges_free(pz_done_ranges *done);
-
-#endif

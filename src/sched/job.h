@@ -4,8 +4,7 @@
  * version, never on threads, memory, kernel or timing, so units may run anywhere, in any order and
  * on any day. Each gives a result in bytes that are the same on every machine, and the results of
  * neighbouring units fold into one, until a single total is left. */
-#ifndef PZ_SCHED_JOB_H
-#define PZ_SCHED_JOB_H
+#pragma once
 
 #include "base/buffer.h"
 #include "base/isa.h"
@@ -72,5 +71,3 @@ struct pz_job_kind {
 
 /* The processor time that it should take on this machine's kernel. */
 pz_status pz_job_estimate(const pz_job *job, double *seconds, pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* How much of this machine the process may use. */
-#ifndef PZ_SCHED_MACHINE_H
-#define PZ_SCHED_MACHINE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -18,5 +17,3 @@ typedef struct {
 /* The tightest limits on the groups that `membership` lists, in the manner of /proc/self/cgroup,
  * and on their ancestors. Both versions of the hierarchy are looked for under `mount`. */
 pz_cgroup_limits pz_cgroup_read(const char *membership, const char *mount);
-
-#endif

@@ -1,6 +1,5 @@
 /* The worker pool: this process alone, or the ranks of an MPI job. */
-#ifndef PZ_SCHED_POOL_H
-#define PZ_SCHED_POOL_H
+#pragma once
 
 #include "sched/scheduler.h"
 
@@ -14,5 +13,3 @@ struct pz_pool {
     pz_status (*serve)(pz_pool *pool, pz_scheduler *scheduler, pz_error *error);
     void (*stop_serving)(pz_pool *pool);
 };
-
-#endif

@@ -3,8 +3,7 @@
  * One thread, the owner, keeps the queue of jobs. It adds the cheapest of them a window at a time,
  * sleeps in pz_scheduler_wait, and collects reports when it likes. Workers never wait for it,
  * unless the window empties or too many reports are uncollected. */
-#ifndef PZ_SCHED_SCHEDULER_H
-#define PZ_SCHED_SCHEDULER_H
+#pragma once
 
 #include "sched/slots.h"
 
@@ -75,5 +74,3 @@ void pz_scheduler_return(pz_scheduler *scheduler, size_t slot);
 
 /* Changes whenever an idle slot might now be given work, or a unit is told to stop. */
 uint64_t pz_scheduler_epoch(pz_scheduler *scheduler);
-
-#endif

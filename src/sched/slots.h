@@ -2,8 +2,7 @@
  *
  * Each worker, a local thread or one of an MPI rank, has a slot. Slots belong to a process, which
  * holds one copy of a job's tables; processes belong to a host, which has the memory. */
-#ifndef PZ_SCHED_SLOTS_H
-#define PZ_SCHED_SLOTS_H
+#pragma once
 
 #include "sched/task.h"
 
@@ -45,5 +44,3 @@ pz_task *pz_slots_choose(const pz_slots *slots, const pz_slot *slot, pz_task *ta
  * leaves it, however many units it runs in between. */
 void pz_slot_take(pz_slot *slot, pz_task *task);
 void pz_slot_leave(pz_slot *slot);
-
-#endif

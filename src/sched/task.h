@@ -1,6 +1,5 @@
 /* A task is a job in the scheduler; a report is a snapshot of one, for the scheduler's owner. */
-#ifndef PZ_SCHED_TASK_H
-#define PZ_SCHED_TASK_H
+#pragma once
 
 #include "sched/done_ranges.h"
 #include "sched/worker.h"
@@ -93,5 +92,3 @@ pz_timing pz_task_timing(const pz_task *task);
 
 /* The outputs and the recent timing pass to the report. */
 pz_job_report *pz_task_report(pz_task *task);
-
-#endif

@@ -3,8 +3,7 @@
  * The workers of a process share a cache of their jobs' tables. A worker keeps
  * its job's tables from one unit to the next; the first to need them opens them, and the last to
  * move on closes them. */
-#ifndef PZ_SCHED_WORKER_H
-#define PZ_SCHED_WORKER_H
+#pragma once
 
 #include <pthread.h>
 
@@ -50,5 +49,3 @@ pz_status pz_thread_start(pthread_t *thread, void *(*run)(void *), void *argumen
 
 /* Waits on a condition for at most that long, by a clock that never steps. */
 void pz_thread_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds);
-
-#endif

@@ -1,6 +1,5 @@
 /* The names of the views, columns and functions that a query can use. */
-#ifndef PZ_SQL_CATALOG_H
-#define PZ_SQL_CATALOG_H
+#pragma once
 
 #include "base/buffer.h"
 #include "store/store.h"
@@ -19,5 +18,3 @@ pz_status pz_catalog_functions(pz_store *store, pz_names *names, pz_error *error
 /* Appends them to `text`, separated by commas. */
 void pz_names_join(const pz_names *names, pz_buffer *text);
 void pz_names_free(pz_names *names);
-
-#endif

@@ -1,6 +1,5 @@
 /* Turns an SQLite error in a user's statement into a message, a position and a hint. */
-#ifndef PZ_SQL_DIAGNOSTICS_H
-#define PZ_SQL_DIAGNOSTICS_H
+#pragma once
 
 #include "store/store.h"
 
@@ -9,5 +8,3 @@
 pz_status pz_sql_diagnose(pz_store *store, int code, const char **position, pz_error *error);
 
 pz_status pz_sql_refuse_write(pz_error *error);
-
-#endif

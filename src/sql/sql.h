@@ -1,6 +1,5 @@
 /* Runs a user's read-only SQL query. */
-#ifndef PZ_SQL_SQL_H
-#define PZ_SQL_SQL_H
+#pragma once
 
 #include "store/store.h"
 #include "table/table.h"
@@ -18,5 +17,3 @@ pz_status pz_sql_run(pz_store *store, pz_sql_query *query, FILE *out, pz_error *
 
 /* Writes a line for each view, with its columns. */
 pz_status pz_sql_list_views(pz_store *store, FILE *out, pz_error *error);
-
-#endif

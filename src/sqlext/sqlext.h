@@ -1,6 +1,5 @@
 /* What puzzledb adds to SQL. The program and build/puzzledb.so register the same things. */
-#ifndef PZ_SQLEXT_SQLEXT_H
-#define PZ_SQLEXT_SQLEXT_H
+#pragma once
 
 /* The extension must call the SQLite that loaded it, which may not be the system's. So this folder
  * is compiled a second time with PZ_LOADABLE, which sends every call through the host's table. */
@@ -22,5 +21,3 @@ static inline int pz_register_sql(sqlite3 *db) {
     const int code = pz_register_decimals(db);
     return code == SQLITE_OK ? pz_register_knight_boards(db) : code;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A stored knights list, read through the public views of a connection that may not be ours. */
-#ifndef PZ_SQLEXT_STORED_LIST_H
-#define PZ_SQLEXT_STORED_LIST_H
+#pragma once
 
 #include "puzzles/knights/cursor.h"
 #include "sqlext/sqlext.h"
@@ -22,5 +21,3 @@ typedef struct {
 pz_status pz_stored_list_open(pz_stored_list *list, uint32_t m, uint32_t n, uint64_t k,
                               pz_error *error);
 void pz_stored_list_close(pz_stored_list *list);
-
-#endif

@@ -1,6 +1,5 @@
 /* The fields of a pz_store, for the files that implement store.h and statement.h. */
-#ifndef PZ_STORE_CONNECTION_H
-#define PZ_STORE_CONNECTION_H
+#pragma once
 
 #include "store/store.h"
 
@@ -24,5 +23,3 @@ struct pz_store {
 
 /* SQLite's busy handler. */
 int pz_store_on_busy(void *context, int earlier_calls);
-
-#endif

@@ -1,6 +1,5 @@
 /* A growing array of row ids. */
-#ifndef PZ_STORE_IDS_H
-#define PZ_STORE_IDS_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -21,5 +20,3 @@ void pz_ids_sort_unique(pz_ids *ids);
 const int64_t *pz_ids_find(const pz_ids *ids, int64_t id);
 
 void pz_ids_free(pz_ids *ids);
-
-#endif

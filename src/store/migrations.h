@@ -1,7 +1,6 @@
 /* Schema migrations. SQLite's user_version is the format of a database: the number of
  * migrations that have been applied. */
-#ifndef PZ_STORE_MIGRATIONS_H
-#define PZ_STORE_MIGRATIONS_H
+#pragma once
 
 #include "store/store.h"
 
@@ -15,5 +14,3 @@ extern const size_t pz_migration_count;
 /* Applies those of `count` scripts that the database has not had: all of them or none. */
 pz_status pz_store_migrate(pz_store *store, const char *const *scripts, size_t count,
                            pz_error *error);
-
-#endif

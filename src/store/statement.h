@@ -6,8 +6,7 @@
  *         use(pz_rows_text(&rows, 0));
  *     return pz_rows_end(&rows, error);
  */
-#ifndef PZ_STORE_STATEMENT_H
-#define PZ_STORE_STATEMENT_H
+#pragma once
 
 #include "store/ids.h"
 #include "store/store.h"
@@ -74,5 +73,3 @@ int64_t pz_store_last_id(pz_store *store);
 
 /* Reports damage that SQLite itself cannot see: `what` is "the result of queens n=8". */
 pz_status pz_store_damaged(const pz_store *store, const char *what, pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Statistics for `status` and `report`. The caller holds a transaction. */
-#ifndef PZ_STORE_STATS_H
-#define PZ_STORE_STATS_H
+#pragma once
 
 #include "store/statement.h"
 #include "store/tables/inputs.h"
@@ -35,5 +34,3 @@ pz_status pz_store_count_input_mismatches(pz_store *store, const pz_input *input
                                           pz_error *error);
 
 pz_status pz_store_count_inputs(pz_store *store, uint64_t *count, pz_error *error);
-
-#endif

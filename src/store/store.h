@@ -1,6 +1,5 @@
 /* A connection to a puzzledb database, and its transactions. One thread uses it at a time. */
-#ifndef PZ_STORE_STORE_H
-#define PZ_STORE_STORE_H
+#pragma once
 
 #include <sqlite3.h>
 #include <stddef.h>
@@ -57,5 +56,3 @@ void pz_store_rollback(pz_store *store);
 /* Whether a file starts as every SQLite database does. Not for a database that this process has
  * open: closing a second descriptor drops its locks. */
 bool pz_file_is_sqlite(const char *path);
-
-#endif

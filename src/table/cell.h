@@ -1,6 +1,5 @@
 /* One value of a row, with the types that SQLite has. */
-#ifndef PZ_TABLE_CELL_H
-#define PZ_TABLE_CELL_H
+#pragma once
 
 #include "base/buffer.h"
 
@@ -30,5 +29,3 @@ void pz_cell_format(const pz_cell *cell, pz_buffer *out);
 
 /* Whether the text is digits, perhaps after a minus sign, as an exact count is. */
 bool pz_is_integer_text(pz_bytes text);
-
-#endif

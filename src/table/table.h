@@ -1,6 +1,5 @@
 /* Writes rows as aligned text, CSV, TSV, JSON or an OEIS b-file. */
-#ifndef PZ_TABLE_TABLE_H
-#define PZ_TABLE_TABLE_H
+#pragma once
 
 #include <stdio.h>
 
@@ -30,5 +29,3 @@ pz_status pz_table_add(pz_table *table, const pz_cell *cells, pz_error *error);
 /* Writes what is still buffered: for aligned text, everything. */
 pz_status pz_table_finish(pz_table *table, pz_error *error);
 void pz_table_free(pz_table *table); /* NULL is allowed */
-
-#endif

@@ -1,6 +1,5 @@
 /* The interface that each table format implements. Only src/table includes this. */
-#ifndef PZ_TABLE_WRITER_H
-#define PZ_TABLE_WRITER_H
+#pragma once
 
 #include <stdio.h>
 
@@ -36,5 +35,3 @@ static inline void pz_table_emit(pz_table *table) {
         fwrite(table->line.data, 1, table->line.size, table->out);
     table->line.size = 0;
 }
-
-#endif

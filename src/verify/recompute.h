@@ -1,6 +1,5 @@
 /* Solving stored results again, by the plain reference solvers. */
-#ifndef PZ_VERIFY_RECOMPUTE_H
-#define PZ_VERIFY_RECOMPUTE_H
+#pragma once
 
 #include "verify/table_checks.h"
 
@@ -8,5 +7,3 @@
  * SIGALRM. */
 pz_status pz_recompute(const pz_records *records, double seconds, pz_findings *findings,
                        uint64_t *recomputed, pz_error *error);
-
-#endif

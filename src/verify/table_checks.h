@@ -1,7 +1,6 @@
 /* The checks of `verify` that are about tables rather than chess. Each takes its own transactions,
  * and reports what it finds rather than failing. */
-#ifndef PZ_VERIFY_TABLE_CHECKS_H
-#define PZ_VERIFY_TABLE_CHECKS_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 #include "store/store.h"
@@ -29,5 +28,3 @@ pz_status pz_verify_jobs(pz_store *store, pz_findings *findings, pz_error *error
 pz_status pz_verify_boards(pz_store *store, pz_findings *findings, pz_error *error);
 
 pz_status pz_verify_expectations(pz_store *store, pz_findings *findings, pz_error *error);
-
-#endif

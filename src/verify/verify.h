@@ -1,6 +1,5 @@
 /* Auditing a database. */
-#ifndef PZ_VERIFY_VERIFY_H
-#define PZ_VERIFY_VERIFY_H
+#pragma once
 
 #include <stdio.h>
 
@@ -17,5 +16,3 @@ typedef struct {
  * the reference solvers for up to that many seconds. Findings do not make it fail. */
 pz_status pz_verify(pz_store *store, double recompute_for, FILE *out, pz_verify_summary *summary,
                     pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Stands in for the compiler's header, with AVX-512 done in portable C (see .make/emulate.mk). */
-#ifndef PZ_TESTS_EMULATE_IMMINTRIN_H
-#define PZ_TESTS_EMULATE_IMMINTRIN_H
+#pragma once
 
 #include_next <immintrin.h>
 
@@ -28,5 +27,3 @@ static inline void emulate_mask_storeu_epi64(void *to, uint8_t chosen, __m512i l
 }
 #undef _mm512_mask_storeu_epi64
 #define _mm512_mask_storeu_epi64 emulate_mask_storeu_epi64
-
-#endif

@@ -1,6 +1,5 @@
 /* What the fuzz targets share. Each states, besides "no crash", what must hold for any bytes. */
-#ifndef PZ_TESTS_FUZZ_H
-#define PZ_TESTS_FUZZ_H
+#pragma once
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,5 +55,3 @@ static inline pz_status fuzz_take(pz_case_sink *sink, const pz_case *key, uint32
     taken->cases[taken->count++] = *key;
     return PZ_OK;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* cmocka, with the headers that it needs first, and assertions on a pz_status. */
-#ifndef PZ_TESTS_UNIT_H
-#define PZ_TESTS_UNIT_H
+#pragma once
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -28,5 +27,3 @@
         if (!strstr(error.message, words))                                                         \
             fail_msg("\"%s\" lacks \"%s\"", error.message, words);                                 \
     } while (0)
-
-#endif

@@ -1,6 +1,5 @@
 /* The encoder and decoder of the chunks of a knights list. docs/chunks.md has the format. */
-#ifndef PZ_PUZZLES_KNIGHTS_CHUNK_CODEC_H
-#define PZ_PUZZLES_KNIGHTS_CHUNK_CODEC_H
+#pragma once
 
 #include "puzzles/chunk.h"
 #include "solvers/knights/list/search.h"
@@ -37,5 +36,3 @@ pz_status pz_chunk_decode(pz_chunk_decoder *decoder, const pz_chunk *chunk, pz_p
 bool pz_chunk_next(pz_chunk_decoder *decoder, pz_prefix *prefix, uint64_t max, pz_run *run);
 
 void pz_chunk_decoder_free(pz_chunk_decoder *decoder);
-
-#endif

@@ -1,11 +1,8 @@
 /* A census as a job. */
-#ifndef PZ_PUZZLES_KNIGHTS_COUNT_JOBS_H
-#define PZ_PUZZLES_KNIGHTS_COUNT_JOBS_H
+#pragma once
 
 #include "puzzles/knights/counts.h"
 #include "solvers/knights/count/board_family.h"
 
 /* The job borrows `subject`, which is overwritten. */
 pz_job pz_board_family_job(const pz_board_family *family, pz_buffer *subject);
-
-#endif

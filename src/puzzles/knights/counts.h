@@ -1,6 +1,5 @@
 /* The counting half of the knights puzzle: its limits, job kinds, plan and checks. */
-#ifndef PZ_PUZZLES_KNIGHTS_COUNTS_H
-#define PZ_PUZZLES_KNIGHTS_COUNTS_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 
@@ -27,5 +26,3 @@ pz_status pz_knights_check_counts(const pz_case *key, const pz_result *result, p
  * that solver's reach. */
 pz_status pz_knights_reference_count(const pz_case *key, const pz_stop *stop, char **solutions,
                                      pz_error *error);
-
-#endif

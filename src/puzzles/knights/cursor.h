@@ -1,6 +1,5 @@
 /* A cursor over a knights list, whether it is stored or comes from the solver. */
-#ifndef PZ_PUZZLES_KNIGHTS_CURSOR_H
-#define PZ_PUZZLES_KNIGHTS_CURSOR_H
+#pragma once
 
 #include "base/stop.h"
 #include "puzzles/chunk.h"
@@ -39,5 +38,3 @@ uint64_t pz_list_length(const pz_record *record);
 /* Decodes a `listed` record's chunks, and gives PZ_DISAGREES with the first fault. */
 pz_status pz_list_audit(const pz_record *record, pz_chunk_source *chunks, const pz_stop *stop,
                         pz_error *error);
-
-#endif

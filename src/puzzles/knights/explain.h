@@ -1,6 +1,5 @@
 /* Explanations of what is wrong with one board of a given answer. */
-#ifndef PZ_PUZZLES_KNIGHTS_EXPLAIN_H
-#define PZ_PUZZLES_KNIGHTS_EXPLAIN_H
+#pragma once
 
 #include "base/buffer.h"
 #include "solvers/knights/list/graph.h"
@@ -17,5 +16,3 @@ void pz_name_knights(const pz_knights_graph *graph, const char *marks, const cha
 
 /* Of two different legal boards, whether the first is earlier in the list. */
 bool pz_marks_precede(const pz_knights_graph *graph, const char *marks, const char *other);
-
-#endif

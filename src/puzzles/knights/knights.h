@@ -1,6 +1,5 @@
 /* The parts of pz_knights_puzzle besides its jobs; puzzles/puzzle.h says what each must do. */
-#ifndef PZ_PUZZLES_KNIGHTS_KNIGHTS_H
-#define PZ_PUZZLES_KNIGHTS_KNIGHTS_H
+#pragma once
 
 #include "puzzles/knights/cursor.h"
 #include "puzzles/puzzle.h"
@@ -47,5 +46,3 @@ pz_status pz_knights_draw(const pz_record *record, const pz_output_options *opti
                           pz_error *error);
 pz_status pz_knights_draw_svg(const pz_record *record, const pz_output_options *options,
                               pz_canvas *canvas, pz_error *error);
-
-#endif

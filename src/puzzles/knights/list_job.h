@@ -1,6 +1,5 @@
 /* Storing a knights list: the job that does it, and when one is wanted. */
-#ifndef PZ_PUZZLES_KNIGHTS_LIST_JOB_H
-#define PZ_PUZZLES_KNIGHTS_LIST_JOB_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 
@@ -20,5 +19,3 @@ pz_status pz_knights_finish_list(const pz_job *job, pz_record *const *records, s
 bool pz_knights_list_wanted(const pz_record *record);
 pz_status pz_knights_label_chunk(const pz_job *job, uint64_t unit, pz_bytes output, pz_chunk *chunk,
                                  pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A board as its cells' marks: one character for each, in the order of their numbers. */
-#ifndef PZ_PUZZLES_KNIGHTS_MARKS_H
-#define PZ_PUZZLES_KNIGHTS_MARKS_H
+#pragma once
 
 #include "base/buffer.h"
 #include "solvers/knights/list/graph.h"
@@ -13,5 +12,3 @@ void pz_marks_draw(const pz_knights_graph *graph, const uint32_t *knights, size_
 
 /* Appends the rows, joined by '/'. */
 void pz_marks_join(const pz_knights_graph *graph, const char *marks, pz_buffer *text);
-
-#endif

@@ -1,6 +1,5 @@
 /* A knights case in messages and captions, as a selector names it. */
-#ifndef PZ_PUZZLES_KNIGHTS_NAME_H
-#define PZ_PUZZLES_KNIGHTS_NAME_H
+#pragma once
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,5 +16,3 @@ static inline pz_knights_name pz_name_knights_case(const pz_case *key) {
              key->n, key->k);
     return name;
 }
-
-#endif

@@ -4,8 +4,7 @@
  * texts of its knights, each alone on the board. Those masks are drawn once. The text at each
  * depth of the prefix is kept too, so a board costs one AND, with its prefix's text in registers.
  */
-#ifndef PZ_PUZZLES_KNIGHTS_PRINT_KERNEL_H
-#define PZ_PUZZLES_KNIGHTS_PRINT_KERNEL_H
+#pragma once
 
 #include <stddef.h>
 
@@ -24,5 +23,3 @@ typedef struct {
 /* May write up to one block past the last board. */
 typedef void pz_print_kernel(const pz_print_masks *masks, const pz_run *run, uint8_t *out);
 pz_print_kernel pz_print_run_scalar, pz_print_run_avx2;
-
-#endif

@@ -1,6 +1,5 @@
 /* Prints boards in the judge's format, at the speed of memory. */
-#ifndef PZ_PUZZLES_KNIGHTS_PRINTER_H
-#define PZ_PUZZLES_KNIGHTS_PRINTER_H
+#pragma once
 
 #include <stdio.h>
 
@@ -15,5 +14,3 @@ static inline size_t pz_printed_size(uint32_t m, uint32_t n) {
  * them cannot be read, and ends early at a write error, which the caller must check for. */
 pz_status pz_print_boards(pz_cursor *cursor, const char *heading, uint64_t limit, FILE *out,
                           pz_error *error);
-
-#endif

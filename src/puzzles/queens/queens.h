@@ -1,6 +1,5 @@
 /* The parts of pz_queens_puzzle; puzzles/puzzle.h says what each must do. */
-#ifndef PZ_PUZZLES_QUEENS_QUEENS_H
-#define PZ_PUZZLES_QUEENS_QUEENS_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 #include "puzzles/queens/solution.h"
@@ -46,5 +45,3 @@ pz_status pz_queens_draw(const pz_record *record, const pz_output_options *optio
                          pz_error *error);
 pz_status pz_queens_draw_svg(const pz_record *record, const pz_output_options *options,
                              pz_canvas *canvas, pz_error *error);
-
-#endif

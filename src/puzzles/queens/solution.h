@@ -1,7 +1,6 @@
 /* A queens solution as the judge's line of columns, such as "2 4 1 3", and the rules it must obey.
  */
-#ifndef PZ_PUZZLES_QUEENS_SOLUTION_H
-#define PZ_PUZZLES_QUEENS_SOLUTION_H
+#pragma once
 
 #include <puzzledb/queens.h>
 
@@ -15,5 +14,3 @@ pz_status pz_queens_solution_from_text(uint32_t n, const char *line, pz_queens_s
 static inline bool pz_queens_solvable(uint32_t n) {
     return n != 2 && n != 3;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* A tour board as text: Q, B, N, P or '.' for each square, rank 8 first and file a on the left. */
-#ifndef PZ_PUZZLES_TOUR_BOARD_TEXT_H
-#define PZ_PUZZLES_TOUR_BOARD_TEXT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -24,5 +23,3 @@ bool pz_tour_pieces_add_row(pz_tour_pieces *pieces, uint32_t rank, const char *r
 
 /* False unless there is one queen, one bishop and no more knights than the limit. */
 bool pz_tour_pieces_to_board(const pz_tour_pieces *pieces, pz_tour_board *board);
-
-#endif

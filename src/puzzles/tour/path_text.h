@@ -1,6 +1,5 @@
 /* A tour as the judge writes it: the names of its stops, joined, or the word "impossible". */
-#ifndef PZ_PUZZLES_TOUR_PATH_TEXT_H
-#define PZ_PUZZLES_TOUR_PATH_TEXT_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -34,5 +33,3 @@ bool pz_tour_is_impossible(const char *text);
 
 /* For a text that is not "impossible". */
 uint64_t pz_tour_moves_in(const char *text);
-
-#endif

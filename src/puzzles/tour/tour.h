@@ -1,6 +1,5 @@
 /* The parts of pz_tour_puzzle; puzzles/puzzle.h says what each must do. */
-#ifndef PZ_PUZZLES_TOUR_TOUR_H
-#define PZ_PUZZLES_TOUR_TOUR_H
+#pragma once
 
 #include <puzzledb/tour.h>
 
@@ -56,5 +55,3 @@ void pz_tour_explain_impossible(const pz_tour_board *board, pz_buffer *text);
 pz_status pz_tour_draw(const pz_record *record, const pz_output_options *options, pz_error *error);
 pz_status pz_tour_draw_svg(const pz_record *record, const pz_output_options *options,
                            pz_canvas *canvas, pz_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* MPI messages between ranks, sent without blocking and awaited without spinning. One thread of a
  * process uses this at a time. MPI ends the whole job on any error, so nothing here fails. */
-#ifndef PZ_SCHED_MPI_CHANNEL_H
-#define PZ_SCHED_MPI_CHANNEL_H
+#pragma once
 
 #include "sched/worker.h"
 
@@ -61,5 +60,3 @@ void pz_unpack_result(pz_message *message, pz_assignment *assignment);
 
 /* Says why on stderr, and ends every rank. */
 _Noreturn void pz_mpi_abort(pz_status status, const char *reason);
-
-#endif

@@ -1,7 +1,6 @@
 /* The ranks of an MPI job as a worker pool. Rank 0 has the scheduler, and the others are slots in
  * it. */
-#ifndef PZ_SCHED_MPI_POOL_H
-#define PZ_SCHED_MPI_POOL_H
+#pragma once
 
 #include "sched/mpi/channel.h"
 #include "sched/pool.h"
@@ -17,5 +16,3 @@ pz_pool *pz_ranks_pool(pz_ranks *ranks, uint32_t threads, uint64_t memory);
 
 /* Every rank calls this last. On rank 0 it tells the others to quit. */
 void pz_ranks_leave(pz_ranks *ranks);
-
-#endif

@@ -1,12 +1,9 @@
 /* The main loop of every MPI rank but rank 0: it runs the units that it is sent, and opens no file.
  */
-#ifndef PZ_SCHED_MPI_RANK_H
-#define PZ_SCHED_MPI_RANK_H
+#pragma once
 
 #include "sched/mpi/channel.h"
 
 /* Returns when rank 0 says so. A signal that `caught` reports is passed on to rank 0, so that the
  * whole run stops cleanly whichever rank it was sent to. */
 void pz_rank_run(pz_kind_finder *find, int (*caught)(void));
-
-#endif

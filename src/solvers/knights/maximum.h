@@ -1,6 +1,5 @@
 /* The most knights that a board holds, and the ways to place that many. */
-#ifndef PZ_SOLVERS_KNIGHTS_MAXIMUM_H
-#define PZ_SOLVERS_KNIGHTS_MAXIMUM_H
+#pragma once
 
 #include <gmp.h>
 #include <stdbool.h>
@@ -23,5 +22,3 @@ static inline uint64_t pz_shape_cells(pz_shape shape) {
 /* False only for the few small boards that follow no rule: 3x3 to 3x6, and 4x4. */
 bool pz_maximum_ways_known(pz_shape shape);
 void pz_maximum_ways(pz_shape shape, mpz_t ways);
-
-#endif

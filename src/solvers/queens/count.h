@@ -1,6 +1,5 @@
 /* Counting one tile of the solutions; the tiles of a board add up to its count. */
-#ifndef PZ_SOLVERS_QUEENS_COUNT_H
-#define PZ_SOLVERS_QUEENS_COUNT_H
+#pragma once
 
 #include "base/isa.h"
 #include "solvers/queens/quadrant.h"
@@ -27,5 +26,3 @@ pz_queens_tile pz_queens_tile_of(uint32_t n, uint64_t unit);
 /* Sets `*solutions` to the tile's solutions, each weighted by the images that it stands for. */
 pz_status pz_queens_count_tile(const pz_queens_tile *tile, pz_isa isa, const pz_stop *stop,
                                uint64_t *solutions, pz_error *error);
-
-#endif

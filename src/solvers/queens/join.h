@@ -1,7 +1,6 @@
 /* Counting the pairs of a top half and a bottom half that share no diagonal. The tops are
  * the probes, and the bottoms the table. */
-#ifndef PZ_SOLVERS_QUEENS_JOIN_H
-#define PZ_SOLVERS_QUEENS_JOIN_H
+#pragma once
 
 #include "solvers/queens/kernel.h"
 
@@ -9,5 +8,3 @@
  * bit. All words fit in `bits` bits. Spoils the table. */
 pz_status pz_queens_join(pz_queens_tools *tools, uint32_t bits, pz_queens_probes probes,
                          pz_words *table, uint64_t *pairs, pz_error *error);
-
-#endif

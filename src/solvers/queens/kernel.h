@@ -1,7 +1,6 @@
 /* The inner loops of the count. They are written once, in kernel_loops.h, and compiled for each
  * instruction set on top of that set's few primitives. Every kernel gives the same counts. */
-#ifndef PZ_SOLVERS_QUEENS_KERNEL_H
-#define PZ_SOLVERS_QUEENS_KERNEL_H
+#pragma once
 
 #include "base/isa.h"
 #include "base/stop.h"
@@ -51,5 +50,3 @@ typedef struct {
     const pz_stop *stop;
     pz_words scratch[2];
 } pz_queens_tools;
-
-#endif

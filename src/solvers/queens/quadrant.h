@@ -1,6 +1,5 @@
 /* The placements of queens in one quadrant of the board, grouped by the rows that they take. */
-#ifndef PZ_SOLVERS_QUEENS_QUADRANT_H
-#define PZ_SOLVERS_QUEENS_QUADRANT_H
+#pragma once
 
 #include <puzzledb/queens.h>
 
@@ -50,5 +49,3 @@ static inline pz_word_span pz_quadrant_placements(const pz_quadrant *quadrant, p
     return (pz_word_span){quadrant->words.at + quadrant->by_rows[rows].first,
                           quadrant->by_rows[rows].count};
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The queens solvers as the program uses them: stoppable, and with the count cut into units. */
-#ifndef PZ_SOLVERS_QUEENS_QUEENS_H
-#define PZ_SOLVERS_QUEENS_QUEENS_H
+#pragma once
 
 #include <puzzledb/queens.h>
 
@@ -42,5 +41,3 @@ pz_status pz_queens_reference_first(uint32_t n, const pz_stop *stop, pz_queens_s
                                     pz_error *error);
 pz_status pz_queens_reference_count(uint32_t n, const pz_stop *stop, pz_queens_counts *counts,
                                     pz_error *error);
-
-#endif

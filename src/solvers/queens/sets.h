@@ -1,6 +1,5 @@
 /* Small sets as bit masks, and the sets of one size in rising order. */
-#ifndef PZ_SOLVERS_QUEENS_SETS_H
-#define PZ_SOLVERS_QUEENS_SETS_H
+#pragma once
 
 #include <stdint.h>
 
@@ -23,5 +22,3 @@ static inline uint32_t pz_set_next(uint32_t set) {
     const uint32_t carried = set + (set & -set);
     return carried | (set ^ carried) >> 2 >> pz_set_lowest(set);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Lists of placements, each a word with one bit for every diagonal that its queens stand on. */
-#ifndef PZ_SOLVERS_QUEENS_WORDS_H
-#define PZ_SOLVERS_QUEENS_WORDS_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -29,5 +28,3 @@ static inline pz_status pz_words_reserve(pz_words *words, size_t extra, pz_error
     const size_t needed = words->count + extra + PZ_WORDS_SLACK;
     return needed <= words->capacity ? PZ_OK : pz_words_grow(words, needed + needed / 2, error);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The rules of the tour, on bitboards: sets of squares as 64-bit words. */
-#ifndef PZ_SOLVERS_TOUR_BOARD_H
-#define PZ_SOLVERS_TOUR_BOARD_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -62,5 +61,3 @@ pz_status pz_tour_validate(const pz_tour_board *board, pz_error *error);
  * promises the same boards for a seed in every version, so the way that it draws must not
  * change. */
 pz_tour_board pz_tour_random_board(pz_random *random, uint32_t knights, uint32_t pawns);
-
-#endif

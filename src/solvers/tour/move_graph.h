@@ -1,7 +1,6 @@
 /* The move graph: a board reduced to the lines that the queen moves on, and the knights that
  * constrain her tour. */
-#ifndef PZ_SOLVERS_TOUR_MOVE_GRAPH_H
-#define PZ_SOLVERS_TOUR_MOVE_GRAPH_H
+#pragma once
 
 #include "solvers/tour/board.h"
 
@@ -32,5 +31,3 @@ typedef struct {
 
 /* Returns false if the board has no tour. */
 bool pz_tour_move_graph_build(pz_tour_move_graph *graph, const pz_tour_board *board);
-
-#endif

@@ -1,6 +1,5 @@
 /* The fast solver of tours. */
-#ifndef PZ_SOLVERS_TOUR_SOLVER_H
-#define PZ_SOLVERS_TOUR_SOLVER_H
+#pragma once
 
 #include <stddef.h>
 
@@ -25,5 +24,3 @@ void pz_tour_solver_free(pz_tour_solver *solver);
 /* For a board with this many knights: the typical processor time, and the peak memory. */
 double pz_tour_seconds(uint32_t knights, pz_isa isa);
 uint64_t pz_tour_memory(uint32_t knights);
-
-#endif

@@ -4,8 +4,7 @@
  * Layer t has, for each square, a bit for every subset of those knights: "arriving here with these
  * still to visit, she can finish within t moves". The 256 subsets of the first eight make a block,
  * which is one vector. Each further knight doubles the number of blocks. */
-#ifndef PZ_SOLVERS_TOUR_TABLE_H
-#define PZ_SOLVERS_TOUR_TABLE_H
+#pragma once
 
 #include <stddef.h>
 
@@ -64,5 +63,3 @@ static inline bool pz_tour_may_finish(pz_tour_slice slice, uint32_t square) {
 void pz_tour_fill_scalar(const pz_tour_table *table);
 void pz_tour_fill_avx2(const pz_tour_table *table);
 void pz_tour_fill_neon(const pz_tour_table *table);
-
-#endif

@@ -1,7 +1,6 @@
 /* The table board_total: each board's sum of counts over K. A board's m and n are packed as an id.
  */
-#ifndef PZ_STORE_TABLES_BOARD_TOTALS_H
-#define PZ_STORE_TABLES_BOARD_TOTALS_H
+#pragma once
 
 #include "puzzles/case.h"
 #include "store/ids.h"
@@ -18,5 +17,3 @@ pz_status pz_store_refresh_totals(pz_store *store, pz_ids *boards, pz_error *err
 
 /* Adds the boards whose total is wrong, is missing, or should not be there. */
 pz_status pz_store_find_wrong_totals(pz_store *store, pz_ids *boards, pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reading and writing the rows of puzzle_case, each of which is one record. */
-#ifndef PZ_STORE_TABLES_CASE_ROW_H
-#define PZ_STORE_TABLES_CASE_ROW_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 #include "store/statement.h"
@@ -40,5 +39,3 @@ pz_status pz_case_rows_assign(pz_store *store, int64_t job_id, pz_record *const 
 
 /* "the result of queens n=8 is damaged ...". */
 pz_status pz_case_damaged(const pz_store *store, const pz_record *record, pz_error *error);
-
-#endif

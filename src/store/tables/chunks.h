@@ -1,6 +1,5 @@
 /* The stored chunks of board lists. */
-#ifndef PZ_STORE_TABLES_CHUNKS_H
-#define PZ_STORE_TABLES_CHUNKS_H
+#pragma once
 
 #include "puzzles/chunk.h"
 #include "store/store.h"
@@ -27,5 +26,3 @@ pz_status pz_store_add_chunk(pz_store *store, int64_t job_id, const pz_chunk *ch
 pz_status pz_store_sum_chunks(pz_store *store, int64_t case_id, uint64_t *boards, uint64_t *bytes,
                               pz_error *error);
 pz_status pz_store_delete_chunks(pz_store *store, int64_t case_id, pz_error *error);
-
-#endif

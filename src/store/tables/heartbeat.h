@@ -1,6 +1,5 @@
 /* The heartbeat: a cruncher's state and its running jobs. The caller holds a transaction. */
-#ifndef PZ_STORE_TABLES_HEARTBEAT_H
-#define PZ_STORE_TABLES_HEARTBEAT_H
+#pragma once
 
 #include "store/store.h"
 
@@ -36,5 +35,3 @@ pz_status pz_store_write_heartbeat(pz_store *store, const pz_heartbeat *heartbea
  * the most threads first. Otherwise only `pid` is set, and `threads` stays 0. */
 pz_status pz_store_read_heartbeat(pz_store *store, int64_t pid, pz_heartbeat *heartbeat,
                                   pz_error *error);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * A row's checksum covers the row, how its input is to be answered, and the key of its case. So
  * whichever of them is damaged, an input never gets the answer to another case. */
-#ifndef PZ_STORE_TABLES_INPUT_CASE_H
-#define PZ_STORE_TABLES_INPUT_CASE_H
+#pragma once
 
 #include "store/tables/inputs.h"
 
@@ -26,5 +25,3 @@ typedef pz_status pz_input_case_visitor(void *context, const pz_input_case *row,
 /* In order of position. A row that is damaged or missing is an error. */
 pz_status pz_input_cases_walk(pz_store *store, const pz_input *input, pz_input_case_visitor *visit,
                               void *context, pz_error *error);
-
-#endif

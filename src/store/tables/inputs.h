@@ -1,6 +1,5 @@
 /* Looking up inputs and datasets. The caller holds a transaction. */
-#ifndef PZ_STORE_TABLES_INPUTS_H
-#define PZ_STORE_TABLES_INPUTS_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 #include "store/store.h"
@@ -45,5 +44,3 @@ pz_status pz_store_list_inputs(pz_store *store, const char *dataset, pz_inputs *
 
 void pz_input_free(pz_input *input);
 void pz_inputs_free(pz_inputs *inputs);
-
-#endif

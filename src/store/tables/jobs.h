@@ -2,8 +2,7 @@
  *
  * A case that is not done waits on exactly one job, pending or failed, and every such job has a
  * case that waits on it. */
-#ifndef PZ_STORE_TABLES_JOBS_H
-#define PZ_STORE_TABLES_JOBS_H
+#pragma once
 
 #include "sched/job.h"
 #include "store/store.h"
@@ -32,5 +31,3 @@ pz_status pz_job_row_ensure(pz_store *store, const pz_job *job, int64_t *id, pz_
 /* Marks it done, keeps the total if its kind does, and deletes its units. */
 pz_status pz_job_row_close(pz_store *store, const pz_stored_job *stored, pz_bytes total,
                            pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The job table as the cruncher's queue. The caller holds a transaction. */
-#ifndef PZ_STORE_TABLES_QUEUE_H
-#define PZ_STORE_TABLES_QUEUE_H
+#pragma once
 
 #include "store/store.h"
 
@@ -71,5 +70,3 @@ pz_status pz_store_invested_seconds(pz_store *store, double *seconds, pz_error *
 
 /* The bytes that the database could still take: free on its disk, and free inside it. */
 pz_status pz_store_free_space(pz_store *store, double *bytes, pz_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Reading cases and their results. The caller holds a transaction. A row that fails its checksum is
  * an error, never a record. */
-#ifndef PZ_STORE_TABLES_RECORDS_H
-#define PZ_STORE_TABLES_RECORDS_H
+#pragma once
 
 #include "store/tables/inputs.h"
 
@@ -25,5 +24,3 @@ pz_status pz_store_select_any_records(pz_store *store, const pz_selector *select
 /* Why a `failed` record's job failed. The caller frees it. */
 pz_status pz_store_failure(pz_store *store, const pz_record *record, char **reason,
                            pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A scan of every case of a database, damaged ones too, in batches. */
-#ifndef PZ_STORE_TABLES_SCAN_H
-#define PZ_STORE_TABLES_SCAN_H
+#pragma once
 
 #include "puzzles/chunk.h"
 #include "store/store.h"
@@ -21,5 +20,3 @@ typedef pz_status pz_case_visitor(void *context, pz_scanned *scanned, pz_error *
 /* In order of id. Outside a transaction, no lock is held while `visit` runs. */
 pz_status pz_store_scan_cases(pz_store *store, pz_case_visitor *visit, void *context,
                               pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The saved units of unfinished jobs. The caller holds a transaction. */
-#ifndef PZ_STORE_TABLES_UNITS_H
-#define PZ_STORE_TABLES_UNITS_H
+#pragma once
 
 #include "sched/done_ranges.h"
 #include "store/store.h"
@@ -13,5 +12,3 @@ pz_status pz_store_load_units(pz_store *store, int64_t job_id, const pz_job *job
 /* Replaces all that were saved before. */
 pz_status pz_store_save_units(pz_store *store, int64_t job_id, const pz_job *job,
                               const pz_done_ranges *done_ranges, pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Dropping inputs and cases. The caller holds a write transaction. */
-#ifndef PZ_STORE_WORK_DROP_H
-#define PZ_STORE_WORK_DROP_H
+#pragma once
 
 #include "store/tables/inputs.h"
 #include "store/work/gc.h"
@@ -17,5 +16,3 @@ pz_status pz_store_drop_inputs(pz_store *store, const pz_input *inputs, size_t c
 pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool by_want,
                               bool results, uint64_t *found, pz_gc_summary *summary,
                               pz_error *error);
-
-#endif

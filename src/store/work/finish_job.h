@@ -1,6 +1,5 @@
 /* Turning a job's total into the results of its cases. The caller holds a write transaction. */
-#ifndef PZ_STORE_WORK_FINISH_JOB_H
-#define PZ_STORE_WORK_FINISH_JOB_H
+#pragma once
 
 #include "base/buffer.h"
 #include "store/store.h"
@@ -19,5 +18,3 @@ typedef struct {
  * if only damaged cases are left waiting: the caller then marks the job failed, and commits. */
 pz_status pz_store_finish_job(pz_store *store, int64_t job_id, pz_bytes total,
                               pz_finish_state *finish_state, pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The forecast: how much work is left. The caller holds a transaction. */
-#ifndef PZ_STORE_WORK_FORECAST_H
-#define PZ_STORE_WORK_FORECAST_H
+#pragma once
 
 #include "store/store.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 /* For one input, or for the whole database if `input_id` is 0. Reads every such case. */
 pz_status pz_store_forecast(pz_store *store, int64_t input_id, pz_forecast *forecast,
                             pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Garbage collection: of cases that no input holds any more, and the jobs that only they needed. */
-#ifndef PZ_STORE_WORK_GC_H
-#define PZ_STORE_WORK_GC_H
+#pragma once
 
 #include "store/ids.h"
 #include "store/store.h"
@@ -24,5 +23,3 @@ typedef struct {
 /* Makes each case want exactly what the inputs that hold it want. Adds to the summary. */
 pz_status pz_store_gc(pz_store *store, pz_ids *cases, pz_result_policy policy,
                       pz_gc_summary *summary, pz_error *error);
-
-#endif

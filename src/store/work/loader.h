@@ -1,7 +1,6 @@
 /* Adding inputs and their cases, within one write transaction. Cases are stored once, by content;
  * their wants accumulate; and each that is not done gets its next job. */
-#ifndef PZ_STORE_WORK_LOADER_H
-#define PZ_STORE_WORK_LOADER_H
+#pragma once
 
 #include "store/tables/input_case.h"
 
@@ -36,5 +35,3 @@ pz_status pz_loader_finish(pz_loader *loader, uint64_t *new_cases, pz_error *err
 
 /* NULL is allowed. */
 void pz_loader_free(pz_loader *loader);
-
-#endif

@@ -1,6 +1,5 @@
 /* Merging: copying inputs and results from another database. Both stores are in transactions. */
-#ifndef PZ_STORE_WORK_MERGE_H
-#define PZ_STORE_WORK_MERGE_H
+#pragma once
 
 #include "store/work/gc.h"
 #include "store/work/loader.h"
@@ -31,5 +30,3 @@ pz_status pz_merger_add_result(pz_merger *merger, pz_record *ours, pz_record *th
 /* Plans what is still to do, and deletes the work that is no longer needed. */
 pz_status pz_merger_finish(pz_merger *merger, pz_error *error);
 void pz_merger_free(pz_merger *merger);
-
-#endif

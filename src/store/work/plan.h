@@ -1,6 +1,5 @@
 /* Planning: giving each unfinished case its next job, and the results that jobs' totals hold. */
-#ifndef PZ_STORE_WORK_PLAN_H
-#define PZ_STORE_WORK_PLAN_H
+#pragma once
 
 #include "puzzles/puzzle.h"
 #include "store/tables/jobs.h"
@@ -20,5 +19,3 @@ pz_status pz_store_estimate_plan(pz_store *store, const pz_records *records, dou
  * nothing, if the puzzle rejects the total. */
 pz_status pz_store_apply_total(pz_store *store, const pz_stored_job *stored, pz_bytes total,
                                pz_record *const *records, size_t count, pz_error *error);
-
-#endif

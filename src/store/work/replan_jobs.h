@@ -1,6 +1,5 @@
 /* Replanning a job once some of its cases no longer wait on it. */
-#ifndef PZ_STORE_WORK_REPLAN_JOBS_H
-#define PZ_STORE_WORK_REPLAN_JOBS_H
+#pragma once
 
 #include "store/ids.h"
 #include "store/store.h"
@@ -9,5 +8,3 @@
  * job has done. Then deletes the jobs that nothing waits on, and adds to `deleted`. The caller
  * holds a write transaction. */
 pz_status pz_store_replan_jobs(pz_store *store, pz_ids *jobs, uint64_t *deleted, pz_error *error);
-
-#endif

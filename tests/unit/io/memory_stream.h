@@ -1,6 +1,5 @@
 /* A stream over bytes in memory, for the unit tests and the fuzz targets. */
-#ifndef PZ_TESTS_MEMORY_STREAM_H
-#define PZ_TESTS_MEMORY_STREAM_H
+#pragma once
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,5 +38,3 @@ static inline pz_stream *open_memory(const char *name, pz_bytes bytes, size_t st
         step};
     return &memory->stream;
 }
-
-#endif

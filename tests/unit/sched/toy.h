@@ -1,8 +1,7 @@
 /* A job kind for testing the scheduler. Unit i gives the number i; a total is the range of units
  * that it covers and their sum, so folding notices any that are missing, repeated or out of turn.
  */
-#ifndef PZ_TESTS_TOY_H
-#define PZ_TESTS_TOY_H
+#pragma once
 
 #include "sched/job.h"
 
@@ -34,5 +33,3 @@ void toy_write(pz_buffer *total, uint64_t first, uint64_t end);
 
 /* Returns once a counter has reached a value. */
 void toy_await(const atomic_ullong *counter, uint64_t value);
-
-#endif

@@ -1,6 +1,5 @@
 /* A database in a temporary file, as the state of a cmocka test. */
-#ifndef PZ_TESTS_DATABASE_H
-#define PZ_TESTS_DATABASE_H
+#pragma once
 
 #include "puzzles/case.h"
 #include "store/store.h"
@@ -16,5 +15,3 @@ void add_counts(pz_store *store, const char *name, const pz_case *keys, size_t c
 
 /* The first column of the first row. */
 int64_t ask(pz_store *store, const char *sql);
-
-#endif

@@ -1,6 +1,5 @@
 /* The limits of counting, and counts as text. */
-#ifndef PZ_SOLVERS_KNIGHTS_COUNT_API_H
-#define PZ_SOLVERS_KNIGHTS_COUNT_API_H
+#pragma once
 
 #include "base/error.h"
 #include "solvers/knights/maximum.h"
@@ -10,5 +9,3 @@ pz_status pz_count_validate(uint32_t m, uint32_t n, uint64_t k, pz_error *error)
 
 /* The caller frees `*text`. */
 pz_status pz_count_text(const mpz_t count, char **text, pz_error *error);
-
-#endif

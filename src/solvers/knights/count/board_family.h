@@ -1,7 +1,6 @@
 /* A census is the passes that answer a family of boards, for every K up to its reach. It is run
  * once for each of its primes, in any order, and a ledger (ledger.h) reads the counts from that. */
-#ifndef PZ_SOLVERS_KNIGHTS_COUNT_BOARD_FAMILY_H
-#define PZ_SOLVERS_KNIGHTS_COUNT_BOARD_FAMILY_H
+#pragma once
 
 #include "solvers/knights/count/pass.h"
 #include "solvers/knights/maximum.h"
@@ -71,5 +70,3 @@ void pz_board_family_close(pz_board_family_tables *tables);
 pz_status pz_board_family_run(const pz_board_family_tables *tables, uint32_t prime_number,
                               pz_isa isa, const pz_stop *stop, pz_progress *progress,
                               uint32_t *residues, pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The exact counts that a census's residues hold. */
-#ifndef PZ_SOLVERS_KNIGHTS_COUNT_CRT_H
-#define PZ_SOLVERS_KNIGHTS_COUNT_CRT_H
+#pragma once
 
 #include "solvers/knights/count/board_family.h"
 
@@ -17,5 +16,3 @@ mpz_srcptr pz_crt_count(pz_crt *crt, pz_shape shape, uint32_t k);
 
 /* Runs a whole census on the calling thread, and opens its ledger. */
 pz_status pz_crt_compute(pz_crt **crt, const pz_board_family *family, pz_isa isa, pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The counts of boards of any size, for small K, from those of small boards. */
-#ifndef PZ_SOLVERS_KNIGHTS_COUNT_EXTRAPOLATE_H
-#define PZ_SOLVERS_KNIGHTS_COUNT_EXTRAPOLATE_H
+#pragma once
 
 #include "solvers/knights/count/board_family.h"
 
@@ -25,5 +24,3 @@ void pz_extrapolation_clear(pz_extrapolation *self);
 
 /* For a case that the census answers. Valid until the next call. */
 mpz_srcptr pz_extrapolate(pz_extrapolation *self, pz_shape shape, uint32_t k);
-
-#endif

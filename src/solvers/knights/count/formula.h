@@ -1,6 +1,5 @@
 /* The counts that have a closed form, and the identities that every count satisfies. */
-#ifndef PZ_SOLVERS_KNIGHTS_COUNT_FORMULA_H
-#define PZ_SOLVERS_KNIGHTS_COUNT_FORMULA_H
+#pragma once
 
 #include "base/error.h"
 #include "solvers/knights/maximum.h"
@@ -11,5 +10,3 @@ void pz_formula_count(pz_shape shape, uint64_t k, mpz_t count);
 
 /* PZ_DISAGREES, with the reason, if `count` cannot be the count. The case is within the limits. */
 pz_status pz_formula_check(pz_shape shape, uint64_t k, const mpz_t count, pz_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The frontier method for one board width, compiled into straight-line programs. */
-#ifndef PZ_SOLVERS_KNIGHTS_COUNT_FRONTIER_H
-#define PZ_SOLVERS_KNIGHTS_COUNT_FRONTIER_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -49,5 +48,3 @@ double pz_frontier_seconds(uint32_t width);
 pz_status pz_frontier_build(pz_frontier *frontier, uint32_t width, const pz_stop *stop,
                             pz_error *error);
 void pz_frontier_free(pz_frontier *frontier);
-
-#endif

@@ -1,6 +1,5 @@
 /* The bits of a frontier: which cells of the next three rows can no longer take a knight. */
-#ifndef PZ_SOLVERS_KNIGHTS_COUNT_FRONTIER_STATE_H
-#define PZ_SOLVERS_KNIGHTS_COUNT_FRONTIER_STATE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -67,5 +66,3 @@ static inline pz_closed pz_state_below(pz_closed closed, uint32_t width) {
     const pz_closed top = 1u << (31 - __builtin_clz(late ? late : columns));
     return state & (unlike & top ? top : top << PZ_ROW_BITS) ? image : state;
 }
-
-#endif

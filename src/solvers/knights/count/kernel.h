@@ -1,6 +1,5 @@
 /* The kernels that run a frontier's steps. */
-#ifndef PZ_SOLVERS_KNIGHTS_COUNT_KERNEL_H
-#define PZ_SOLVERS_KNIGHTS_COUNT_KERNEL_H
+#pragma once
 
 #include "solvers/knights/count/frontier.h"
 
@@ -22,5 +21,3 @@ static inline uint32_t *pz_polynomial(const pz_polynomials *slots, uint32_t slot
 typedef void pz_steps_kernel(const pz_polynomials *slots, const pz_step *steps, size_t count);
 
 pz_steps_kernel pz_run_steps_scalar, pz_run_steps_neon, pz_run_steps_avx2, pz_run_steps_avx512;
-
-#endif

@@ -5,8 +5,7 @@
  *     load_raised(terms)  the first vector of x * terms: a zero, then terms[0], terms[1], ...
  *     add_modulo(a, b, prime)
  */
-#ifndef PZ_SOLVERS_KNIGHTS_COUNT_KERNEL_TEMPLATE_H
-#define PZ_SOLVERS_KNIGHTS_COUNT_KERNEL_TEMPLATE_H
+#pragma once
 
 #include "solvers/knights/count/kernel.h"
 
@@ -39,5 +38,3 @@ static inline void run_steps(const pz_polynomials *shared, const pz_step *steps,
         store(sum, add_modulo(load(without), load_raised(with), prime));
     }
 }
-
-#endif

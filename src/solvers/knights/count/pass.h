@@ -1,6 +1,5 @@
 /* One pass along a strip: the counts of every length, modulo one prime. */
-#ifndef PZ_SOLVERS_KNIGHTS_COUNT_PASS_H
-#define PZ_SOLVERS_KNIGHTS_COUNT_PASS_H
+#pragma once
 
 #include "base/isa.h"
 #include "base/progress.h"
@@ -25,5 +24,3 @@ double pz_pass_seconds(const pz_pass *pass, pz_isa isa);
 pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier, uint32_t prime, pz_isa isa,
                       const pz_stop *stop, pz_progress *progress, uint32_t *residues,
                       pz_error *error);
-
-#endif

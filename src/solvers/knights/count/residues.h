@@ -1,6 +1,5 @@
 /* Exact counts from their residues: how many primes they need, which, and the way back. */
-#ifndef PZ_SOLVERS_KNIGHTS_COUNT_RESIDUES_H
-#define PZ_SOLVERS_KNIGHTS_COUNT_RESIDUES_H
+#pragma once
 
 #include <gmp.h>
 #include <stdbool.h>
@@ -29,5 +28,3 @@ void pz_recombiner_clear(pz_recombiner *recombiner);
 /* From residues that lie `stride` words apart. False if the spare disagrees with the rest. */
 bool pz_recombine(const pz_recombiner *recombiner, const uint32_t *residues, size_t stride,
                   mpz_t value);
-
-#endif

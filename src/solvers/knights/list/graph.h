@@ -2,8 +2,7 @@
  *
  * Cells are numbered row * n + column. One more, numbered m * n, lies off the board: it is where
  * the last knight stands when there are no knights at all. */
-#ifndef PZ_SOLVERS_KNIGHTS_LIST_GRAPH_H
-#define PZ_SOLVERS_KNIGHTS_LIST_GRAPH_H
+#pragma once
 
 #include <puzzledb/knights_list.h>
 
@@ -56,5 +55,3 @@ static inline uint32_t pz_cell_set_pop(pz_cell_set *set) {
     set->bits &= set->bits - 1;
     return cell;
 }
-
-#endif

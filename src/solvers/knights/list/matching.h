@@ -1,6 +1,5 @@
 /* How many knights fit on a set of cells, exactly. */
-#ifndef PZ_SOLVERS_KNIGHTS_LIST_MATCHING_H
-#define PZ_SOLVERS_KNIGHTS_LIST_MATCHING_H
+#pragma once
 
 #include "solvers/knights/list/graph.h"
 
@@ -12,5 +11,3 @@ void pz_matching_close(pz_matching *matching); /* NULL is allowed */
 
 /* Fast if the set differs little from the previous one. */
 uint32_t pz_matching_max_knights(pz_matching *matching, const pz_cell_set *set);
-
-#endif

@@ -9,8 +9,7 @@
  * the first of them, push a knight onto it, or pop the previous knight. Every step keeps the
  * placement legal and moves forward in the list, so the solver and the chunk decoder differ only
  * in who chooses the steps. No step's cost depends on the size of the board. */
-#ifndef PZ_SOLVERS_KNIGHTS_LIST_PREFIX_H
-#define PZ_SOLVERS_KNIGHTS_LIST_PREFIX_H
+#pragma once
 
 #include "solvers/knights/list/graph.h"
 
@@ -133,5 +132,3 @@ static inline void pz_prefix_take(pz_prefix *prefix, uint64_t max, pz_run *run) 
         while (max--)
             pz_prefix_skip(prefix, PZ_WITH_COUNTS);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The list of boards by plain backtracking, to test and to time the search against. */
-#ifndef PZ_SOLVERS_KNIGHTS_LIST_REFERENCE_H
-#define PZ_SOLVERS_KNIGHTS_LIST_REFERENCE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -14,5 +13,3 @@ typedef bool pz_board_visitor(void *context, const uint32_t *knights);
 /* Visits the boards in order. `knights` is room for k cells. */
 void pz_knights_reference_list(uint32_t m, uint32_t n, uint32_t k, uint32_t *knights,
                                pz_board_visitor *visit, void *context);
-
-#endif

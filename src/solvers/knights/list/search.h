@@ -1,6 +1,5 @@
 /* The list solver: it advances a prefix from one run of boards to the next. */
-#ifndef PZ_SOLVERS_KNIGHTS_LIST_SEARCH_H
-#define PZ_SOLVERS_KNIGHTS_LIST_SEARCH_H
+#pragma once
 
 #include "base/stop.h"
 #include "solvers/knights/list/matching.h"
@@ -27,5 +26,3 @@ pz_status pz_search_advance(pz_search *search, pz_error *error);
 
 /* Advances, and takes up to `max` boards of the run. */
 pz_status pz_search_next(pz_search *search, uint64_t max, pz_run *run, pz_error *error);
-
-#endif

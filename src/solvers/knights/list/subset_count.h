@@ -1,6 +1,5 @@
 /* In how many ways some knights can be placed on a set of cells of a narrow board. */
-#ifndef PZ_SOLVERS_KNIGHTS_LIST_SUBSET_COUNT_H
-#define PZ_SOLVERS_KNIGHTS_LIST_SUBSET_COUNT_H
+#pragma once
 
 #include "solvers/knights/list/graph.h"
 
@@ -16,5 +15,3 @@ void pz_subset_counter_close(pz_subset_counter *counter); /* NULL is allowed */
 /* `*ways` is UINT64_MAX if there are that many or more. */
 pz_status pz_subset_count(pz_subset_counter *counter, const pz_cell_set *set, uint32_t knights,
                           uint64_t *ways, pz_error *error);
-
-#endif

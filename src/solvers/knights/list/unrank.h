@@ -1,6 +1,5 @@
 /* Unranking: skipping to a later board without listing those in between. */
-#ifndef PZ_SOLVERS_KNIGHTS_LIST_UNRANK_H
-#define PZ_SOLVERS_KNIGHTS_LIST_UNRANK_H
+#pragma once
 
 #include "solvers/knights/list/search.h"
 
@@ -9,5 +8,3 @@ pz_status pz_unrank_validate(uint32_t m, uint32_t n, uint64_t k, uint64_t boards
 
 /* Ends at the end of the list, if that comes first. */
 pz_status pz_unrank(pz_search *search, uint64_t boards, pz_error *error);
-
-#endif
