@@ -29,13 +29,14 @@ static void add_options(getopt_tables *known, const pz_option *options) {
         assert(i < MAX_NAMES);
         known->options[i] = option;
         known->names[i] = option->name;
-        known->longs[i] =
-            (struct option){option->name, option->value ? required_argument : no_argument, NULL,
-                            FIRST_LONG_OPTION + (int)i};
-        if (option->letter) {
+        const int argument = pz_option_needs_value(option) ? required_argument
+                             : option->value               ? optional_argument
+                                                           : no_argument;
+        known->longs[i] = (struct option){option->name, argument, NULL, FIRST_LONG_OPTION + (int)i};
+        if (option->letter > PZ_ONE_DASH) {
             char *end = strchr(known->letters, '\0');
             end[0] = option->letter;
-            end[1] = option->value ? ':' : '\0';
+            end[1] = pz_option_needs_value(option) ? ':' : '\0';
         }
     }
 }
@@ -98,16 +99,23 @@ static pz_status store_option(const getopt_tables *known, int code, const char *
     const pz_option *option = option_of_code(known, invalid ? optopt : code);
     if (!option || !is_full_name(option, typed))
         return unknown_option(known, invocation, typed, error);
-    if (option->value && (invalid || !*optarg))
+    if (pz_option_needs_value(option) && (invalid || !*optarg))
         return PZ_FAIL(error, PZ_BAD_INPUT, "--%s needs a value: --%s %s", option->name,
                        option->name, option->value);
     if (invalid)
         return PZ_FAIL(error, PZ_BAD_INPUT, "--%s takes no value", option->name);
-    const char *value = option->value ? optarg : "";
-    if (option->choices)
+    const char *value = option->value && optarg ? optarg : "";
+    if (option->choices && optarg)
         PZ_TRY(match_choice(option, &value, error));
     invocation->options_given[invocation->option_count++] = (pz_parsed_option){option, value};
     return PZ_OK;
+}
+
+static const pz_option *one_dash_flag(const getopt_tables *known, const char *typed) {
+    for (size_t i = 0; typed && typed[0] == '-' && i < known->count; i++)
+        if (known->options[i]->letter == PZ_ONE_DASH && strcasecmp(typed + 1, known->names[i]) == 0)
+            return known->options[i];
+    return NULL;
 }
 
 static bool starts_with_sql_comment(const char *typed) {
@@ -126,6 +134,12 @@ static pz_status read_options(int argc, char **argv, pz_invocation *invocation, 
     opterr = optind = 0;
     for (;;) {
         const char *typed = argv[optind ? optind : 1];
+        const pz_option *flag = optind ? one_dash_flag(&known, typed) : NULL;
+        if (flag) {
+            invocation->options_given[invocation->option_count++] = (pz_parsed_option){flag, ""};
+            optind++;
+            continue;
+        }
         const int code = getopt_long(argc, argv, known.letters, known.longs, NULL);
         if (code == -1)
             return PZ_OK;

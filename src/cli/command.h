@@ -5,13 +5,21 @@
 #include "base/buffer.h"
 #include "store/store.h"
 
+/* In place of a letter: the flag may also be given as -name in any case, as testlib's -appes is. */
+enum { PZ_ONE_DASH = 1 };
+
 typedef struct {
     const char *name;           /* without the dashes; NULL ends a table */
-    char letter;                /* or 0 */
-    const char *value;          /* what help calls its value: "FILE"; NULL for a flag */
+    char letter;                /* or 0, or PZ_ONE_DASH */
+    const char *value;          /* in help: "FILE", or "[FORMAT]" if optional; NULL for a flag */
     const char *help;           /* a phrase with no full stop */
     const char *const *choices; /* the only values that it takes, then NULL; or NULL for any */
 } pz_option;
+
+/* An optional value is given only as --name=VALUE. Without it, the option's value is "". */
+static inline bool pz_option_needs_value(const pz_option *option) {
+    return option->value && option->value[0] != '[';
+}
 
 typedef struct {
     const char *line; /* what follows "puzzledb "; NULL ends a table */

@@ -47,11 +47,13 @@ static void write_examples(const char *prefix, const pz_example *examples, FILE 
 
 static void write_option(const pz_option *option, FILE *out) {
     pz_buffer names = {0}, help = {0};
-    if (option->letter)
+    if (option->letter > PZ_ONE_DASH)
         pz_buffer_printf(&names, "-%c, ", option->letter);
     pz_buffer_printf(&names, "--%s", option->name);
-    if (option->value)
+    if (pz_option_needs_value(option))
         pz_buffer_printf(&names, " %s", option->value);
+    else if (option->value)
+        pz_buffer_printf(&names, "[=%s", option->value + 1);
     pz_buffer_puts(&help, option->help);
     for (size_t i = 0; option->choices && option->choices[i]; i++)
         pz_buffer_printf(&help, "%s%s", i ? ", " : "; one of ", option->choices[i]);

@@ -44,10 +44,10 @@ static const char MAIN_FUNCTION[] =
 
 static void write_value_cases(const char *command, const pz_option *options, FILE *out) {
     for (const pz_option *option = options; option && option->name; option++) {
-        if (!option->value)
+        if (!pz_option_needs_value(option))
             continue;
         fprintf(out, "    %s:--%s", command, option->name);
-        if (option->letter)
+        if (option->letter > PZ_ONE_DASH)
             fprintf(out, " | %s:-%c", command, option->letter);
         fputs(") offer='", out);
         for (size_t i = 0; option->choices && option->choices[i]; i++)

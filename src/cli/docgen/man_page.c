@@ -66,11 +66,13 @@ static void write_styled(char font, const char *prefix, const char *text, FILE *
 static void write_options(const pz_option *options, FILE *out) {
     for (const pz_option *option = options; option && option->name; option++) {
         fputs(".TP\n", out);
-        if (option->letter)
+        if (option->letter > PZ_ONE_DASH)
             fprintf(out, "\\fB\\-%c\\fR, ", option->letter);
         write_styled('B', "\\-\\-", option->name, out);
-        if (option->value)
+        if (pz_option_needs_value(option))
             write_styled('I', " ", option->value, out);
+        else if (option->value)
+            write_styled('I', "[=", option->value + 1, out);
         fputc('\n', out);
         write_text(option->help, out);
         for (size_t i = 0; option->choices && option->choices[i]; i++) {
