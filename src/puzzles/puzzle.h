@@ -11,6 +11,7 @@
 #include "io/lines.h"
 #include "puzzles/case.h"
 #include "puzzles/chunk.h"
+#include "puzzles/recheck.h"
 #include "puzzles/registry.h"
 #include "puzzles/selector.h"
 #include "sched/job.h"
@@ -139,6 +140,11 @@ struct pz_puzzle {
      * the rest NULL. */
     pz_status (*reference)(const pz_case *key, uint32_t wants, const pz_stop *stop,
                            pz_result *result, pz_error *error);
+
+    /* Checks counts by a second method, and fills in checks[i] for each record. A disagreement is
+     * an outcome, not a failure. Returns PZ_STOPPED at the stop, or at once if it would take longer
+     * than the request allows. May be NULL. */
+    pz_status (*recheck)(const pz_recheck_request *request, pz_check *checks, pz_error *error);
 
     /* Judging. */
 
