@@ -14,6 +14,7 @@
 #include "puzzles/recheck.h"
 #include "puzzles/registry.h"
 #include "puzzles/selector.h"
+#include "puzzles/sequence.h"
 #include "sched/job.h"
 #include "table/table.h"
 
@@ -101,6 +102,7 @@ struct pz_puzzle {
     const pz_list_support *lists;    /* or NULL */
     const pz_board_codec *board;     /* NULL if a case is its m, n and k */
     const pz_board_totals *totals;   /* or NULL */
+    const pz_sequence *sequences;    /* in the OEIS; or NULL */
     bool transposable;               /* swapping m and n leaves the count the same */
 
     /* Text to cases. Both refuse, with PZ_BAD_INPUT, a case that is past the limits. */

@@ -46,3 +46,6 @@ pz_status pz_knights_draw(const pz_record *record, const pz_output_options *opti
                           pz_error *error);
 pz_status pz_knights_draw_svg(const pz_record *record, const pz_output_options *options,
                               pz_canvas *canvas, pz_error *error);
+
+/* sequences.c */
+extern const pz_sequence pz_knights_sequences[];

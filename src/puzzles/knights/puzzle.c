@@ -98,6 +98,7 @@ const pz_puzzle pz_knights_puzzle = {
     .judge_wants = PZ_WANT_COUNT,
     .kinds = kinds,
     .columns = columns,
+    .sequences = pz_knights_sequences,
     .lists = &lists,
     .totals = &(const pz_board_totals){"knight_totals", pz_knights_maximum},
     .transposable = true,

@@ -49,6 +49,7 @@ const pz_puzzle pz_queens_puzzle = {
     .judge_wants = PZ_QUEENS_DEFAULT_WANTS,
     .kinds = pz_queens_kinds,
     .columns = columns,
+    .sequences = pz_queens_sequences,
     .detect = pz_queens_detect,
     .read = pz_queens_read,
     .select = pz_queens_select,

@@ -45,3 +45,6 @@ pz_status pz_queens_draw(const pz_record *record, const pz_output_options *optio
                          pz_error *error);
 pz_status pz_queens_draw_svg(const pz_record *record, const pz_output_options *options,
                              pz_canvas *canvas, pz_error *error);
+
+/* sequences.c */
+extern const pz_sequence pz_queens_sequences[];
