@@ -83,9 +83,14 @@ static pz_status read_term(pz_lines *lines, const char *text, pz_bfile_term *ter
     return PZ_OK;
 }
 
-static bool starts_with_number(const char *text) {
+/* A line that starts or ends with a number is a term, so that a faulty first term is refused. */
+static bool is_title(const char *text) {
     text += strspn(text, SEPARATORS);
-    return isdigit((unsigned char)text[*text == '-' || *text == '+']);
+    size_t start = strlen(text);
+    while (start > 0 && !strchr(SEPARATORS, text[start - 1]))
+        start--;
+    const bool ends_with_number = text[start] && !text[start + strspn(text + start, DIGITS)];
+    return !ends_with_number && !isdigit((unsigned char)text[*text == '-' || *text == '+']);
 }
 
 static int by_index_and_line(const void *left, const void *right) {
@@ -120,9 +125,9 @@ pz_status pz_bfile_read(pz_lines *lines, pz_bfile *file, pz_error *error) {
         PZ_TRY(pz_lines_next(lines, &line, error));
         if (!line.text)
             break;
-        if (only_comment_is_left(line.text))
+        if (only_comment_is_left(line.text) || strncmp(line.text, "```", 3) == 0)
             continue;
-        if (file->count == 0 && !starts_with_number(line.text)) {
+        if (file->count == 0 && is_title(line.text)) {
             if (line.text[0] == '<')
                 return PZ_FAIL_AT(lines, 0, error,
                                   "this is a web page, not a b-file; save it as plain text");

@@ -63,7 +63,7 @@ class Oeis(Scratch):
                  '{},"{:,}"\n', "{}.0 {}.00\n", "{:03} +{:05}\n"]
         for content in [*(bfile(QUEENS, line=form) for form in forms), "n,a(n)\n" + clean,
                         "# A000170\n" + clean.rstrip(), clean.encode("utf-8-sig"), clean + clean,
-                        clean.encode("utf-16"), gzip.compress(clean.encode()),
+                        clean.encode("utf-16"), gzip.compress(clean.encode()), f"```\n{clean}```",
                         "\n".join(reversed(clean.splitlines()))]:
             with self.subTest(content):
                 self.assertEqual(self.compare(content),
@@ -77,6 +77,7 @@ class Oeis(Scratch):
                 ("11,2,680\n", "one integer"), ("11 2 680\n", "one integer"),
                 ("1\n1\n", "an index and a value"), ("0 1\nl 1\n", "b.txt:2: expected an index"),
                 ("4 2\n5 10\n4 3\n", "b.txt:3: index 4 has another value on line 1"),
+                ("n/a,1\n1,1\n", "b.txt:1: expected an index"),
                 ("# nothing\n", "no term"), ("<html>\n0 1\n", "web page"),
                 ("-1 1\n0 1\n", "starts at 0"), (f"{2**63} 1\n", "an index")]:
             with self.subTest(content):
