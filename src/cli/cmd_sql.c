@@ -33,7 +33,8 @@ static pz_status list_views(const pz_invocation *invocation, pz_error *error) {
     pz_store_close(store);
     PZ_TRY(status);
     puts("\nExact arithmetic:\n"
-         "  decimal_sum(x), decimal_add(x, y), decimal_mul(x, y), decimal_cmp(x, y)\n\n"
+         "  decimal_sum(x), decimal_add(x, y), decimal_mul(x, y), decimal_cmp(x, y)\n"
+         "  decimal_sub(x, y)\n\n"
          "Examples:");
     for (const pz_example *example = examples; example->line; example++)
         printf("  puzzledb %s\n", example->line);

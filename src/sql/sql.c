@@ -117,8 +117,12 @@ out:
     return status;
 }
 
+/* The first use of knight_boards declares its primary key, which the authorizer would refuse. */
 static pz_status register_functions(pz_store *store, pz_error *error) {
-    const int code = pz_register_sql(pz_store_connection(store));
+    sqlite3 *db = pz_store_connection(store);
+    int code = pz_register_sql(db);
+    if (code == SQLITE_OK)
+        code = sqlite3_exec(db, "SELECT 1 FROM knight_boards LIMIT 0", NULL, NULL, NULL);
     return code == SQLITE_OK ? PZ_OK : pz_store_error(store, code, error);
 }
 

@@ -139,6 +139,11 @@ static void add(sqlite3_context *context, decimal *a, decimal *b) {
     set_result(context, a);
 }
 
+static void subtract(sqlite3_context *context, decimal *a, decimal *b) {
+    mpz_neg(b->digits, b->digits);
+    add(context, a, b);
+}
+
 static void multiply(sqlite3_context *context, decimal *a, decimal *b) {
     const size_t min_scale = a->scale < b->scale ? a->scale : b->scale;
     mpz_mul(a->digits, a->digits, b->digits);
@@ -222,8 +227,10 @@ static bool registered(int code) {
 
 int pz_register_decimals(sqlite3 *db) {
     static function sum = {"decimal_sum", NULL};
-    static function functions[] = {
-        {"decimal_add", add}, {"decimal_mul", multiply}, {"decimal_cmp", compare}};
+    static function functions[] = {{"decimal_add", add},
+                                   {"decimal_sub", subtract},
+                                   {"decimal_mul", multiply},
+                                   {"decimal_cmp", compare}};
     const int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
 
     int code = sqlite3_create_window_function(db, sum.name, 1, flags, &sum, sum_step, sum_final,

@@ -11,10 +11,15 @@
 
 enum { NUMBER, BOARD, FIRST_ARGUMENT, ARGUMENTS = 3 };
 
-/* The hidden names differ from the views' own, so that m, n and k stay unambiguous in a join. */
+/* The hidden names differ from the views' own, so that m, n and k stay unambiguous in a join.
+ *
+ * SQLite's plan for OR drops rows with a key that it has seen, so the key must include the list.
+ * The last three columns stand in for the rowid, and equal `number`. */
 static const char DECLARATION[] =
     "CREATE TABLE x(number INTEGER, board TEXT, list_m INTEGER HIDDEN,"
-    " list_n INTEGER HIDDEN, list_k INTEGER HIDDEN)";
+    " list_n INTEGER HIDDEN, list_k INTEGER HIDDEN,"
+    " rowid INTEGER HIDDEN, oid INTEGER HIDDEN, _rowid_ INTEGER HIDDEN,"
+    " PRIMARY KEY (list_m, list_n, list_k, number)) WITHOUT ROWID";
 
 /* A plan's bits say which values follow the arguments, in this order. */
 enum { PLAN_ARGUMENTS = 1, PLAN_EQUAL = 2, PLAN_FROM = 4, PLAN_TO = 8 };
@@ -196,14 +201,9 @@ static int scan_ended(sqlite3_vtab_cursor *cursor) {
     return ((boards_scan *)cursor)->ended;
 }
 
-static int get_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid) {
-    *rowid = (int64_t)pz_cursor_number(((boards_scan *)cursor)->list.cursor);
-    return SQLITE_OK;
-}
-
 static int get_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column) {
     const boards_scan *scan = (boards_scan *)cursor;
-    if (column == NUMBER)
+    if (column == NUMBER || column >= FIRST_ARGUMENT + ARGUMENTS)
         sqlite3_result_int64(context, (int64_t)pz_cursor_number(scan->list.cursor));
     else if (column == BOARD) /* NOLINTNEXTLINE(performance-no-int-to-ptr): SQLite's own macro */
         sqlite3_result_text(context, pz_cursor_text(scan->list.cursor), -1, SQLITE_TRANSIENT);
@@ -223,7 +223,6 @@ int pz_register_knight_boards(sqlite3 *db) {
         .xNext = step_scan,
         .xEof = scan_ended,
         .xColumn = get_column,
-        .xRowid = get_rowid,
     };
     return sqlite3_create_module(db, "knight_boards", &module, NULL);
 }

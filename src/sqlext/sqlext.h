@@ -14,7 +14,7 @@ SQLITE_EXTENSION_INIT3
 #define PZ_SQLITE_NOT_STORED (SQLITE_ERROR | 80 << 8)
 
 /* Both return an SQLite result code. */
-int pz_register_decimals(sqlite3 *db);      /* decimal_add, _mul, _cmp and _sum */
+int pz_register_decimals(sqlite3 *db);      /* decimal_add, _sub, _mul, _cmp and _sum */
 int pz_register_knight_boards(sqlite3 *db); /* knight_boards(m, n, k) */
 
 static inline int pz_register_sql(sqlite3 *db) {

@@ -13,6 +13,7 @@ typedef struct {
 
     pz_record record;
     sqlite3_stmt *find_case, *find_chunk;
+    bool prepared; /* both of them, for the database that was last searched */
     pz_buffer data, encoding;
 } pz_stored_list;
 

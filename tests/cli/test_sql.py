@@ -189,7 +189,7 @@ class Advice(WithQueens):
             ("SELECT * FROM bishops", "the views are queens, knights"),
             ("SELECT colour FROM tours", "the columns are id, state"),
             ("SELECT t.n FROM tours AS t, queens", "which view it belongs to"),
-            ("SELECT decimal_sun(1)", "did you mean 'decimal_sum'?"),
+            ("SELECT decimal_summ(1)", "did you mean 'decimal_sum'?"),
             ('SELECT n FROM queens WHERE state = "done"', "single quotes"),
             ("SELECT n FROM queens WHERE state = ‘done’", "curly"),
             ("SELECT n FROM queens WHERE ", "query:1:27: incomplete input"),

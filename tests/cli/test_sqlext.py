@@ -36,11 +36,12 @@ class Decimals(WithQueries):
         pairs = [(number(), number()) for _ in range(300)] + [("1.50", "1.5"), ("-0", "0")]
         table = "(VALUES " + ",\n".join(map(str, pairs)) + ")"
         rows = self.ask("SELECT decimal_add(column1, column2), decimal_mul(column1, column2), "
+                        "decimal_sub(column1, column2), "
                         f"decimal_cmp(column1, column2) FROM {table}")
         with decimal.localcontext(decimal.Context(prec=400)):
             exact = [tuple(map(decimal.Decimal, pair)) for pair in pairs]
             self.assertEqual([tuple(map(decimal.Decimal, row)) for row in rows],
-                             [(a + b, a * b, a.compare(b)) for a, b in exact])
+                             [(a + b, a * b, a - b, a.compare(b)) for a, b in exact])
             [(total,)] = self.ask(f"SELECT decimal_sum(column1) FROM {table}")
             self.assertEqual(decimal.Decimal(total), sum(a for a, _ in exact))
 
@@ -75,6 +76,12 @@ class Boards(WithQueries):
         self.solve("m=3", "n=4", "k=2")
         self.assertEqual(self.ask("SELECT list_m, list_n, list_k, rowid "
                                   "FROM knight_boards(3, 4, 2) WHERE number = 7"), [(3, 4, 2, 7)])
+
+    def test_alternatives_between_lists_lose_no_row(self):
+        self.solve("n=3", "k=1..2")
+        lists = [f"(list_m = 3 AND list_n = 3 AND list_k = {k})" for k in (1, 2, 1)]
+        self.assertEqual(self.ask("SELECT list_k, count(*) FROM knight_boards "
+                                  f"WHERE {' OR '.join(lists)} GROUP BY 1"), [(1, 9), (2, 28)])
 
     def test_conditions_on_number_act_as_on_a_table(self):
         self.solve("n=4", "k=2")
@@ -159,6 +166,18 @@ class Loaded(WithQueries):
                          self.ROW)
         self.assertIn("want=boards", self.shell(load, "SELECT * FROM knight_boards(3,3,4)").stderr)
         self.assertIn("is this a puzzledb database?", self.shell(load, self.QUERY, db="").stderr)
+
+    def test_a_list_is_found_in_any_attached_database(self):
+        self.pz("sweep", "knights", "n=3", "k=4", "--db", "other.db")
+        self.pz("crunch", "--db", "other.db")
+        self.rows("CREATE TABLE knights (name)", db=self.dir / "mine.db")
+        start = [f".load '{EXTENSION}'", """ATTACH 'other.db' AS "o""ther" """]
+        count = 'SELECT count(*) FROM "o""ther".knight_boards(3, 3, 4)'
+        self.assertEqual(self.shell(*start, count).stdout, "18\n")
+        self.assertEqual(self.shell(*start, count, db="mine.db").stdout, "18\n")
+        both = "SELECT count(*) FROM (VALUES (4), (5), (4)), knight_boards(3, 3, column1)"
+        self.assertEqual(self.shell(*start, both).stdout, "38\n")
+        self.assertIn("not stored", self.shell(*start, count.replace("4", "3")).stderr)
 
     def test_in_python(self):
         done = self.host(python(), "-c", f"""if True:
