@@ -126,6 +126,14 @@ static void describe(const pz_job *job, pz_buffer *text) {
             pz_name_knights_case(&(pz_case){.m = spec.m, .n = spec.n, .k = spec.k}).text);
 }
 
+/* Fitted to measurements. Long rows are beyond the search's cache, and with an even number
+ * of them its searches for an augmenting path grow with the length of a row. */
+static double seconds_per_step(const list_spec *spec) {
+    if (spec->n < 32 || spec->m % 2 == 1)
+        return 2.3e-8;
+    return 2e-8 * (1 + spec->n / (spec->m <= 4 ? 45.0 : 150.0));
+}
+
 /* Time and size follow the steps of the prefix, which grow as k nears the maximum. */
 static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
     (void)isa;
@@ -137,9 +145,11 @@ static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_er
     const uint64_t units = unit_count(&spec);
     *shape = (pz_job_shape){
         .units = units,
-        .seconds = (1e-4 + 3e-8 * spec.m * spec.n) * (double)units + 2e-8 * steps,
+        .seconds =
+            (1e-4 + 3e-8 * spec.m * spec.n) * (double)units + seconds_per_step(&spec) * steps,
         .unit_memory = 32 << 20,
-        .output_bytes = (uint64_t)fmin(100 * (double)units + 0.1 * steps, 0x1p63),
+        .output_bytes = (uint64_t)fmin(
+            100 * (double)units + fmin(0.1 * steps, 4 * boards + steps / 80), 0x1p63),
         .serial = true,
     };
     return PZ_OK;

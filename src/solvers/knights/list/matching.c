@@ -4,19 +4,26 @@
  * The knight's graph is bipartite, so a maximum matching makes that bound exact (Konig's theorem).
  *
  * The search asks about sets that differ by a few cells, so one maximum matching is kept and
- * repaired. When a cell joins the set, or loses its mate, any augmenting path must end in that
- * cell: one breadth-first search from it restores the maximum. */
+ * repaired. A cell that joins the set, or loses its mate, is pending: it stays outside the graph on
+ * which the matching is maximum. When it is inserted, any augmenting path must end in it, so one
+ * breadth-first search restores the maximum.
+ *
+ * Each pending cell adds one knight or none, which bounds the answer from both sides. A search that
+ * finds a path is short, while one that fails may cross the whole board. So the short ones are
+ * tried first, and usually decide before a long one is needed. */
 #include "solvers/knights/list/matching.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
 enum { ABSENT = UINT16_MAX, UNMATCHED = UINT16_MAX - 1 };
+enum { FIRST_LIMIT = 4, LIMIT_GROWTH = 8 }; /* of the cells that one search may visit */
 
 typedef struct {
-    uint16_t mate;   /* a cell, UNMATCHED, or ABSENT from the set */
+    uint16_t mate;   /* a cell, UNMATCHED, or ABSENT if it is pending or not in the set */
     uint16_t parent; /* from which the search reached it */
-    uint64_t search; /* the last that did */
+    uint16_t slot;   /* in `pending`, if it is there */
+    uint64_t search; /* the last that reached it */
 } vertex;
 
 struct pz_matching {
@@ -26,7 +33,8 @@ struct pz_matching {
     uint32_t pairs, unmatched[2];
     uint64_t searches;
     vertex *vertices;
-    uint16_t *queue;
+    uint16_t *queue, *pending;
+    uint32_t pending_count;
 };
 
 pz_status pz_matching_open(const pz_knights_graph *graph, pz_matching **matching, pz_error *error) {
@@ -37,12 +45,13 @@ pz_status pz_matching_open(const pz_knights_graph *graph, pz_matching **matching
     opened->members = calloc(graph->words + 1, sizeof *opened->members);
     opened->vertices = calloc(graph->cells + 1, sizeof *opened->vertices);
     opened->queue = calloc(graph->cells + 1, sizeof *opened->queue);
-    if (!opened->members || !opened->vertices || !opened->queue) {
+    opened->pending = calloc(graph->cells + 1, sizeof *opened->pending);
+    if (!opened->pending || !opened->members || !opened->vertices || !opened->queue) {
         pz_matching_close(opened);
         *matching = NULL;
         return PZ_FAIL(error, PZ_FAILED, "out of memory");
     }
-    for (uint32_t cell = 0; cell < graph->cells; cell++)
+    for (uint32_t cell = 0; cell <= graph->cells; cell++)
         opened->vertices[cell].mate = ABSENT;
     return PZ_OK;
 }
@@ -53,6 +62,7 @@ void pz_matching_close(pz_matching *matching) {
     free(matching->members);
     free(matching->vertices);
     free(matching->queue);
+    free(matching->pending);
     free(matching);
 }
 
@@ -71,18 +81,24 @@ static void augment(pz_matching *matching, uint16_t end) {
     matching->unmatched[1]--;
 }
 
-/* Marks a cell as unmatched, and then finds it a mate if the matching can grow. */
-static void find_mate(pz_matching *matching, uint32_t start) {
+/* Inserts a pending cell, with a mate if the matching can grow. Returns false, and changes nothing,
+ * if the search would visit more than `limit` cells. */
+static bool insert(pz_matching *matching, uint32_t start, uint32_t limit) {
     const pz_knights_cell *at = matching->graph->at;
     vertex *vertices = matching->vertices;
     vertices[start].mate = UNMATCHED;
     matching->unmatched[at[start].colour]++;
     if (matching->unmatched[!at[start].colour] == 0)
-        return;
+        return true;
 
     const uint64_t search = ++matching->searches;
     matching->queue[0] = (uint16_t)start;
     for (uint32_t head = 0, tail = 1; head < tail; head++) {
+        if (head == limit) {
+            vertices[start].mate = ABSENT;
+            matching->unmatched[at[start].colour]--;
+            return false;
+        }
         const uint16_t cell = matching->queue[head];
         for (uint32_t i = 0; i < at[cell].move_count; i++) {
             vertex *reached = &vertices[at[cell].moves[i]];
@@ -92,25 +108,40 @@ static void find_mate(pz_matching *matching, uint32_t start) {
             reached->parent = cell;
             if (reached->mate == UNMATCHED) {
                 augment(matching, at[cell].moves[i]);
-                return;
+                return true;
             }
             matching->queue[tail++] = reached->mate;
         }
     }
+    return true;
+}
+
+static void add_pending(pz_matching *matching, uint32_t cell) {
+    matching->vertices[cell].mate = ABSENT;
+    matching->vertices[cell].slot = (uint16_t)matching->pending_count;
+    matching->pending[matching->pending_count++] = (uint16_t)cell;
+}
+
+static void remove_pending(pz_matching *matching, uint32_t slot) {
+    const uint16_t last = matching->pending[--matching->pending_count];
+    matching->pending[slot] = last;
+    matching->vertices[last].slot = (uint16_t)slot;
 }
 
 static void remove_cell(pz_matching *matching, uint32_t cell) {
     const uint16_t mate = matching->vertices[cell].mate;
     matching->vertices[cell].mate = ABSENT;
-    if (mate == UNMATCHED) {
+    if (mate == ABSENT) {
+        remove_pending(matching, matching->vertices[cell].slot);
+    } else if (mate == UNMATCHED) {
         matching->unmatched[matching->graph->at[cell].colour]--;
     } else {
         matching->pairs--;
-        find_mate(matching, mate);
+        add_pending(matching, mate);
     }
 }
 
-uint32_t pz_matching_max_knights(pz_matching *matching, const pz_cell_set *set) {
+static void change_set(pz_matching *matching, const pz_cell_set *set) {
     const uint32_t first = set->word < matching->first_word ? set->word : matching->first_word;
     for (uint32_t word = matching->graph->words; word-- > first;) {
         const uint64_t now = pz_cell_set_word(set, word), before = matching->members[word];
@@ -119,9 +150,37 @@ uint32_t pz_matching_max_knights(pz_matching *matching, const pz_cell_set *set) 
         for (uint64_t removed = before & ~now; removed; removed &= removed - 1)
             remove_cell(matching, word * 64 + (uint32_t)__builtin_ctzll(removed));
         for (uint64_t added = now & ~before; added; added &= added - 1)
-            find_mate(matching, word * 64 + (uint32_t)__builtin_ctzll(added));
+            add_pending(matching, word * 64 + (uint32_t)__builtin_ctzll(added));
         matching->members[word] = now;
     }
     matching->first_word = set->word;
+}
+
+/* The answer for the set without its pending cells. */
+static uint32_t lower_bound(const pz_matching *matching) {
     return matching->pairs + matching->unmatched[0] + matching->unmatched[1];
+}
+
+uint32_t pz_matching_max_knights(pz_matching *matching, const pz_cell_set *set) {
+    change_set(matching, set);
+    while (matching->pending_count > 0)
+        insert(matching, matching->pending[--matching->pending_count], UINT32_MAX);
+    return lower_bound(matching);
+}
+
+bool pz_matching_fits(pz_matching *matching, const pz_cell_set *set, uint32_t knights) {
+    change_set(matching, set);
+    for (uint32_t limit = FIRST_LIMIT, slot = matching->pending_count;;) {
+        if (lower_bound(matching) >= knights)
+            return true;
+        if (lower_bound(matching) + matching->pending_count < knights)
+            return false;
+        if (slot == 0) {
+            slot = matching->pending_count;
+            limit *= LIMIT_GROWTH;
+        }
+        slot--;
+        if (insert(matching, matching->pending[slot], limit))
+            remove_pending(matching, slot);
+    }
 }

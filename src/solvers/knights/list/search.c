@@ -7,8 +7,9 @@
  *
  * 1. The counts of open cells. Too few never suffice, and enough of one colour always do, since
  * knights of a colour never attack each other. Far from the maximum this decides nearly everything.
- * 2. A cache of earlier answers. Most questions are about the last cells of the board, and the
- *    same few sets come back under every placement of the knights above.
+ * 2. A cache of earlier answers, for sets that two words determine. Those are the last cells of any
+ *    board, and every set on a board with short rows, where all the cells beyond the reach of the
+ *    last knight are open. The same few sets come back under every placement of the knights above.
  * 3. A maximum matching (matching.c). */
 #include "solvers/knights/list/search.h"
 
@@ -17,10 +18,12 @@
 
 enum { CACHE_BITS = 15 };
 
-/* The most knights that fit on a set of cells within the last two words. */
+/* What is known about a set, which these two words of it determine. Zeroed, it claims nothing. */
 struct pz_capacity_entry {
-    uint64_t words[2];
-    uint32_t room;
+    uint64_t bits[2];
+    uint16_t word;     /* the number of the first of them */
+    uint16_t fitting;  /* so many knights fit */
+    uint16_t too_many; /* so many do not; 0 if unknown */
 };
 
 pz_status pz_search_init(pz_search *search, uint32_t m, uint32_t n, uint64_t k, const pz_stop *stop,
@@ -39,16 +42,19 @@ void pz_search_free(pz_search *search) {
     *search = (pz_search){0};
 }
 
-static uint32_t max_knights_on(pz_search *search, const pz_cell_set *open) {
-    const uint32_t last = search->prefix.graph.words - 1;
-    if (open->word + 1 < last)
-        return pz_matching_max_knights(search->matching, open);
-    const uint64_t low = open->word < last ? open->bits : 0, high = pz_cell_set_word(open, last);
-    const uint64_t hash = low * 0xbf58476d1ce4e5b9 + (high ^ high >> 32) * 0x9e3779b97f4a7c15;
+/* The set must end with its second word, or no knight's attack may reach past that word. */
+static bool fits_by_cache(pz_search *search, const pz_cell_set *open, uint32_t knights) {
+    const uint64_t low = open->bits, high = open->words[open->word + 1];
+    const uint64_t hash =
+        low * 0xbf58476d1ce4e5b9 + ((high ^ high >> 32) + open->word) * 0x9e3779b97f4a7c15;
     pz_capacity_entry *entry = &search->cache[hash >> (64 - CACHE_BITS)];
-    if (entry->words[0] != low || entry->words[1] != high)
-        *entry = (pz_capacity_entry){{low, high}, pz_matching_max_knights(search->matching, open)};
-    return entry->room;
+    if (entry->bits[0] != low || entry->bits[1] != high || entry->word != open->word)
+        *entry = (pz_capacity_entry){.bits = {low, high}, .word = (uint16_t)open->word};
+    if (knights <= entry->fitting || (entry->too_many && knights >= entry->too_many))
+        return knights <= entry->fitting;
+    const bool fits = pz_matching_fits(search->matching, open, knights);
+    *(fits ? &entry->fitting : &entry->too_many) = (uint16_t)knights;
+    return fits;
 }
 
 /* With two knights to go, trying is cheaper than asking. */
@@ -59,7 +65,18 @@ static inline bool may_complete(pz_search *search) {
         return false;
     if (needed <= 2 || level->dark >= needed || level->left - level->dark >= needed)
         return true;
-    return max_knights_on(search, &level->open) >= needed;
+    const pz_knights_graph *graph = &search->prefix.graph;
+    if (level->open.word + 2 >= graph->words || 2 * graph->n + 1 <= 64)
+        return fits_by_cache(search, &level->open, needed);
+    return pz_matching_fits(search->matching, &level->open, needed);
+}
+
+/* A cell that attacks one open cell at most is in some largest placement, so after a knight is
+ * pushed there the rest still fit, and the next can be pushed without asking. */
+static inline void push_while_safe(pz_prefix *prefix) {
+    do
+        pz_prefix_push(prefix, PZ_WITH_COUNTS);
+    while (prefix->depth + 1 < prefix->length && prefix->top[-1].left - prefix->top->left <= 1);
 }
 
 pz_status pz_search_advance(pz_search *search, pz_error *error) {
@@ -69,7 +86,7 @@ pz_status pz_search_advance(pz_search *search, pz_error *error) {
         if (may_complete(search)) {
             if (prefix->depth == prefix->length)
                 return PZ_OK;
-            pz_prefix_push(prefix, PZ_WITH_COUNTS);
+            push_while_safe(prefix);
         } else if (prefix->depth > 0) {
             pz_prefix_pop(prefix);
         } else {

@@ -245,6 +245,32 @@ static void subset_counts_saturate(void **state) {
     }
 }
 
+/* One matching follows a set through small changes; a new one gives each true maximum. */
+static void a_repaired_matching_agrees_with_a_new_one(void **state) {
+    (void)state;
+    pz_random random = {11};
+    pz_knights_graph graph;
+    pz_matching *repaired, *fresh;
+    assert_ok(pz_knights_graph_init(&graph, 4, 48, &error));
+    assert_ok(pz_matching_open(&graph, &repaired, &error));
+    uint64_t words[4] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, 0};
+    for (uint32_t round = 0; round < 2000; round++) {
+        for (uint32_t changes = pz_random_below(&random, 12); changes > 0; changes--) {
+            const uint32_t cell = pz_random_below(&random, graph.cells);
+            words[cell / 64] &= ~pz_cell_bit(cell);
+            words[cell / 64] |= pz_random_below(&random, 4) ? pz_cell_bit(cell) : 0;
+        }
+        const pz_cell_set set = {words[0], 0, words};
+        assert_ok(pz_matching_open(&graph, &fresh, &error));
+        const uint32_t max = pz_matching_max_knights(fresh, &set);
+        const uint32_t knights = max - 2 + pz_random_below(&random, 6);
+        assert_int_equal(pz_matching_fits(repaired, &set, knights), knights <= max);
+        pz_matching_close(fresh);
+    }
+    pz_matching_close(repaired);
+    pz_knights_graph_free(&graph);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_boards_match_the_reference_for_every_k),
@@ -257,6 +283,7 @@ int main(void) {
         cmocka_unit_test(seeking_works_in_lists_too_long_for_64_bits),
         cmocka_unit_test(the_search_resumes_after_any_board),
         cmocka_unit_test(limits_are_named),
+        cmocka_unit_test(a_repaired_matching_agrees_with_a_new_one),
         cmocka_unit_test(subset_counts_saturate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
