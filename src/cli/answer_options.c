@@ -21,6 +21,7 @@ pz_status pz_invocation_answer_request(const pz_invocation *invocation, pz_answe
     *answer = (pz_answer){
         .format = pz_invocation_choice(invocation, "format", PZ_FORMAT_JUDGE),
         .page = {.language = pz_invocation_choice(invocation, "lang", PZ_LANGUAGE_EN),
+                 .style = pz_invocation_choice(invocation, "style", PZ_STYLE_PLAIN),
                  .limit = UINT64_MAX},
     };
     PZ_TRY(pz_invocation_count(invocation, "offset", 0, INT64_MAX, &answer->page.offset, error));

@@ -11,10 +11,14 @@
     {"lang", 0, "LANGUAGE", "the language of a tour's heading", pz_language_names},                \
     {"max-size", 0, "SIZE", "refuse to write board lists of more than this (default 10G)", NULL}
 
+#define PZ_STYLE_OPTION                                                                            \
+    {"style", 0, "STYLE", "usaco has the first three queens solutions", pz_answer_style_names}
+
 #define PZ_ANSWER_OPTIONS                                                                          \
     {"format", 0, "FORMAT", "how to write the answer (default judge)", pz_answer_format_names},    \
     {"offset", 0, "I", "skip the first I boards of each list", NULL},                              \
     {"limit", 0, "N", "write at most N boards of each list", NULL},                                \
+    PZ_STYLE_OPTION,                                                                               \
     PZ_JUDGE_OPTIONS
 /* clang-format on */
 

@@ -40,6 +40,8 @@ static pz_status add_answer(pz_stage *stage, uint64_t position, const pz_given_a
         header.sizes[i] = texts[i] ? (uint32_t)strlen(texts[i]) + 1 : 0;
         digest = pz_checksum_text(digest, texts[i]);
     }
+    if (answer->style != PZ_STYLE_PLAIN)
+        digest = pz_checksum_word(digest, answer->style);
     staged->input.answer_digest = digest | 1;
     staged->answers++;
     PZ_TRY(pz_spool_write(stage->answer_spool, &header, sizeof header, error));
@@ -148,8 +150,9 @@ static pz_status read_answer(void *context, const pz_case *key, uint32_t wants,
     (void)wants, (void)earlier;
     answer_reader *reader = context;
     pz_given_answer answer = {0};
-    pz_status status = key->puzzle->read_answer(reader->lines, key, ++reader->position, &answer,
-                                                &last_input(reader->stage)->input.language, error);
+    pz_status status =
+        key->puzzle->read_answer(reader->lines, key, ++reader->position, &answer, error);
+    last_input(reader->stage)->input.language = answer.language;
     if (status == PZ_OK)
         status = add_answer(reader->stage, reader->position, &answer, error);
     pz_given_answer_free(&answer);

@@ -29,9 +29,7 @@ static pz_status judge_case(pz_lines *lines, const pz_records *truth, size_t ind
     const pz_record *record = &truth->items[index];
     const pz_puzzle *puzzle = record->key.puzzle;
     pz_given_answer given_answer = {0};
-    pz_language language;
-    pz_status status =
-        puzzle->read_answer(lines, &record->key, index + 1, &given_answer, &language, error);
+    pz_status status = puzzle->read_answer(lines, &record->key, index + 1, &given_answer, error);
     if (status == PZ_OK) {
         status = puzzle->check(&record->key, &given_answer, &record->result, error);
         if (status == PZ_DISAGREES && truth->count > 1)

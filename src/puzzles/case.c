@@ -50,6 +50,18 @@ bool pz_case_equal(const pz_case *a, const pz_case *b) {
            memcmp(a->board, b->board, sizeof a->board) == 0;
 }
 
+pz_status pz_given_answer_require_style(const pz_given_answer *given_answer, pz_answer_style style,
+                                        pz_error *error) {
+    static const char *const forms[] = {
+        [PZ_STYLE_PLAIN] = "only the first solution",
+        [PZ_STYLE_USACO] = "the first three solutions (USACO's style)",
+    };
+    if (!given_answer->shows_style || given_answer->style == style)
+        return PZ_OK;
+    return PZ_FAIL(error, PZ_DISAGREES, "found %s before the count; this test expects %s",
+                   forms[given_answer->style], forms[style]);
+}
+
 void pz_given_answer_free(pz_given_answer *given_answer) {
     free(given_answer->first);
     free(given_answer->solutions);

@@ -32,6 +32,11 @@ typedef struct {
     uint64_t stored_bytes;
 } pz_record;
 
+typedef enum { PZ_LANGUAGE_EN, PZ_LANGUAGE_AZ } pz_language;
+
+/* A queens answer is the first solution and the count, or in USACO's style the first three. */
+typedef enum { PZ_STYLE_PLAIN, PZ_STYLE_USACO } pz_answer_style;
+
 /* What an answer file or a sweep says about a case. Starts as {0}; the strings are owned, and NULL
  * where it says nothing. A list is too long to keep, so it is compared with the solver's as it is
  * read, and only its first fault is kept. */
@@ -40,6 +45,10 @@ typedef struct {
     char *solutions;
     char *wrong_board, *right_board; /* rows joined by '/', or words for a board that is absent */
     char *list_fault;                /* the same fault, explained */
+
+    pz_language language;
+    pz_answer_style style;
+    bool shows_style; /* false if the answer would be the same in every style */
 } pz_given_answer;
 
 /* A callback that receives cases one at a time. A failure ends the reading. */
@@ -65,4 +74,7 @@ void pz_records_take(pz_records *records, pz_record *record);
 
 bool pz_case_equal(const pz_case *a, const pz_case *b);
 
+/* Returns PZ_DISAGREES if the answer is in another style. */
+pz_status pz_given_answer_require_style(const pz_given_answer *given_answer, pz_answer_style style,
+                                        pz_error *error);
 void pz_given_answer_free(pz_given_answer *given_answer);

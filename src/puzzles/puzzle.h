@@ -18,8 +18,6 @@
 #include "sched/job.h"
 #include "table/table.h"
 
-typedef enum { PZ_LANGUAGE_EN, PZ_LANGUAGE_AZ } pz_language;
-
 /* Receives the jobs of a plan, each with the records that are to wait on it. */
 typedef struct pz_planner pz_planner;
 struct pz_planner {
@@ -32,6 +30,7 @@ typedef struct {
     FILE *out;
     uint64_t position; /* of the case in its input, from 1 */
     pz_language language;
+    pz_answer_style style;
     bool colour;
     uint64_t offset, limit;  /* within a list; UINT64_MAX is no limit */
     pz_chunk_source *chunks; /* may be NULL if the record is not `listed` */
@@ -151,9 +150,9 @@ struct pz_puzzle {
     /* Judging. */
 
     /* Reads the answer to the case at `position`, and no further. Fails with PZ_BAD_INPUT if the
-     * text is not laid out as an answer. Sets `*language` if the text shows one. */
+     * text is not laid out as an answer. Every language and style is read. */
     pz_status (*read_answer)(pz_lines *lines, const pz_case *key, uint64_t position,
-                             pz_given_answer *given_answer, pz_language *language, pz_error *error);
+                             pz_given_answer *given_answer, pz_error *error);
 
     /* Checks a given answer against the rules, and then against the known fields of `truth`.
      * Returns PZ_DISAGREES with the first fault, explained as a teacher would. */

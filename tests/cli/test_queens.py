@@ -146,7 +146,7 @@ class Verdicts(Scratch):
                 (8, "1 5 8 6 3 7 2 4\n46\n", "mirror images"),
                 (4, "2 4 1 3 2\n", "on a line of its own"),
                 (4, "2 4 1 3\n", "ends early"),
-                (4, "2 4 1 3\n3 1 4 2\n2\n", "1.out:2: found 4 numbers"),
+                (4, "2 4 1 3\n3 1 4 2\n2 4 1 3\n2\n", "1.out:3: found 4 numbers"),
                 (4, "[2, 4, 1, 3]\n2\n", "1.out:1:1: found '[2,'"),
                 (4, "2 4 1 3\n02\n", "1.out:2:1: found '02'")):
             with self.subTest(output):

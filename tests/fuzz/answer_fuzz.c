@@ -36,13 +36,12 @@ static bool agree(const char *claimed, const char *truth) {
 
 static void judge(const pz_record *record, const uint8_t *data, size_t size) {
     const pz_puzzle *puzzle = record->key.puzzle;
-    pz_language language = PZ_LANGUAGE_EN;
     pz_given_answer given_answer = {0};
     fuzz_text text;
     pz_error error;
     pz_status status = fuzz_open(&text, data, size, &error);
     if (status == PZ_OK)
-        status = puzzle->read_answer(text.lines, &record->key, 1, &given_answer, &language, &error);
+        status = puzzle->read_answer(text.lines, &record->key, 1, &given_answer, &error);
     REQUIRE_READ_OR_REFUSED(status, error);
     if (status == PZ_OK) {
         REQUIRE(given_answer.first || given_answer.solutions);

@@ -182,12 +182,9 @@ static pz_status read_boards(reader *read, pz_error *error) {
     return PZ_OK;
 }
 
-/* NOLINTBEGIN(readability-non-const-parameter): pz_puzzle fixes the type. */
 pz_status pz_knights_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
-                                 pz_given_answer *given_answer, pz_language *language,
-                                 pz_error *error) {
-    /* NOLINTEND(readability-non-const-parameter) */
-    (void)position, (void)language;
+                                 pz_given_answer *given_answer, pz_error *error) {
+    (void)position;
     const pz_record record = {.key = *key};
     reader read = {lines, given_answer, .k = key->k};
     PZ_TRY(read_heading(lines, key, error));

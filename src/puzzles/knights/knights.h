@@ -18,8 +18,7 @@ pz_status pz_knights_validate_side(const char *name, uint64_t side, pz_error *er
 
 /* check.c, since a list is checked while it is read */
 pz_status pz_knights_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
-                                 pz_given_answer *given_answer, pz_language *language,
-                                 pz_error *error);
+                                 pz_given_answer *given_answer, pz_error *error);
 pz_status pz_knights_check(const pz_case *key, const pz_given_answer *given_answer,
                            const pz_result *truth, pz_error *error);
 

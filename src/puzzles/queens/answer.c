@@ -1,9 +1,14 @@
-/* Reading and writing the judge's answer: the first solution, then the number of solutions. */
+/* Reading and writing the judge's answer: the first solution, then the number of solutions.
+ * USACO's style has the first three solutions instead, one a line. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "puzzles/queens/queens.h"
 #include "puzzles/scan.h"
+
+enum { USACO_SOLUTIONS = 3 };
 
 /* Reads the next non-empty line as whole numbers, and gives them with one space between. */
 static pz_status read_numbers(pz_lines *lines, const char *expected, pz_buffer *numbers,
@@ -28,38 +33,93 @@ static pz_status read_numbers(pz_lines *lines, const char *expected, pz_buffer *
     return PZ_OK;
 }
 
-static pz_status read_two_lines(pz_lines *lines, uint32_t n, pz_buffer *first, pz_buffer *solutions,
-                                pz_error *error) {
+/* How many solutions USACO's style shows: three, but n=4 has only two and smaller boards fewer. */
+static uint32_t usaco_solutions(uint32_t n) {
+    return n > 4 ? USACO_SOLUTIONS : n == 4 ? 2 : 1;
+}
+
+/* Reads the solutions and then the count, each into a buffer of `texts`. Any line but the first
+ * that holds one number is the count. */
+static pz_status read_lines(pz_lines *lines, uint32_t n, pz_buffer texts[USACO_SOLUTIONS + 1],
+                            uint32_t *shown, pz_error *error) {
     const char *const count_line = "the number of solutions, on a line of its own";
     const bool empty_first = n == 0 || !pz_queens_solvable(n);
     size_t numbers;
+    *shown = 1;
     PZ_TRY(read_numbers(lines, empty_first ? count_line : "the columns of the first solution",
-                        first, &numbers, error));
+                        &texts[0], &numbers, error));
     if (empty_first && numbers == 1) { /* the empty line was skipped, and this is the count */
-        pz_buffer_assign(solutions, pz_buffer_bytes(first));
-        first->size = 0;
+        pz_buffer_assign(&texts[1], pz_buffer_bytes(&texts[0]));
+        texts[0].size = 0;
         return PZ_OK;
     }
-    PZ_TRY(read_numbers(lines, count_line, solutions, &numbers, error));
-    if (numbers > 1)
-        return PZ_FAIL_AT(lines, 0, error,
-                          "found %zu numbers; expected %s, after the first solution only", numbers,
-                          count_line);
+    for (;; ++*shown) {
+        PZ_TRY(read_numbers(lines, count_line, &texts[*shown], &numbers, error));
+        if (numbers == 1)
+            break;
+        if (*shown == usaco_solutions(n))
+            return PZ_FAIL_AT(lines, 0, error,
+                              "found %zu numbers; expected %s, after the first solution (or the "
+                              "first three, in USACO's style)",
+                              numbers, count_line);
+    }
+    if (*shown == 1 || *shown == usaco_solutions(n))
+        return PZ_OK;
+    return PZ_FAIL_AT(lines, 0, error,
+                      "found the count after two solutions; expected it after the first (or the "
+                      "first three, in USACO's style)");
+}
+
+static void note_wrong_solution(uint32_t n, uint32_t index, const char *wrong, char *right,
+                                pz_given_answer *given_answer) {
+    static const char *const ordinals[USACO_SOLUTIONS] = {"first", "second", "third"};
+    pz_queens_solution solution;
+    pz_error fault;
+    if (pz_queens_solution_from_text(n, wrong, &solution, &fault) == PZ_OK)
+        pz_error_set(&fault, "it is legal, but the %s in order is '%s'", ordinals[index], right);
+    given_answer->list_fault =
+        pz_xasprintf("the %s solution is wrong: %s", ordinals[index], fault.message);
+    given_answer->wrong_board = pz_xstrdup(wrong);
+    given_answer->right_board = right;
+}
+
+/* A result holds only the first solution, so the later ones are compared with the solver's now.
+ * If the first is wrong, `check` reports that instead. */
+static pz_status compare_later_solutions(uint32_t n, pz_buffer *texts, uint32_t shown,
+                                         pz_given_answer *given_answer, pz_error *error) {
+    pz_queens_solution solution;
+    PZ_TRY(pz_queens_find_first(n, NULL, &solution, error));
+    for (uint32_t i = 0; i < shown; i++) {
+        if (i > 0)
+            pz_queens_find_next(n, &solution);
+        char *right = pz_queens_solution_to_text(n, &solution);
+        const bool same = strcmp(pz_buffer_text(&texts[i]), right) == 0;
+        if (!same && i > 0)
+            note_wrong_solution(n, i, pz_buffer_text(&texts[i]), right, given_answer);
+        else
+            free(right);
+        if (!same)
+            break;
+    }
     return PZ_OK;
 }
 
 pz_status pz_queens_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
-                                pz_given_answer *given_answer,
-                                pz_language *language __attribute__((unused)), pz_error *error) {
+                                pz_given_answer *given_answer, pz_error *error) {
     (void)position;
-    pz_buffer first = {0}, solutions = {0};
-    const pz_status status = read_two_lines(lines, key->n, &first, &solutions, error);
+    pz_buffer texts[USACO_SOLUTIONS + 1] = {0};
+    uint32_t shown;
+    pz_status status = read_lines(lines, key->n, texts, &shown, error);
+    if (status == PZ_OK && shown > 1)
+        status = compare_later_solutions(key->n, texts, shown, given_answer, error);
     if (status == PZ_OK) {
-        given_answer->first = pz_buffer_detach(&first);
-        given_answer->solutions = pz_buffer_detach(&solutions);
+        given_answer->first = pz_buffer_detach(&texts[0]);
+        given_answer->solutions = pz_buffer_detach(&texts[shown]);
+        given_answer->style = shown > 1 ? PZ_STYLE_USACO : PZ_STYLE_PLAIN;
+        given_answer->shows_style = usaco_solutions(key->n) > 1;
     }
-    pz_buffer_free(&first);
-    pz_buffer_free(&solutions);
+    for (size_t i = 0; i < PZ_COUNT_OF(texts); i++)
+        pz_buffer_free(&texts[i]);
     return status;
 }
 
@@ -74,12 +134,26 @@ pz_status pz_queens_known_first(const pz_record *record, pz_queens_solution *fir
     return PZ_OK;
 }
 
+/* Starts from the first solution. A board with none gets no line. */
+static void write_usaco_solutions(uint32_t n, pz_queens_solution solution, FILE *out) {
+    for (uint32_t i = 0; i < usaco_solutions(n) && solution.exists; i++) {
+        if (i > 0)
+            pz_queens_find_next(n, &solution);
+        char *line = pz_queens_solution_to_text(n, &solution);
+        fprintf(out, "%s\n", line);
+        free(line);
+    }
+}
+
 pz_status pz_queens_write_answer(const pz_record *record, const pz_output_options *options,
                                  pz_error *error) {
     if (record->wants & PZ_WANT_FIRST) {
         pz_queens_solution first;
         PZ_TRY(pz_queens_known_first(record, &first, error));
-        fprintf(options->out, "%s\n", record->result.first);
+        if (options->style == PZ_STYLE_USACO)
+            write_usaco_solutions(record->key.n, first, options->out);
+        else
+            fprintf(options->out, "%s\n", record->result.first);
     }
     if (record->wants & PZ_WANT_COUNT)
         fprintf(options->out, "%s\n", record->result.solutions);

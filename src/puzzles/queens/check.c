@@ -51,6 +51,8 @@ pz_status pz_queens_check(const pz_case *key, const pz_given_answer *given_answe
                           const pz_result *truth, pz_error *error) {
     if (given_answer->first)
         PZ_TRY(check_first(key->n, given_answer->first, truth->first, error));
+    if (given_answer->list_fault)
+        return PZ_FAIL(error, PZ_DISAGREES, "%s", given_answer->list_fault);
     if (given_answer->solutions && truth->solutions &&
         strcmp(given_answer->solutions, truth->solutions) != 0)
         return PZ_FAIL(error, PZ_DISAGREES, "the number of solutions is %s, not %.40s%s",

@@ -57,13 +57,12 @@ static pz_status read_heading(pz_lines *lines, uint64_t position, pz_language *l
 
 /* Any line under the heading is taken as the answer: `check` says what is wrong with it. */
 pz_status pz_tour_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
-                              pz_given_answer *given_answer, pz_language *language,
-                              pz_error *error) {
+                              pz_given_answer *given_answer, pz_error *error) {
     (void)key;
-    PZ_TRY(read_heading(lines, position, language, error));
+    PZ_TRY(read_heading(lines, position, &given_answer->language, error));
     pz_line line;
     PZ_TRY(pz_lines_next_filled(lines, &line, error));
-    if (!line.text || is_heading(line.text, *language))
+    if (!line.text || is_heading(line.text, given_answer->language))
         return PZ_FAIL_AT(lines, 0, error,
                           "scenario %" PRIu64 " has no answer; expected a path or 'impossible' "
                           "under its heading",

@@ -35,8 +35,7 @@ pz_status pz_tour_finish(const pz_job *job, pz_bytes total, pz_record *const *re
 
 /* answer.c */
 pz_status pz_tour_read_answer(pz_lines *lines, const pz_case *key, uint64_t position,
-                              pz_given_answer *given_answer, pz_language *language,
-                              pz_error *error);
+                              pz_given_answer *given_answer, pz_error *error);
 pz_status pz_tour_write_answer(const pz_record *record, const pz_output_options *options,
                                pz_error *error);
 const char *pz_tour_scenario_word(pz_language language);

@@ -11,6 +11,9 @@
 pz_status pz_queens_find_first(uint32_t n, const pz_stop *stop, pz_queens_solution *first,
                                pz_error *error);
 
+/* Replaces a valid solution by the next in order; `exists` is false after the last. */
+void pz_queens_find_next(uint32_t n, pz_queens_solution *solution);
+
 /* What a unit finds. The sums over all the units of an n fit in 64 bits. */
 typedef struct {
     uint64_t solutions;
