@@ -5,10 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "answer/input_writer.h"
 #include "answer/svg_layout.h"
 #include "base/quantity.h"
 
-const char *const pz_answer_format_names[] = {"judge", "count", "board", "svg",
+const char *const pz_answer_format_names[] = {"judge", "count", "board", "svg", "input",
                                               "table", "csv",   "json",  NULL};
 const char *const pz_language_names[] = {"en", "az", NULL};
 const char *const pz_answer_style_names[] = {"plain", "usaco", NULL};
@@ -18,6 +19,8 @@ const char *const pz_answer_style_names[] = {"plain", "usaco", NULL};
 static uint32_t needs(const pz_record *record, pz_answer_format format) {
     const uint32_t judged = record->key.puzzle->judge_wants;
     switch (format) {
+    case PZ_FORMAT_INPUT:
+        return 0;
     case PZ_FORMAT_COUNT:
         return judged & PZ_WANT_COUNT ? PZ_WANT_COUNT : PZ_WANT_FIRST;
     case PZ_FORMAT_BOARD:
@@ -213,6 +216,8 @@ static pz_status write_tables(const pz_answer *answer, FILE *out, pz_error *erro
 }
 
 pz_status pz_answer_write(const pz_answer *answer, FILE *out, pz_error *error) {
+    if (answer->format == PZ_FORMAT_INPUT)
+        return pz_write_input(answer->records, answer->count, out, error);
     if (pz_format_is_rows(answer->format))
         return write_tables(answer, out, error);
     return answer->format == PZ_FORMAT_SVG ? write_svg(answer, out, error)

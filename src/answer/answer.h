@@ -8,6 +8,7 @@ typedef enum {
     PZ_FORMAT_COUNT,
     PZ_FORMAT_BOARD,
     PZ_FORMAT_SVG,
+    PZ_FORMAT_INPUT, /* the cases themselves, as the judge's input */
     PZ_FORMAT_TABLE, /* from here on, the rows of the puzzle's view */
     PZ_FORMAT_CSV,
     PZ_FORMAT_JSON,
@@ -23,7 +24,7 @@ static inline bool pz_format_is_rows(pz_answer_format format) {
 }
 
 static inline bool pz_format_shows_lists(pz_answer_format format) {
-    return format != PZ_FORMAT_COUNT && !pz_format_is_rows(format);
+    return format == PZ_FORMAT_JUDGE || format == PZ_FORMAT_BOARD || format == PZ_FORMAT_SVG;
 }
 
 /* The answer to some cases. It borrows all that it points to. */

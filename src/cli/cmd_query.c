@@ -14,7 +14,7 @@ static pz_status require_values(const pz_invocation *invocation, pz_store *store
     PZ_TRY(pz_want_for_format(records, format, error));
     char *database = pz_invocation_database_option(invocation);
     const pz_advice advice = {database, selector};
-    const pz_status status = pz_format_is_rows(format)
+    const pz_status status = pz_format_is_rows(format) || format == PZ_FORMAT_INPUT
                                  ? pz_require_stored(store, records, &advice, error)
                                  : pz_require_known(store, records, &advice, error);
     free(database);
@@ -94,6 +94,7 @@ const pz_command pz_query_command = {
             {"query queens n=4..13 --format table", "a row for each case"},
             {"query tour id=12 --format board", "a drawing"},
             {"query knights n=8 k=6 --offset 1000000 --limit 5", "five boards of a long list"},
+            {"query tour id=3,7,12 --format input", "those boards as a judge's input"},
             {"query judge/1.in", "the answer to an ingested file"},
             {0},
         },

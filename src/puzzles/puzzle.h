@@ -103,6 +103,7 @@ struct pz_puzzle {
     const pz_board_totals *totals;   /* or NULL */
     const pz_sequence *sequences;    /* in the OEIS; or NULL */
     bool transposable;               /* swapping m and n leaves the count the same */
+    bool one_case_per_input;         /* in the judge's format */
 
     /* Text to cases. Both refuse, with PZ_BAD_INPUT, a case that is past the limits. */
 

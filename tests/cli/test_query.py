@@ -89,6 +89,30 @@ class Stored(Scratch):
         self.assertNotIn("\t", done.out)
 
 
+class AsInput(Scratch):
+    def test_cases_need_no_result_to_be_written_as_an_input(self):
+        def as_input(target):
+            return self.pz("query", target, "--format", "input").out
+
+        self.pz("ingest", self.write("judge/1.in", SAMPLE.lower()))
+        self.pz("sweep", "queens n=26")
+        self.pz("sweep", "knights m=3 n=4 k=1..2")
+        self.assertEqual(as_input("judge/1.in"), SAMPLE)
+        self.assertEqual(as_input("tour id=2"), "1\n" + SAMPLE.split("\n\n", 1)[1])
+        for target, text in ("queens n=26", "26\n"), ("knights m=3 n=4 k=1..2", "3 4 1\n3 4 2\n"):
+            self.assertEqual(as_input(target), text)
+            self.assertEqual(self.pz("solve", target, "--format", "input").out, text)
+            self.assertEqual(self.pz("solve", "-", "--format", "input", stdin=text).out, text)
+
+    def test_cases_that_make_no_input_are_refused(self):
+        self.pz("ingest", self.write("a/mixed.csv", "puzzle,n,k\nqueens,4,\nknights,3,5\n"))
+        self.pz("sweep", "queens n=4..5")
+        for target, status, words in [("a/mixed.csv", 2, "both queens and knights"),
+                                      ("queens n=4..5", 2, "holds one case, not 2"),
+                                      ("queens n=6", 3, "not in the database")]:
+            self.refused("query", target, "--format", "input", status=status, saying=words)
+
+
 class NotYet(Scratch):
     def test_no_database_is_made(self):
         self.refused("query", "queens n=4", saying="puzzles.db")

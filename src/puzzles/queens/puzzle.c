@@ -50,6 +50,7 @@ const pz_puzzle pz_queens_puzzle = {
     .kinds = pz_queens_kinds,
     .columns = columns,
     .sequences = pz_queens_sequences,
+    .one_case_per_input = true,
     .detect = pz_queens_detect,
     .read = pz_queens_read,
     .select = pz_queens_select,
