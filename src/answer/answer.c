@@ -2,6 +2,7 @@
  * format needs, how large the answer will be, and how its cases are put together. */
 #include "answer/answer.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,14 +119,39 @@ pz_status pz_answer_measure(const pz_answer *answer, pz_answer_size *extent, pz_
     return PZ_OK;
 }
 
-pz_status pz_answer_size_check(const pz_answer_size *extent, uint64_t max_size, pz_error *error) {
-    if (extent->bytes <= (double)max_size)
+static pz_status check_size(double bytes, const char *qualifier, uint64_t max_size,
+                            pz_error *error) {
+    if (bytes <= (double)max_size)
         return PZ_OK;
-    return PZ_FAIL(error, PZ_BAD_INPUT,
-                   "the boards would take %s, more than the --max-size of %s; query or solve with "
-                   "--format count for their number or --limit for some of them, or raise "
-                   "--max-size",
-                   pz_format_size(extent->bytes).text, pz_format_size((double)max_size).text);
+    return PZ_FAIL(
+        error, PZ_BAD_INPUT,
+        "the boards would take %s%s, more than the --max-size of %s; query or solve with "
+        "--format count for their number or --limit for some of them, or raise "
+        "--max-size",
+        qualifier, pz_format_size(bytes).text, pz_format_size((double)max_size).text);
+}
+
+pz_status pz_answer_size_check(const pz_answer_size *extent, uint64_t max_size, pz_error *error) {
+    return check_size(extent->bytes, "", max_size, error);
+}
+
+/* Each list is measured as if the bound were its count. A longer list is no smaller, and has no
+ * fewer offsets that are out of reach. */
+pz_status pz_answer_check_min_size(const pz_answer *answer, uint64_t max_size, pz_error *error) {
+    const double rounding_margin = 1 - 1e-9;
+    pz_answer_size size = {0};
+    for (size_t i = 0; i < answer->count && pz_format_shows_lists(answer->format); i++) {
+        const pz_case *key = &answer->records[i].key;
+        if (!key->puzzle->lists || answer->records[i].result.solutions)
+            continue;
+        char count[32];
+        snprintf(count, sizeof count, "%.0f",
+                 fmin(key->puzzle->lists->min_boards(key), 1e30) * rounding_margin);
+        PZ_TRY(measure_list(answer, &(pz_record){.key = *key, .result.solutions = count}, &size,
+                            error));
+        PZ_TRY(check_size(size.bytes, "at least ", max_size, error));
+    }
+    return PZ_OK;
 }
 
 /* Writing it. */

@@ -49,5 +49,9 @@ pz_status pz_answer_measure(const pz_answer *answer, pz_answer_size *extent, pz_
 /* Fails with PZ_BAD_INPUT, giving the size and the alternatives, if it is more than `max_size`. */
 pz_status pz_answer_size_check(const pz_answer_size *extent, uint64_t max_size, pz_error *error);
 
+/* The same check for the lists that are not counted yet, by a lower bound on their lengths. It
+ * saves counting a list only to refuse it. */
+pz_status pz_answer_check_min_size(const pz_answer *answer, uint64_t max_size, pz_error *error);
+
 /* Ends early at a write error, which the caller detects with ferror. */
 pz_status pz_answer_write(const pz_answer *answer, FILE *out, pz_error *error);

@@ -59,19 +59,33 @@ static void warn_of_unused_paging(const pz_answer *answer, const pz_answer_size 
                 pz_format_count(page->offset).text);
 }
 
-pz_status pz_answer_write_file(const pz_answer_request *request, const pz_records *records,
-                               pz_outfile *file, pz_error *error) {
-    const int descriptor = fileno(file->out);
+/* Whether long lists are replaced by their counts rather than refused. */
+static bool is_unlimited_on_terminal(const pz_answer *answer, FILE *out) {
+    return answer->page.limit == UINT64_MAX && isatty(fileno(out));
+}
+
+pz_status pz_answer_request_precheck(const pz_answer_request *request, const pz_records *records,
+                                     FILE *out, pz_error *error) {
     pz_answer answer = request->answer;
     answer.records = records->items;
     answer.count = records->count;
-    answer.page.colour = pz_terminal_supports_ansi(descriptor);
+    return is_unlimited_on_terminal(&answer, out)
+               ? PZ_OK
+               : pz_answer_check_min_size(&answer, request->max_size, error);
+}
+
+pz_status pz_answer_write_file(const pz_answer_request *request, const pz_records *records,
+                               pz_outfile *file, pz_error *error) {
+    pz_answer answer = request->answer;
+    answer.records = records->items;
+    answer.count = records->count;
+    answer.page.colour = pz_terminal_supports_ansi(fileno(file->out));
 
     pz_answer_size extent = {0};
     PZ_TRY(pz_answer_measure(&answer, &extent, error));
     warn_of_unused_paging(&answer, &extent);
-    const bool too_many_for_terminal = extent.boards > MAX_BOARDS_ON_A_TERMINAL &&
-                                       answer.page.limit == UINT64_MAX && isatty(descriptor);
+    const bool too_many_for_terminal =
+        extent.boards > MAX_BOARDS_ON_A_TERMINAL && is_unlimited_on_terminal(&answer, file->out);
     if (too_many_for_terminal)
         answer.format = PZ_FORMAT_COUNT;
     else

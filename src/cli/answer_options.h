@@ -38,6 +38,10 @@ pz_status pz_invocation_answer_request(const pz_invocation *invocation, pz_answe
 pz_status pz_invocation_selector(const pz_invocation *invocation, pz_selector *selector,
                                  pz_error *error);
 
+/* Before the records are counted: fails if their lists are certain to be too long to write. */
+pz_status pz_answer_request_precheck(const pz_answer_request *request, const pz_records *records,
+                                     FILE *out, pz_error *error);
+
 /* Writes the records' answer and commits the file, unless its lists are too long. */
 pz_status pz_answer_write_file(const pz_answer_request *request, const pz_records *records,
                                pz_outfile *file, pz_error *error);

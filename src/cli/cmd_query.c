@@ -9,9 +9,11 @@
 #include "store/tables/records.h"
 
 static pz_status require_values(const pz_invocation *invocation, pz_store *store,
-                                pz_answer_format format, const char *selector, pz_records *records,
-                                pz_error *error) {
+                                const pz_answer_request *request, const char *selector,
+                                pz_records *records, pz_error *error) {
+    const pz_answer_format format = request->answer.format;
     PZ_TRY(pz_want_for_format(records, format, error));
+    PZ_TRY(pz_answer_request_precheck(request, records, stdout, error));
     char *database = pz_invocation_database_option(invocation);
     const pz_advice advice = {database, selector};
     const pz_status status = pz_format_is_rows(format) || format == PZ_FORMAT_INPUT
@@ -22,16 +24,18 @@ static pz_status require_values(const pz_invocation *invocation, pz_store *store
 }
 
 static pz_status load_selected(const pz_invocation *invocation, pz_store *store,
-                               pz_answer_format format, pz_records *records, pz_error *error) {
+                               const pz_answer_request *request, pz_records *records,
+                               pz_error *error) {
     pz_status status;
     pz_selector selector = {0};
     pz_buffer to_sweep = {0};
     PZ_TRY_OUT(pz_invocation_selector(invocation, &selector, error));
     PZ_TRY_OUT(pz_store_select_records(store, &selector, records, error));
-    if (format == PZ_FORMAT_COUNT) /* sweeping want=first again would not bring a count */
+    if (request->answer.format ==
+        PZ_FORMAT_COUNT) /* sweeping want=first again would not bring a count */
         selector.values[PZ_KEY_WANT].count = 0;
     pz_selector_write(&selector, &to_sweep);
-    status = require_values(invocation, store, format, pz_buffer_text(&to_sweep), records, error);
+    status = require_values(invocation, store, request, pz_buffer_text(&to_sweep), records, error);
 out:
     pz_buffer_free(&to_sweep);
     pz_selector_free(&selector);
@@ -39,12 +43,13 @@ out:
 }
 
 static pz_status load_input(const pz_invocation *invocation, pz_store *store,
-                            pz_answer_format format, pz_records *records, pz_error *error) {
+                            const pz_answer_request *request, pz_records *records,
+                            pz_error *error) {
     pz_status status;
     pz_input input = {0};
     PZ_TRY_OUT(pz_store_resolve_input(store, invocation->args[0], &input, error));
     PZ_TRY_OUT(pz_store_input_records(store, &input, records, error));
-    status = require_values(invocation, store, format, NULL, records, error);
+    status = require_values(invocation, store, request, NULL, records, error);
     if (status != PZ_OK)
         pz_error_prefix(error, "%s/%s", input.dataset, input.name);
 out:
@@ -65,8 +70,8 @@ static pz_status run_query(pz_invocation *invocation, pz_error *error) {
     request.answer.page.chunks = &chunks.source;
     PZ_TRY_OUT(pz_store_begin_read(store, error));
     status = pz_invocation_has_selector(invocation)
-                 ? load_selected(invocation, store, request.answer.format, &records, error)
-                 : load_input(invocation, store, request.answer.format, &records, error);
+                 ? load_selected(invocation, store, &request, &records, error)
+                 : load_input(invocation, store, &request, &records, error);
     PZ_TRY_OUT(pz_store_end(store, status, error));
     PZ_TRY_OUT(pz_outfile_open(&file, "-", error));
     status = pz_answer_write_file(&request, &records, &file, error);

@@ -63,6 +63,7 @@ static pz_status run_solve(pz_invocation *invocation, pz_error *error) {
                    : read_cases(invocation, output, &input, error));
     PZ_TRY_OUT(pz_want_for_format(records, request.answer.format, error));
     PZ_TRY_OUT(pz_outfile_open(&file, output, error)); /* a bad path must fail before solving */
+    PZ_TRY_OUT(pz_answer_request_precheck(&request, records, file.out, error));
     PZ_TRY_OUT(pz_solve(records->items, records->count, &options, error));
     status = pz_answer_write_file(&request, records, &file, error);
 out:

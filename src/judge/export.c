@@ -126,8 +126,8 @@ static pz_status find_answer(exporter *self, const test *wanted, pz_answer *answ
     if (self->loaded != wanted->input) {
         self->loaded = NULL;
         pz_records_free(&self->records);
-        PZ_TRY(pz_dataset_answer(self->store, wanted->input, options->database, &self->records,
-                                 error));
+        PZ_TRY(pz_dataset_answer(self->store, wanted->input, options->database, &options->max_size,
+                                 &self->records, error));
         self->loaded = wanted->input;
     }
     *answer = (pz_answer){

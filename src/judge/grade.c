@@ -23,7 +23,7 @@ pz_status pz_test_set_load(pz_test_set *test_set, pz_store *store, const char *d
         test_set->tests[test_set->count] = input;
         pz_records *truth = &test_set->truths[test_set->count++];
         *truth = pz_records_empty();
-        PZ_TRY(pz_dataset_answer(store, input, database, truth, error));
+        PZ_TRY(pz_dataset_answer(store, input, database, NULL, truth, error));
     }
     if (test_set->count == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT,

@@ -50,6 +50,9 @@ typedef struct {
     /* Whether the wants call for a stored list. False while the count is unknown. */
     bool (*wanted)(const pz_record *record);
 
+    /* A quick lower bound on the count, up to rounding. */
+    double (*min_boards)(const pz_case *key);
+
     /* How many boards the options would show of a counted record, and their bytes in the judge's
      * format. Fails with PZ_BAD_INPUT if the list or the offset is past a limit. */
     pz_status (*measure)(const pz_record *record, const pz_output_options *options, double *boards,

@@ -134,6 +134,22 @@ class Lists(Scratch):
         self.refused("solve", "knights n=8 k=6", "--format", "svg", saying="--max-size")
         self.refused("solve", "knights n=8 k=7", "--format", "board", saying="--max-size")
 
+    def test_a_list_that_is_sure_to_be_too_long_is_not_counted(self):
+        case, words = "knights n=18 k=60", ["would take at least", "--max-size of 10 GiB"]
+        for options in [], ["--format", "board"], ["--format", "svg"], ["--limit", 10 ** 9]:
+            self.refused("solve", case, *options, saying=words)
+        self.refused("solve", case, "--offset", 10 ** 18, "--limit", 1, saying="--offset")
+        self.pz("sweep", case, "want=count")
+        self.refused("query", case, saying=words)
+        self.refused("export", "sweeps", "out", saying=words)
+        self.refused("query", case, "--limit", 1, status=3, saying="pending")
+
+    def test_the_bound_refuses_no_list_that_fits(self):
+        """On one row the bound is the count."""
+        answer = knights_answer(1, 13, 6)
+        self.assertEqual(self.pz("solve", "knights m=1 n=13 k=6", "--max-size", len(answer)).out,
+                         answer)
+
     def on_a_terminal(self, *words, env=None):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
@@ -153,6 +169,8 @@ class Lists(Scratch):
         shown, hint = self.on_a_terminal("solve", "knights n=8 k=8")
         self.assertEqual(shown, self.pz("solve", "knights n=8 k=8", "--format", "count").out)
         self.assertIn("--limit", hint)
+        shown, _ = self.on_a_terminal("solve", "knights n=100 k=4")
+        self.assertRegex(shown, r"^\d{15}\n$")
         shown, hint = self.on_a_terminal("solve", "knights m=1 n=16 k=7", "--limit", 10001)
         self.assertEqual((shown.count("\n\n"), hint), (10001, ""))
 

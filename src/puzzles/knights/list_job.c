@@ -26,7 +26,7 @@ static pz_status too_long(pz_error *error) {
 }
 
 /* Any k knights of a largest placement are a board. */
-static double min_boards(const pz_case *key) {
+double pz_knights_min_boards(const pz_case *key) {
     const uint64_t max = pz_knights_maximum(key->m, key->n), k = key->k;
     double boards = k <= max;
     for (uint64_t i = 0; i < k && i + k < max && boards < 0x1p64; i++)
@@ -36,7 +36,7 @@ static double min_boards(const pz_case *key) {
 
 pz_status pz_knights_validate_list(const pz_case *key, pz_error *error) {
     PZ_TRY(pz_knights_graph_validate(key->m, key->n, error));
-    return min_boards(key) < 0x1p63 ? PZ_OK : too_long(error);
+    return pz_knights_min_boards(key) < 0x1p63 ? PZ_OK : too_long(error);
 }
 
 bool pz_knights_list_wanted(const pz_record *record) {

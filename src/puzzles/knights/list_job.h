@@ -5,6 +5,9 @@
 
 extern const pz_job_kind pz_knights_list_kind;
 
+/* A lower bound on the count, up to rounding. */
+double pz_knights_min_boards(const pz_case *key);
+
 /* Fails with PZ_BAD_INPUT if it is clear even without a count that the list cannot be stored. */
 pz_status pz_knights_validate_list(const pz_case *key, pz_error *error);
 

@@ -86,6 +86,7 @@ static const pz_job_kind *const kinds[] = {PZ_KNIGHTS_COUNT_KINDS, &pz_knights_l
 static const pz_list_support lists = {
     .max_cells = PZ_KNIGHTS_LIST_MOST_CELLS,
     .wanted = pz_knights_list_wanted,
+    .min_boards = pz_knights_min_boards,
     .measure = pz_knights_measure,
     .label = pz_knights_label_chunk,
     .verify = pz_list_audit,
