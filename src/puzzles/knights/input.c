@@ -1,4 +1,6 @@
-/* The judge's input: one case a line, as `3 3 5` or as `M =3, N =3, K =5` in any order. */
+/* The judge's input: one case a line, as `3 3 5` or as `M =3, N =3, K =5` in any order. A caption
+ * such as `Input:` may come before a case, and a file of one case may spread its values over
+ * several lines. */
 #include <ctype.h>
 #include <string.h>
 
@@ -7,7 +9,9 @@
 
 enum { FIELDS = 3 };
 
-static const char LABELS[] = "MNK", SEPARATORS[] = PZ_BLANKS ",;";
+#define SEPARATORS PZ_BLANKS ",;"
+
+static const char LABELS[] = "MNK";
 static const char EXPECTED[] = "expected M N K on one line, as in '3 3 5' or 'M=3, N=3, K=5'";
 
 typedef struct {
@@ -112,16 +116,97 @@ static bool has_standard_layout(const parser *line) {
     return strcmp(line->text, plain) == 0 || strcmp(line->text, labelled) == 0;
 }
 
-static pz_status read_case(pz_lines *lines, const char *text, pz_case *key, pz_error *error) {
-    parser line = {lines, text, pz_skip(text, PZ_BLANKS), .count = 0};
-    for (; *line.at; line.at += strspn(line.at, SEPARATORS))
-        PZ_TRY(take_field(&line, error));
+/* Skips words that end in a colon or come before M=, N= or K=. Looks no further than the line. */
+static const char *skip_caption(const char *text) {
+    if (!isalpha((unsigned char)*text) && (unsigned char)*text < 0x80)
+        return text;
+    for (const char *at = text; *at && *at != '\n' && *at != '='; at++) {
+        const char *label = at;
+        if ((at == text || pz_is_blank(at[-1])) && take_label(&label) < FIELDS)
+            return at;
+        if (*at == ':')
+            return pz_skip(at + 1, PZ_BLANKS);
+    }
+    return text;
+}
+
+typedef struct {
+    size_t labels, numbers, words; /* the numbers are among the words */
+} word_counts;
+
+/* Counts up to the end of the line, or of the text if `separators` has the line end. */
+static word_counts count_words(const char *at, const char *separators) {
+    word_counts counts = {0};
+    for (; *at && *at != '\n'; at = pz_skip(at, separators)) {
+        if (take_label(&at) < FIELDS) {
+            counts.labels++;
+            at = pz_skip(at, "-." PZ_DIGITS);
+            continue;
+        }
+        counts.numbers += isdigit((unsigned char)at[*at == '-']) != 0;
+        counts.words++;
+        at += strcspn(at, SEPARATORS "\n");
+    }
+    return counts;
+}
+
+static const char *first_value(const char *preview) {
+    return pz_skip(skip_caption(pz_skip(preview, PZ_BLANKS "\n")), PZ_BLANKS "\n");
+}
+
+/* Only such a file may break its case over lines, as scanf allows. In any other, a line with a
+ * value missing would silently take one from the next case. */
+static bool has_three_values(const char *preview) {
+    const word_counts all = count_words(first_value(preview), SEPARATORS "\n");
+    return all.numbers == all.words && all.labels + all.numbers == FIELDS;
+}
+
+int32_t pz_knights_detect(const char *preview) {
+    const char *start = pz_skip(preview, PZ_BLANKS "\n"), *values = first_value(preview);
+    const word_counts first = count_words(values, SEPARATORS);
+    if (first.labels >= 2)
+        return 2;
+    if ((first.numbers == FIELDS && first.words == FIELDS) || has_three_values(preview))
+        return values == start ? 2 : 1; /* prose may have a caption and three numbers */
+    const word_counts line = count_words(start, SEPARATORS);
+    return line.labels == 1 || (line.numbers >= 2 && line.words <= FIELDS + 1);
+}
+
+static pz_status next_filled_line(pz_lines *lines, pz_line *line, pz_error *error) {
+    for (;;) {
+        PZ_TRY(pz_lines_next(lines, line, error));
+        if (!line->text || line->length > 0)
+            return PZ_OK;
+        pz_lines_forgive(lines, "an extra empty line");
+    }
+}
+
+static pz_status take_fields(parser *line, pz_error *error) {
+    for (; *line->at; line->at = pz_skip(line->at, SEPARATORS))
+        PZ_TRY(take_field(line, error));
+    if (!has_standard_layout(line))
+        pz_lines_forgive(line->lines,
+                         "a case that is not laid out as '3 3 5' or 'M =3, N =3, K =5'");
+    return PZ_OK;
+}
+
+static pz_status read_case(pz_lines *lines, const char *text, bool may_span, pz_case *key,
+                           pz_error *error) {
+    parser line = {lines, text, skip_caption(pz_skip(text, PZ_BLANKS)), .count = 0};
+    PZ_TRY(take_fields(&line, error));
+    while (line.count == 0 || (may_span && line.count < FIELDS)) {
+        pz_line next;
+        PZ_TRY(next_filled_line(lines, &next, error));
+        if (!next.text)
+            return PZ_FAIL_AT(lines, 0, error, "the file ends within a case; %s", EXPECTED);
+        line.text = next.text;
+        line.at = pz_skip(next.text, PZ_BLANKS);
+        PZ_TRY(take_fields(&line, error));
+    }
     for (size_t field = 0; field < FIELDS; field++)
         if (!line.given[field])
             return PZ_FAIL_AT(lines, column_of(&line), error, "%c is missing; %s", LABELS[field],
                               EXPECTED);
-    if (!has_standard_layout(&line))
-        pz_lines_forgive(lines, "a case that is not laid out as '3 3 5' or 'M =3, N =3, K =5'");
     *key = (pz_case){&pz_knights_puzzle, (uint32_t)line.values[0], (uint32_t)line.values[1],
                      .k = line.values[2]};
     if (pz_knights_puzzle.validate(key, PZ_KNIGHTS_DEFAULT_WANTS, error) != PZ_OK)
@@ -130,33 +215,18 @@ static pz_status read_case(pz_lines *lines, const char *text, pz_case *key, pz_e
 }
 
 pz_status pz_knights_read(pz_lines *lines, pz_case_sink *sink, pz_error *error) {
+    const char *preview;
+    PZ_TRY(pz_lines_preview(lines, &preview, error));
+    const bool may_span = has_three_values(preview);
     pz_line line;
-    PZ_TRY(pz_lines_next_filled(lines, &line, error));
+    PZ_TRY(next_filled_line(lines, &line, error));
     if (!line.text)
         return PZ_FAIL_AT(lines, 0, error, "the file is empty; %s", EXPECTED);
     while (line.text) {
         pz_case key;
-        PZ_TRY(read_case(lines, line.text, &key, error));
+        PZ_TRY(read_case(lines, line.text, may_span, &key, error));
         PZ_TRY(sink->take(sink, &key, PZ_KNIGHTS_DEFAULT_WANTS, error));
-        PZ_TRY(pz_lines_next_filled(lines, &line, error));
+        PZ_TRY(next_filled_line(lines, &line, error));
     }
     return PZ_OK;
-}
-
-int32_t pz_knights_detect(const char *preview) {
-    size_t labels = 0, numbers = 0, words = 0;
-    const char *at = preview + strspn(preview, " \t\n");
-    for (; *at && *at != '\n'; at += strspn(at, SEPARATORS)) {
-        if (take_label(&at) < FIELDS) {
-            labels++;
-            at += strspn(at, "-." PZ_DIGITS);
-            continue;
-        }
-        numbers += isdigit((unsigned char)at[*at == '-']) != 0;
-        words++;
-        at += strcspn(at, " \t,;\n");
-    }
-    if (labels >= 2 || (numbers == FIELDS && words == FIELDS))
-        return 2;
-    return labels == 1 || (numbers >= 2 && words <= FIELDS + 1);
 }
