@@ -40,6 +40,21 @@ pz_status pz_invocation_selector(const pz_invocation *invocation, pz_selector *s
     return pz_selector_parse(selector, invocation->args, invocation->arg_count, error);
 }
 
+pz_status pz_invocation_open_output(const pz_invocation *invocation, pz_outfile *file,
+                                    pz_error *error) {
+    const char *path = pz_invocation_text(invocation, "output");
+    if (path && pz_file_is_sqlite(path))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s is a database, which -o would replace; give it another name", path);
+    return pz_outfile_open(file, path ? path : "-", error);
+}
+
+pz_status pz_output_commit(pz_outfile *file, pz_status status, pz_error *error) {
+    if ((fflush(file->out) != 0 || ferror(file->out)) && errno == EPIPE)
+        return PZ_OK; /* SIGPIPE was ignored, and the reader closed the pipe */
+    return status == PZ_OK ? pz_outfile_commit(file, error) : status;
+}
+
 static bool shows_a_list(const pz_answer *answer) {
     for (size_t i = 0; i < answer->count && pz_format_shows_lists(answer->format); i++)
         if (answer->records[i].key.puzzle->lists)
@@ -92,11 +107,7 @@ pz_status pz_answer_write_file(const pz_answer_request *request, const pz_record
         PZ_TRY(pz_answer_size_check(&extent, request->max_size, error));
 
     __fsetlocking(file->out, FSETLOCKING_BYCALLER);
-    const pz_status status = pz_answer_write(&answer, file->out, error);
-    if ((fflush(file->out) != 0 || ferror(file->out)) && errno == EPIPE)
-        return PZ_OK; /* SIGPIPE was ignored, and the reader closed the pipe */
-    PZ_TRY(status);
-    PZ_TRY(pz_outfile_commit(file, error));
+    PZ_TRY(pz_output_commit(file, pz_answer_write(&answer, file->out, error), error));
     if (too_many_for_terminal)
         pz_warn("that is the count: more than %s boards are too many for a terminal; add --limit "
                 "10 to see some, or send them all to a file or a pipe",

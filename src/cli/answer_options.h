@@ -38,6 +38,13 @@ pz_status pz_invocation_answer_request(const pz_invocation *invocation, pz_answe
 pz_status pz_invocation_selector(const pz_invocation *invocation, pz_selector *selector,
                                  pz_error *error);
 
+/* Opens the file of -o, or stdout. Refuses to replace a database. */
+pz_status pz_invocation_open_output(const pz_invocation *invocation, pz_outfile *file,
+                                    pz_error *error);
+
+/* Commits the file if the writer's `status` is PZ_OK. A closed pipe is no failure. */
+pz_status pz_output_commit(pz_outfile *file, pz_status status, pz_error *error);
+
 /* Before the records are counted: fails if their lists are certain to be too long to write. */
 pz_status pz_answer_request_precheck(const pz_answer_request *request, const pz_records *records,
                                      FILE *out, pz_error *error);

@@ -1,6 +1,5 @@
-/* puzzledb generate: a judge input of random boards. */
-#include "cli/command.h"
-#include "puzzles/puzzle.h"
+/* puzzledb generate: a judge input of random or hard boards. */
+#include "cli/answer_options.h"
 
 /* Writes the cases that a puzzle generates. The heading waits for the first, so that a refused
  * option writes nothing. */
@@ -37,27 +36,40 @@ static pz_status run(pz_invocation *invocation, pz_error *error) {
                        "%s has no random cases; name its cases with a selector, as in "
                        "'puzzledb sweep %s n=4..8'",
                        puzzle->name, puzzle->name);
-    case_writer writer = {.sink = {write_case}, .count = 10, .out = stdout};
+    case_writer writer = {.sink = {write_case}, .count = 10};
     uint64_t seed = 1;
+    pz_outfile file = {0};
     PZ_TRY(pz_invocation_count(invocation, "count", 1, PZ_MAX_CASES, &writer.count, error));
     PZ_TRY(pz_invocation_count(invocation, "seed", 0, UINT64_MAX, &seed, error));
     const request asked = {{writer.count, seed, &writer.sink, option}, invocation};
-    const pz_status status = puzzle->generate(&asked.generator, error);
-    return status == PZ_STOPPED ? PZ_OK : status; /* pz_main reports the write error */
+    pz_status status;
+    PZ_TRY_OUT(pz_invocation_open_output(invocation, &file, error));
+    writer.out = file.out;
+    status = puzzle->generate(&asked.generator, error);
+    if (status == PZ_OK || status == PZ_STOPPED) /* by a write error, which this reports */
+        status = pz_output_commit(&file, PZ_OK, error);
+out:
+    pz_outfile_close(&file);
+    return status;
 }
 
 const pz_command pz_generate_command = {
     .name = "generate",
     .usage = "tour",
-    .summary = "Write a judge input of random boards",
-    .description = "Writes the boards to stdout. Each draws its numbers of knights and pawns from "
-                   "those given, and then its squares, all evenly; some boards will have no tour. "
-                   "The same options give the same bytes on every machine.",
+    .summary = "Write a judge input of random or hard boards",
+    .description =
+        "Each board draws its numbers of knights and pawns from those given, and then its squares, "
+        "all uniformly; without --possible some will have no tour. The same options give the same "
+        "bytes on every machine.\n"
+        "Random boards are weak tests. --hard searches for boards with a long tour (moves) or a "
+        "large breadth-first search (states), which takes up to a few seconds a board. They all "
+        "have a tour, and by default 14 knights and 0..42 pawns.",
     .examples =
         (const pz_example[]){
-            {"generate tour --count 100 --seed 7 > 7.in", "a test within the judge's limits"},
-            {"generate tour --knights 14 --pawns 0..4",
+            {"generate tour --count 100 --seed 7 -o 7.in", "a test within the judge's limits"},
+            {"generate tour --knights 14 --pawns 0..4 --possible",
              "open boards with the judge's most knights"},
+            {"generate tour --hard moves --count 1", "a tour of 45 moves or more"},
             {0},
         },
     .options =
@@ -67,7 +79,11 @@ const pz_command pz_generate_command = {
              .value = "RANGE",
              .help = "knights on a board, up to 20 (default 2..14)"},
             {.name = "pawns", .value = "RANGE", .help = "pawns on a board (default 0..20)"},
+            {.name = "possible", .help = "only boards that have a tour"},
+            {"hard", 0, "WHAT", "search for boards that need many of these",
+             (const char *const[]){"moves", "states", NULL}},
             {.name = "seed", .value = "N", .help = "another seed gives other boards (default 1)"},
+            {"output", 'o', "FILE", "write to FILE, whole or not at all", NULL},
             {0},
         },
     .min_args = 1,

@@ -2,41 +2,30 @@
 #include <string.h>
 
 #include "base/quantity.h"
-#include "cli/command.h"
-#include "io/outfile.h"
+#include "cli/answer_options.h"
 #include "report/report.h"
-
-static pz_status save(const char *path, pz_bytes page, pz_error *error) {
-    pz_outfile file = {0};
-    pz_status status = pz_outfile_open(&file, path, error);
-    if (status == PZ_OK) {
-        fwrite(page.data, 1, page.size, file.out);
-        status = pz_outfile_commit(&file, error);
-    }
-    pz_outfile_close(&file);
-    return status;
-}
 
 static pz_status run(pz_invocation *invocation, pz_error *error) {
     const char *path = pz_invocation_text(invocation, "output");
     if (!path)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "report needs a file to write, as in 'puzzledb report -o report.html'");
-    if (pz_file_is_sqlite(path))
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "'%s' is a database; -o names the page to write, and --db the database",
-                       path);
-    pz_store *store;
-    PZ_TRY(pz_invocation_open(invocation, PZ_STORE_READ, &store, error));
+    pz_status status;
+    pz_store *store = NULL;
+    pz_outfile file = {0};
     pz_buffer html = {0};
-    pz_status status = pz_report_write(store, &html, error);
-    pz_store_close(store);
-    if (status == PZ_OK)
-        status = save(path, pz_buffer_bytes(&html), error);
+    PZ_TRY_OUT(pz_invocation_open_output(invocation, &file, error));
+    PZ_TRY_OUT(pz_invocation_open(invocation, PZ_STORE_READ, &store, error));
+    PZ_TRY_OUT(pz_report_write(store, &html, error));
+    fwrite(html.data, 1, html.size, file.out);
+    status = pz_output_commit(&file, PZ_OK, error);
     if (status == PZ_OK && strcmp(path, "-") != 0)
         pz_invocation_note(invocation, "Wrote %s (%s); open it in a browser.", path,
                            pz_format_size((double)html.size).text);
+out:
     pz_buffer_free(&html);
+    pz_outfile_close(&file);
+    pz_store_close(store);
     return status;
 }
 

@@ -49,10 +49,6 @@ static pz_status run_solve(pz_invocation *invocation, pz_error *error) {
     const char *output =
         pz_invocation_flag(invocation, "output") ? pz_invocation_text(invocation, "output") : "-";
     request.answer.format = pz_invocation_choice(invocation, "format", format_implied_by(output));
-    if (pz_file_is_sqlite(output))
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "%s is a database, which the answer would replace; give -o another name",
-                       output);
 
     pz_status status;
     pz_case_file input = {.records = pz_records_empty()};
@@ -62,7 +58,7 @@ static pz_status run_solve(pz_invocation *invocation, pz_error *error) {
                    ? select_cases(invocation, records, error)
                    : read_cases(invocation, output, &input, error));
     PZ_TRY_OUT(pz_want_for_format(records, request.answer.format, error));
-    PZ_TRY_OUT(pz_outfile_open(&file, output, error)); /* a bad path must fail before solving */
+    PZ_TRY_OUT(pz_invocation_open_output(invocation, &file, error)); /* before the work */
     PZ_TRY_OUT(pz_answer_request_precheck(&request, records, file.out, error));
     PZ_TRY_OUT(pz_solve(records->items, records->count, &options, error));
     status = pz_answer_write_file(&request, records, &file, error);

@@ -28,7 +28,7 @@ def boards_of(text):
 class Answers(Scratch):
     def test_judge_set_is_valid_and_answered(self):
         inputs = sorted(JUDGE.glob("*.in"))
-        self.assertEqual(len(inputs), 6)
+        self.assertEqual(len(inputs), 8)
         for path in inputs:
             with self.subTest(path.name):
                 self.pz("check", path)
@@ -195,12 +195,56 @@ class Generating(Scratch):
         for letter, numbers in ("N", {0, 18, 19, 20}), ("P", {41, 42}), ("Q", {1}), ("B", {1}):
             self.assertEqual({board.count(letter) for board in boards}, numbers)
 
+    def generate(self, options, **how):
+        return self.pz("generate", "tour", *options.split(), **how).out
+
+    def moves(self, text):
+        return self.pz("solve", "-", "--format", "count", stdin=text).out.split()
+
+    def test_possible_boards_all_have_a_tour(self):
+        options = "--count 100 --knights 14 --pawns 15,25"
+        self.assertIn("impossible", self.moves(self.generate(options)))
+        text = self.generate(options + " --possible")
+        self.assertNotIn("impossible", self.moves(text))
+        self.assertEqual({(board.count("N"), board.count("P")) for board in boards_of(text)},
+                         {(14, 15), (14, 25)})
+
+    def test_searches_give_the_same_boards_on_every_kernel(self):
+        """These were found with the AVX2 kernel."""
+        hardest = boards_of((JUDGE / "hard-moves.in").read_text())[0].replace("\n", "/")
+        for options, rows in [
+            ("--hard moves", hardest),
+            ("--hard states --knights 8",
+             "..NPN.../...NPP../...PNP../......Q./......../.PN...../..PP...B/.NN....N"),
+            ("--possible --knights 14 --pawns 40",
+             "PPPPNPPP/PPPPN.PP/P.PPBP.P/PPPNPQNN/PPNN.NNP/PNN..NPP/PP.PPNPP/PNP.PPPP"),
+        ]:
+            self.assertEqual(self.generate(options + " --count 1", env={"PUZZLEDB_ISA": "scalar"}),
+                             one_board(rows))
+
+    def test_hard_boards_keep_to_the_numbers_asked_for(self):
+        for goal in "moves", "states":
+            text = self.generate(f"--hard {goal} --count 1 --knights 3 --pawns 7..8")
+            self.assertNotIn("impossible", self.moves(text))
+            self.assertIn((text.count("N"), text.count("P")), [(3, 7), (3, 8)])
+
+    def test_an_output_file_is_whole_or_untouched(self):
+        self.assertEqual(self.generate("-o a.in"), "")
+        self.refused("generate", "tour", "--possible", "--knights", 14, "--pawns", "0,48", "-o",
+                     "a.in", saying="found no board with 14 knights and 48 pawns that has a tour")
+        self.assertEqual((self.dir / "a.in").read_text(), self.generate(""))
+        self.refused("generate", "tour", "--count", 1000, "-o", "/dev/full", status=4,
+                     saying="No space left")
+        self.pz("ingest", "a.in")
+        self.refused("generate", "tour", "-o", self.db, saying="is a database")
+
     def test_refusals(self):
         for words, saying in [
             ("tour --knights 2..21", "--knights '2..21': the limit is 20"),
             ("tour --knights 9..3", "--knights '9..3'"),
             ("tour --pawns all", "expected a number"),
             ("tour --pawns 49", "14 knights and 49 pawns do not fit"),
+            ("tour --hard long", "expected moves or states"),
             ("tour --count 0", "--count"),
             ("tour --count 10000001", "--count"),
             ("queens", "queens has no random cases"),

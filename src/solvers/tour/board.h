@@ -34,6 +34,13 @@ static inline uint32_t pz_square_count(pz_squares squares) {
     return (uint32_t)(((squares + (squares >> 4)) & 0x0f0f0f0f0f0f0f0f) * PZ_RANK_1 >> 56);
 }
 
+/* One of the bits of a set that is not empty, each as likely. */
+static inline uint32_t pz_random_member(pz_random *random, uint64_t set) {
+    for (uint32_t skip = pz_random_below(random, pz_square_count(set)); skip > 0; skip--)
+        pz_take_square(&set);
+    return pz_first_square(set);
+}
+
 /* These squares and their neighbours. */
 static inline pz_squares pz_around(pz_squares squares) {
     squares |= (squares & ~PZ_RANK_8) << 1 | (squares & ~PZ_RANK_1) >> 1;
