@@ -1,6 +1,8 @@
 /* The state of a whole database, in a size that does not grow with it: what the report shows. */
 #pragma once
 
+#include <puzzledb/tour.h>
+
 #include "puzzles/puzzle.h"
 #include "store/stats.h"
 #include "store/work/forecast.h"
@@ -17,9 +19,9 @@ static inline char *const *pz_excerpt_row(const pz_excerpt *excerpt, size_t row)
 }
 
 enum {
-    PZ_SUMMARY_BOARDS = 56, /* enough for every shape up to 10x10 */
-    PZ_SUMMARY_KS = 170,    /* enough for every K of 18x18 */
-    PZ_SUMMARY_MOVES = 64,  /* longer tours count as the last length */
+    PZ_SUMMARY_BOARDS = 56,                /* enough for every shape up to 10x10 */
+    PZ_SUMMARY_KS = 243,                   /* enough for every K of 22x22 */
+    PZ_SUMMARY_MOVES = PZ_TOUR_MOST_STOPS, /* more than any tour has */
     PZ_SUMMARY_HARDEST = 6,
 };
 

@@ -45,8 +45,9 @@ static pz_short_text bar_label(uint64_t count, size_t width) {
 static void draw_bar(pz_buffer *html, size_t x, size_t width, size_t moves, uint64_t count,
                      uint64_t tallest) {
     const size_t middle = x + width / 2;
-    pz_buffer_printf(html, "<text class=\"middle\" x=\"%zu\" y=\"%d\">%zu</text>", middle,
-                     BOTTOM + 18, moves);
+    if (width > 2 * LETTER + 2 || moves % 5 == 0) /* or the labels would touch */
+        pz_buffer_printf(html, "<text class=\"middle\" x=\"%zu\" y=\"%d\">%zu</text>", middle,
+                         BOTTOM + 18, moves);
     if (count == 0)
         return;
     const double height = 1 + (BOTTOM - TOP - 1) * (double)count / (double)tallest;

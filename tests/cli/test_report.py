@@ -133,21 +133,45 @@ class Report(Scratch):
         self.assertEqual(next(boards[3].all("rect")).text, "K=500000000000: 2")
         self.assertEqual(section.rows()[1:], [["3×3", "5", "94"], ["4×4", "8", "1,365"]])
 
+    def test_the_largest_boards_and_counts_are_shown_whole(self):
+        """Such counts take too long for a test, so these are made up."""
+        self.pz("sweep", "knights", "n=0..18", "want=count")
+        self.pz("sweep", "queens", "n=30", "want=first")
+        self.rows("WITH RECURSIVE each(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM each LIMIT 243) "
+                  "INSERT INTO puzzle_case (id, puzzle, m, n, k, wants, done, checksum) "
+                  "SELECT (-2 << 48) + 1000 * n + k, 'knights', n, n, k, 2, 1, 0 "
+                  "FROM (SELECT i AS n FROM each WHERE i BETWEEN 19 AND 22), "
+                  "(SELECT i AS k FROM each) WHERE k <= (n * n + 1) / 2")
+        self.rows("UPDATE puzzle_case SET done = 1, solutions = substr(?, 1, 76 - abs(k - 75) / 3)",
+                  "1234567890" * 8)
+        self.rows("UPDATE puzzle_case SET solutions = ?, distinct_solutions = ? "
+                  "WHERE puzzle = 'queens'", str(2 ** 68 + 1), str(2 ** 65 + 1))
+        page = self.report()
+        *boards, _ = page.sections["knights"].all("g")
+        cells = list(boards[-1].all("rect"))
+        self.assertEqual((len(boards), len(cells), cells[75].text), (23, 243, "K=75: 1.234e75"))
+        self.assertLess(int(cells[-1].attributes["x"]), 900)
+        self.assertNotIn("left out", page.sections["knights"].text)
+        queens = page.sections["queens"]
+        self.assertEqual(queens.rows()[1][2:4], [f"{2 ** 68 + 1:,}", f"{2 ** 65 + 1:,}"])
+        self.assertEqual([dot.text for dot in queens.all("circle")],
+                         [f"N=30: {2 ** 68 + 1:,}", f"N=30: {2 ** 65 + 1:,}"])
+
     def test_the_heat_map_says_what_it_leaves_out(self):
-        self.pz("sweep", "knights", "m=1", "n=1200..1230", "k=0..200", "want=count")
+        self.pz("sweep", "knights", "m=1", "n=1200..1230", "k=0..299", "want=count")
         self.pz("crunch")
         text = self.report().sections["knights"].text
-        for phrase in "Only the 15 boards", "K above 169 is left out", "K=1: 1,200":
+        for phrase in "Only the 11 boards", "K above 242 is left out", "K=1: 1,200":
             self.assertIn(phrase, text)
 
     def test_the_heat_map_keeps_the_smallest_k_of_all_its_boards(self):
-        for n, k in (1200, "100..199"), (1201, "0..99"), (1202, "300"):
+        for n, k in (1200, "100..299"), (1201, "0..99"), (1202, "400"):
             self.pz("sweep", "knights", "m=1", f"n={n}", f"k={k}", "want=count")
         self.pz("crunch")
         section = self.report().sections["knights"]
-        self.assertIn("K above 169 is left out", section.text)
+        self.assertIn("K above 242 is left out", section.text)
         shown = [int(k) for cell in section.all("rect") for k in re.findall(r"K=(\d+)", cell.text)]
-        self.assertEqual(sorted(shown), list(range(170)))
+        self.assertEqual(sorted(shown), list(range(243)))
 
     def test_the_tours_lengths_and_the_hardest_boards(self):
         tours = self.pz("generate", "tour", "--count", 300, "--knights", "2..8", "--pawns", "0..20")
