@@ -24,6 +24,18 @@ def knights_answer(m, n, k, boards=None):
     return heading + "".join(knights_boards(m, n, k) if boards is None else boards)
 
 
+def lines(*texts):
+    return "".join(f"{text}\n" for text in texts)
+
+
+def usaco_answer(n):
+    """By brute force over the permutations, which come in order."""
+    solutions = [" ".join(map(str, columns)) for columns in itertools.permutations(range(1, n + 1))
+                 if len({c + r for r, c in enumerate(columns)}) == n
+                 and len({c - r for r, c in enumerate(columns)}) == n]
+    return lines(*solutions[:3], len(solutions))
+
+
 def full_disk(size):
     """A preexec_fn after which no file can grow past `size` bytes."""
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
