@@ -104,3 +104,14 @@ SELECT c.m, c.n, c.k, chunk.first_board, chunk.boards, chunk.encoding, chunk.dat
 FROM puzzle_case AS c
 JOIN chunk ON chunk.case_id = c.id
 WHERE c.puzzle = 'knights' AND c.board IS NULL AND c.stored_bytes IS NOT NULL;
+
+-- Each stored count with the job that counted it. The branches are as in input_cases.
+CREATE VIEW provenance AS
+SELECT c.puzzle, c.m, c.n, c.k, c.count_job_id AS job_id,
+       j.seconds, j.finished_at, j.version, j.kernel, j.host
+FROM (SELECT puzzle, CAST(NULL AS INTEGER) AS m, n, CAST(NULL AS INTEGER) AS k, count_job_id
+      FROM puzzle_case WHERE puzzle = 'queens' AND m = 0 AND board IS NULL AND solutions NOT NULL
+      UNION ALL
+      SELECT puzzle, m, n, k, count_job_id
+      FROM puzzle_case WHERE puzzle = 'knights' AND board IS NULL AND solutions NOT NULL) AS c
+LEFT JOIN job AS j ON j.id = c.count_job_id;

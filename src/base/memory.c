@@ -9,11 +9,15 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
-static void *or_exit(void *allocation) {
-    if (allocation)
-        return allocation;
+void pz_exit_out_of_memory(void) {
     fputs("puzzledb: out of memory\n", stderr);
     _exit(PZ_FAILED);
+}
+
+static void *or_exit(void *allocation) {
+    if (!allocation)
+        pz_exit_out_of_memory();
+    return allocation;
 }
 
 static size_t at_least_one(size_t count) {

@@ -12,6 +12,8 @@
 
 #define PZ_NEVER_NULL __attribute__((returns_nonnull, warn_unused_result))
 
+_Noreturn void pz_exit_out_of_memory(void);
+
 /* All of these are released with free(). */
 PZ_NEVER_NULL void *pz_xcalloc(size_t count, size_t size); /* zeroed */
 PZ_NEVER_NULL void *pz_xreallocarray(void *items, size_t count, size_t size);

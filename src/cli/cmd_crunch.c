@@ -122,7 +122,7 @@ pz_status pz_invocation_crunch(pz_invocation *invocation, pz_pool *pool, pz_erro
     if (options.stops_at > 0)
         PZ_TRY(pz_signals_stop_at(options.stops_at, error));
 
-    const pz_store_options opening = {invocation->database, PZ_STORE_WRITE, options.stop,
+    const pz_store_options opening = {invocation->database, PZ_STORE_WRITE, .stop = options.stop,
                                       invocation->quiet};
     pz_store *store;
     pz_crunch_outcome outcome = {0};

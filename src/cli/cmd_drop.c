@@ -11,26 +11,15 @@ typedef struct {
     double seconds; /* of the saved units that were deleted with their jobs */
 } drop_summary;
 
-static pz_status drop_dataset(pz_store *store, const char *dataset, bool results,
-                              drop_summary *dropped, pz_error *error) {
+static pz_status drop_inputs(pz_store *store, const char *dataset, const char *path, bool results,
+                             drop_summary *dropped, pz_error *error) {
     pz_inputs inputs = {0};
-    pz_status status = pz_store_list_inputs(store, dataset, &inputs, error);
+    pz_status status = pz_store_inputs_to_drop(store, dataset, path, &inputs, error);
     if (status == PZ_OK)
         status =
             pz_store_drop_inputs(store, inputs.items, inputs.count, results, &dropped->gc, error);
     dropped->inputs = inputs.count;
     pz_inputs_free(&inputs);
-    return status;
-}
-
-static pz_status drop_input(pz_store *store, const char *path, bool results, drop_summary *dropped,
-                            pz_error *error) {
-    pz_input input = {0};
-    pz_status status = pz_store_resolve_input(store, path, &input, error);
-    if (status == PZ_OK)
-        status = pz_store_drop_inputs(store, &input, 1, results, &dropped->gc, error);
-    dropped->inputs = 1;
-    pz_input_free(&input);
     return status;
 }
 
@@ -60,10 +49,10 @@ static pz_status drop_target(pz_store *store, const pz_invocation *invocation,
     const bool results = pz_invocation_flag(invocation, "results");
     const char *dataset = pz_invocation_text(invocation, "dataset");
     if (dataset)
-        return drop_dataset(store, dataset, results, dropped, error);
+        return drop_inputs(store, dataset, NULL, results, dropped, error);
     if (pz_invocation_has_selector(invocation))
         return drop_selected(store, invocation, results, dropped, error);
-    return drop_input(store, invocation->args[0], results, dropped, error);
+    return drop_inputs(store, NULL, invocation->args[0], results, dropped, error);
 }
 
 static pz_status drop_and_measure(pz_store *store, const pz_invocation *invocation,
@@ -112,12 +101,15 @@ static pz_status run(pz_invocation *invocation, pz_error *error) {
                        "drop takes one of an input, a selector or --dataset NAME; for example: "
                        "puzzledb drop queens n=24..28");
     pz_store *store;
-    PZ_TRY(pz_invocation_open(invocation, PZ_STORE_WRITE, &store, error));
+    const bool dry_run = pz_invocation_flag(invocation, "dry-run");
+    const pz_store_options options = {invocation->database, PZ_STORE_WRITE,
+                                      .quiet = invocation->quiet, .keep_format = dry_run};
+    PZ_TRY(pz_store_open(&options, &store, error));
     drop_summary dropped = {0};
     pz_status status = pz_store_begin_write(store, error);
     if (status == PZ_OK)
         status = drop_and_measure(store, invocation, &dropped, error);
-    if (status == PZ_OK && !pz_invocation_flag(invocation, "dry-run"))
+    if (status == PZ_OK && !dry_run)
         status = pz_store_end(store, status, error);
     pz_store_close(store);
     if (status == PZ_OK)

@@ -19,7 +19,16 @@ struct pz_store {
     double attempt_ends;  /* when an attempt at the write lock gives up; 0 outside one */
     double waiting_since; /* the start of all the attempts */
     bool wait_reported;
+
+    bool
+        migration_uncommitted; /* of a dry run, whose write transaction is therefore open already */
 };
+
+pz_store *pz_store_new(const pz_store_options *options);
+
+/* `name` is as SQLite takes it. Returns SQLite's result code. Readers open for writing too, since
+ * only then can they roll back the journal of a killed writer; SQLite falls back to read-only. */
+int pz_store_connect(pz_store *store, const char *name, bool create);
 
 /* SQLite's busy handler. */
 int pz_store_on_busy(void *context, int earlier_calls);

@@ -4,7 +4,27 @@
 #include "store/connection.h"
 #include "store/statement.h"
 
+static int last_file_errno(const pz_store *store) {
+    int cause = 0;
+    sqlite3_file_control(store->connection, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
+    return cause;
+}
+
+static pz_status explain_io(const pz_store *store, const char *action, const char *cause,
+                            pz_error *error) {
+    return PZ_FAIL(error, PZ_FAILED,
+                   "cannot %s '%s': %s; all that was committed is intact, so run again once "
+                   "the disk works",
+                   action, store->path, cause);
+}
+
+pz_status pz_store_check_reads(const pz_store *store, pz_error *error) {
+    const int cause = last_file_errno(store);
+    return cause ? explain_io(store, "read", strerror(cause), error) : PZ_OK;
+}
+
 pz_status pz_store_damaged(const pz_store *store, const char *what, pz_error *error) {
+    PZ_TRY(pz_store_check_reads(store, error));
     if (store->options.mode == PZ_STORE_VERIFY)
         return PZ_FAIL(error, PZ_DISAGREES, "%s is damaged", what);
     return PZ_FAIL(error, PZ_FAILED, "%s: %s is damaged; 'puzzledb verify' says how to fix it",
@@ -33,7 +53,7 @@ static pz_status explain_read_only(const pz_store *store, int code, pz_error *er
 static const char *system_cause(const pz_store *store, int code) {
     int cause = sqlite3_system_errno(store->connection);
     if (!cause) /* as after a COMMIT */
-        sqlite3_file_control(store->connection, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
+        cause = last_file_errno(store);
     return cause ? strerror(cause) : sqlite3_errstr(code);
 }
 
@@ -43,8 +63,10 @@ pz_status pz_store_error(pz_store *store, int code, pz_error *error) {
     case SQLITE_INTERRUPT:
         return PZ_FAIL(error, PZ_STOPPED, "stopped while waiting for '%s'", store->path);
     case SQLITE_NOTADB:
+        PZ_TRY(pz_store_check_reads(store, error));
         return PZ_FAIL(error, PZ_BAD_INPUT, "'%s' is not an SQLite database", store->path);
     case SQLITE_CORRUPT:
+        PZ_TRY(pz_store_check_reads(store, error));
         return explain_damage(store, error);
     case SQLITE_READONLY:
         return explain_read_only(store, code, error);
@@ -54,11 +76,10 @@ pz_status pz_store_error(pz_store *store, int code, pz_error *error) {
                        "so free some space and run again",
                        store->path);
     case SQLITE_IOERR:
-        return PZ_FAIL(error, PZ_FAILED,
-                       "cannot %s '%s': %s; all that was committed is intact, so run again once "
-                       "the disk works",
-                       code == SQLITE_IOERR_READ ? "read" : "write to", store->path,
-                       system_cause(store, code));
+        return explain_io(store,
+                          code == SQLITE_IOERR_READ || code == SQLITE_IOERR_CORRUPTFS ? "read"
+                                                                                      : "write to",
+                          system_cause(store, code), error);
     case SQLITE_CANTOPEN:
         return PZ_FAIL(error, PZ_FAILED, "cannot open '%s' or its journal: %s", store->path,
                        system_cause(store, code));

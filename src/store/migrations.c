@@ -1,7 +1,9 @@
 #include "store/migrations.h"
 
+#include <assert.h>
 #include <stdio.h>
 
+#include "store/connection.h"
 #include "store/statement.h"
 
 /* Embeds a file in the program as a string. */
@@ -10,33 +12,38 @@
     extern const char(name)[] __attribute__((visibility("hidden")))
 
 EMBED(pz_migration_0001, "migrations/0001_initial.sql");
+EMBED(pz_migration_0002, "migrations/0002_provenance.sql");
 
-const char *const pz_migrations[] = {pz_migration_0001};
+const char *const pz_migrations[] = {pz_migration_0001, pz_migration_0002};
 const size_t pz_migration_count = PZ_COUNT_OF(pz_migrations);
 
-static pz_status check_references(pz_store *store, pz_error *error) {
-    int64_t broken;
-    PZ_TRY(pz_store_integer(store, "SELECT count(*) FROM pragma_foreign_key_check", PZ_NO_VALUES,
-                            &broken, error));
-    return broken ? pz_store_damaged(store, "a reference between tables", error) : PZ_OK;
+/* For each older format, temporary views that show its changed tables as the migrations would leave
+ * them. They hide the tables of the same names. */
+static const char *const emulated_tables[PZ_COUNT_OF(pz_migrations)] = {
+    [1] = "CREATE TEMP VIEW input AS SELECT *, 'plain' AS style, ("
+          " SELECT row_checksum(i.id, i.dataset, i.name, i.is_sweep, i.digest, i.answer_digest,"
+          "  i.answer_name, i.language, 'plain')"
+          " FROM main.input INDEXED BY sqlite_autoindex_input_1"
+          " WHERE dataset = i.dataset AND name = i.name AND id = i.id"
+          "  AND i.language IN ('en', 'az') AND typeof(i.answer_name) <> 'blob') AS checksum "
+          "FROM main.input AS i NOT INDEXED;",
+};
+
+static pz_status count_broken_references(pz_store *store, int64_t *count, pz_error *error) {
+    return pz_store_integer(store, "SELECT count(*) FROM pragma_foreign_key_check", PZ_NO_VALUES,
+                            count, error);
 }
 
-/* The format is read under the write lock: another process may have migrated it first. */
-static pz_status apply_missing(pz_store *store, const char *const *scripts, size_t count,
-                               pz_error *error) {
-    int64_t format;
-    PZ_TRY(pz_store_integer(store, "PRAGMA user_version", PZ_NO_VALUES, &format, error));
-    if ((size_t)format >= count)
-        return PZ_OK;
-    for (size_t next = (size_t)format; next < count; next++) {
-        const pz_status status = pz_store_script(store, scripts[next], error);
-        if (status != PZ_OK) {
-            pz_error_prefix(error, "cannot migrate to format %zu, so nothing was changed",
-                            next + 1);
-            return status;
-        }
-    }
-    PZ_TRY(check_references(store, error));
+/* References that were broken before are left for `verify` to find. */
+static pz_status apply_scripts(pz_store *store, const char *const *scripts, size_t from,
+                               size_t count, pz_error *error) {
+    int64_t broken_before, broken;
+    PZ_TRY(count_broken_references(store, &broken_before, error));
+    for (size_t next = from; next < count; next++)
+        PZ_TRY(pz_store_script(store, scripts[next], error));
+    PZ_TRY(count_broken_references(store, &broken, error));
+    if (broken > broken_before)
+        return PZ_FAIL(error, PZ_FAILED, "a reference between tables would break");
     char stamp[96];
     snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %zu",
              PZ_APPLICATION_ID, count);
@@ -44,13 +51,54 @@ static pz_status apply_missing(pz_store *store, const char *const *scripts, size
 }
 
 /* Foreign keys are checked once at the end, so that a script may rebuild a table without its
- * DROP TABLE cascading to the rows that refer to it. */
+ * DROP TABLE cascading to the rows that refer to it. CHECK constraints are off too, or one damaged
+ * value would keep the whole file from being opened. */
 pz_status pz_store_migrate(pz_store *store, const char *const *scripts, size_t count,
                            pz_error *error) {
-    PZ_TRY(pz_store_script(store, "PRAGMA foreign_keys = OFF", error));
-    pz_status status = pz_store_begin_write(store, error);
-    if (status == PZ_OK)
-        status = pz_store_end(store, apply_missing(store, scripts, count, error), error);
-    const pz_status restored = pz_store_script(store, "PRAGMA foreign_keys = ON", error);
-    return status != PZ_OK ? status : restored;
+    int64_t
+        format; /* read under the write lock: another process may have migrated the file first */
+    PZ_TRY(pz_store_integer(store, "PRAGMA user_version", PZ_NO_VALUES, &format, error));
+    if ((size_t)format >= count)
+        return PZ_OK;
+    PZ_TRY(pz_store_script(store, "PRAGMA ignore_check_constraints = ON", error));
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_FKEY, 0, NULL);
+    const pz_status status = apply_scripts(store, scripts, (size_t)format, count, error);
+    if (status != PZ_OK)
+        pz_error_prefix(error, "cannot migrate to format %zu, so nothing was changed", count);
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_FKEY, 1, NULL);
+    PZ_TRY(pz_store_script(store, "PRAGMA ignore_check_constraints = OFF", error));
+    return status;
+}
+
+pz_status pz_store_open_format(size_t format, pz_store **empty, pz_error *error) {
+    *empty = pz_store_new(&(pz_store_options){.path = ":memory:"});
+    const int code = pz_store_connect(*empty, ":memory:", true);
+    pz_status status = code == SQLITE_OK ? PZ_OK : pz_store_error(*empty, code, error);
+    for (size_t i = 0; i < format && i < pz_migration_count && status == PZ_OK; i++)
+        status = pz_store_script(*empty, pz_migrations[i], error);
+    if (status != PZ_OK) {
+        pz_store_close(*empty);
+        *empty = NULL;
+    }
+    return status;
+}
+
+static pz_status copy_views(pz_store *store, pz_store *current, pz_error *error) {
+    pz_rows rows = pz_store_select(current,
+                                   "SELECT 'CREATE TEMP' || substr(sql, length('CREATE ')) "
+                                   "FROM sqlite_schema WHERE type = 'view'",
+                                   PZ_NO_VALUES);
+    while (pz_rows_next(&rows))
+        PZ_TRY(pz_store_script(store, pz_rows_text(&rows, 0), error));
+    return pz_rows_end(&rows, error);
+}
+
+pz_status pz_store_emulate_current_format(pz_store *store, size_t format, pz_error *error) {
+    assert(format < pz_migration_count && emulated_tables[format]);
+    pz_store *current;
+    PZ_TRY(pz_store_script(store, emulated_tables[format], error));
+    PZ_TRY(pz_store_open_format(pz_migration_count, &current, error));
+    const pz_status status = copy_views(store, current, error);
+    pz_store_close(current);
+    return status;
 }

@@ -13,13 +13,14 @@
 
 /* The file may come from someone else, so its schema is not trusted. The page size applies only to
  * a new file: large pages make a large ingest about a tenth faster. The cache grows only with use.
- */
+ * EXTRA also syncs the folder once the journal is deleted; otherwise a power cut could bring the
+ * journal back, which would undo the commit. */
 static const char settings[] = "PRAGMA page_size = 16384;"
                                "PRAGMA trusted_schema = OFF;"
                                "PRAGMA cell_size_check = ON;"
                                "PRAGMA foreign_keys = ON;"
                                "PRAGMA secure_delete = OFF;"
-                               "PRAGMA synchronous = FULL;";
+                               "PRAGMA synchronous = EXTRA;";
 static const char writer_settings[] = "PRAGMA cache_size = -49152";
 static const char reader_settings[] = "PRAGMA cache_size = -8192; PRAGMA query_only = ON";
 
@@ -78,25 +79,14 @@ static pz_status sqlite_file_name(const pz_store *store, char **name, pz_error *
     return PZ_OK;
 }
 
-/* Readers open for writing too, since only then can they roll back the journal of a killed writer.
- * SQLite falls back to read-only by itself. */
 static pz_status connect_to_file(pz_store *store, pz_error *error) {
     char *name = NULL;
     PZ_TRY(sqlite_file_name(store, &name, error));
-    const int flags =
-        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (may_create(store) ? SQLITE_OPEN_CREATE : 0);
-    const int code = sqlite3_open_v2(name, &store->connection, flags, NULL);
+    const int code = pz_store_connect(store, name, may_create(store));
     free(name);
     if (code != SQLITE_OK)
         return pz_store_error(store, code, error);
-    sqlite3_extended_result_codes(store->connection, 1);
     sqlite3_busy_handler(store->connection, pz_store_on_busy, store);
-    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
-    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
-    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_DQS_DDL, 0, NULL);
-
-    /* Otherwise a statement whose values might suit a partial index is recompiled at every use. */
-    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_QPSG, 1, NULL);
     return PZ_OK;
 }
 
@@ -133,23 +123,41 @@ static pz_status read_format(pz_store *store, int64_t *format, pz_error *error) 
     return may_create(store) ? PZ_OK : no_database(store, error);
 }
 
+static pz_status migrate_for_writer(pz_store *store, int64_t format, pz_error *error) {
+    PZ_TRY(pz_store_begin_write(store, error));
+    const pz_status status = pz_store_migrate(store, pz_migrations, pz_migration_count, error);
+    store->migration_uncommitted =
+        format > 0 && (store->options.keep_format || store->options.mode == PZ_STORE_DRY_RUN);
+    return store->migration_uncommitted ? status : pz_store_end(store, status, error);
+}
+
+/* Nothing that prevents a migration must prevent a query: a read-only file, a full disk, damage
+ * elsewhere in the file, or another reader. */
+static pz_status migrate_for_reader(pz_store *store, int64_t format, pz_error *error) {
+    bool begun = false;
+    if (!store->options.keep_format && pz_store_try_begin_write(store, &begun, error) == PZ_OK &&
+        begun &&
+        pz_store_end(store, pz_store_migrate(store, pz_migrations, pz_migration_count, error),
+                     error) == PZ_OK)
+        return PZ_OK;
+    return pz_store_emulate_current_format(store, (size_t)format, error);
+}
+
 static pz_status set_up(pz_store *store, pz_error *error) {
     PZ_TRY(connect_to_file(store, error));
     int64_t format = 0;
     PZ_TRY(pz_store_begin_read(store, error));
     PZ_TRY(pz_store_end(store, read_format(store, &format, error), error));
     PZ_TRY(pz_store_script(store, settings, error));
-    if (format < (int64_t)pz_migration_count)
-        PZ_TRY(pz_store_migrate(store, pz_migrations, pz_migration_count, error));
     const bool reads =
         store->options.mode == PZ_STORE_READ || store->options.mode == PZ_STORE_VERIFY;
+    if (format < (int64_t)pz_migration_count)
+        PZ_TRY((reads ? migrate_for_reader : migrate_for_writer)(store, format, error));
     return pz_store_script(store, reads ? reader_settings : writer_settings, error);
 }
 
 pz_status pz_store_open(const pz_store_options *options, pz_store **store, pz_error *error) {
-    pz_store *opened = pz_xcalloc(1, sizeof *opened);
-    opened->options = *options;
-    opened->options.path = opened->path = pz_xstrdup(options->path);
+    pz_store *opened = pz_store_new(options);
     const pz_status status = set_up(opened, error);
     if (status != PZ_OK) {
         pz_store_close(opened);
@@ -157,15 +165,4 @@ pz_status pz_store_open(const pz_store_options *options, pz_store **store, pz_er
     }
     *store = opened;
     return status;
-}
-
-void pz_store_close(pz_store *store) {
-    if (!store)
-        return;
-    for (size_t i = 0; i < store->prepared_count; i++)
-        sqlite3_finalize(store->prepared[i].statement);
-    sqlite3_close_v2(store->connection);
-    free(store->prepared);
-    free(store->path);
-    free(store);
 }

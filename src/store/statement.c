@@ -77,8 +77,16 @@ double pz_rows_real(const pz_rows *rows, int column) {
     return sqlite3_column_double(rows->statement, column);
 }
 
+/* SQLite also returns NULL when it cannot allocate a value, which must not pass for a damaged row.
+ */
+static const void *exit_if_no_memory(const pz_rows *rows, const void *value) {
+    if (!value && sqlite3_errcode(rows->store->connection) == SQLITE_NOMEM)
+        pz_exit_out_of_memory();
+    return value;
+}
+
 const char *pz_rows_text(const pz_rows *rows, int column) {
-    return (const char *)sqlite3_column_text(rows->statement, column);
+    return exit_if_no_memory(rows, sqlite3_column_text(rows->statement, column));
 }
 
 char *pz_rows_copy(const pz_rows *rows, int column) {
@@ -87,7 +95,7 @@ char *pz_rows_copy(const pz_rows *rows, int column) {
 }
 
 pz_bytes pz_rows_bytes(const pz_rows *rows, int column) {
-    const uint8_t *data = sqlite3_column_blob(rows->statement, column);
+    const uint8_t *data = exit_if_no_memory(rows, sqlite3_column_blob(rows->statement, column));
     return (pz_bytes){data, data ? (size_t)sqlite3_column_bytes(rows->statement, column) : 0};
 }
 
@@ -133,16 +141,8 @@ pz_status pz_store_ids(pz_store *store, const char *sql, pz_values values, pz_id
     return pz_rows_end(&rows, error);
 }
 
-const char *pz_store_path(const pz_store *store) {
-    return store->path;
-}
-
-sqlite3 *pz_store_connection(pz_store *store) {
-    return store->connection;
-}
-
 uint64_t pz_store_changes(pz_store *store) {
-    return (uint64_t)sqlite3_changes64(store->connection);
+    return (uint64_t)sqlite3_changes(store->connection);
 }
 
 int64_t pz_store_last_id(pz_store *store) {

@@ -14,7 +14,7 @@ typedef enum {
     PZ_STORE_VERIFY, /* reads, and reports damage as PZ_DISAGREES rather than PZ_FAILED */
     PZ_STORE_WRITE,
     PZ_STORE_CREATE,  /* writes, creating the database if there is none */
-    PZ_STORE_DRY_RUN, /* writes, to a temporary database if there is none */
+    PZ_STORE_DRY_RUN, /* writes, with keep_format, and to a temporary file if there is none */
 } pz_store_mode;
 
 /* A store waits for a lock without a timeout, and never reports a busy database. */
@@ -23,13 +23,14 @@ typedef struct {
     pz_store_mode mode;
     const pz_stop *stop; /* ends a wait with PZ_STOPPED; may be NULL */
     bool quiet;          /* do not mention a long wait on stderr */
+    bool keep_format;    /* leave an older file unmigrated; a writer must then never commit */
 } pz_store_options;
 
 /* Sets SQLite's global options: for a program, before it first uses SQLite; never for a library. */
 void pz_store_configure_sqlite(void);
 
-/* Migrates an older format. A missing file, a file of another program and a newer format
- * are PZ_BAD_INPUT, and are left untouched. */
+/* Migrates an older format; a reader that cannot do so at once reads the file as it is. A missing
+ * file, a file of another program and a newer format are PZ_BAD_INPUT, and are left untouched. */
 pz_status pz_store_open(const pz_store_options *options, pz_store **store, pz_error *error);
 
 /* Rolls back an open transaction. NULL is allowed. */
@@ -42,6 +43,10 @@ sqlite3 *pz_store_connection(pz_store *store);
 
 /* The message for an SQLite result code that this connection has just given. */
 pz_status pz_store_error(pz_store *store, int code, pz_error *error);
+
+/* Fails with PZ_FAILED if any read of the file has failed. SQLite reports such a read as
+ * corruption, so this must come before anything is called damaged. */
+pz_status pz_store_check_reads(const pz_store *store, pz_error *error);
 
 pz_status pz_store_begin_read(pz_store *store, pz_error *error);
 pz_status pz_store_begin_write(pz_store *store, pz_error *error);

@@ -42,7 +42,9 @@ pz_status pz_store_begin_read(pz_store *store, pz_error *error) {
 }
 
 pz_status pz_store_try_begin_write(pz_store *store, bool *begun, pz_error *error) {
-    *begun = false;
+    *begun = store->migration_uncommitted;
+    if (*begun)
+        return PZ_OK;
     if (sqlite3_db_readonly(store->connection, "main") == 1)
         return pz_store_error(store, SQLITE_READONLY, error);
     assert(sqlite3_get_autocommit(store->connection));
@@ -80,6 +82,7 @@ void pz_store_rollback(pz_store *store) {
 }
 
 pz_status pz_store_end(pz_store *store, pz_status status, pz_error *error) {
+    assert(!store->migration_uncommitted || status != PZ_OK);
     if (status == PZ_OK) {
         reset_statements(store);
         status = pz_store_execute(store, "COMMIT", PZ_NO_VALUES, error);

@@ -3,12 +3,13 @@
  *   kill N    kill -9 at the Nth write, sync or unlink, halfway through a write
  *   full N    writes find the disk full, from the Nth on
  *   write N   the Nth write fails
+ *   read N    the Nth read of a database or its journal fails
  *   sync N    the Nth sync fails
  *   table N   no mapping of N bytes or more can be had
  *   room N    the disk seems to have N bytes free
  *   stall N   the Nth unit of each thread never starts, which leaves a job half done on any machine
  *
- * The first four say "fault" on stderr when they trigger. Only SQLite makes the calls they count.
+ * The first five say "fault" on stderr when they trigger. Only SQLite makes the calls they count.
  */
 #undef _FILE_OFFSET_BITS
 #include <dlfcn.h>
@@ -60,6 +61,10 @@ ssize_t pwrite64(int file, const void *data, size_t size, off64_t offset) {
     if (triggers("full", true))
         return fail(ENOSPC);
     return triggers("write", false) ? fail(EIO) : REAL(pwrite64)(file, data, size, offset);
+}
+
+ssize_t pread64(int file, void *data, size_t size, off64_t offset) {
+    return triggers("read", false) ? fail(EIO) : REAL(pread64)(file, data, size, offset);
 }
 
 /* What a test writes need not survive a power cut, so this saves the time of a real sync. */

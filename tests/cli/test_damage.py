@@ -19,7 +19,7 @@ FILES = {
 KEYS = {"job": "id", "puzzle_case": "id", "chunk": "rowid", "board_total": "m, n", "input": "id",
         "input_case": "input_id, position"}
 # An index repeats these, so damage to them is broken structure, which an UPDATE cannot imitate.
-LEFT_TO_SQLITE = ["puzzle_case.puzzle", "input.dataset", "input.name", "input_case.input_id"]
+LEFT_TO_SQLITE = ["puzzle_case.puzzle", "input_case.input_id"]
 REPAIR = "'puzzledb crunch --retry-failed' mends that"
 
 
@@ -98,6 +98,11 @@ class Damage(Scratch):
             ("UPDATE input_case SET case_id = 2 WHERE case_id = 1", "the input done/1.in"),
             ("UPDATE input_case SET expected_first = NULL", "the input done/1.in"),
             ("DELETE FROM input_case WHERE case_id = 2", "the input done/1.in"),
+            ("UPDATE input SET dataset = 'dome' WHERE name = '1.in'", "the input dome/1.in"),
+            ("UPDATE input SET name = '1.i' || char(9) WHERE name = '1.in'", "the input done/1.i_"),
+            ("UPDATE input SET answer_digest = 0 WHERE name = '1.in'", "the input done/1.in"),
+            ("UPDATE input SET digest = digest + 2 WHERE name = '1.in'", "the input done/1.in"),
+            ("UPDATE input SET style = 'usaco' WHERE name = '1.in'", "the input done/1.in"),
         ]:
             with self.subTest(damage):
                 self.db.write_bytes(self.whole)
@@ -107,6 +112,20 @@ class Damage(Scratch):
                 self.assert_no_wrong_answer()
                 self.follow(findings)
                 self.assert_repaired()
+
+    def flip(self, text, at):
+        """Changes one byte, in the first place where the file has `text`."""
+        damaged = bytearray(self.whole)
+        damaged[self.whole.index(text) + at] ^= 1
+        self.db.write_bytes(damaged)
+
+    def test_a_damaged_name_hides_no_input_from_its_dataset(self):
+        self.write("answers/1.ans", SAMPLE_ANSWER)
+        for at in 0, 4:
+            self.flip(b"done1.in", at)
+            for words in ["grade", "done", "answers"], ["export", "done", "out"]:
+                self.refused(*words, saying="is damaged", status=4)
+            self.pz("ingest", self.db, "--db", "merged.db", status=4)
 
     def test_a_damaged_case_costs_the_others_of_its_job_nothing(self):
         self.rows("UPDATE puzzle_case SET checksum = 0 WHERE m = 4 AND k = 5 OR n = 8")

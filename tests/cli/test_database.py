@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import closing
 
-from harness import PATIENCE, ROOT, Scratch
+from harness import PATIENCE, ROOT, SAMPLE, Scratch
 
 READERS = [["query", "queens", "n=4"], ["status"], ["sql", "SELECT * FROM queens"]]
 WRITERS = [["crunch"], ["sweep", "queens", "n=5"], ["drop", "queens", "n=4"]]
@@ -14,13 +14,11 @@ WRITERS = [["crunch"], ["sweep", "queens", "n=5"], ["drop", "queens", "n=4"]]
 
 def schema_of(connection):
     rows = connection.execute("SELECT name, sql FROM sqlite_schema WHERE sql NOT NULL")
-    return {name: re.sub(r"--.*", "", sql).split() for name, sql in rows}
+    return {name: re.findall(r"\w+|\S", re.sub(r"--.*", "", sql)) for name, sql in rows}
 
 
-class Database(Scratch):
-    def solved(self):
-        self.pz("sweep", "queens", "n=4")
-        self.pz("crunch")
+class ReadOnly(Scratch):
+    """Can make the test's folder read-only, even for root."""
 
     def set_modes(self, of_files, of_folder):
         for path in self.dir.iterdir():
@@ -35,6 +33,12 @@ class Database(Scratch):
 
     def writable(self):
         self.set_modes(0o644, 0o755)
+
+
+class Database(ReadOnly):
+    def solved(self):
+        self.pz("sweep", "queens", "n=4")
+        self.pz("crunch")
 
     def test_the_documented_schema_is_what_the_migrations_make(self):
         self.pz("sweep", "queens", "n=4")
@@ -52,6 +56,22 @@ class Database(Scratch):
         self.assertEqual(self.rows("PRAGMA journal_mode"), [("delete",)])
         self.assertEqual(self.rows("SELECT name FROM pragma_table_list WHERE type = 'table' "
                                    "AND NOT strict AND name NOT LIKE 'sqlite%'"), [])
+
+    def test_provenance_names_the_job_that_counted(self):
+        self.pz("ingest", self.write("tours.in", SAMPLE))
+        self.pz("sweep", "queens", "n=4")
+        self.pz("sweep", "queens", "n=5", "want=first")
+        self.pz("sweep", "knights", "m=3", "n=4", "k=2")
+        self.assertEqual(self.rows("SELECT * FROM provenance"), [])
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT puzzle, m, n, k FROM provenance ORDER BY puzzle"),
+                         [("knights", 3, 4, 2), ("queens", None, 4, None)])
+        facts = "seconds, finished_at, version, kernel, host"
+        counters = self.rows(f"SELECT job_id, {facts} FROM provenance ORDER BY puzzle")
+        self.assertEqual(counters, self.rows(
+            f"SELECT id, {facts} FROM job WHERE total NOT NULL ORDER BY puzzle"))
+        self.assertNotIn(None, counters[0])
+        self.assertNotEqual(self.rows("SELECT job_id FROM knights"), [counters[0][:1]])
 
     def test_only_ingest_and_sweep_create_one(self):
         for words in READERS + [["crunch"], ["verify"], ["drop", "queens", "n=4"]]:

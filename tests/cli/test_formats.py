@@ -1,7 +1,11 @@
 """A database of every released format opens, whole, and its unfinished work can be finished."""
+import itertools
 import shutil
+import signal
 
-from harness import ROOT, Scratch
+from harness import PATIENCE, ROOT
+from night import Night
+from test_database import ReadOnly
 
 # Released views and columns may be added to, but never taken away.
 CONTRACT = {
@@ -17,25 +21,34 @@ CONTRACT = {
             "kernel, host",
     "knight_chunks": "m, n, k, first_board, boards, encoding, data",
 }
+NEWEST = len(list(ROOT.glob("migrations/*.sql")))
 WRONG_ON_PURPOSE = "mismatch: mistakes/wrong.csv, case 1: expected '91', but the answer is '92'\n"
 
 
-class Formats(Scratch):
+class Fixture(Night, ReadOnly):
     def views(self):
         return {view: self.rows(f"SELECT {columns} FROM {view}")
                 for view, columns in CONTRACT.items()}
 
-    def open_fixture(self, number):
+    def format(self):
+        return self.rows("PRAGMA user_version")[0][0]
+
+    def copy_fixture(self, number):
         shutil.copyfile(ROOT / f"tests/fixtures/format-{number}.db", self.db)
-        self.assertEqual(self.rows("PRAGMA user_version"), [(number,)])
+        self.assertEqual(self.format(), number)
+
+
+class Formats(Fixture):
+    def open_fixture(self, number):
+        self.copy_fixture(number)
         before = self.views()
         self.assertEqual(self.pz("verify", status=1).out, WRONG_ON_PURPOSE)
         for view, rows in self.views().items():
             self.assertTrue(rows, view)
             self.assertCountEqual(rows, before[view], view)
 
-    def test_every_format_has_its_fixture(self):
-        for number in range(1, len(list(ROOT.glob("migrations/*.sql"))) + 1):
+    def test_every_released_format_has_its_fixture(self):
+        for number in range(1, NEWEST):
             self.open_fixture(number)
 
     def test_a_migrated_file_has_the_schema_of_a_new_one(self):
@@ -70,3 +83,72 @@ class Formats(Scratch):
         self.pz("sweep", "knights", "n=0..5")
         self.pz("ingest", self.write("wrong.csv", "n,expected\n8,91\n"), "--dataset", "mistakes")
         self.assertEqual(self.views(), before)
+
+
+class Migration(Fixture):
+    READS = [["query", "knights", "n=5", "k=7"], ["query", "wrong.csv"],
+             ["sql", "SELECT * FROM provenance"], ["sql", "SELECT * FROM input_cases"],
+             ["status", "--json"]]
+
+    def setUp(self):
+        super().setUp()
+        self.copy_fixture(1)
+        self.env.update(self.fault("none", 0))  # which skips the syncs
+
+    def read_all(self):
+        self.assertEqual(self.pz("verify", status=1).out, WRONG_ON_PURPOSE)
+        return [self.pz(*words).out for words in self.READS]
+
+    def test_a_read_only_file_gives_the_answers_of_a_migrated_one(self):
+        self.read_only()
+        unmigrated = self.read_all()
+        self.refused("crunch", saying="cannot write to 'puzzles.db'", status=4)
+        self.db.chmod(0o644)  # the folder still has no room for a journal
+        self.assertEqual(self.pz(*self.READS[2]).out, unmigrated[2])
+        self.assertEqual(self.format(), 1)
+        self.writable()
+        self.assertEqual(self.read_all(), unmigrated)
+        self.assertEqual(self.format(), NEWEST)
+
+    def test_a_query_does_not_wait_to_migrate(self):
+        with self.holding("BEGIN"):
+            self.assertEqual(self.pz("query", "queens", "n=8", "--format", "count").out, "92\n")
+        self.assertEqual(self.format(), 1)
+
+    def test_a_dry_run_does_not_migrate(self):
+        self.refused("sweep", "queens", "n=21", "--dry-run", saying="1 case", status=0)
+        self.refused("drop", "wrong.csv", "--dry-run", saying="Would drop 1 input", status=0)
+
+    def test_a_kill_at_any_point_loses_nothing(self):
+        before = self.views()
+        for moment in itertools.count(1):
+            self.copy_fixture(1)
+            child = self.start("sql", "SELECT 1", env=self.fault("kill", moment))
+            if child.wait(PATIENCE) != -signal.SIGKILL:
+                break
+            self.assertEqual(self.pz("query", "wrong.csv", "--format", "count").out, "92\n")
+            self.assertEqual((self.format(), self.views()), (NEWEST, before), moment)
+        self.assertEqual(child.returncode, 0)
+        self.assertGreater(moment, 10)
+
+    def test_damage_stays_visible_and_blocks_nothing_else(self):
+        whole = self.db.read_bytes()
+        copies = [at for at in range(len(whole)) if whole.startswith(b"mistakeswrong.csv", at)]
+        self.assertEqual(len(copies), 2)  # in the table and in its index
+        language = whole.index(b"en", copies[0] + 17)
+        for at, finding in [(copies[0] + 1, "the input mhstakes/wrong.csv is damaged"),
+                            (copies[1] + 9, "the input mistakes/wrong.csv is damaged"),
+                            (language, "the input mistakes/wrong.csv is damaged")]:
+            self.db.write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1:])
+            with self.holding("BEGIN"):
+                self.assertIn(finding, self.pz("verify", status=1).out)
+            self.assertIn(finding, self.pz("verify", status=1).out)
+            self.assertEqual(self.format(), NEWEST)
+            self.refused("query", "wrong.csv", saying=finding, status=4)
+            self.pz("drop", "wrong.csv")
+            self.pz("verify")
+
+    def test_a_broken_reference_does_not_prevent_it(self):
+        self.rows("DELETE FROM job WHERE id = (SELECT job_id FROM queens WHERE n = 14)")
+        self.assertIn("refers to a missing job", self.pz("verify", status=1).out)
+        self.assertEqual(self.format(), NEWEST)

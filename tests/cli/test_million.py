@@ -19,7 +19,7 @@ SELECT i, 'tour', 0, 0, 0, 1000000 + i, 1, 1, 'a1', 0 FROM s;
 INSERT INTO puzzle_case (id, puzzle, m, n, k, wants, done, solutions, checksum)
 WITH RECURSIVE s(i) AS (SELECT 10 UNION ALL SELECT i + 1 FROM s WHERE i < {SIDE} + 9)
 SELECT -1000000 + a.i * 1000 + b.i, 'knights', a.i, b.i, 1, 2, 1, a.i * b.i, 0 FROM s a, s b;
-INSERT INTO input VALUES (1000, 'big', 'all', 0, 1000000, 1, 1, NULL, 'en');
+INSERT INTO input VALUES (1000, 'big', 'all', 0, 1000000, 1, 1, NULL, 'en', 'plain', 0);
 INSERT INTO input_case (input_id, position, case_id, wants, expected_first, checksum)
 SELECT 1000, id + 1000000, id, wants, 'h8', 0 FROM puzzle_case WHERE checksum = 0;
 """
@@ -47,6 +47,9 @@ LOOKUPS = [
     "input_cases JOIN knights USING (m, n, k) WHERE dataset = 'sweeps'",
     "knights JOIN knight_chunks USING (m, n, k) WHERE m = 3 AND n = 3",
     "mismatches WHERE dataset = 'big' AND name = 'all' AND position = 1500000",
+    "provenance WHERE puzzle = 'queens' AND n = 8",
+    "provenance WHERE m = 200 AND n = 100 AND k = 1",
+    "provenance JOIN knights USING (m, n, k) WHERE m = 3 AND n = 3",
     "queens JOIN jobs ON jobs.id = job_id WHERE n = 8",
 ]
 

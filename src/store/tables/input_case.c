@@ -1,9 +1,6 @@
 #include "store/tables/input_case.h"
 
-#include <stdlib.h>
-
 #include "base/checksum.h"
-#include "base/memory.h"
 #include "store/tables/case_row.h"
 
 enum { POSITION = PZ_CASE_WIDTH, WANTS, FIRST, SOLUTIONS, WRONG_BOARD, RIGHT_BOARD, CHECKSUM };
@@ -52,16 +49,11 @@ static pz_input_case decode(const pz_rows *rows) {
     };
 }
 
-static pz_status damaged(const pz_store *store, const pz_input *input, pz_error *error) {
-    char *what = pz_xasprintf("the input %s/%s", input->dataset, input->name);
-    const pz_status status = pz_store_damaged(store, what, error);
-    free(what);
-    return status;
-}
-
 /* The count is read again, since `input` may be from an earlier transaction. */
 pz_status pz_input_cases_walk(pz_store *store, const pz_input *input, pz_input_case_visitor *visit,
                               void *context, pz_error *error) {
+    if (input->damaged)
+        return pz_input_damaged(store, input, error);
     const pz_values id = PZ_VALUES(PZ_INTEGER(input->id));
     int64_t remaining;
     PZ_TRY(pz_store_integer(store, "SELECT cases FROM input WHERE id = ?", id, &remaining, error));
@@ -80,12 +72,12 @@ pz_status pz_input_cases_walk(pz_store *store, const pz_input *input, pz_input_c
         const bool intact =
             remaining > 0 && row.position > last &&
             checksum_of(seed, &row, &record.key) == pz_rows_integer(&rows, CHECKSUM);
-        const pz_status status =
-            intact ? visit(context, &row, &record, valid, error) : damaged(store, input, error);
+        const pz_status status = intact ? visit(context, &row, &record, valid, error)
+                                        : pz_input_damaged(store, input, error);
         pz_result_free(&record.result);
         PZ_TRY(status);
         last = row.position;
     }
     PZ_TRY(pz_rows_end(&rows, error));
-    return remaining == 0 ? PZ_OK : damaged(store, input, error);
+    return remaining == 0 ? PZ_OK : pz_input_damaged(store, input, error);
 }

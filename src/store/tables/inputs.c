@@ -1,36 +1,95 @@
 #include "store/tables/inputs.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/suggest.h"
+#include "store/connection.h"
 #include "store/statement.h"
 
+#define INPUT_CHECKSUM                                                                             \
+    "row_checksum(id, dataset, name, is_sweep, digest, answer_digest, answer_name, language, "     \
+    "style)"
 #define SELECT_INPUT                                                                               \
     "SELECT id, dataset, name, is_sweep, cases, digest, answer_digest, answer_name, "              \
-    "language = 'az' FROM input "
+    "language = 'az', style = 'usaco', checksum IS NOT " INPUT_CHECKSUM " FROM input "
 
 enum { MAX_CANDIDATES_SHOWN = 4 };
 
+pz_status pz_store_insert_input(pz_store *store, pz_input *input, pz_error *error) {
+    PZ_TRY(pz_store_execute(
+        store,
+        "INSERT INTO input (dataset, name, is_sweep, cases, digest, answer_digest, answer_name, "
+        "language, style) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        PZ_VALUES(PZ_TEXT(input->dataset), PZ_TEXT(input->name), PZ_INTEGER(input->is_sweep),
+                  PZ_INTEGER(input->cases), PZ_INTEGER(input->digest),
+                  PZ_INTEGER(input->answer_digest), PZ_TEXT(input->answer_name),
+                  PZ_TEXT(input->language == PZ_LANGUAGE_AZ ? "az" : "en"),
+                  PZ_TEXT(input->style ? "usaco" : "plain")),
+        error));
+    input->id = pz_store_last_id(store);
+    return pz_store_execute(store, "UPDATE input SET checksum = " INPUT_CHECKSUM " WHERE id = ?",
+                            PZ_VALUES(PZ_INTEGER(input->id)), error);
+}
+
+pz_status pz_input_damaged(const pz_store *store, const pz_input *input, pz_error *error) {
+    char *what = pz_xasprintf("the input %s/%s", input->dataset, input->name);
+    const pz_status status = pz_store_damaged(store, what, error);
+    free(what);
+    return status;
+}
+
+/* A damaged name may hold any bytes, yet the user must be able to type it to drop the input. */
+static char *copy_name(const pz_rows *rows, int column, bool damaged) {
+    const char *text = pz_rows_text(rows, column);
+    char *name = pz_xstrdup(text && (*text || !damaged) ? text : "_");
+    for (char *at = name; damaged && *at; at++)
+        if (*at < ' ' || *at > '~')
+            *at = '_';
+    return name;
+}
+
 static pz_status collect(pz_rows *rows, pz_inputs *inputs, pz_error *error) {
     while (pz_rows_next(rows)) {
-        if (pz_rows_is_null(rows, 1) || pz_rows_is_null(rows, 2))
-            return pz_store_damaged(rows->store, "the name of an input", error);
+        const bool damaged = pz_rows_integer(rows, 10);
         inputs->items = pz_grow(inputs->items, inputs->count, &inputs->capacity, sizeof(pz_input));
         inputs->items[inputs->count++] = (pz_input){
             .id = pz_rows_integer(rows, 0),
-            .dataset = pz_rows_copy(rows, 1),
-            .name = pz_rows_copy(rows, 2),
+            .dataset = copy_name(rows, 1, damaged),
+            .name = copy_name(rows, 2, damaged),
             .is_sweep = pz_rows_integer(rows, 3),
             .cases = (uint64_t)pz_rows_integer(rows, 4),
             .digest = (uint64_t)pz_rows_integer(rows, 5),
             .answer_digest = (uint64_t)pz_rows_integer(rows, 6),
             .answer_name = pz_rows_copy(rows, 7),
             .language = pz_rows_integer(rows, 8) ? PZ_LANGUAGE_AZ : PZ_LANGUAGE_EN,
+            .style = (uint32_t)pz_rows_integer(rows, 9),
+            .damaged = damaged,
         };
     }
     return pz_rows_end(rows, error);
+}
+
+static pz_status refuse_damaged(const pz_store *store, const pz_inputs *inputs, pz_error *error) {
+    for (size_t i = 0; i < inputs->count && store->options.mode != PZ_STORE_VERIFY; i++)
+        if (inputs->items[i].damaged)
+            return pz_input_damaged(store, &inputs->items[i], error);
+    return PZ_OK;
+}
+
+/* A damaged page can hide rows from a scan, so they are counted in the index too. */
+static pz_status read_all(pz_store *store, bool allow_damaged, pz_inputs *inputs, pz_error *error) {
+    assert(inputs->count == 0);
+    pz_rows rows = pz_store_select(store, SELECT_INPUT "ORDER BY id", PZ_NO_VALUES);
+    PZ_TRY(collect(&rows, inputs, error));
+    int64_t indexed;
+    PZ_TRY(pz_store_integer(store, "SELECT count(*) FROM main.input WHERE dataset >= ''",
+                            PZ_NO_VALUES, &indexed, error));
+    if ((size_t)indexed > inputs->count)
+        return pz_store_damaged(store, "the table of inputs", error);
+    return allow_damaged ? PZ_OK : refuse_damaged(store, inputs, error);
 }
 
 static pz_input take(pz_input *input) {
@@ -44,7 +103,9 @@ pz_status pz_store_find_input(pz_store *store, const char *dataset, const char *
     pz_inputs found = {0};
     pz_rows rows = pz_store_select(store, SELECT_INPUT "WHERE dataset = ? AND name = ?",
                                    PZ_VALUES(PZ_TEXT(dataset), PZ_TEXT(name)));
-    const pz_status status = collect(&rows, &found, error);
+    pz_status status = collect(&rows, &found, error);
+    if (status == PZ_OK)
+        status = refuse_damaged(store, &found, error);
     *input = found.count ? take(&found.items[0]) : (pz_input){0};
     pz_inputs_free(&found);
     return status;
@@ -69,24 +130,36 @@ static pz_status suggest_from(pz_store *store, const char *sql, const char *type
     return PZ_BAD_INPUT;
 }
 
-pz_status pz_store_require_dataset(pz_store *store, const char *dataset, pz_error *error) {
-    int64_t exists;
-    PZ_TRY(pz_store_integer(store, "SELECT 1 FROM input WHERE dataset = ?",
-                            PZ_VALUES(PZ_TEXT(dataset)), &exists, error));
-    if (exists)
-        return PZ_OK;
+static pz_status no_such_dataset(pz_store *store, const char *dataset, pz_error *error) {
     pz_error_set(error, "there is no dataset '%s' ('puzzledb status' lists them)", dataset);
     return suggest_from(store, "SELECT DISTINCT dataset FROM input", dataset, error);
 }
 
+pz_status pz_store_require_dataset(pz_store *store, const char *dataset, pz_error *error) {
+    int64_t exists;
+    PZ_TRY(pz_store_integer(store, "SELECT 1 FROM input WHERE dataset = ?",
+                            PZ_VALUES(PZ_TEXT(dataset)), &exists, error));
+    return exists ? PZ_OK : no_such_dataset(store, dataset, error);
+}
+
+static pz_status keep_dataset(pz_store *store, const char *dataset, pz_inputs *inputs,
+                              pz_error *error) {
+    size_t kept = 0;
+    for (size_t i = 0; i < inputs->count; i++) {
+        pz_input input = take(&inputs->items[i]);
+        if (strcmp(input.dataset, dataset) == 0)
+            inputs->items[kept++] = input;
+        else
+            pz_input_free(&input);
+    }
+    inputs->count = kept;
+    return kept > 0 ? PZ_OK : no_such_dataset(store, dataset, error);
+}
+
 pz_status pz_store_list_inputs(pz_store *store, const char *dataset, pz_inputs *inputs,
                                pz_error *error) {
-    if (dataset)
-        PZ_TRY(pz_store_require_dataset(store, dataset, error));
-    pz_rows rows =
-        pz_store_select(store, SELECT_INPUT "WHERE ?1 IS NULL OR dataset = ?1 ORDER BY id",
-                        PZ_VALUES(PZ_TEXT(dataset)));
-    return collect(&rows, inputs, error);
+    PZ_TRY(read_all(store, false, inputs, error));
+    return dataset ? keep_dataset(store, dataset, inputs, error) : PZ_OK;
 }
 
 /* Removes the last component from the first `*length` bytes of a path, skipping "." and "". */
@@ -104,7 +177,7 @@ static pz_bytes pop_component(const char *path, size_t *length) {
 
 /* Twice the number of last components that a path shares with an input's full name, plus one if
  * that is all of the name: "judge/1.in" means that input rather than "old/judge/1.in". */
-static size_t match_score(const char *path, const pz_input *input) {
+static size_t name_score(const char *path, const pz_input *input) {
     char *name = pz_xasprintf("%s/%s", input->dataset, input->name);
     size_t path_left = strlen(path), name_left = strlen(name), score = 0;
     for (;;) {
@@ -115,6 +188,12 @@ static size_t match_score(const char *path, const pz_input *input) {
         }
         score += 2;
     }
+}
+
+/* Damage may have given an input the name of another, and it is the one to drop. */
+static size_t match_score(const char *path, const pz_input *input) {
+    const size_t score = name_score(path, input);
+    return 2 * score + (score > 0 && input->damaged);
 }
 
 static pz_status no_such_input(pz_store *store, const char *path, pz_error *error) {
@@ -146,13 +225,11 @@ static pz_status ambiguous(const char *path, const pz_inputs *inputs, size_t bes
     return PZ_BAD_INPUT;
 }
 
-pz_status pz_store_resolve_input(pz_store *store, const char *path, pz_input *input,
+static pz_status keep_best_match(pz_store *store, const char *path, pz_inputs *inputs,
                                  pz_error *error) {
-    pz_inputs inputs = {0};
-    pz_status status = pz_store_list_inputs(store, NULL, &inputs, error);
     size_t best = 0, ties = 0, chosen = 0;
-    for (size_t i = 0; i < inputs.count; i++) {
-        const size_t score = match_score(path, &inputs.items[i]);
+    for (size_t i = 0; i < inputs->count; i++) {
+        const size_t score = match_score(path, &inputs->items[i]);
         ties += score == best;
         if (score > best) {
             best = score;
@@ -160,14 +237,34 @@ pz_status pz_store_resolve_input(pz_store *store, const char *path, pz_input *in
             chosen = i;
         }
     }
-    if (status == PZ_OK && best == 0)
-        status = no_such_input(store, path, error);
-    else if (status == PZ_OK && ties > 1)
-        status = ambiguous(path, &inputs, best, ties, error);
-    else if (status == PZ_OK)
-        *input = take(&inputs.items[chosen]);
+    if (best == 0)
+        return no_such_input(store, path, error);
+    if (ties > 1)
+        return ambiguous(path, inputs, best, ties, error);
+    const pz_input input = take(&inputs->items[chosen]);
+    while (inputs->count > 0)
+        pz_input_free(&inputs->items[--inputs->count]);
+    inputs->items[inputs->count++] = input;
+    return PZ_OK;
+}
+
+pz_status pz_store_resolve_input(pz_store *store, const char *path, pz_input *input,
+                                 pz_error *error) {
+    pz_inputs inputs = {0};
+    pz_status status;
+    PZ_TRY_OUT(read_all(store, false, &inputs, error));
+    PZ_TRY_OUT(keep_best_match(store, path, &inputs, error));
+    *input = take(&inputs.items[0]);
+out:
     pz_inputs_free(&inputs);
     return status;
+}
+
+pz_status pz_store_inputs_to_drop(pz_store *store, const char *dataset, const char *path,
+                                  pz_inputs *inputs, pz_error *error) {
+    PZ_TRY(read_all(store, true, inputs, error));
+    return dataset ? keep_dataset(store, dataset, inputs, error)
+                   : keep_best_match(store, path, inputs, error);
 }
 
 void pz_input_free(pz_input *input) {

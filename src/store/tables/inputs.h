@@ -1,4 +1,7 @@
-/* Looking up inputs and datasets. The caller holds a transaction. */
+/* The table `input`: adding and looking up inputs and datasets. The caller holds a transaction.
+ *
+ * A damaged row may have had any name. So a search that could have matched it fails, except in
+ * PZ_STORE_VERIFY mode and for dropping, which get it with `damaged` set. */
 #pragma once
 
 #include "puzzles/puzzle.h"
@@ -14,6 +17,8 @@ typedef struct {
     uint64_t answer_digest; /* of its expected answers; 0 if and only if it has none */
     char *answer_name;      /* within the dataset, of the answer file that came with it; or NULL */
     pz_language language;
+    uint32_t style; /* of its answers: 0 for plain, 1 for USACO's */
+    bool damaged;   /* then only the id can be trusted, and the names are reduced to ASCII */
 } pz_input;
 
 typedef struct {
@@ -25,6 +30,9 @@ typedef struct {
 static inline bool pz_inputs_same_cases(const pz_input *a, const pz_input *b) {
     return a->digest == b->digest && a->is_sweep == b->is_sweep;
 }
+
+/* Adds an input under a name that is free, and sets its id. */
+pz_status pz_store_insert_input(pz_store *store, pz_input *input, pz_error *error);
 
 /* The id stays 0 if there is no such input. */
 pz_status pz_store_find_input(pz_store *store, const char *dataset, const char *name,
@@ -41,6 +49,13 @@ pz_status pz_store_require_dataset(pz_store *store, const char *dataset, pz_erro
 /* The inputs of a dataset, which must exist, or all for NULL; in the order of ingest. */
 pz_status pz_store_list_inputs(pz_store *store, const char *dataset, pz_inputs *inputs,
                                pz_error *error);
+
+/* The inputs of a dataset or, if that is NULL, the one that `path` means; damaged ones too. */
+pz_status pz_store_inputs_to_drop(pz_store *store, const char *dataset, const char *path,
+                                  pz_inputs *inputs, pz_error *error);
+
+/* "the input judge/1.in is damaged ...". */
+pz_status pz_input_damaged(const pz_store *store, const pz_input *input, pz_error *error);
 
 void pz_input_free(pz_input *input);
 void pz_inputs_free(pz_inputs *inputs);

@@ -6,8 +6,11 @@ pz_status pz_store_drop_inputs(pz_store *store, const pz_input *inputs, size_t c
                                pz_gc_summary *summary, pz_error *error) {
     pz_ids cases = {0};
     pz_status status;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (inputs[i].damaged) /* SQLite cannot delete a row that its index does not have */
+            PZ_TRY_OUT(pz_store_script(store, "REINDEX input", error));
         PZ_TRY_OUT(pz_store_remove_input(store, inputs[i].id, &cases, error));
+    }
     status = pz_store_gc(store, &cases, results ? PZ_DELETE_UNUSED_RESULTS : PZ_KEEP_RESULTS,
                          summary, error);
 out:

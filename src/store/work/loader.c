@@ -44,16 +44,7 @@ pz_status pz_loader_remove_input(pz_loader *loader, int64_t input_id, pz_error *
 }
 
 pz_status pz_loader_begin(pz_loader *loader, pz_input *input, pz_error *error) {
-    PZ_TRY(pz_store_execute(
-        loader->store,
-        "INSERT INTO input (dataset, name, is_sweep, cases, digest, answer_digest, answer_name, "
-        "language) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        PZ_VALUES(PZ_TEXT(input->dataset), PZ_TEXT(input->name), PZ_INTEGER(input->is_sweep),
-                  PZ_INTEGER(input->cases), PZ_INTEGER(input->digest),
-                  PZ_INTEGER(input->answer_digest), PZ_TEXT(input->answer_name),
-                  PZ_TEXT(input->language == PZ_LANGUAGE_AZ ? "az" : "en")),
-        error));
-    input->id = pz_store_last_id(loader->store);
+    PZ_TRY(pz_store_insert_input(loader->store, input, error));
     pz_loader_resume(loader, input);
     return PZ_OK;
 }

@@ -1,5 +1,6 @@
 #include "store/work/repair.h"
 
+#include "store/schema.h"
 #include "store/tables/board_totals.h"
 #include "store/tables/case_row.h"
 #include "store/tables/scan.h"
@@ -87,6 +88,7 @@ static pz_status correct_totals(pz_store *store, pz_error *error) {
 }
 
 pz_status pz_store_repair(pz_store *store, const pz_stop *stop, pz_error *error) {
+    PZ_TRY(pz_store_restore_schema(store, error));
     PZ_TRY(delete_dangling_references(store, error));
     PZ_TRY(delete_damaged_jobs(store, stop, error));
     PZ_TRY(plan_unplanned(store, stop, error));

@@ -24,7 +24,7 @@ int open_database(void **state) {
     pz_error error;
     pz_store *store;
     assert_ok(
-        pz_store_open(&(pz_store_options){path, PZ_STORE_CREATE, NULL, true}, &store, &error));
+        pz_store_open(&(pz_store_options){path, PZ_STORE_CREATE, .quiet = true}, &store, &error));
     add_counts(store, "n", &(pz_case){.puzzle = &pz_queens_puzzle, .n = 8}, 1);
     *state = store;
     return 0;

@@ -9,7 +9,9 @@ static pz_status migrate_further(pz_store *store, const char *next, const char *
     memcpy(scripts, pz_migrations, pz_migration_count * sizeof *scripts);
     scripts[pz_migration_count] = next;
     scripts[pz_migration_count + 1] = last;
-    return pz_store_migrate(store, scripts, pz_migration_count + 1 + (last != NULL), error);
+    assert_int_equal(pz_store_begin_write(store, error), PZ_OK);
+    const size_t count = pz_migration_count + 1 + (last != NULL);
+    return pz_store_end(store, pz_store_migrate(store, scripts, count, error), error);
 }
 
 static const char add_note[] =

@@ -1,0 +1,72 @@
+/* The life of an SQLite connection, with the settings that every one of ours has. */
+#include "store/connection.h"
+
+#include <stdlib.h>
+
+#include "base/checksum.h"
+#include "base/memory.h"
+
+/* SQL's row_checksum(value, ...), over integers, text and NULL. Databases store its values. */
+static void row_checksum(sqlite3_context *context, int count, sqlite3_value **values) {
+    uint64_t sum = 0;
+    for (int i = 0; i < count; i++) {
+        const int type = sqlite3_value_type(values[i]);
+        sum = pz_checksum_word(sum, (uint64_t)type);
+        if (type == SQLITE_TEXT) {
+            const uint8_t *text = sqlite3_value_text(values[i]);
+            if (!text) {
+                sqlite3_result_error_nomem(context);
+                return;
+            }
+            sum = pz_checksum_bytes(sum, (pz_bytes){text, (size_t)sqlite3_value_bytes(values[i])});
+        } else {
+            sum = pz_checksum_word(sum, (uint64_t)sqlite3_value_int64(values[i]));
+        }
+    }
+    sqlite3_result_int64(context, (int64_t)sum);
+}
+
+pz_store *pz_store_new(const pz_store_options *options) {
+    pz_store *store = pz_xcalloc(1, sizeof *store);
+    store->options = *options;
+    store->options.path = store->path = pz_xstrdup(options->path);
+    return store;
+}
+
+int pz_store_connect(pz_store *store, const char *name, bool create) {
+    const int flags =
+        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
+    const int code = sqlite3_open_v2(name, &store->connection, flags, NULL);
+    if (code != SQLITE_OK)
+        return code;
+    sqlite3 *connection = store->connection;
+    sqlite3_extended_result_codes(connection, 1);
+    sqlite3_db_config(connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(connection, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+    sqlite3_db_config(connection, SQLITE_DBCONFIG_DQS_DDL, 0, NULL);
+
+    /* Otherwise a statement whose values might suit a partial index is recompiled at every use. */
+    sqlite3_db_config(connection, SQLITE_DBCONFIG_ENABLE_QPSG, 1, NULL);
+    return sqlite3_create_function(connection, "row_checksum", -1,
+                                   SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, row_checksum, NULL,
+                                   NULL);
+}
+
+void pz_store_close(pz_store *store) {
+    if (!store)
+        return;
+    for (size_t i = 0; i < store->prepared_count; i++)
+        sqlite3_finalize(store->prepared[i].statement);
+    sqlite3_close_v2(store->connection);
+    free(store->prepared);
+    free(store->path);
+    free(store);
+}
+
+const char *pz_store_path(const pz_store *store) {
+    return store->path;
+}
+
+sqlite3 *pz_store_connection(pz_store *store) {
+    return store->connection;
+}
