@@ -13,6 +13,9 @@ WHERE language IN ('en', 'az') AND typeof(answer_name) <> 'blob'
   AND EXISTS (SELECT 1 FROM input AS copy INDEXED BY sqlite_autoindex_input_1
               WHERE copy.dataset = input.dataset AND copy.name = input.name AND copy.id = input.id);
 
+DROP INDEX IF EXISTS job_by_cost;
+CREATE INDEX job_by_priority ON job (state, estimate + 60 * (substr(kind, -5) = '-list'));
+
 CREATE VIEW provenance AS
 SELECT c.puzzle, c.m, c.n, c.k, c.count_job_id AS job_id,
        j.seconds, j.finished_at, j.version, j.kernel, j.host

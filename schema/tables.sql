@@ -24,7 +24,8 @@ CREATE TABLE job (
     subject      BLOB    NOT NULL  -- empty in a finished job that has no total
 ) STRICT;
 CREATE INDEX job_by_digest ON job (digest, reach);
-CREATE INDEX job_by_cost ON job (state, estimate);
+-- The order of the queue: cheapest first, but a list waits for the jobs of under a minute.
+CREATE INDEX job_by_priority ON job (state, estimate + 60 * (substr(kind, -5) = '-list'));
 
 -- The folded result of units first_unit to first_unit + units - 1 of an unfinished job.
 CREATE TABLE unit (
