@@ -74,16 +74,22 @@ pz_status pz_store_check_schema(pz_store *store, pz_schema_fault_visitor *visit,
     return visit_differences(store, report, &(reporter){visit, context}, error);
 }
 
-static pz_status restore(void *store, const difference *object, pz_error *error) {
-    if (!can_restore(object))
+typedef struct {
+    pz_store *store;
+    const char *name;
+} restorer;
+
+static pz_status restore(void *context, const difference *object, pz_error *error) {
+    const restorer *self = context;
+    if (!can_restore(object) || (self->name && strcmp(self->name, object->name) != 0))
         return PZ_OK;
     char *script =
         pz_xasprintf("DROP %s IF EXISTS %s; %s", object->type, object->name, object->sql);
-    const pz_status status = pz_store_script(store, script, error);
+    const pz_status status = pz_store_script(self->store, script, error);
     free(script);
     return status;
 }
 
-pz_status pz_store_restore_schema(pz_store *store, pz_error *error) {
-    return visit_differences(store, restore, store, error);
+pz_status pz_store_restore_schema(pz_store *store, const char *name, pz_error *error) {
+    return visit_differences(store, restore, &(restorer){store, name}, error);
 }

@@ -11,5 +11,6 @@ typedef void pz_schema_fault_visitor(void *context, const char *fault);
 pz_status pz_store_check_schema(pz_store *store, pz_schema_fault_visitor *visit, void *context,
                                 pz_error *error);
 
-/* Creates such indexes and views again. The caller holds a write transaction. */
-pz_status pz_store_restore_schema(pz_store *store, pz_error *error);
+/* Creates such indexes and views again: the one of this name, or all for NULL. The caller holds a
+ * write transaction. */
+pz_status pz_store_restore_schema(pz_store *store, const char *name, pz_error *error);

@@ -121,6 +121,23 @@ pz_status pz_store_execute(pz_store *store, const char *sql, pz_values values, p
     return pz_rows_end(&rows, error);
 }
 
+pz_status pz_store_insert(pz_store *store, const pz_insert *insert, void *context, size_t count,
+                          pz_error *error) {
+    assert(insert->columns <= PZ_MAX_INSERT_COLUMNS);
+    pz_cell cells[PZ_ROWS_PER_INSERT * PZ_MAX_INSERT_COLUMNS];
+    pz_status status = PZ_OK;
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_FKEY, 0, NULL);
+    for (size_t done = 0, rows; done < count && status == PZ_OK; done += rows) {
+        rows = count - done >= PZ_ROWS_PER_INSERT ? PZ_ROWS_PER_INSERT : 1;
+        for (size_t i = 0; i < rows; i++)
+            insert->get_row(context, done + i, i, &cells[i * insert->columns]);
+        status = pz_store_execute(store, rows > 1 ? insert->many : insert->one,
+                                  (pz_values){cells, rows * insert->columns}, error);
+    }
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_FKEY, 1, NULL);
+    return status;
+}
+
 pz_status pz_store_script(pz_store *store, const char *script, pz_error *error) {
     const int code = sqlite3_exec(store->connection, script, NULL, NULL, NULL);
     return code == SQLITE_OK ? PZ_OK : pz_store_error(store, code, error);

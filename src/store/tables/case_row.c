@@ -1,6 +1,7 @@
 #include "store/tables/case_row.h"
 
 #include <assert.h>
+#include <string.h>
 
 #include "base/checksum.h"
 
@@ -70,40 +71,65 @@ static pz_cell board_cell(const pz_case *key, char text[PZ_BOARD_TEXT_SIZE]) {
     return PZ_TEXT(text);
 }
 
+/* Puzzles may share a board's text, so the id tells them apart. */
+static pz_rows select_key(pz_store *store, const pz_case *key, char text[PZ_BOARD_TEXT_SIZE]) {
+    if (key->puzzle->board)
+        return pz_store_select(
+            store, PZ_SELECT_CASE "FROM puzzle_case AS c WHERE board = ? AND (id - ?) >> ? = 0",
+            PZ_VALUES(board_cell(key, text), PZ_INTEGER(pz_puzzle_id_base(key->puzzle)),
+                      PZ_INTEGER(PZ_CASE_ID_BITS)));
+    return pz_store_select(
+        store,
+        PZ_SELECT_CASE
+        "FROM puzzle_case AS c WHERE puzzle = ? AND m = ? AND n = ? AND k = ? AND board IS NULL",
+        PZ_VALUES(PZ_TEXT(key->puzzle->name), PZ_INTEGER(key->m), PZ_INTEGER(key->n),
+                  PZ_INTEGER(key->k)));
+}
+
 pz_status pz_case_row_find(pz_store *store, const pz_case *key, pz_record *record, bool *valid,
                            pz_error *error) {
-    static const char by_board[] =
-        PZ_SELECT_CASE "FROM puzzle_case AS c WHERE board = ?5 AND puzzle = ?1";
-    static const char by_size[] =
-        PZ_SELECT_CASE "FROM puzzle_case AS c WHERE puzzle = ?1 AND m = ?2 AND n = ?3 AND k = ?4 "
-                       "AND board IS NULL AND ?5 IS NULL";
     char text[PZ_BOARD_TEXT_SIZE];
     const pz_case asked = *key; /* it may be the record's own */
-    pz_rows rows = pz_store_select(store, asked.puzzle->board ? by_board : by_size,
-                                   PZ_VALUES(PZ_TEXT(asked.puzzle->name), PZ_INTEGER(asked.m),
-                                             PZ_INTEGER(asked.n), PZ_INTEGER(asked.k),
-                                             board_cell(&asked, text)));
+    pz_rows rows = select_key(store, &asked, text);
     *valid = !pz_rows_next(&rows) ||
              (pz_case_row_decode(&rows, record) && pz_case_equal(&record->key, &asked));
     record->key = asked;
     return pz_rows_end(&rows, error);
 }
 
-pz_status pz_case_row_insert(pz_store *store, const pz_record *record, bool *inserted,
-                             pz_error *error) {
+pz_status pz_case_row_get(pz_store *store, int64_t id, pz_record *record, bool *valid,
+                          pz_error *error) {
+    pz_rows rows = pz_store_select(store, PZ_SELECT_CASE "FROM puzzle_case AS c WHERE id = ?",
+                                   PZ_VALUES(PZ_INTEGER(id)));
+    *valid = !pz_rows_next(&rows) || pz_case_row_decode(&rows, record);
+    return pz_rows_end(&rows, error);
+}
+
+typedef struct {
+    const pz_record *records;
+    char boards[PZ_ROWS_PER_INSERT][PZ_BOARD_TEXT_SIZE];
+} new_rows;
+
+static void get_new_row(void *context, size_t row, size_t slot, pz_cell *cells) {
+    new_rows *rows = context;
+    const pz_record *record = &rows->records[row];
     const pz_case *key = &record->key;
     assert(puzzle_of_id(record->id) == key->puzzle && pz_result_value_count(&record->result) == 0);
-    char text[PZ_BOARD_TEXT_SIZE];
-    PZ_TRY(pz_store_execute(
-        store,
-        "INSERT OR IGNORE INTO puzzle_case (id, puzzle, m, n, k, board, wants, done, checksum) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)",
-        PZ_VALUES(PZ_INTEGER(record->id), PZ_TEXT(key->puzzle->name), PZ_INTEGER(key->m),
-                  PZ_INTEGER(key->n), PZ_INTEGER(key->k), board_cell(key, text),
-                  PZ_INTEGER(record->wants), PZ_INTEGER(checksum_of(record))),
-        error));
-    *inserted = pz_store_changes(store) > 0;
-    return PZ_OK;
+    const pz_cell values[] = {
+        PZ_INTEGER(record->id),    PZ_TEXT(key->puzzle->name), PZ_INTEGER(key->m),
+        PZ_INTEGER(key->n),        PZ_INTEGER(key->k),         board_cell(key, rows->boards[slot]),
+        PZ_INTEGER(record->wants), pz_id_cell(record->job_id), PZ_INTEGER(checksum_of(record))};
+    memcpy(cells, values, sizeof values);
+}
+
+pz_status pz_case_rows_insert(pz_store *store, const pz_record *records, size_t count,
+                              pz_error *error) {
+    static const pz_insert insert = {
+        PZ_INSERT_SQL("INSERT OR FAIL INTO puzzle_case (id, puzzle, m, n, k, board, wants, job_id, "
+                      "checksum, done) VALUES ",
+                      "(?,?,?,?,?,?,?,?,?,0)"),
+        9, get_new_row};
+    return pz_store_insert(store, &insert, &(new_rows){.records = records}, count, error);
 }
 
 #define SET_FIELD(member, column, name, want) column " = ?, "

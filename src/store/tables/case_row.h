@@ -18,13 +18,15 @@ bool pz_case_row_decode(const pz_rows *rows, pz_record *record);
  * is left to `verify`. */
 pz_status pz_case_rows_collect_valid(pz_rows *rows, pz_records *records, pz_error *error);
 
-/* Selects the row of a case, if there is one. */
+/* These read a row into an empty record, whose id stays 0 if there is none. */
 pz_status pz_case_row_find(pz_store *store, const pz_case *key, pz_record *record, bool *valid,
                            pz_error *error);
+pz_status pz_case_row_get(pz_store *store, int64_t id, pz_record *record, bool *valid,
+                          pz_error *error);
 
-/* Adds a record that has an unused id and no result, unless its case is stored already. */
-pz_status pz_case_row_insert(pz_store *store, const pz_record *record, bool *inserted,
-                             pz_error *error);
+/* Adds records of new cases, which have unused ids and no results. */
+pz_status pz_case_rows_insert(pz_store *store, const pz_record *records, size_t count,
+                              pz_error *error);
 
 /* Writes a record's wants and result, and whether it is done. Its jobs stay as they are. */
 pz_status pz_case_row_save(pz_store *store, const pz_record *record, pz_error *error);

@@ -1,6 +1,10 @@
 #include "store/tables/input_case.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/checksum.h"
+#include "base/memory.h"
 #include "store/tables/case_row.h"
 
 enum { POSITION = PZ_CASE_WIDTH, WANTS, FIRST, SOLUTIONS, WRONG_BOARD, RIGHT_BOARD, CHECKSUM };
@@ -22,20 +26,70 @@ static int64_t checksum_of(uint64_t seed, const pz_input_case *row, const pz_cas
     return (int64_t)(pz_checksum_text(sum, row->given_answer.right_board) >> 33);
 }
 
-pz_status pz_input_case_insert(pz_store *store, int64_t input_id, uint64_t seed,
-                               const pz_input_case *row, const pz_record *record, pz_error *error) {
-    const pz_given_answer *given_answer = &row->given_answer;
-    return pz_store_execute(
-        store,
-        "INSERT INTO input_case (input_id, position, case_id, wants, expected_first, "
-        "expected_solutions, wrong_board, right_board, checksum) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        PZ_VALUES(PZ_INTEGER(input_id), PZ_INTEGER(row->position), PZ_INTEGER(record->id),
-                  PZ_INTEGER(row->wants), PZ_TEXT(given_answer->first),
-                  PZ_TEXT(given_answer->solutions), PZ_TEXT(given_answer->wrong_board),
-                  PZ_TEXT(given_answer->right_board),
-                  PZ_INTEGER(checksum_of(seed, row, &record->key))),
-        error);
+enum { TEXTS = 4 };
+
+struct pz_new_input_case {
+    int64_t input_id, case_id;
+    uint64_t position;
+    size_t texts_at;
+    int32_t checksum;
+    uint16_t wants, present; /* a bit for each text that is not NULL */
+};
+
+void pz_new_input_cases_add(pz_new_input_cases *rows, int64_t input_id, uint64_t seed,
+                            const pz_input_case *row, const pz_case *key, int64_t case_id) {
+    rows->items = pz_grow(rows->items, rows->count, &rows->capacity, sizeof *rows->items);
+    struct pz_new_input_case *item = &rows->items[rows->count++];
+    *item = (struct pz_new_input_case){input_id,
+                                       case_id,
+                                       row->position,
+                                       rows->texts.size,
+                                       (int32_t)checksum_of(seed, row, key),
+                                       (uint16_t)row->wants,
+                                       0};
+    const pz_given_answer *answer = &row->given_answer;
+    const char *texts[TEXTS] = {answer->first, answer->solutions, answer->wrong_board,
+                                answer->right_board};
+    for (size_t i = 0; i < TEXTS; i++) {
+        if (!texts[i])
+            continue;
+        item->present |= (uint16_t)(1 << i);
+        pz_buffer_append(&rows->texts, texts[i], strlen(texts[i]) + 1);
+    }
+}
+
+static void get_new_row(void *context, size_t row, size_t slot, pz_cell *cells) {
+    (void)slot;
+    const pz_new_input_cases *rows = context;
+    const struct pz_new_input_case *item = &rows->items[row];
+    *cells++ = PZ_INTEGER(item->input_id);
+    *cells++ = PZ_INTEGER(item->position);
+    *cells++ = PZ_INTEGER(item->case_id);
+    *cells++ = PZ_INTEGER(item->wants);
+    *cells++ = PZ_INTEGER(item->checksum);
+    for (size_t i = 0, at = item->texts_at; i < TEXTS; i++) {
+        const bool present = item->present >> i & 1;
+        cells[i] = present ? PZ_TEXT((const char *)rows->texts.data + at) : (pz_cell){0};
+        at += present ? cells[i].bytes.size + 1 : 0;
+    }
+}
+
+pz_status pz_new_input_cases_write(pz_store *store, pz_new_input_cases *rows, pz_error *error) {
+    static const pz_insert insert = {
+        PZ_INSERT_SQL(
+            "INSERT OR FAIL INTO input_case (input_id, position, case_id, wants, checksum, "
+            "expected_first, expected_solutions, wrong_board, right_board) VALUES ",
+            "(?,?,?,?,?,?,?,?,?)"),
+        5 + TEXTS, get_new_row};
+    const pz_status status = pz_store_insert(store, &insert, rows, rows->count, error);
+    rows->count = rows->texts.size = 0;
+    return status;
+}
+
+void pz_new_input_cases_free(pz_new_input_cases *rows) {
+    free(rows->items);
+    pz_buffer_free(&rows->texts);
+    *rows = (pz_new_input_cases){0};
 }
 
 static pz_input_case decode(const pz_rows *rows) {

@@ -15,7 +15,7 @@ pz_status pz_loader_remove_input(pz_loader *loader, int64_t input_id, pz_error *
 pz_status pz_loader_begin(pz_loader *loader, pz_input *input, pz_error *error);
 
 /* Continues a stored input, to add rows where a drop has left gaps. */
-void pz_loader_resume(pz_loader *loader, const pz_input *input);
+pz_status pz_loader_resume(pz_loader *loader, const pz_input *input, pz_error *error);
 
 /* Adds the input's next case. `given_answer` may be NULL. */
 pz_status pz_loader_add(pz_loader *loader, const pz_case *key, uint32_t wants,
@@ -29,8 +29,8 @@ pz_status pz_loader_put(pz_loader *loader, const pz_case *key, const pz_input_ca
 pz_status pz_loader_add_case(pz_loader *loader, const pz_case *key, uint32_t wants, int64_t *id,
                              pz_error *error);
 
-/* Must come before the commit, and again if more is added. `new_cases` is how many of all the
- * cases were not in the database before. */
+/* Must come before the commit and before cases are read, and again if more is added. `new_cases` is
+ * how many of all the cases were not in the database before. */
 pz_status pz_loader_finish(pz_loader *loader, uint64_t *new_cases, pz_error *error);
 
 /* NULL is allowed. */

@@ -41,7 +41,7 @@ pz_status pz_merger_copy_input(pz_merger *merger, const pz_input *theirs, pz_loa
 pz_status pz_merger_fill_input(pz_merger *merger, const pz_input *theirs, const pz_input *ours,
                                pz_loader *loader, bool *grew, pz_error *error) {
     input_copy copy = {.into = merger->into, .loader = loader, .ours = ours->id};
-    pz_loader_resume(loader, ours);
+    PZ_TRY(pz_loader_resume(loader, ours, error));
     PZ_TRY(pz_input_cases_walk(merger->from, theirs, copy_input_case, &copy, error));
     *grew = copy.copied > 0;
     return pz_store_execute(merger->into,

@@ -88,7 +88,7 @@ static pz_status correct_totals(pz_store *store, pz_error *error) {
 }
 
 pz_status pz_store_repair(pz_store *store, const pz_stop *stop, pz_error *error) {
-    PZ_TRY(pz_store_restore_schema(store, error));
+    PZ_TRY(pz_store_restore_schema(store, NULL, error));
     PZ_TRY(delete_dangling_references(store, error));
     PZ_TRY(delete_damaged_jobs(store, stop, error));
     PZ_TRY(plan_unplanned(store, stop, error));
