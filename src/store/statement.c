@@ -80,7 +80,7 @@ double pz_rows_real(const pz_rows *rows, int column) {
 /* SQLite also returns NULL when it cannot allocate a value, which must not pass for a damaged row.
  */
 static const void *exit_if_no_memory(const pz_rows *rows, const void *value) {
-    if (!value && sqlite3_errcode(rows->store->connection) == SQLITE_NOMEM)
+    if (!value && sqlite3_errcode(sqlite3_db_handle(rows->statement)) == SQLITE_NOMEM)
         pz_exit_out_of_memory();
     return value;
 }
