@@ -27,7 +27,7 @@ static pz_status exit_status(const pz_ingest *ingest, pz_error *error) {
 }
 
 static pz_status run_ingest(pz_invocation *invocation, pz_error *error) {
-    pz_ingest ingest = {.options = pz_read_ingest_options(invocation)};
+    pz_ingest ingest = pz_new_ingest(invocation);
     const char **excludes = collect_excludes(invocation),
                *puzzle = pz_invocation_text(invocation, "puzzle");
     ingest.options.excludes = excludes;
@@ -71,6 +71,7 @@ const pz_command pz_ingest_command = {
             {"exclude", 0, "GLOB", "skip the files and folders that match; may be repeated", NULL},
             {"replace", 0, NULL, "let other content take a known name", NULL},
             {"keep-going", 0, NULL, "store the good files even if some are refused", NULL},
+            {"within-limits", 0, NULL, "leave out what is past a limit, and queue the rest", NULL},
             {"dry-run", 0, NULL, "say what would be stored, and store nothing", NULL},
             {0},
         },

@@ -9,7 +9,7 @@ static pz_status run_sweep(pz_invocation *invocation, pz_error *error) {
                        invocation->args[0]);
     pz_selector selector;
     PZ_TRY(pz_selector_parse(&selector, invocation->args, invocation->arg_count, error));
-    pz_ingest ingest = {.options = pz_read_ingest_options(invocation)};
+    pz_ingest ingest = pz_new_ingest(invocation);
     pz_status status = pz_ingest_select(&ingest, &selector, error);
     if (status == PZ_OK)
         status = pz_load_and_report(invocation, &ingest, error);
@@ -26,7 +26,8 @@ const pz_command pz_sweep_command = {
         "Queues the cases for crunch, and says how many are new and about how long they will "
         "take.\n"
         "A value is 8, 4..13 or a list such as 4,6,8..10. For knights, n alone means square "
-        "boards, and k may be all (the default), max or n. Queens take want=first, which skips the "
+        "boards, and k may be all (the default), max, m or n, also in a range and with an offset: "
+        "max-2..max. Queens take want=first, which skips the "
         "counts. Knights take want=count, which stores no list, and want=boards, which always "
         "does.",
     .examples =
@@ -34,6 +35,8 @@ const pz_command pz_sweep_command = {
             {"sweep queens n=4..16", "the first solution and the counts for each N"},
             {"sweep knights n=1..8 k=all", "every K on the square boards"},
             {"sweep knights m=3 n=3..40 k=max want=count", "the fullest placements on strips"},
+            {"sweep queens n=1..40 --within-limits",
+             "counts as far as they go, then first solutions"},
             {"sweep queens n=22 --dry-run", "only the estimate"},
             {0},
         },
@@ -42,6 +45,7 @@ const pz_command pz_sweep_command = {
             {"dataset", 0, "NAME", "put the sweep in this dataset, not in sweeps", NULL},
             {"name", 0, "NAME", "give the sweep this name, not that of its selector", NULL},
             {"replace", 0, NULL, "let other cases take a known name", NULL},
+            {"within-limits", 0, NULL, "leave out what is past a limit, and queue the rest", NULL},
             {"dry-run", 0, NULL, "give the estimate, and queue nothing", NULL},
             {0},
         },

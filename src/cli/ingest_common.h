@@ -4,8 +4,8 @@
 #include "cli/command.h"
 #include "ingest/ingest.h"
 
-/* Reads --db, --dataset, --name, --replace and --dry-run. */
-pz_ingest_options pz_read_ingest_options(const pz_invocation *invocation);
+/* Reads --db, --dataset, --name, --replace, --within-limits and --dry-run. */
+pz_ingest pz_new_ingest(const pz_invocation *invocation);
 
 /* Loads what was collected, prints the summary, and suggests the next command. */
 pz_status pz_load_and_report(const pz_invocation *invocation, pz_ingest *ingest, pz_error *error);

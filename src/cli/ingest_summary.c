@@ -33,6 +33,8 @@ static void describe_input(const pz_invocation *invocation, const pz_staged *sta
     static const char *const outcomes[] = {
         [PZ_STAGED_NEW] = "",
         [PZ_STAGED_KNOWN] = " (already stored)",
+        [PZ_STAGED_KEPT] =
+            " (already stored with other answers, which stay; use --replace to compare these)",
         [PZ_STAGED_ANSWERED] = " (answers added)",
         [PZ_STAGED_REPLACED] = " (replaced)",
     };
@@ -96,6 +98,7 @@ static void describe_skipped(const pz_invocation *invocation, const pz_ingest *i
         [PZ_SKIP_EXCLUDED] = {"excluded file", ""},
         [PZ_SKIP_LONE_ANSWER] = {"answer", " with no input"},
         [PZ_SKIP_SECOND_ANSWER] = {"second answer", ""},
+        [PZ_SKIP_PAST_LIMIT] = {"test", " with a case past a limit"},
     };
     for (size_t reason = 0; reason < PZ_SKIP_REASONS; reason++) {
         const pz_skipped *skipped = &ingest->skipped[reason];
@@ -104,6 +107,18 @@ static void describe_skipped(const pz_invocation *invocation, const pz_ingest *i
                                pz_format_amount(skipped->count, nouns[reason][0]).text,
                                nouns[reason][1], (int)skipped->names.size,
                                (const char *)skipped->names.data);
+    }
+}
+
+static void describe_omissions(const pz_invocation *invocation, const pz_omissions *omissions) {
+    for (size_t i = 0; i < omissions->count; i++) {
+        const pz_omission_group *group = &omissions->groups[i];
+        const char *part = group->kept_wants == 0              ? ""
+                           : group->kept_wants & PZ_WANT_COUNT ? "the lists of "
+                                                               : "the counts of ";
+        pz_invocation_note(invocation, "Left out %s%s%s: %s", part,
+                           pz_format_amount(group->cases, "case").text,
+                           group->cases > 1 ? ", starting here" : "", group->reason.message);
     }
 }
 
@@ -234,6 +249,7 @@ static void describe_collected(const pz_invocation *invocation, const pz_ingest 
     describe_inputs(invocation, ingest);
     describe_notices(invocation, ingest);
     describe_skipped(invocation, ingest);
+    describe_omissions(invocation, &ingest->stage.omissions);
     describe_beyond_judge(invocation, &tests);
     warn_of_nested_copies(&tests);
     describe_repeats(invocation, &tests);
@@ -245,7 +261,8 @@ static void describe_stored(const pz_invocation *invocation, const pz_ingest *in
     uint64_t inputs = 0, cases = 0;
     for (size_t i = 0; i < ingest->stage.count; i++) {
         const pz_staged *staged = &ingest->stage.items[i];
-        if (staged->outcome != PZ_STAGED_KNOWN && staged->outcome != PZ_STAGED_DROPPED) {
+        if (staged->outcome != PZ_STAGED_KNOWN && staged->outcome != PZ_STAGED_KEPT &&
+            staged->outcome != PZ_STAGED_DROPPED) {
             inputs++;
             cases += staged->input.cases;
         }
@@ -279,7 +296,7 @@ void pz_print_ingest_summary(const pz_invocation *invocation, const pz_ingest *i
     const bool dry = ingest->options.store.mode == PZ_STORE_DRY_RUN;
     const pz_merge_summary *merged = &ingest->merged;
     describe_collected(invocation, ingest);
-    if (ingest->stage.count > 0)
+    if (ingest->stage.count > 0 || ingest->database_count == 0)
         describe_stored(invocation, ingest, dry);
     if (ingest->database_count > 0)
         pz_invocation_note(invocation, "%s %s into %s: %s, %s, %s.", dry ? "Would merge" : "Merged",

@@ -98,9 +98,13 @@ static pz_status stage_answers(pz_ingest *ingest, const test *found, pz_error *e
 
 static pz_status stage_test(pz_ingest *ingest, const test *found, pz_error *error) {
     pz_staged *staged;
-    PZ_TRY(stage_input(ingest, found, &staged, error));
-    if (!staged) {
-        pz_ingest_skip(ingest, PZ_SKIP_NOT_A_TEST, found->input->name);
+    ingest->stage.past_limit = false;
+    const pz_status status = stage_input(ingest, found, &staged, error);
+    if (status != PZ_OK && !(ingest->stage.past_limit && ingest->stage.omissions.allowed))
+        return status;
+    if (status != PZ_OK || !staged) {
+        pz_ingest_skip(ingest, status != PZ_OK ? PZ_SKIP_PAST_LIMIT : PZ_SKIP_NOT_A_TEST,
+                       found->input->name);
         return PZ_OK;
     }
     const bool answered = found->answer && !staged->input.is_sweep;
@@ -177,6 +181,10 @@ static char *dataset_of(const pz_package *package, const char *path) {
                                               : pz_dataset_of_archive(path);
 }
 
+static uint64_t count_inputs_seen(const pz_ingest *ingest) {
+    return ingest->stage.count + ingest->refused + ingest->skipped[PZ_SKIP_PAST_LIMIT].count;
+}
+
 static pz_status collect_package(pz_ingest *ingest, const char *path, pz_error *error) {
     pz_package package = {.excludes = ingest->options.excludes};
     char *dataset = NULL;
@@ -186,9 +194,9 @@ static pz_status collect_package(pz_ingest *ingest, const char *path, pz_error *
     if (package.kind == PZ_PACKAGE_FILE) {
         status = collect_file(ingest, &package, path, dataset, error);
     } else {
-        const uint64_t before = ingest->stage.count + ingest->refused;
+        const uint64_t before = count_inputs_seen(ingest);
         PZ_TRY_OUT(collect_members(ingest, &package, dataset, error));
-        if (ingest->stage.count + ingest->refused == before)
+        if (count_inputs_seen(ingest) == before)
             status = PZ_FAIL(error, PZ_BAD_INPUT,
                              "%s: no test or sweep among its %s; expected names such as 1.in, 01, "
                              "input0.txt or night.csv",
@@ -236,8 +244,7 @@ static pz_status collect_path(pz_ingest *ingest, const pz_loose_answers *answers
 /* Whether --puzzle or --exclude was given, but the paths were all databases, which are taken whole.
  */
 static bool filters_are_unused(const pz_ingest *ingest) {
-    const size_t files =
-        ingest->stage.count + ingest->refused + ingest->skipped[PZ_SKIP_EXCLUDED].count;
+    const size_t files = count_inputs_seen(ingest) + ingest->skipped[PZ_SKIP_EXCLUDED].count;
     const char *const *excludes = ingest->options.excludes;
     return ingest->database_count > 0 && files == 0 &&
            (ingest->options.puzzle || (excludes && *excludes));
@@ -252,7 +259,8 @@ static pz_status check_collected(const pz_ingest *ingest, pz_error *error) {
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "--puzzle and --exclude are for files, and a database is taken whole; leave "
                        "them out, and 'puzzledb drop' what is not wanted");
-    if (ingest->stage.count + ingest->database_count > 0)
+    if (ingest->stage.count + ingest->database_count + ingest->skipped[PZ_SKIP_PAST_LIMIT].count >
+        0)
         return PZ_OK;
     if (ingest->refused == 0 && answers->count > 0)
         return PZ_FAIL(

@@ -19,6 +19,7 @@ typedef enum {
     PZ_SKIP_EXCLUDED,
     PZ_SKIP_LONE_ANSWER,
     PZ_SKIP_SECOND_ANSWER,
+    PZ_SKIP_PAST_LIMIT,
     PZ_SKIP_REASONS
 } pz_skip_reason;
 
@@ -27,7 +28,7 @@ typedef struct {
     pz_buffer names; /* the first few */
 } pz_skipped;
 
-/* The caller sets `options` and zeroes the rest. */
+/* The caller sets `options` and `stage.omissions.allowed`, and zeroes the rest. */
 typedef struct {
     pz_ingest_options options;
 

@@ -24,7 +24,8 @@ static int compare_staged(const void *a, const void *b) {
 static pz_status drop_duplicate(const pz_staged *first, pz_staged *duplicate, pz_error *error) {
     duplicate->outcome = PZ_STAGED_DROPPED;
     if (pz_inputs_same_cases(&first->input, &duplicate->input) &&
-        first->input.answer_digest == duplicate->input.answer_digest)
+        (first->input.answer_digest == duplicate->input.answer_digest || first->is_result_table ||
+         duplicate->is_result_table))
         return PZ_OK;
     return PZ_FAIL(
         error, PZ_BAD_INPUT,
@@ -63,6 +64,8 @@ static pz_status compare_with_stored(pz_staged *staged, const pz_input *known, b
         staged->outcome = PZ_STAGED_KNOWN;
     else if (same && known->answer_digest == 0)
         staged->outcome = PZ_STAGED_ANSWERED;
+    else if (same && staged->is_result_table && !replace)
+        staged->outcome = whole ? PZ_STAGED_KEPT : PZ_STAGED_REPLACED;
     else
         staged->outcome = replace ? PZ_STAGED_REPLACED : PZ_STAGED_DROPPED;
     if (staged->outcome != PZ_STAGED_DROPPED)
@@ -99,7 +102,8 @@ static pz_status load_input(pz_ingest *ingest, pz_store *store, pz_loader *loade
         PZ_TRY_OUT(pz_ingest_tolerate(
             ingest, compare_with_stored(staged, &known, ingest->options.replace, error), error));
         staged->input.id = known.id;
-        if (staged->outcome == PZ_STAGED_KNOWN || staged->outcome == PZ_STAGED_DROPPED)
+        if (staged->outcome == PZ_STAGED_KNOWN || staged->outcome == PZ_STAGED_KEPT ||
+            staged->outcome == PZ_STAGED_DROPPED)
             goto out;
         PZ_TRY_OUT(pz_loader_remove_input(loader, known.id, error));
     }

@@ -112,12 +112,19 @@ static pz_status begin_input(pz_stage *stage, const char *path, pz_staged **stag
 
 pz_status pz_stage_file(pz_stage *stage, pz_lines *lines, const pz_puzzle *puzzle,
                         pz_buffer *notices, pz_staged **staged, pz_error *error) {
-    stage_sink staging = {{take_case}, stage, {.sink = &staging.sink, .puzzle = puzzle}};
+    stage_sink staging = {
+        {take_case},
+        stage,
+        {.sink = &staging.sink, .puzzle = puzzle, .omissions = &stage->omissions}};
     PZ_TRY(begin_input(stage, pz_lines_name(lines), staged, error));
     const pz_status status = pz_read_input(&staging.reading, lines, error);
     if (stage->overflowed && !staging.reading.is_sweep) /* a sweep names its row by itself */
         pz_lines_error(lines, 0, error, "%s", error->message);
+    (*staged)->is_result_table = staging.reading.is_result_table;
+    stage->past_limit = staging.reading.past_limit;
     (*staged)->input.is_sweep = staging.reading.is_sweep;
+    if (staging.reading.is_sweep && (*staged)->input.cases == 0)
+        (*staged)->outcome = PZ_STAGED_DROPPED;
     if (!staging.reading.is_sweep)
         (*staged)->first.puzzle = staging.reading.puzzle;
     if (status == PZ_OK)
@@ -133,7 +140,10 @@ pz_status pz_stage_selector(pz_stage *stage, const pz_selector *selector, pz_sta
     stage_sink staging = {{take_case}, stage, {.is_sweep = true}};
     PZ_TRY(begin_input(stage, "the sweep", staged, error));
     (*staged)->input.is_sweep = true;
-    const pz_status status = pz_select_cases(selector, &staging.sink, error);
+    const pz_status status =
+        pz_select_within_limits(selector, &stage->omissions, &staging.sink, error);
+    if ((*staged)->input.cases == 0)
+        (*staged)->outcome = PZ_STAGED_DROPPED;
     if (status != PZ_OK)
         pz_stage_drop_last(stage);
     return status;

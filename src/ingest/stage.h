@@ -4,14 +4,16 @@
 
 #include <stdio.h>
 
+#include "puzzles/omissions.h"
 #include "store/tables/inputs.h"
 
 typedef enum {
     PZ_STAGED_NEW,
-    PZ_STAGED_KNOWN,    /* the database has it already */
+    PZ_STAGED_KNOWN, /* the database has it already */
+    PZ_STAGED_KEPT,  /* it is known, and its stored answers stay although a result table differs */
     PZ_STAGED_ANSWERED, /* it was known, but without its answers */
     PZ_STAGED_REPLACED,
-    PZ_STAGED_DROPPED, /* refused, or given twice */
+    PZ_STAGED_DROPPED, /* refused, given twice, or a sweep with no case within the limits */
 } pz_staged_outcome;
 
 /* The strings are owned. */
@@ -20,6 +22,7 @@ typedef struct {
     char *path; /* for messages */
     pz_staged_outcome outcome;
     bool has_nested_copy; /* DATASET/DATASET/NAME is stored too, as from a zip of the folder */
+    bool is_result_table; /* its expected answers come from a solutions column */
     pz_case first;        /* its puzzle is that of a judge file */
     uint64_t answers;     /* cases with an expected answer */
 
@@ -30,12 +33,14 @@ typedef struct {
     off_t cases_at, answers_at; /* in the stage's spools */
 } pz_staged;
 
-/* Starts as {0}. */
+/* Starts as {0}, except for `omissions.allowed`. */
 typedef struct {
     pz_staged *items;
     size_t count, capacity;
     uint64_t cases;
     bool overflowed; /* more than PZ_MAX_CASES were offered */
+    bool past_limit; /* the last judge file was refused for a case that is past a limit */
+    pz_omissions omissions;
     FILE *case_spool, *answer_spool;
 } pz_stage;
 

@@ -8,42 +8,53 @@
 #include "base/quantity.h"
 #include "input/sweep_file.h"
 #include "package/naming.h"
+#include "puzzles/scan.h"
 
-static pz_status select_cases(const pz_puzzle *puzzle, const pz_selector *selector,
-                              pz_case_sink *sink, pz_error *error) {
-    if (!puzzle->select)
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "%s cases cannot be swept: they come from judge files, such as 'puzzledb "
-                       "generate %s' writes",
-                       puzzle->name, puzzle->name);
-    return puzzle->select(selector, sink, error);
-}
-
-pz_status pz_select_cases(const pz_selector *selector, pz_case_sink *sink, pz_error *error) {
-    const pz_puzzle *puzzle;
-    PZ_TRY(pz_puzzle_named(selector->puzzle, &puzzle, error));
-    return select_cases(puzzle, selector, sink, error);
-}
-
-/* Passes on the case of a row that has an expected count. */
+/* Holds back the first case of a row that has an expected count, until it is known to be alone. */
 typedef struct {
     pz_case_sink sink;
     pz_case_sink *next;
-    bool taken;
-} expecting_sink;
+    pz_case first;
+    uint32_t wants;
+    uint64_t cases;
+} row_sink;
 
-static pz_status take_expected(pz_case_sink *sink, const pz_case *key, uint32_t wants,
+static pz_status take_row_case(pz_case_sink *sink, const pz_case *key, uint32_t wants,
                                pz_error *error) {
-    expecting_sink *expecting = (expecting_sink *)sink;
-    if (expecting->taken)
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "an expected count is for one case, but this row names several; give each "
-                       "its own row, or empty the cell");
-    if (wants == PZ_WANT_FIRST)
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "an expected count cannot be compared with want=first; empty one of them");
-    expecting->taken = true;
-    return expecting->next->take(expecting->next, key, wants, error);
+    row_sink *row = (row_sink *)sink;
+    if (++row->cases == 1) {
+        row->first = *key;
+        row->wants = wants;
+        return PZ_OK;
+    }
+    if (row->cases == 2)
+        PZ_TRY(row->next->take(row->next, &row->first, row->wants, error));
+    return row->next->take(row->next, key, wants, error);
+}
+
+static pz_status take_expecting_row(pz_reading *reading, pz_sweep_file *sweep_file,
+                                    const pz_selector *selector, const char *expected,
+                                    pz_error *error) {
+    pz_case_filter filter;
+    row_sink row = {.sink = {take_row_case}, .next = reading->sink};
+    PZ_TRY(pz_case_filter_init(&filter, selector, error));
+    PZ_TRY(pz_select_within_limits(selector, reading->omissions, &row.sink, error));
+    if (row.cases > 1)
+        return pz_sweep_file_reject_expected(
+            sweep_file,
+            "an expected count is for one case, but this row names several; give each "
+            "its own row, or empty the cell",
+            error);
+    if (!(filter.wants & PZ_WANT_COUNT))
+        PZ_TRY(pz_sweep_file_reject_expected(
+            sweep_file, "an expected count cannot be compared with want=first; empty one of them",
+            error));
+    if (row.cases == 0)
+        return PZ_OK;
+    reading->expected = row.wants & PZ_WANT_COUNT ? expected : NULL;
+    const pz_status status = reading->sink->take(reading->sink, &row.first, row.wants, error);
+    reading->expected = NULL;
+    return status;
 }
 
 static pz_status find_row_puzzle(const pz_reading *reading, const pz_sweep_file *sweep_file,
@@ -58,23 +69,23 @@ static pz_status find_row_puzzle(const pz_reading *reading, const pz_sweep_file 
         return PZ_OK;
     if (cell)
         return PZ_FAIL(error, PZ_BAD_INPUT, "the puzzle cell is empty; expected queens or knights");
-    const bool knights =
-        pz_sweep_file_has(sweep_file, PZ_KEY_M) || pz_sweep_file_has(sweep_file, PZ_KEY_K);
-    return pz_puzzle_named(knights ? "knights" : "queens", puzzle, error);
+    for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++) {
+        *puzzle = pz_puzzles[i];
+        if ((*puzzle)->select && (pz_sweep_file_keys(sweep_file) & ~(*puzzle)->keys) == 0)
+            break;
+    }
+    return PZ_OK;
 }
 
-static pz_status take_row(pz_reading *reading, const pz_sweep_file *sweep_file,
+static pz_status take_row(pz_reading *reading, pz_sweep_file *sweep_file,
                           const pz_sweep_file_row *row, pz_error *error) {
     const pz_puzzle *puzzle;
     PZ_TRY(find_row_puzzle(reading, sweep_file, row->puzzle, &puzzle, error));
     pz_selector selector = *row->selector;
     snprintf(selector.puzzle, sizeof selector.puzzle, "%s", puzzle->name);
-    expecting_sink expecting = {.sink = {take_expected}, .next = reading->sink};
-    reading->expected = row->expected;
-    const pz_status status =
-        select_cases(puzzle, &selector, row->expected ? &expecting.sink : reading->sink, error);
-    reading->expected = NULL;
-    return status;
+    return row->expected
+               ? take_expecting_row(reading, sweep_file, &selector, row->expected, error)
+               : pz_select_within_limits(&selector, reading->omissions, reading->sink, error);
 }
 
 static pz_status take_rows(pz_reading *reading, pz_sweep_file *sweep_file, pz_lines *lines,
@@ -96,10 +107,21 @@ static pz_status take_rows(pz_reading *reading, pz_sweep_file *sweep_file, pz_li
 static pz_status read_sweep(pz_reading *reading, pz_lines *lines, pz_error *error) {
     pz_sweep_file *sweep_file;
     pz_status status = pz_sweep_file_open(lines, &reading->notices, &sweep_file, error);
-    if (status == PZ_OK)
+    if (status == PZ_OK) {
+        reading->is_result_table = pz_sweep_file_has_solutions(sweep_file);
         status = take_rows(reading, sweep_file, lines, error);
+        if (status == PZ_BAD_INPUT)
+            pz_sweep_file_explain(sweep_file, error);
+    }
     pz_sweep_file_close(sweep_file);
     return status;
+}
+
+/* Every puzzle's reader uses the same words for a case that is well formed but too large. */
+static pz_status read_judge_file(pz_reading *reading, pz_lines *lines, pz_error *error) {
+    const pz_status status = reading->puzzle->read(lines, reading->sink, error);
+    reading->past_limit = status == PZ_BAD_INPUT && strstr(error->message, "past the limit");
+    return reading->past_limit ? pz_refuse_past_limit(reading->omissions, error) : status;
 }
 
 static pz_status refuse_unknown(pz_lines *lines, pz_error *error) {
@@ -109,6 +131,22 @@ static pz_status refuse_unknown(pz_lines *lines, pz_error *error) {
                       "found '%.40s'; expected a judge's input (tour boards, one N for queens, or "
                       "M N K for knights) or the header of a CSV sweep",
                       line.text);
+}
+
+/* After its comments, every line of a b-file is an index and a value, and the indices count up. */
+static bool is_b_file(const char *preview) {
+    uint64_t terms = 0, last = 0;
+    for (const char *line = preview; *line; line = strchr(line, '\n') + 1) {
+        if (*line == '#' || *line == '\n')
+            continue;
+        uint64_t index;
+        const char *gap = pz_scan_number(pz_skip(line, PZ_BLANKS), &index);
+        const char *value = pz_skip(gap, PZ_BLANKS), *end = pz_skip(value, PZ_DIGITS);
+        if (value == gap || end == value || *end != '\n' || (terms++ > 0 && index != last + 1))
+            return false;
+        last = index;
+    }
+    return terms >= 2;
 }
 
 static bool is_named_like_sweep(const char *name) {
@@ -122,6 +160,13 @@ pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error) {
     if (!*preview)
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s: the file is empty; expected a test or a sweep",
                        name);
+    if (is_b_file(preview))
+        return PZ_FAIL(
+            error, PZ_BAD_INPUT,
+            "%s: found an OEIS b-file, with an index and a value on each line; compare it "
+            "with the database by 'puzzledb oeis A-NUMBER FILE', or if these are knights "
+            "cases, give each its K",
+            name);
     reading->is_sweep =
         pz_sweep_file_detect(preview) || (!reading->puzzle && is_named_like_sweep(name));
     if (reading->is_sweep)
@@ -130,7 +175,7 @@ pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error) {
         reading->puzzle = pz_puzzle_detect(preview);
     if (!reading->puzzle)
         return refuse_unknown(lines, error);
-    return reading->puzzle->read(lines, reading->sink, error);
+    return read_judge_file(reading, lines, error);
 }
 
 bool pz_is_surely_input(const char *name, const char *preview) {

@@ -1,13 +1,16 @@
 /* Reading any input: a judge file of whichever puzzle, or a sweep file. */
 #pragma once
 
-#include "puzzles/puzzle.h"
+#include "puzzles/selection.h"
 
-/* The caller sets the first two, zeroes the rest, and frees `notices`. */
+/* The caller sets the first three, zeroes the rest, and frees `notices`. */
 typedef struct {
     pz_case_sink *sink;
     const pz_puzzle *puzzle; /* NULL to detect it from the content; a judge file's is then set */
+    pz_omissions *omissions; /* NULL for a command that has no --within-limits */
 
+    bool past_limit;      /* a judge file was refused for a case that is past a limit */
+    bool is_result_table; /* a sweep's expected counts come from a solutions column */
     bool is_sweep;        /* set before the first case is given */
     const char *expected; /* while the sink takes a sweep's case: its expected count, or NULL */
     pz_buffer notices;    /* for the user, a line each, to be escaped when shown */
@@ -19,9 +22,6 @@ pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error);
 
 /* Whether a file with this name and preview is certainly an input, even if an invalid one. */
 bool pz_is_surely_input(const char *name, const char *preview);
-
-/* Gives a selector's cases to a sink. Refuses one that only a database can look up. */
-pz_status pz_select_cases(const pz_selector *selector, pz_case_sink *sink, pz_error *error);
 
 /* After `read_answer` has read the answers to all `count` cases: refuses any more text. */
 pz_status pz_read_answers_end(pz_lines *lines, uint64_t count, pz_error *error);

@@ -9,13 +9,22 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "base/quantity.h"
 #include "base/suggest.h"
 #include "io/csv.h"
 
 /* A column is a selector's key, or one of these. */
-enum { PUZZLE = PZ_KEY_COUNT, EXPECTED, IGNORED, UNNAMED };
+enum { PUZZLE = PZ_KEY_COUNT, EXPECTED, IGNORED, UNNAMED, SOLUTIONS, SOLUTIONS_EXACT };
 
-enum { MAX_LINES_ABOVE = 50, MAX_NAMED_IN_NOTICE = 12 };
+enum {
+    MAX_LINES_ABOVE = 50,
+    MAX_NAMED_IN_NOTICE = 12,
+    MAX_UNCOMPARED_NAMED = 5,
+    MAX_TITLE_ROWS = 3
+};
+
+static const char no_n_column[] =
+    "no column is named n or cols; give that name to the board's width";
 
 typedef struct {
     char delimiter;
@@ -34,6 +43,7 @@ struct pz_sweep_file {
     uint64_t rows, short_rows; /* that name cases; those with fewer cells than our columns need */
     bool last_is_short;
     bool noted_rounding, noted_stray_cell, noted_comment;
+    uint64_t uncompared; /* cells of a solutions column */
     pz_selector selector;
     pz_buffer expected;
 };
@@ -141,6 +151,14 @@ static pz_status skip_to_header(pz_sweep_file *sweep_file, size_t lines_above, p
     return PZ_OK;
 }
 
+static void find_solutions(pz_sweep_file *sweep_file, const char *name, uint8_t column) {
+    for (size_t i = 0; i < sweep_file->width && !(sweep_file->present >> column & 1); i++)
+        if (strcasecmp(sweep_file->csv.cells[i], name) == 0) {
+            sweep_file->columns[i] = column;
+            sweep_file->present |= 1U << column;
+        }
+}
+
 static pz_status read_header(pz_sweep_file *sweep_file, size_t lines_above, pz_error *error) {
     PZ_TRY(skip_to_header(sweep_file, lines_above, error));
     sweep_file->width = sweep_file->csv.count;
@@ -154,12 +172,19 @@ static pz_status read_header(pz_sweep_file *sweep_file, size_t lines_above, pz_e
                 "the column '%s' repeats an earlier one; remove or rename one of them", name);
         sweep_file->present |= 1U << column;
     }
-    if (!pz_sweep_file_has(sweep_file, PZ_KEY_N))
-        return PZ_FAIL_AT(
-            sweep_file->lines, 0, error,
-            "the header has no column named n or cols; give that name to the board's width");
+    if (!(sweep_file->present >> PZ_KEY_N & 1))
+        return PZ_FAIL_AT(sweep_file->lines, 0, error, "%s", no_n_column);
+    if (!(sweep_file->present >> EXPECTED & 1)) {
+        find_solutions(sweep_file, "solutions", SOLUTIONS);
+        find_solutions(sweep_file, "solutions_exact", SOLUTIONS_EXACT);
+    }
     notice_ignored(sweep_file);
     return PZ_OK;
+}
+
+/* Whether the first line is words, unlike the row queens,,8. */
+static bool has_headings(const char *preview) {
+    return strcspn(preview, "0123456789") > strcspn(preview, "\n");
 }
 
 pz_status pz_sweep_file_open(pz_lines *lines, pz_buffer *notices, pz_sweep_file **sweep_file,
@@ -168,6 +193,8 @@ pz_status pz_sweep_file_open(pz_lines *lines, pz_buffer *notices, pz_sweep_file 
     *sweep_file = NULL;
     PZ_TRY(pz_lines_preview(lines, &preview, error));
     const layout found = find_layout(preview);
+    if (found.known == 0 && has_headings(preview))
+        return PZ_FAIL_AT(lines, 0, error, "%s", no_n_column);
     if (found.known == 0)
         return PZ_FAIL_AT(lines, 0, error,
                           "no header; a sweep file starts with a row of column names, from puzzle, "
@@ -189,8 +216,12 @@ void pz_sweep_file_close(pz_sweep_file *sweep_file) {
     free(sweep_file);
 }
 
-bool pz_sweep_file_has(const pz_sweep_file *sweep_file, pz_selector_key key) {
-    return sweep_file->present >> key & 1;
+uint32_t pz_sweep_file_keys(const pz_sweep_file *sweep_file) {
+    return sweep_file->present & (1U << PZ_KEY_M | 1U << PZ_KEY_N | 1U << PZ_KEY_K);
+}
+
+bool pz_sweep_file_has_solutions(const pz_sweep_file *sweep_file) {
+    return sweep_file->present >> SOLUTIONS;
 }
 
 /* Removes a trailing comment, and the guards that keep a cell text: '4-13 and ="4-13". NA is how
@@ -224,10 +255,10 @@ static const char *decimal_marks(const pz_sweep_file *sweep_file) {
     return sweep_file->delimiter == ',' ? "." : sweep_file->delimiter == ';' ? "," : ".,";
 }
 
-static pz_status take_expected(pz_sweep_file *sweep_file, const char *cell, pz_error *error) {
-    if (pz_count_parse(&sweep_file->expected, cell, decimal_marks(sweep_file), error) != PZ_OK)
-        return PZ_FAIL_AT(sweep_file->lines, 0, error, "expected=%.60s: %s", cell, error->message);
-    const char *count = pz_buffer_text(&sweep_file->expected);
+static pz_status take_expected(pz_sweep_file *sweep_file, const char *cell, pz_sweep_file_row *row,
+                               pz_error *error) {
+    PZ_TRY(pz_count_parse(&sweep_file->expected, cell, decimal_marks(sweep_file), error));
+    const char *count = row->expected = pz_buffer_text(&sweep_file->expected);
     const size_t length = sweep_file->expected.size;
     if (length > PZ_SPREADSHEET_DIGITS + 1 &&
         strspn(count + PZ_SPREADSHEET_DIGITS, "0") == length - PZ_SPREADSHEET_DIGITS)
@@ -237,17 +268,31 @@ static pz_status take_expected(pz_sweep_file *sweep_file, const char *cell, pz_e
     return PZ_OK;
 }
 
+static void notice_uncompared(pz_sweep_file *sweep_file, const char *cell, const char *reason) {
+    if (++sweep_file->uncompared > MAX_UNCOMPARED_NAMED)
+        return;
+    pz_error notice;
+    pz_lines_error(sweep_file->lines, 0, &notice, "'%.60s' is not compared: %s", cell, reason);
+    pz_buffer_printf(sweep_file->notices, "%s\n", notice.message);
+}
+
+pz_status pz_sweep_file_reject_expected(pz_sweep_file *sweep_file, const char *reason,
+                                        pz_error *error) {
+    if (!pz_sweep_file_has_solutions(sweep_file))
+        return PZ_FAIL(error, PZ_BAD_INPUT, "%s", reason);
+    notice_uncompared(sweep_file, pz_buffer_text(&sweep_file->expected), reason);
+    return PZ_OK;
+}
+
 static pz_status take_cell(pz_sweep_file *sweep_file, uint8_t column, const char *cell,
                            pz_sweep_file_row *row, pz_error *error) {
-    if (column_named(cell) == column)
-        return PZ_FAIL_AT(sweep_file->lines, 0, error,
-                          "a second header; remove it, or give each table its own file");
     row->selector = &sweep_file->selector;
     if (column == PUZZLE) {
         row->puzzle = cell;
     } else if (column == EXPECTED) {
-        PZ_TRY(take_expected(sweep_file, cell, error));
-        row->expected = pz_buffer_text(&sweep_file->expected);
+        if (take_expected(sweep_file, cell, row, error) != PZ_OK)
+            return PZ_FAIL_AT(sweep_file->lines, 0, error, "expected=%.60s: %s", cell,
+                              error->message);
     } else if (pz_selector_set(&sweep_file->selector, (pz_selector_key)column, cell, error) !=
                PZ_OK) {
         return PZ_FAIL_AT(sweep_file->lines, 0, error, "%s", error->message);
@@ -260,6 +305,18 @@ static bool is_comment_row(const pz_csv *csv) {
         if (*csv->cells[i])
             return pz_csv_is_comment(csv->cells[i]);
     return false;
+}
+
+/* The line under the header of a Markdown table, |---|:-:|, or a border such as +---+---+. */
+static bool is_rule_row(const pz_csv *csv) {
+    bool ruled = false;
+    for (size_t i = 0; i < csv->count; i++) {
+        const char *cell = csv->cells[i];
+        if (cell[strspn(cell, "-=:+| ")] != '\0')
+            return false;
+        ruled |= strlen(cell) > 1 || (*cell && csv->count > 2 && !*csv->cells[0]);
+    }
+    return ruled;
 }
 
 /* A row that is labelled "#1" looks just like one that was commented out. */
@@ -290,6 +347,7 @@ static pz_status take_cells(pz_sweep_file *sweep_file, pz_sweep_file_row *row, p
                           "ambiguous: the header's cells are separated by '%c', but this row has "
                           "only commas; use '%c' between cells, and after a list",
                           sweep_file->delimiter, sweep_file->delimiter);
+    const char *solutions = NULL;
     for (size_t i = 0; i < sweep_file->csv.count; i++) {
         const char *cell = clean_cell(sweep_file->csv.cells[i]);
         if (i >= sweep_file->width && pz_csv_is_comment(cell))
@@ -303,9 +361,13 @@ static pz_status take_cells(pz_sweep_file *sweep_file, pz_sweep_file_row *row, p
         if (*cell && column == UNNAMED)
             notice_once(sweep_file, &sweep_file->noted_stray_cell, cell,
                         "is ignored, like any other cell under no heading");
-        else if (*cell && column != IGNORED)
+        else if (*cell && column < IGNORED)
             PZ_TRY(take_cell(sweep_file, column, cell, row, error));
+        else if (*cell && (column == SOLUTIONS_EXACT || (column == SOLUTIONS && !solutions)))
+            solutions = cell;
     }
+    if (solutions && row->selector && take_expected(sweep_file, solutions, row, error) != PZ_OK)
+        notice_uncompared(sweep_file, solutions, error->message);
     return PZ_OK;
 }
 
@@ -319,7 +381,11 @@ static void note_length(pz_sweep_file *sweep_file) {
     sweep_file->rows++;
 }
 
-static void notice_truncation(const pz_sweep_file *sweep_file) {
+static void add_final_notices(const pz_sweep_file *sweep_file) {
+    if (sweep_file->uncompared > MAX_UNCOMPARED_NAMED)
+        pz_buffer_printf(
+            sweep_file->notices, "%s: %s not compared\n", pz_lines_name(sweep_file->lines),
+            pz_format_amount(sweep_file->uncompared - MAX_UNCOMPARED_NAMED, "more cell").text);
     if (sweep_file->last_is_short && sweep_file->short_rows == 1 && sweep_file->rows > 1)
         pz_buffer_printf(sweep_file->notices,
                          "%s: only the last row lacks cells, which are read as empty; is the file "
@@ -334,12 +400,38 @@ pz_status pz_sweep_file_next(pz_sweep_file *sweep_file, pz_sweep_file_row *row, 
         PZ_TRY(pz_csv_next(&sweep_file->csv, sweep_file->lines, error));
         if (is_comment_row(&sweep_file->csv))
             notice_comment(sweep_file);
-        else
+        else if (!is_rule_row(&sweep_file->csv))
             PZ_TRY(take_cells(sweep_file, row, error));
     } while (!row->selector && sweep_file->csv.count > 0);
     if (row->selector)
         note_length(sweep_file);
     else
-        notice_truncation(sweep_file);
+        add_final_notices(sweep_file);
     return PZ_OK;
+}
+
+static size_t count_cells(const pz_csv *csv, bool numbers_only) {
+    size_t count = 0;
+    for (size_t i = 0; i < csv->count; i++)
+        count += numbers_only ? isdigit((uint8_t)csv->cells[i][0]) != 0 : csv->cells[i][0] != '\0';
+    return count;
+}
+
+void pz_sweep_file_explain(pz_sweep_file *sweep_file, pz_error *error) {
+    pz_csv *csv = &sweep_file->csv;
+    pz_error second_table, ignored;
+    pz_lines_error(
+        sweep_file->lines, 0, &second_table,
+        "a second table starts here; give each table its own file, or join them under one header");
+    for (size_t titles = 0; titles <= MAX_TITLE_ROWS && count_cells(csv, true) == 0; titles++) {
+        const uint32_t known = known_columns(csv);
+        const bool may_be_k =
+            titles == 0 && known == 1U << PZ_KEY_N && (sweep_file->present >> PZ_KEY_K & 1);
+        if ((known >> PZ_KEY_N & 1) && !may_be_k) {
+            *error = second_table;
+            return;
+        }
+        if (count_cells(csv, false) > 1 || pz_csv_next(csv, sweep_file->lines, &ignored) != PZ_OK)
+            return;
+    }
 }

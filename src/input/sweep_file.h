@@ -22,6 +22,19 @@ pz_status pz_sweep_file_open(pz_lines *lines, pz_buffer *notices, pz_sweep_file 
                              pz_error *error);
 void pz_sweep_file_close(pz_sweep_file *sweep_file);
 
-bool pz_sweep_file_has(const pz_sweep_file *sweep_file, pz_selector_key key);
+/* A bit, 1 << PZ_KEY_..., for each of the columns m, n and k that the header has. */
+uint32_t pz_sweep_file_keys(const pz_sweep_file *sweep_file);
+
+/* Whether the expected counts come from `solutions` or `solutions_exact`, for want of `expected`.
+ */
+bool pz_sweep_file_has_solutions(const pz_sweep_file *sweep_file);
 
 pz_status pz_sweep_file_next(pz_sweep_file *sweep_file, pz_sweep_file_row *row, pz_error *error);
+
+/* Reports that the last row's expected count cannot be compared. That is an error in the column
+ * `expected`, and only a notice in the others, which the user may not have meant for us. */
+pz_status pz_sweep_file_reject_expected(pz_sweep_file *sweep_file, const char *reason,
+                                        pz_error *error);
+
+/* After the last row was refused: replaces the message if that row starts a second table. */
+void pz_sweep_file_explain(pz_sweep_file *sweep_file, pz_error *error);

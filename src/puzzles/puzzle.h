@@ -94,6 +94,8 @@ struct pz_generator {
 
 enum { PZ_MAX_COLUMNS = 12 };
 
+typedef struct pz_selector_support pz_selector_support; /* see selection.h */
+
 struct pz_puzzle {
     const char *name;
     uint32_t number;      /* stored in databases, so it never changes */
@@ -115,9 +117,8 @@ struct pz_puzzle {
     int32_t (*detect)(const char *preview);
     pz_status (*read)(pz_lines *lines, pz_case_sink *sink, pz_error *error);
 
-    /* Refuses at once, before it gives any case, a selector that names more than PZ_MAX_CASES.
-     * NULL for a puzzle whose cases are selected by `id`, which only a database can look up. */
-    pz_status (*select)(const pz_selector *selector, pz_case_sink *sink, pz_error *error);
+    /* NULL for a puzzle whose cases are selected by `id`, which only a database can look up. */
+    const pz_selector_support *select;
 
     /* Gives the same cases for the same request on every machine, and checks the options before it
      * gives any. May be NULL. */

@@ -7,23 +7,25 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 
 static const char digits[] = "0123456789";
+static const char *const dots[] = {"...", "..", "\u2026", NULL};
+static const char *const dashes[] = {"-",      "\u2010", "\u2011", "\u2012",
+                                     "\u2013", "\u2014", "\u2212", NULL};
 
 static const char *skip_spaces(const char *text) {
     return text + strspn(text, " \t");
 }
 
-static bool take_range_mark(const char **text) {
-    static const char *const marks[] = {"...",    "..",     "-",      "\u2010", "\u2011",
-                                        "\u2012", "\u2013", "\u2014", "\u2212", "\u2026"};
-    for (size_t i = 0; i < PZ_COUNT_OF(marks); i++)
-        if (strncmp(*text, marks[i], strlen(marks[i])) == 0) {
-            *text = skip_spaces(*text + strlen(marks[i]));
+static bool take_mark(const char **text, const char *const *marks) {
+    for (; *marks; marks++)
+        if (strncmp(*text, *marks, strlen(*marks)) == 0) {
+            *text = skip_spaces(*text + strlen(*marks));
             return true;
         }
     return false;
@@ -116,7 +118,7 @@ static bool may_be_grouped(const char *run, pz_origin origin) {
 static pz_status take_number(const char **text, pz_origin origin, uint64_t *number,
                              pz_error *error) {
     const char *start = *text + (**text == '+'), *at = start;
-    if (take_range_mark(&at) && isdigit((uint8_t)*at) && *start != '.')
+    if (take_mark(&at, dashes) && isdigit((uint8_t)*at))
         return PZ_FAIL(error, PZ_BAD_INPUT, "a negative number; expected 0 or more");
     if (!isdigit((uint8_t)*start))
         return PZ_FAIL(error, PZ_BAD_INPUT,
@@ -145,31 +147,71 @@ static pz_status take_number(const char **text, pz_origin origin, uint64_t *numb
     return PZ_OK;
 }
 
-static pz_status take_word(const char **text, pz_term *term, pz_error *error) {
-    size_t length = 0;
-    for (; isalpha((uint8_t)(*text)[length]); length++) {
-        if (length + 1 == sizeof term->word)
-            return PZ_FAIL(error, PZ_BAD_INPUT, "not a word that any key takes");
-        term->word[length] = (char)tolower((uint8_t)(*text)[length]);
-    }
-    *text = skip_spaces(*text + length);
+/* After a word, a dash before a digit is a minus sign: max-2 is an offset, and n-max a range. */
+static pz_status take_offset(const char **text, pz_origin origin, int64_t *offset,
+                             pz_error *error) {
+    const char *at = *text;
+    const bool plus = *at == '+';
+    if (plus)
+        at = skip_spaces(at + 1);
+    if (!(plus || take_mark(&at, dashes)) || !isdigit((uint8_t)*at))
+        return PZ_OK;
+    uint64_t number;
+    *text = at;
+    PZ_TRY(take_number(text, origin, &number, error));
+    *offset = plus ? (int64_t)number : -(int64_t)number;
     return PZ_OK;
 }
 
+static pz_status take_bound(const char **text, pz_origin origin, pz_bound *bound, pz_error *error) {
+    *bound = (pz_bound){0};
+    size_t length = 0;
+    for (; isalpha((uint8_t)(*text)[length]); length++) {
+        if (length + 1 == sizeof bound->word)
+            return PZ_FAIL(error, PZ_BAD_INPUT, "not a word that any key takes");
+        bound->word[length] = (char)tolower((uint8_t)(*text)[length]);
+    }
+    *text = skip_spaces(*text + length);
+    if (length > 0)
+        return take_offset(text, origin, &bound->number, error);
+    uint64_t number;
+    PZ_TRY(take_number(text, origin, &number, error));
+    bound->number = (int64_t)number;
+    return PZ_OK;
+}
+
+typedef struct {
+    char text[38];
+} bound_text;
+
+static bound_text format_bound(const pz_bound *bound) {
+    bound_text shown; /* a precision of 0 writes no digit for an offset of 0 */
+    snprintf(shown.text, sizeof shown.text, "%s%s%.*" PRId64, bound->word,
+             *bound->word && bound->number > 0 ? "+" : "", !*bound->word, bound->number);
+    return shown;
+}
+
 static pz_status take_term(const char **text, pz_origin origin, pz_term *term, pz_error *error) {
-    *term = (pz_term){0};
-    if (isalpha((uint8_t) * *text))
-        return take_word(text, term, error);
-    PZ_TRY(take_number(text, origin, &term->first, error));
-    term->last = term->first;
-    if (!take_range_mark(text))
+    pz_bound from, to;
+    PZ_TRY(take_bound(text, origin, &from, error));
+    to = from;
+    if (take_mark(text, dots) || take_mark(text, dashes)) {
+        if (**text == '\0')
+            return PZ_FAIL(error, PZ_BAD_INPUT, "a range needs a number at each end, as in 4..13");
+        PZ_TRY(take_bound(text, origin, &to, error));
+    }
+    const bool comparable = strcmp(from.word, to.word) == 0;
+    if (comparable && to.number < from.number)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "the range is reversed; write %s..%s",
+                       format_bound(&to).text, format_bound(&from).text);
+    if (comparable && !*from.word) {
+        *term = (pz_term){.first = (uint64_t)from.number, .last = (uint64_t)to.number};
         return PZ_OK;
-    if (**text == '\0' || isalpha((uint8_t) * *text))
-        return PZ_FAIL(error, PZ_BAD_INPUT, "a range needs a number at each end, as in 4..13");
-    PZ_TRY(take_number(text, origin, &term->last, error));
-    if (term->last < term->first)
-        return PZ_FAIL(error, PZ_BAD_INPUT, "the range is reversed; write %" PRIu64 "..%" PRIu64,
-                       term->last, term->first);
+    }
+    const bool single = comparable && to.number == from.number;
+    *term = (pz_term){.from = from, .to = to};
+    snprintf(term->word, sizeof term->word, "%s%s%s", format_bound(&from).text, single ? "" : "..",
+             single ? "" : format_bound(&to).text);
     return PZ_OK;
 }
 
@@ -239,6 +281,17 @@ pz_status pz_value_parse(pz_value *value, const char *text, pz_origin origin, pz
     else
         pz_value_free(value);
     return status;
+}
+
+static int compare_with_range(const void *wanted, const void *range) {
+    const uint64_t number = *(const uint64_t *)wanted;
+    const pz_term *term = range;
+    return *term->word || number < term->first ? -1 : number > term->last;
+}
+
+bool pz_value_contains(const pz_value *value, uint64_t number) {
+    return value->count > 0 &&
+           bsearch(&number, value->terms, value->count, sizeof(pz_term), compare_with_range);
 }
 
 void pz_value_write(const pz_value *value, pz_buffer *text) {

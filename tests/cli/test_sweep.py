@@ -20,6 +20,10 @@ SAVED_AS = {
     "legend": "n,the side\nk,how many\n" + CLEAN.replace(",2\n", ",2  # checked,# twice\n"),
     "swiss": CLEAN.replace("2680", "2\u2019680"),
     "utf32-be": "\ufeff".encode("utf-32-be") + CLEAN.encode("utf-32-be"),
+    "markdown": "# Plan\n\n" + "".join(f"| {row.replace(',', ' | ')} |\n" for row in
+                                       CLEAN.replace("\n", "\n:--,-,--:,:-:,---,--\n", 1).split()),
+    "results": CLEAN.replace("expected", "Solutions"),
+    "words": CLEAN.replace(",5,", ",max-0..m+2,"),
     "from-r": CLEAN.replace(",,", ",NA,"),
 }
 
@@ -72,7 +76,12 @@ class SweepFiles(Scratch):
             ("puzzle,n\ntour,4\n", "cannot be swept"),
             ("n\n99\n", "s.csv:2: queens n=99 is past the limit"),
             ("n,cols\n4,4\n", "repeats an earlier one"),
-            ("m,size\n4,4\n", "no column named n or cols"),
+            ("m,size\n4,4\n", "no column is named n or cols"),
+            ("Size,Solutions\n7,40\n", "no column is named n or cols"),
+            ("First,\nN,Time\n4,1\n,\nSecond run,\nN,Time\n4,2\n", "s.csv:5: a second table"),
+            ("n,k\n4,2\nMore\n\nrows,cols\n3,3\n", "s.csv:3: a second table starts"),
+            ("n,k\n4,2\n,n\n", "s.csv:3: knights needs n"),
+            ("# counts\n4 2\n5 10\n6 4\n", "puzzledb oeis"),
             ("3,3,5\n", "no header"),
             ("n\n4\n5\n\nm,n,k\n3,3,5\n", "s.csv:2: a second header follows"),
             ("n;k\n4;2\n5,2\n", "s.csv:3: ambiguous"),
@@ -84,7 +93,7 @@ class SweepFiles(Scratch):
             ("n;expected\n8;92,000\n", "s.csv:2: expected=92,000: ambiguous: the comma"),
             ("n\texpected\n8\t92,000\n", "ambiguous: the comma"),
             ("n\texpected\n8\t92.000\n", "ambiguous: the point"),
-            ("m,n,k\n3,3,5\nm,n,k\n4,4,2\n", "s.csv:3: a second header"),
+            ("m,n,k\n3,3,5\nm,n,k\n4,4,2\n", "s.csv:3: a second table starts"),
             ("n\n\x1b[1m4\x1b[0m\n", "s.csv:2:1: found a terminal's colour"),
         ]
         for content, words in faults:
@@ -124,6 +133,33 @@ class SweepFiles(Scratch):
         self.pz("ingest", "d")
         self.assertEqual([self.cases(f"{name}.csv")[0][5] for name in "abc"],
                          ["92000", "92000", "92001"])
+
+    def test_our_own_csv_output_is_compared(self):
+        for name, selector in [("q", "queens n=7..8"), ("k", "knights n=12 k=3,30")]:
+            out = self.pz("solve", selector, "--format", "csv").out
+            self.write(f"d/{name}.csv", out.replace(",92,92,", ",92,93,"))
+        self.assertNotIn("not compared", self.pz("ingest", "d").err)
+        self.assertGreater(int(self.cases("k.csv")[1][5]), 2**64)
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT name, position FROM mismatches"), [("q.csv", 2)])
+
+    def test_a_solutions_column_never_refuses_a_file(self):
+        sheet = ("n,solutions,want,solutions\n4..5,2\n6,4,first\n16,1.47725E+07\n7,many\n8,92,,x\n"
+                 ",1234\n,solutions\n" + "9,?\n" * 3)
+        said = self.pz("ingest", self.write("d/a.csv", sheet)).err
+        for words in ["a.csv:2: '2' is not compared", "a.csv:3: '4' is not compared", "rounded",
+                      "a.csv:5: 'many' is not compared", "2 more cells not compared"]:
+            self.assertIn(words, said)
+        self.assertEqual([(case[2], case[5]) for case in self.cases("a.csv") if case[5]],
+                         [(8, "92")])
+        self.write("d/a.csv", sheet.replace("92", "93"))
+        self.assertIn("other answers, which stay", self.pz("ingest", "d").err)
+        self.assertEqual(self.cases("a.csv")[5][5], "92")
+        self.pz("ingest", "d", "--replace")
+        self.assertEqual(self.cases("a.csv")[5][5], "93")
+        said = self.pz("ingest", self.write("b.csv", "n,solutions,expected\n8,1,\n")).err
+        self.assertIn("ignored columns: 'solutions'", said)
+        self.assertIsNone(self.cases("b.csv")[0][5])
 
     def test_the_shipped_sweeps(self):
         self.pz("ingest", ROOT / "datasets/sweeps/overnight.csv", "--dry-run")
@@ -168,3 +204,49 @@ class SweepCommand(Scratch):
                   "knights m=1..9999 n=1..9999 k=1": "10,000,000", "night.csv": "puzzledb ingest"}
         for selector, words in faults.items():
             self.refused("sweep", *selector.split(), saying=words)
+
+
+class WithinLimits(Scratch):
+    def test_counts_go_as_far_as_they_can_and_first_solutions_beyond(self):
+        self.refused("sweep", "queens n=1..999", saying=["past the limit", "--within-limits"])
+        self.assertNotIn("--within", self.pz("solve", "queens n=999", status=2).err)
+        said = self.pz("sweep", "queens n=1..999", "--within-limits").err
+        cases = self.rows("SELECT n, wants FROM puzzle_case ORDER BY n")
+        counted = sum(wants == 3 for _, wants in cases)
+        self.assertEqual(cases, [(n, 3 if n <= counted else 1) for n in range(1, len(cases) + 1)])
+        self.pz("sweep", f"queens n={counted}", "--dry-run")
+        self.refused("sweep", f"queens n={counted + 1}", saying="past the limit")
+        self.refused("sweep", f"queens n={len(cases) + 1} want=first", saying="past the limit")
+        self.assertIn(f"Left out the counts of {len(cases) - counted} cases", said)
+        self.assertIn(f"Left out {999 - len(cases)} cases", said)
+        self.assertEqual(said.count("Left out"), 2)
+
+    def test_a_list_past_its_limit_leaves_the_count(self):
+        said = self.pz("sweep", "knights n=200 k=1 want=boards", "--within-limits").err
+        self.assertIn("Left out the lists of 1 case", said)
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT state, solutions FROM knights"), [("done", 40000)])
+
+    def test_cases_that_are_left_out_do_not_count_towards_the_case_limit(self):
+        said = self.pz("sweep", "knights n=9000..9009 k=all", "--within-limits", "--dry-run").err
+        self.assertRegex(said, r"Left out 40\d,\d{3},\d{3} cases")
+
+    def test_nothing_may_be_left(self):
+        said = self.pz("sweep", "queens n=99..999999999999", "--within-limits").err
+        self.assertIn("Left out 999,999,999,901 cases", said)
+        self.assertIn("Nothing is new", said)
+        self.pz("ingest", self.write("1.in", "99\n"), "--within-limits")
+        self.assertEqual(self.rows("SELECT * FROM input"), [])
+
+    def test_sweep_files_and_judge_files(self):
+        self.write("d/a.csv", "n,expected\n8,92\n32,1\n99,1\n")
+        for name, content in {"1.in": "4\n", "2.in": "99\n", "3.in": "99 99 99\n"}.items():
+            self.write(f"d/{name}", content)
+        for name in "a.csv", "2.in", "3.in":
+            self.refused("ingest", f"d/{name}", saying="--within-limits")
+        said = self.pz("ingest", "d", "--within-limits").err
+        self.assertIn("Skipped 2 tests with a case past a limit: 2.in, 3.in", said)
+        self.assertIn("3 cases, 3 new", said)
+        self.assertIn("1 expected answer", said)
+        self.write("d/4.in", "4 x\n")
+        self.refused("ingest", "d", "--within-limits", saying="4.in")

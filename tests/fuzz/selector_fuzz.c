@@ -1,8 +1,24 @@
 /* Selectors: one that parses is written as text that parses to the same, and names only cases that
- * are within the limits. */
+ * are within the limits and that its filter matches. */
 #include "fuzz/fuzz.h"
 
-#include "input/input.h"
+#include "puzzles/selection.h"
+
+static void check_cases(const pz_selector *selector, fuzz_cases *taken) {
+    static pz_omissions omissions;
+    pz_error error;
+    pz_case_filter filter;
+    const pz_status status = pz_select_cases(selector, &taken->sink, &error);
+    REQUIRE(status != PZ_OK || taken->count > 0);
+    if (status == PZ_BAD_INPUT && strstr(error.message, "past the limit")) {
+        omissions = (pz_omissions){.allowed = true};
+        if (pz_select_within_limits(selector, &omissions, &taken->sink, &error) == PZ_OK)
+            REQUIRE(omissions.count > 0);
+    }
+    REQUIRE(taken->count == 0 || pz_case_filter_init(&filter, selector, &error) == PZ_OK);
+    for (size_t i = 0; i < taken->count; i++)
+        REQUIRE(pz_case_filter_matches(&filter, &taken->cases[i]));
+}
 
 static char *rewritten(const char *text, fuzz_cases *taken) {
     pz_selector selector;
@@ -10,7 +26,7 @@ static char *rewritten(const char *text, fuzz_cases *taken) {
     if (pz_selector_parse(&selector, &text, 1, &error) != PZ_OK)
         return NULL;
     if (taken)
-        REQUIRE(pz_select_cases(&selector, &taken->sink, &error) != PZ_OK || taken->count > 0);
+        check_cases(&selector, taken);
     pz_buffer written = {0};
     pz_selector_write(&selector, &written);
     pz_selector_free(&selector);

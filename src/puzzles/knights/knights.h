@@ -11,7 +11,7 @@ int32_t pz_knights_detect(const char *preview);
 pz_status pz_knights_read(pz_lines *lines, pz_case_sink *sink, pz_error *error);
 
 /* select.c */
-pz_status pz_knights_select(const pz_selector *selector, pz_case_sink *sink, pz_error *error);
+extern const pz_selector_support pz_knights_selectors;
 
 /* Fails with PZ_BAD_INPUT, naming the limit. */
 pz_status pz_knights_validate_side(const char *name, uint64_t side, pz_error *error);

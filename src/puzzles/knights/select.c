@@ -1,25 +1,15 @@
 /* What a selector means for knights: boards by m and n, and on each a set of K. */
-#include "puzzles/knights/knights.h"
-
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include "base/memory.h"
 #include "base/quantity.h"
 #include "base/suggest.h"
-#include "solvers/knights/list/graph.h"
+#include "puzzles/knights/knights.h"
+#include "puzzles/selection.h"
 #include "solvers/knights/maximum.h"
-
-enum { K_ALL, K_MAX, K_N, K_WORDS };
-
-typedef struct {
-    const pz_value *rows, *cols; /* no rows: the boards are square */
-    const pz_term *ranges;       /* of K */
-    size_t range_count;
-    bool words[K_WORDS];
-    uint32_t wants;
-    pz_case_sink *sink; /* NULL while the cases are only counted */
-    uint64_t cases;
-} selection;
 
 pz_status pz_knights_validate_side(const char *name, uint64_t side, pz_error *error) {
     if (side > PZ_MAX_SIDE)
@@ -30,12 +20,10 @@ pz_status pz_knights_validate_side(const char *name, uint64_t side, pz_error *er
 
 static pz_status check_sides(const pz_selector *selector, pz_selector_key which, pz_error *error) {
     const pz_value *value = &selector->values[which];
-    for (size_t i = 0; i < value->count; i++) {
-        if (value->terms[i].word[0])
-            return PZ_FAIL(error, PZ_BAD_INPUT, "%s=%s: expected numbers, such as 8 or 4..10",
-                           pz_key_name(which), value->terms[i].word);
-        PZ_TRY(pz_knights_validate_side(pz_key_name(which), value->terms[i].last, error));
-    }
+    const char *word = value->count > 0 ? value->terms[value->count - 1].word : "";
+    if (*word)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "%s=%s: expected numbers, such as 8 or 4..10",
+                       pz_key_name(which), word);
     return PZ_OK;
 }
 
@@ -50,109 +38,160 @@ static pz_status find_word(pz_selector_key which, const char *word, const char *
     return PZ_BAD_INPUT;
 }
 
-static pz_status read_k(selection *chosen, const pz_value *value, pz_error *error) {
-    static const char *const words[K_WORDS] = {"all", "max", "n"};
-    chosen->ranges = value->terms;
-    chosen->words[K_ALL] = value->count == 0;
-    for (size_t i = 0, word; i < value->count; i++) {
-        if (!value->terms[i].word[0]) {
-            chosen->range_count++;
-            continue;
-        }
-        PZ_TRY(find_word(PZ_KEY_K, value->terms[i].word, words, K_WORDS, "numbers, all, max or n",
-                         &word, error));
-        chosen->words[word] = true;
+static pz_status check_k(const pz_term *term, pz_error *error) {
+    static const char *const words[] = {"all", "max", "m", "n"};
+    const pz_bound *const bounds[] = {&term->from, &term->to};
+    for (size_t i = 0, found; i < PZ_COUNT_OF(bounds); i++) {
+        if (*bounds[i]->word)
+            PZ_TRY(find_word(PZ_KEY_K, bounds[i]->word, words, PZ_COUNT_OF(words),
+                             "numbers, all, max, m or n", &found, error));
+        if (strcmp(bounds[i]->word, "all") == 0 && strcmp(term->word, "all") != 0)
+            return PZ_FAIL(error, PZ_BAD_INPUT,
+                           "k=%s: 'all' stands alone; in a range or with an offset, write 'max'",
+                           term->word);
     }
     return PZ_OK;
 }
 
-static pz_status read_wants(selection *chosen, const pz_value *value, pz_error *error) {
+static pz_status read_wants(const pz_value *value, uint32_t *wants, pz_error *error) {
     static const char *const words[] = {"count", "boards"};
-    static const uint32_t wants[] = {PZ_WANT_COUNT, PZ_WANT_COUNT | PZ_WANT_LIST};
-    chosen->wants = value->count == 0 ? PZ_KNIGHTS_DEFAULT_WANTS : 0;
+    static const uint32_t meanings[] = {PZ_WANT_COUNT, PZ_WANT_COUNT | PZ_WANT_LIST};
+    *wants = value->count == 0 ? PZ_KNIGHTS_DEFAULT_WANTS : 0;
     for (size_t i = 0, word; i < value->count; i++) {
         PZ_TRY(find_word(PZ_KEY_WANT, value->terms[i].word, words, PZ_COUNT_OF(words),
                          "count or boards", &word, error));
-        chosen->wants |= wants[word];
+        *wants |= meanings[word];
     }
     return PZ_OK;
 }
 
-static pz_status too_many(pz_error *error) {
-    return PZ_FAIL(error, PZ_BAD_INPUT,
-                   "the selector names more than the limit of %s cases; split it into parts",
-                   pz_format_count(PZ_MAX_CASES).text);
-}
-
-/* Takes the cases from first to last that are not below key->k, and moves that past them. */
-static pz_status take_range(selection *chosen, pz_case *key, uint64_t first, uint64_t last,
-                            pz_error *error) {
-    if (first > key->k)
-        key->k = first;
-    if (!chosen->sink && key->k <= last) {
-        chosen->cases += last + 1 - key->k;
-        key->k = last + 1;
-        return chosen->cases > PZ_MAX_CASES ? too_many(error) : PZ_OK;
-    }
-    for (; key->k <= last; key->k++) {
-        PZ_TRY(key->puzzle->validate(key, chosen->wants, error));
-        PZ_TRY(chosen->sink->take(chosen->sink, key, chosen->wants, error));
-    }
-    return PZ_OK;
-}
-
-/* Merges the ranges of K with what its words mean on this board. */
-static pz_status take_board(selection *chosen, uint32_t m, uint32_t n, pz_error *error) {
-    pz_case key = {&pz_knights_puzzle, m, n, .k = 0};
-    const uint64_t max = pz_knights_maximum(m, n);
-    uint64_t named[2];
-    size_t count = 0, taken = 0;
-    if (chosen->words[K_MAX] && max < n)
-        named[count++] = max;
-    if (chosen->words[K_N])
-        named[count++] = n;
-    if (chosen->words[K_MAX] && max >= n)
-        named[count++] = max;
-
-    if (chosen->words[K_ALL])
-        PZ_TRY(take_range(chosen, &key, 0, max, error));
-    for (size_t i = 0; i <= chosen->range_count; i++) {
-        const pz_term *range = i < chosen->range_count ? &chosen->ranges[i] : NULL;
-        for (; taken < count && (!range || named[taken] < range->first); taken++)
-            PZ_TRY(take_range(chosen, &key, named[taken], named[taken], error));
-        if (range)
-            PZ_TRY(take_range(chosen, &key, range->first, range->last, error));
-    }
-    return PZ_OK;
-}
-
-static pz_status take_widths(selection *chosen, uint32_t m, pz_error *error) {
-    for (size_t i = 0; i < chosen->cols->count; i++)
-        for (uint64_t n = chosen->cols->terms[i].first; n <= chosen->cols->terms[i].last; n++)
-            PZ_TRY(take_board(chosen, chosen->rows->count ? m : (uint32_t)n, (uint32_t)n, error));
-    return PZ_OK;
-}
-
-static pz_status take_boards(selection *chosen, pz_error *error) {
-    for (size_t i = 0; i < chosen->rows->count; i++)
-        for (uint64_t m = chosen->rows->terms[i].first; m <= chosen->rows->terms[i].last; m++)
-            PZ_TRY(take_widths(chosen, (uint32_t)m, error));
-    return chosen->rows->count ? PZ_OK : take_widths(chosen, 0, error);
-}
-
-pz_status pz_knights_select(const pz_selector *selector, pz_case_sink *sink, pz_error *error) {
-    selection chosen = {&selector->values[PZ_KEY_M], &selector->values[PZ_KEY_N], .sink = NULL};
+static pz_status check(const pz_selector *selector, uint32_t *wants, pz_error *error) {
     if (selector->values[PZ_KEY_ID].count > 0)
         return PZ_FAIL(error, PZ_BAD_INPUT, "knights has no key 'id'; expected m, n, k or want");
-    if (chosen.cols->count == 0)
+    if (selector->values[PZ_KEY_N].count == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "knights needs n, as in 'knights n=8 k=5' for a square board or "
                        "'knights m=3 n=4 k=all'");
     PZ_TRY(check_sides(selector, PZ_KEY_M, error));
     PZ_TRY(check_sides(selector, PZ_KEY_N, error));
-    PZ_TRY(read_k(&chosen, &selector->values[PZ_KEY_K], error));
-    PZ_TRY(read_wants(&chosen, &selector->values[PZ_KEY_WANT], error));
-    PZ_TRY(take_boards(&chosen, error));
-    chosen.sink = sink;
-    return take_boards(&chosen, error);
+    for (size_t i = 0; i < selector->values[PZ_KEY_K].count; i++)
+        PZ_TRY(check_k(&selector->values[PZ_KEY_K].terms[i], error));
+    return read_wants(&selector->values[PZ_KEY_WANT], wants, error);
 }
+
+/* Empty if last < first. */
+typedef struct {
+    int64_t first, last;
+} k_range;
+
+static int64_t evaluate(const pz_bound *bound, const pz_case *board) {
+    const uint64_t base = !*bound->word                   ? 0
+                          : strcmp(bound->word, "m") == 0 ? board->m
+                          : strcmp(bound->word, "n") == 0 ? board->n
+                                                          : pz_knights_maximum(board->m, board->n);
+    int64_t sum;
+    return __builtin_add_overflow(base, bound->number, &sum) ? INT64_MAX : sum;
+}
+
+/* A selector with no k has one range, that of `all`. */
+static size_t count_ranges(const pz_value *k) {
+    return MAX(k->count, 1);
+}
+
+static k_range range_on_board(const pz_value *k, size_t index, const pz_case *board) {
+    const pz_term *term = k->count > 0 ? &k->terms[index] : NULL;
+    if (!term || strcmp(term->word, "all") == 0)
+        return (k_range){0, evaluate(&(pz_bound){.word = "max"}, board)};
+    if (!*term->word)
+        return (k_range){(int64_t)term->first, (int64_t)term->last};
+    const int64_t first = evaluate(&term->from, board);
+    return (k_range){MAX(first, 0), evaluate(&term->to, board)};
+}
+
+static bool matches(const pz_selector *selector, const pz_case *key) {
+    const pz_value *rows = &selector->values[PZ_KEY_M], *k = &selector->values[PZ_KEY_K];
+    if (!pz_value_contains(&selector->values[PZ_KEY_N], key->n) ||
+        (rows->count > 0 ? !pz_value_contains(rows, key->m) : key->m != key->n))
+        return false;
+    for (size_t i = 0; i < count_ranges(k); i++) {
+        const k_range range = range_on_board(k, i, key);
+        if (range.first <= (int64_t)key->k && (int64_t)key->k <= range.last)
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    const pz_value *rows, *cols, *k; /* with no rows, the boards are square */
+    k_range *ranges;                 /* room for those of one board */
+    pz_enumeration *enumeration;
+} board_walk;
+
+static int compare_ranges(const void *a, const void *b) {
+    const k_range *left = a, *right = b;
+    return (left->first > right->first) - (left->first < right->first);
+}
+
+/* Ranges with words may overlap the others, in a different way on each board. */
+static pz_status take_board(const board_walk *walk, uint64_t m, uint64_t n, pz_error *error) {
+    const pz_case board = {.puzzle = &pz_knights_puzzle, .m = (uint32_t)m, .n = (uint32_t)n};
+    const size_t count = count_ranges(walk->k);
+    for (size_t i = 0; i < count; i++)
+        walk->ranges[i] = range_on_board(walk->k, i, &board);
+    qsort(walk->ranges, count, sizeof(k_range), compare_ranges);
+    int64_t taken = -1;
+    for (const k_range *range = walk->ranges; range < walk->ranges + count; range++)
+        if (range->first <= range->last && range->last > taken) {
+            PZ_TRY(pz_enumerate_range(walk->enumeration, board, PZ_KEY_K,
+                                      (uint64_t)MAX(range->first, taken + 1), (uint64_t)range->last,
+                                      error));
+            taken = range->last;
+        }
+    return PZ_OK;
+}
+
+static pz_status take_widths(const board_walk *walk, uint64_t m, pz_error *error) {
+    for (size_t i = 0; i < walk->cols->count; i++)
+        for (uint64_t n = walk->cols->terms[i].first; n <= walk->cols->terms[i].last; n++)
+            PZ_TRY(take_board(walk, walk->rows->count ? m : n, n, error));
+    return PZ_OK;
+}
+
+static pz_status take_boards(const board_walk *walk, pz_error *error) {
+    for (size_t i = 0; i < walk->rows->count; i++)
+        for (uint64_t m = walk->rows->terms[i].first; m <= walk->rows->terms[i].last; m++)
+            PZ_TRY(take_widths(walk, m, error));
+    return walk->rows->count ? PZ_OK : take_widths(walk, 0, error);
+}
+
+/* Multiplies `*boards` by the number of values of a side. With --within-limits, a side that is too
+ * long is left to `validate`, if a pz_case can hold it. */
+static pz_status count_sides(const pz_selector *selector, pz_selector_key which,
+                             const pz_omissions *omissions, uint64_t *boards, pz_error *error) {
+    const pz_value *value = &selector->values[which];
+    uint64_t sides = 0;
+    for (size_t i = 0; i < value->count; i++) {
+        const pz_term *term = &value->terms[i];
+        if ((!pz_omissions_allowed(omissions) || term->last > UINT32_MAX) &&
+            pz_knights_validate_side(pz_key_name(which), term->last, error) != PZ_OK)
+            return pz_refuse_past_limit(omissions, error);
+        sides += term->last + 1 - term->first;
+    }
+    *boards *= MAX(sides, 1);
+    return *boards > PZ_MAX_CASES ? pz_refuse_too_many_cases(error) : PZ_OK;
+}
+
+static pz_status enumerate(const pz_selector *selector, pz_enumeration *enumeration,
+                           pz_error *error) {
+    uint64_t boards = 1;
+    PZ_TRY(count_sides(selector, PZ_KEY_M, enumeration->omissions, &boards, error));
+    PZ_TRY(count_sides(selector, PZ_KEY_N, enumeration->omissions, &boards, error));
+    const pz_value *k = &selector->values[PZ_KEY_K];
+    const board_walk walk = {&selector->values[PZ_KEY_M], &selector->values[PZ_KEY_N], k,
+                             pz_xcalloc(count_ranges(k), sizeof(k_range)), enumeration};
+    const pz_status status = take_boards(&walk, error);
+    free(walk.ranges);
+    return status;
+}
+
+const pz_selector_support pz_knights_selectors = {check, matches, enumerate};

@@ -14,7 +14,7 @@ pz_status pz_queens_validate(const pz_case *key, uint32_t wants, pz_error *error
 pz_status pz_queens_validate_size(uint64_t n, uint32_t wants, pz_error *error);
 
 /* select.c */
-pz_status pz_queens_select(const pz_selector *selector, pz_case_sink *sink, pz_error *error);
+extern const pz_selector_support pz_queens_selectors;
 
 /* jobs.c */
 extern const pz_job_kind *const pz_queens_kinds[];

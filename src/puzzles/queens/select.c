@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "puzzles/queens/queens.h"
 #include "puzzles/scan.h"
+#include "puzzles/selection.h"
 
 static pz_status read_wants(const pz_value *value, uint32_t *wants, pz_error *error) {
     static const char *const words[] = {"first", "count"};
@@ -25,7 +26,7 @@ static pz_status read_wants(const pz_value *value, uint32_t *wants, pz_error *er
     return PZ_OK;
 }
 
-pz_status pz_queens_select(const pz_selector *selector, pz_case_sink *sink, pz_error *error) {
+static pz_status check(const pz_selector *selector, uint32_t *wants, pz_error *error) {
     for (pz_selector_key which = 0; which < PZ_KEY_COUNT; which++)
         if (which != PZ_KEY_N && which != PZ_KEY_WANT && selector->values[which].count > 0)
             return PZ_FAIL(error, PZ_BAD_INPUT, "queens has no key '%s'; expected n or want",
@@ -37,11 +38,24 @@ pz_status pz_queens_select(const pz_selector *selector, pz_case_sink *sink, pz_e
     if (*last->word)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "queens has no n=%s; expected numbers, as in n=8 or n=4..13", last->word);
-    uint32_t wants;
-    PZ_TRY(read_wants(&selector->values[PZ_KEY_WANT], &wants, error));
-    PZ_TRY(pz_queens_validate_size(last->last, wants, error));
+    return read_wants(&selector->values[PZ_KEY_WANT], wants, error);
+}
+
+static bool matches(const pz_selector *selector, const pz_case *key) {
+    return pz_value_contains(&selector->values[PZ_KEY_N], key->n);
+}
+
+static pz_status enumerate(const pz_selector *selector, pz_enumeration *enumeration,
+                           pz_error *error) {
+    const pz_value *sizes = &selector->values[PZ_KEY_N];
+    const pz_term *last = &sizes->terms[sizes->count - 1];
+    if (!pz_omissions_allowed(enumeration->omissions) &&
+        pz_queens_validate_size(last->last, enumeration->wants, error) != PZ_OK)
+        return pz_refuse_past_limit(enumeration->omissions, error);
     for (const pz_term *term = sizes->terms; term <= last; term++)
-        for (uint64_t n = term->first; n <= term->last; n++)
-            PZ_TRY(sink->take(sink, &(pz_case){&pz_queens_puzzle, .n = (uint32_t)n}, wants, error));
+        PZ_TRY(pz_enumerate_range(enumeration, (pz_case){.puzzle = &pz_queens_puzzle}, PZ_KEY_N,
+                                  term->first, term->last, error));
     return PZ_OK;
 }
+
+const pz_selector_support pz_queens_selectors = {check, matches, enumerate};

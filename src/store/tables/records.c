@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "base/memory.h"
+#include "puzzles/selection.h"
 #include "store/tables/case_row.h"
 #include "store/tables/input_case.h"
 
@@ -103,7 +104,7 @@ static pz_status select_records(pz_store *store, const pz_selector *selector, bo
     if (!puzzle->select)
         return select_by_id(store, puzzle, selector, allow_damaged, records, error);
     const size_t start = records->count;
-    PZ_TRY(puzzle->select(selector, &records->sink, error));
+    PZ_TRY(pz_select_cases(selector, &records->sink, error));
     for (size_t i = start; i < records->count; i++) {
         pz_record *record = &records->items[i];
         const uint32_t wants = record->wants;

@@ -21,6 +21,9 @@ static void spacing_order_and_case_do_not_matter(void **state) {
         {"queens n=10,4,8..9,6,4", "queens n=4,6,8..10"},
         {"knights, K =5, cols =4, ROWS =3", "knights m=3 n=4 k=5"},
         {"knights n=8 k=n,max,2,n", "knights n=8 k=2,max,n"},
+        {"knights k=0-MAX,max - 2 .. max n=8", "knights n=8 k=0..max,max-2..max"},
+        {"knights k=m n=8 m=3", "knights m=3 n=8 k=m"},
+        {"knights n=8 k=n-max,m+1,max\u22120,max..max", "knights n=8 k=m+1,max,n..max"},
         {"knights k=n n=8", "knights n=8 k=n"},
         {"knights n=100,200 k=8,0", "knights n=100,200 k=0,8"},
         {"tour id=9223372036854775807", "tour id=9223372036854775807"},
@@ -45,6 +48,8 @@ static void faults_are_named(void **state) {
         {"queens n=4,,5", "expected a number"},
         {"queens n=-4", "negative"},
         {"queens n=13..4", "reversed; write 4..13"},
+        {"knights n=8 k=max..max-2", "reversed; write max-2..max"},
+        {"knights n=8 k=max+", "unexpected '+'"},
         {"queens n=4..", "a number at each end"},
         {"queens n=4.5", "a fraction"},
         {"queens n=4x4", "unexpected 'x4'"},
@@ -74,6 +79,8 @@ static void cells_are_read_through_a_spreadsheet(void **state) {
         {"8,9,100", " n=8..9,100"},
         {"1000,2000", " n=1000,2000"},
         {"max", " n=max"},
+        {"4-max", " n=4..max"},
+        {"max\u20132", " n=max-2"},
     };
     static const char *const refused[][2] = {
         {"13-Apr", "a date"},
@@ -92,7 +99,7 @@ static void cells_are_read_through_a_spreadsheet(void **state) {
         {"13-avr.", "a date"},
         {"13.\u0430\u043f\u0440", "a date"},
         {"4\u670813\u65e5", "a date"},
-        {"4-max", "a number at each end"},
+        {"4-", "a number at each end"},
         {"about 4", "'about' before a number"},
     };
     pz_selector selector = {0};
