@@ -76,7 +76,8 @@ typedef struct {
     bool (*from_text)(const char *text, pz_case *key);
 } pz_board_codec;
 
-/* For a puzzle whose counts are summed over k for each m x n board. */
+/* For a puzzle whose counts are summed over k for each m x n board. Only one puzzle may have this,
+ * until a migration adds a puzzle column to the table board_total. */
 typedef struct {
     const char *view;                          /* that shows the sums */
     uint64_t (*max_k)(uint32_t m, uint32_t n); /* every larger k has a count of 0 */

@@ -280,6 +280,16 @@ class Usaco(Scratch):
         self.pz("ingest", "usaco")
         self.write("usaco/1.out", lines(*SIX[:3], 4))
         self.refused("ingest", "usaco", saying="other expected answers")
+        self.assertEqual(self.rows("SELECT style FROM input"), [("plain",)])
+        self.pz("ingest", "usaco", "--replace")
+        self.pz("ingest", self.db, "--db", "merged.db")
+        for db in self.db, self.dir / "merged.db":
+            self.assertEqual(self.rows("SELECT style FROM input", db=db), [("usaco",)])
+
+    def test_an_input_takes_the_style_of_answers_that_come_later(self):
+        self.pz("ingest", self.write("usaco/1.in", "6\n").parent)
+        self.pz("ingest", self.write("usaco/1.out", lines(*SIX[:3], 4)).parent)
+        self.assertEqual(self.rows("SELECT style FROM input"), [("usaco",)])
 
 
 class KnightsInputs(Scratch):

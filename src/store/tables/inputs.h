@@ -17,8 +17,8 @@ typedef struct {
     uint64_t answer_digest; /* of its expected answers; 0 if and only if it has none */
     char *answer_name;      /* within the dataset, of the answer file that came with it; or NULL */
     pz_language language;
-    uint32_t style; /* of its answers: 0 for plain, 1 for USACO's */
-    bool damaged;   /* then only the id can be trusted, and the names are reduced to ASCII */
+    pz_answer_style style;
+    bool damaged; /* then only the id can be trusted, and the names are reduced to ASCII */
 } pz_input;
 
 typedef struct {
