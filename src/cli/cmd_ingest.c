@@ -50,7 +50,7 @@ const pz_command pz_ingest_command = {
     .usage = "PATH...",
     .summary = "Load judge files, sweep files or another database",
     .description =
-        "A PATH is a judge's input, a CSV sweep, a folder, a .gz, .zip or .tar.gz file, - for "
+        "A PATH is a judge's input, a CSV sweep, a folder, a zip, 7z or tar archive, - for "
         "stdin, or another puzzledb database. The puzzle is found from the content, and answer "
         "files are paired with their inputs by name.\n"
         "Everything is stored, or nothing. The same content again changes nothing; other content "

@@ -14,6 +14,7 @@
 #include "input/sweep_file.h"
 #include "io/outfile.h"
 #include "package/pairing.h"
+#include "puzzles/scan.h"
 
 typedef struct {
     pz_package *package;
@@ -40,19 +41,25 @@ static void close_text(open_text *text) {
     pz_stream_close(text->stream);
 }
 
-/* Bare numbers parse as a queens or knights input, but so does a VERSION file, and beside real
- * tests so do lists of scores, of seeds and of a generator's arguments. */
+static bool has_number(const pz_member *member) {
+    return strpbrk(pz_base_name(member->name), "0123456789");
+}
+
+/* Bare numbers parse as a queens or knights input, but so do a VERSION file and a column of seeds,
+ * and beside real tests so does a row of scores or of a generator's arguments. */
 static bool is_unrelated_numbers(const test *found, const char *preview) {
-    static const char digits[] = "0123456789";
-    if (!found->optional || strpbrk(pz_base_name(found->input->name), digits))
+    if (!found->optional || found->answer || pz_sweep_file_detect(preview))
         return false;
-    preview += strspn(preview, " \t");
-    const size_t first_line = strspn(preview, "0123456789 \t");
-    if (preview[first_line] != '\n' || pz_sweep_file_detect(preview))
+    const char *caption_end = preview + strcspn(preview, ":\n");
+    const char *row = pz_skip(*caption_end == ':' ? caption_end + 1 : preview, PZ_BLANKS);
+    const char *end = pz_skip(row, PZ_DIGITS PZ_BLANKS);
+    if (*end != '\n' || end == row)
         return false;
-    if (strspn(preview, digits) == first_line)
-        return preview[first_line + 1] == '\0'; /* else it may announce boards */
-    return found->among_tests;
+    if (pz_skip(row, PZ_DIGITS) != end)
+        return found->among_tests && !has_number(found->input);
+    if (end[1] == '\0')
+        return !has_number(found->input);
+    return *pz_skip(end, PZ_DIGITS PZ_BLANKS "\n") == '\0'; /* else it may announce boards */
 }
 
 /* Leaves `*staged` NULL if an optional file is not an input. */
@@ -105,6 +112,8 @@ static pz_status stage_test(pz_ingest *ingest, const test *found, pz_error *erro
     if (status != PZ_OK || !staged) {
         pz_ingest_skip(ingest, status != PZ_OK ? PZ_SKIP_PAST_LIMIT : PZ_SKIP_NOT_A_TEST,
                        found->input->name);
+        if (found->answer && status == PZ_OK)
+            pz_ingest_skip(ingest, PZ_SKIP_NOT_A_TEST, found->answer->name);
         return PZ_OK;
     }
     const bool answered = found->answer && !staged->input.is_sweep;
@@ -130,30 +139,50 @@ static bool has_named_test(const pz_package *package) {
     return false;
 }
 
+/* An archive's top folder may itself be named solution, so this leaves at least one input. */
+static void ignore_files_beside_tests(pz_package *package) {
+    bool has_other_input = false;
+    for (size_t i = 0; i < package->count; i++) {
+        const pz_member *member = &package->members[i];
+        has_other_input |= member->role == PZ_ROLE_INPUT && !pz_is_beside_tests(member->name);
+    }
+    for (size_t i = 0; i < package->count && has_other_input; i++)
+        if (pz_is_beside_tests(package->members[i].name))
+            package->members[i].role = PZ_ROLE_OTHER;
+}
+
+/* input_format.txt pairs with output_format.txt, so such a pair proves a test only by a number. */
+static bool is_optional(const pz_member *input, const pz_member *answer) {
+    return input->role == PZ_ROLE_UNCLEAR &&
+           (!answer || (answer->role != PZ_ROLE_ANSWER && !has_number(input)));
+}
+
 static pz_status collect_members(pz_ingest *ingest, pz_package *package, const char *dataset,
                                  pz_error *error) {
-    const pz_member **partners = pz_pair_members(package);
+    ignore_files_beside_tests(package);
+    pz_pairing *pairs = pz_pair_members(package);
     const bool among_tests = has_named_test(package);
     pz_status status = PZ_OK;
     for (size_t i = 0; i < package->count && status == PZ_OK; i++) {
-        const pz_member *member = &package->members[i], *partner = partners[i];
+        const pz_member *member = &package->members[i], *input = pairs[i].input,
+                        *answer = pairs[i].answer;
         if (member->role == PZ_ROLE_OTHER) {
             pz_ingest_skip(ingest, member->excluded ? PZ_SKIP_EXCLUDED : PZ_SKIP_NOT_A_TEST,
                            member->name);
-        } else if (member->role != PZ_ROLE_ANSWER) {
+        } else if (member->role != PZ_ROLE_ANSWER && !input) {
             const test found = {package,
                                 dataset,
                                 member,
-                                partner,
-                                .optional = member->role == PZ_ROLE_UNCLEAR && !partner,
+                                answer,
+                                .optional = is_optional(member, answer),
                                 .among_tests = among_tests};
             status = pz_ingest_tolerate(ingest, stage_test(ingest, &found, error), error);
-        } else if (!partner || partners[partner - package->members] != member) {
-            pz_ingest_skip(ingest, partner ? PZ_SKIP_SECOND_ANSWER : PZ_SKIP_LONE_ANSWER,
+        } else if (!input || pairs[input - package->members].answer != member) {
+            pz_ingest_skip(ingest, input ? PZ_SKIP_SECOND_ANSWER : PZ_SKIP_LONE_ANSWER,
                            member->name);
         }
     }
-    free(partners);
+    free(pairs);
     return status;
 }
 
@@ -167,7 +196,7 @@ static pz_status collect_file(pz_ingest *ingest, pz_package *package, const char
                               const char *dataset, pz_error *error) {
     char *answer = is_pipe(path) ? NULL : pz_find_answer_beside(path, package->excludes);
     const pz_member *partner =
-        answer ? pz_package_add(package, pz_base_name(answer), answer) : NULL;
+        answer ? pz_package_add(package, pz_base_name(answer), answer, true) : NULL;
     const test found = {package, dataset, package->members, partner, .nameless = is_pipe(path)};
     return stage_test(ingest, &found, error);
 }

@@ -21,10 +21,10 @@ static const char *binary_format(pz_bytes start) {
         return "a rich text (RTF) document; save it as plain text";
     if (PZ_BEGINS_WITH(start, "SQLite format 3\0"))
         return "an SQLite database; name it with --db, or alone after 'puzzledb ingest'";
-    if (PZ_BEGINS_WITH(start, "Rar!\x1a") || PZ_BEGINS_WITH(start, "7z\xbc\xaf") ||
-        PZ_BEGINS_WITH(start, "\xfd\x37zXZ") || PZ_BEGINS_WITH(start, "BZh9") ||
-        PZ_BEGINS_WITH(start, "\x28\xb5\x2f\xfd"))
-        return "an archive of another kind than .zip, .tar or .gz; unpack it first";
+    if (PZ_BEGINS_WITH(start, "7z\xbc\xaf"))
+        return "a 7z archive; unpack it first";
+    if (PZ_BEGINS_WITH(start, "Rar!\x1a"))
+        return "a RAR archive; unpack it first";
     return NULL;
 }
 
@@ -135,20 +135,27 @@ static bool is_invisible(uint32_t code) {
     return code == 0xfeff || (code >= 0x200b && code <= 0x200f) || code == 0x2060;
 }
 
-static bool append_utf8(pz_buffer *out, pz_bytes line) {
+/* The zero-width non-joiner and joiner are part of the spelling in Persian, Indic scripts and
+ * emoji. */
+static bool is_joiner(uint32_t code) {
+    return code == 0x200c || code == 0x200d;
+}
+
+static bool append_utf8(pz_buffer *out, pz_bytes line, pz_text_kind kind) {
     for (pz_character character; pz_utf8_take(&line, &character);) {
         if (character.code == PZ_INVALID_BYTE)
             return false;
         if (is_space(character.code))
             pz_buffer_puts(out, " ");
-        else if (!is_invisible(character.code))
+        else if (!is_invisible(character.code) ||
+                 (kind == PZ_TEXT_NAME && is_joiner(character.code)))
             pz_buffer_append(out, character.bytes.data, character.bytes.size);
     }
     return true;
 }
 
 /* The five bytes that Windows-1252 leaves undefined become U+FFFD. */
-static void append_windows_1252(pz_buffer *out, pz_bytes line) {
+static void append_windows_1252(pz_buffer *out, pz_bytes line, pz_text_kind kind) {
     size_t room = 3 * line.size;
     char *text = pz_xcalloc(room, 1), *from = (char *)line.data, *to = text;
     iconv_t converter = iconv_open("UTF-8", "WINDOWS-1252");
@@ -156,14 +163,14 @@ static void append_windows_1252(pz_buffer *out, pz_bytes line) {
          from++, line.size--, room -= 3)
         to = mempcpy(to, "\ufffd", 3);
     iconv_close(converter);
-    append_utf8(out, (pz_bytes){(const uint8_t *)text, (size_t)(to - text)});
+    append_utf8(out, (pz_bytes){(const uint8_t *)text, (size_t)(to - text)}, kind);
     free(text);
 }
 
-void pz_decode_line(pz_buffer *out, pz_bytes line) {
+void pz_decode_line(pz_buffer *out, pz_bytes line, pz_text_kind kind) {
     const size_t before = out->size;
-    if (append_utf8(out, line))
+    if (append_utf8(out, line, kind))
         return;
     out->size = before;
-    append_windows_1252(out, line);
+    append_windows_1252(out, line, kind);
 }

@@ -73,6 +73,8 @@ pz_status pz_lines_open(pz_stream *stream, pz_lines **lines, pz_error *error) {
     opened->window = pz_xreallocarray(NULL, WINDOW_BYTES + sizeof(uint64_t), 1);
     opened->next = opened->end = opened->window;
     memset(opened->end, 0, sizeof(uint64_t));
+    if (stream->compressed)
+        forgive_here(opened, "a compressed file");
     if (decoded)
         forgive_here(opened, "UTF-16 or UTF-32 text");
     *lines = opened;
@@ -235,7 +237,7 @@ static pz_status read_line_slow(pz_lines *lines, pz_line *line, pz_error *error)
     if (!ascii) {
         forgive_here(lines, "a character that is not ASCII");
         lines->recoded.size = 0;
-        pz_decode_line(&lines->recoded, (pz_bytes){start, (size_t)(stop - start)});
+        pz_decode_line(&lines->recoded, (pz_bytes){start, (size_t)(stop - start)}, PZ_TEXT_CONTENT);
         start = (uint8_t *)pz_buffer_text(&lines->recoded);
         stop = trim(lines, start, start + lines->recoded.size);
     }

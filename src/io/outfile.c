@@ -166,12 +166,33 @@ static bool sync_together(const pz_outfile *files, size_t count) {
     return syncfs(fileno(files->out)) == 0;
 }
 
+/* A rename survives a power cut only once its folder is synced. That is impossible without read
+ * permission on the folder, and on some file systems. */
+static pz_status sync_folder(const pz_outfile *file, pz_error *error) {
+    const int folder = openat(file->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const bool synced = folder < 0 ? errno == EACCES : fsync(folder) == 0 || errno == EINVAL;
+    const pz_status status = synced ? PZ_OK : cannot_write(file->shown, error);
+    if (folder >= 0)
+        close(folder);
+    return status;
+}
+
+static bool in_same_folder(const pz_outfile *first, const pz_outfile *second) {
+    struct stat a, b;
+    return fstat(first->folder, &a) == 0 && fstat(second->folder, &b) == 0 &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 pz_status pz_outfile_commit_all(pz_outfile *files, size_t count, pz_error *error) {
-    const bool synced = sync_together(files, count);
+    bool synced = sync_together(files, count);
     for (size_t i = 0; i < count && !synced; i++)
         PZ_TRY(sync_file(&files[i], error));
     for (size_t i = 0; i < count; i++)
         PZ_TRY(rename_into_place(&files[i], error));
+    synced = sync_together(files, count);
+    for (size_t i = 0; i < count && !synced; i++)
+        if (i == 0 || !in_same_folder(&files[i - 1], &files[i]))
+            PZ_TRY(sync_folder(&files[i], error));
     return PZ_OK;
 }
 

@@ -24,7 +24,7 @@ pz_status pz_outfile_open(pz_outfile *file, const char *path, pz_error *error);
 pz_status pz_outfile_open_in(pz_outfile *file, int folder, const char *name, const char *shown,
                              pz_error *error);
 
-/* Reports any earlier write error; otherwise syncs the file and gives it its name. */
+/* Reports any earlier write error; otherwise syncs the file, renames it and syncs its folder. */
 pz_status pz_outfile_commit(pz_outfile *file, pz_error *error);
 
 /* The same in two steps, which is quicker for many files from pz_outfile_open_in. */

@@ -2,91 +2,215 @@
  * only be read sequentially, so the members that may be tests are unpacked into one spool. Nothing
  * is ever written under a name from the archive.
  *
- * If the archive can be read twice, a first pass reads only the headers, so that one which would
- * unpack to terabytes is refused before any of it is written. Headers may be false, so the second
- * pass counts the bytes again. */
+ * The first pass reads only the headers. That refuses an archive which would unpack to terabytes
+ * before any of it is written, and shows which entries the links need. Headers may be false, so the
+ * second pass counts the bytes again. An archive from a pipe is first copied to a spool. */
 #include "package/archive.h"
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "package/links.h"
 
-enum { BLOCK_BYTES = 1 << 16, MAX_LINK_HOPS = 8, MAX_NAME_BYTES = 4096 };
+enum { BLOCK_BYTES = 1 << 16, MAX_NAME_BYTES = 4096 };
 static const uint64_t max_unpacked_bytes = (uint64_t)4 * PZ_MAX_FILE_BYTES;
 
-/* One reading of an archive from end to end. */
+typedef enum { TAR, ZIP, SEVEN_ZIP } archive_kind;
+
 typedef struct {
     pz_package *package;
     const char *name;
-    bool headers_only;
-    struct archive *archive;
-    uint64_t entries, bytes;
+    archive_kind kind;
+    pz_entry *entries; /* in the archive's order */
+    size_t count, capacity;
 
-    pz_stream *tar; /* NULL for a zip archive */
-    FILE *zip;
-    pz_status tar_status;
-    pz_error tar_error;
+    /* The archive's bytes come from one of these. A compressed tar is not copied, but read twice.
+     */
+    FILE *file;
+    pz_stream *stream;
+    pz_status read_status;
+    pz_error read_error;
     uint8_t block[BLOCK_BYTES];
-} pass;
+
+    /* The current pass. */
+    struct archive *archive;
+    uint64_t bytes;
+} reader;
 
 static bool is_empty_zip(pz_bytes start) {
     return PZ_BEGINS_WITH(start, "PK\x05\x06");
 }
 
-static bool is_zip(pz_bytes start) {
-    return PZ_BEGINS_WITH(start, "PK\x03\x04") || is_empty_zip(start);
+static archive_kind kind_of(pz_bytes start) {
+    if (PZ_BEGINS_WITH(start, "PK\x03\x04") || is_empty_zip(start))
+        return ZIP;
+    return PZ_BEGINS_WITH(start, "7z\xbc\xaf\x27\x1c") ? SEVEN_ZIP : TAR;
 }
 
 bool pz_is_archive(const char *path, pz_bytes start) {
     enum { TAR_MAGIC_AT = 257 };
-    if (is_zip(start))
+    const size_t length = pz_uncompressed_length(path);
+    if (kind_of(start) != TAR)
         return true;
     if (start.size < PZ_PEEK_BYTES || !memchr(start.data, 0, start.size))
         return false;
     return memcmp(start.data + TAR_MAGIC_AT, "ustar", strlen("ustar")) == 0 ||
-           pz_name_ends_with(path, ".tar") || pz_name_ends_with(path, ".tar.gz");
+           (length >= strlen(".tar") &&
+            strncasecmp(path + length - strlen(".tar"), ".tar", strlen(".tar")) == 0);
 }
 
-static pz_status refuse_damage(const pass *reading, const char *name, pz_error *error) {
-    if (reading->tar_status != PZ_OK) {
-        *error = reading->tar_error;
-        return reading->tar_status;
-    }
-    const char *cause = archive_error_string(reading->archive);
+static pz_status refuse_password(const char *name, pz_error *error) {
+    return PZ_FAIL(error, PZ_BAD_INPUT, "%s: needs a password; unpack the archive first", name);
+}
+
+/* libarchive has one error code for damage and for a compression method that it lacks. */
+static pz_status refuse_unreadable(const reader *in, const char *name, pz_error *error) {
+    if (in->read_status != PZ_OK)
+        return PZ_FAIL(error, in->read_status, "%s", in->read_error.message);
+    const char *cause = archive_error_string(in->archive);
+    if (!cause)
+        cause = "it has no proper end";
+    if (strstr(cause, "encrypted"))
+        return refuse_password(name, error);
+    const bool deflate64 = strstr(cause, "deflation-64") || strstr(cause, "codec ID: 40109");
+    if (deflate64 || strcasestr(cause, "supported") || strstr(cause, "codec"))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s: compressed by a method that cannot be read (%s); unpack the archive "
+                       "with 7-Zip or unzip, and name the folder",
+                       name, deflate64 ? "Deflate64, which Windows uses for large files" : cause);
     return PZ_FAIL(error, PZ_BAD_INPUT,
                    "%s: the archive is truncated or damaged (%s); copy or download it again", name,
-                   cause ? cause : "it has no proper end");
+                   cause);
 }
 
-static pz_status refuse_size(const pass *reading, const char *verb, pz_error *error) {
+static pz_status refuse_size(const reader *in, const char *verb, pz_error *error) {
     return PZ_FAIL(error, PZ_BAD_INPUT,
                    "%s: %s to more than the limit of 4 GiB an archive; if that is meant, unpack it "
                    "and name the folder",
-                   reading->name, verb);
+                   in->name, verb);
 }
 
-static pz_status count_bytes(pass *reading, uint64_t bytes, pz_error *error) {
-    if (bytes > max_unpacked_bytes - reading->bytes)
-        return refuse_size(reading, "unpacks", error);
-    reading->bytes += bytes;
+static pz_status count_bytes(reader *in, uint64_t bytes, pz_error *error) {
+    if (bytes > max_unpacked_bytes - in->bytes)
+        return refuse_size(in, "unpacks", error);
+    in->bytes += bytes;
     return PZ_OK;
+}
+
+/* Only a zip can skip an entry without decompressing it. */
+static pz_status count_skipped(reader *in, struct archive_entry *header, pz_error *error) {
+    return count_bytes(in, in->kind == ZIP ? 0 : (uint64_t)archive_entry_size(header), error);
+}
+
+static pz_status read_stream(reader *in, pz_stream *stream, size_t *got, pz_error *error) {
+    if (pz_stream_is_bomb(stream, max_unpacked_bytes))
+        return refuse_size(in, "is on course to unpack", error);
+    return pz_stream_read(stream, in->block, BLOCK_BYTES, got, error);
+}
+
+/* Reads a stream to its end, and writes it to `copy` unless that is NULL. */
+static pz_status drain(reader *in, pz_stream *stream, FILE *copy, pz_error *error) {
+    for (size_t got = 1; got > 0;) {
+        PZ_TRY(read_stream(in, stream, &got, error));
+        PZ_TRY(count_bytes(in, got, error));
+        if (copy)
+            PZ_TRY(pz_spool_write(copy, in->block, got, error));
+    }
+    return PZ_OK;
+}
+
+static la_ssize_t read_block(struct archive *archive, void *context, const void **block) {
+    (void)archive;
+    reader *in = context;
+    size_t got = 0;
+    if (in->stream)
+        in->read_status = read_stream(in, in->stream, &got, &in->read_error);
+    else if ((got = fread(in->block, 1, BLOCK_BYTES, in->file)) == 0 && ferror(in->file))
+        in->read_status = PZ_FAIL_ERRNO(&in->read_error, PZ_FAILED, "%s: cannot read", in->name);
+    *block = in->block;
+    return in->read_status == PZ_OK ? (la_ssize_t)got : -1;
+}
+
+static la_int64_t seek_file(struct archive *archive, void *context, la_int64_t offset, int whence) {
+    (void)archive;
+    FILE *file = ((reader *)context)->file;
+    return fseeko(file, offset, whence) == 0 ? ftello(file) : ARCHIVE_FATAL;
+}
+
+static pz_status check_unpackable(struct archive_entry *header, const char *path, pz_error *error) {
+    if ((uint64_t)archive_entry_size(header) > PZ_MAX_FILE_BYTES)
+        return pz_refuse_large_file(path, error);
+    return archive_entry_is_encrypted(header) ? refuse_password(path, error) : PZ_OK;
+}
+
+static pz_status check_names(const reader *in, const char *name, const char *target,
+                             pz_error *error) {
+    if (!name || strlen(name) > MAX_NAME_BYTES || (target && strlen(target) > MAX_NAME_BYTES))
+        return PZ_FAIL(error, PZ_BAD_INPUT, "%s: a member's name is unreadable or too long",
+                       in->name);
+    if (in->kind == ZIP &&
+        (strcmp(name, "[Content_Types].xml") == 0 || strcmp(name, "META-INF/manifest.xml") == 0))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s: an .xlsx or .ods workbook, or another office document; save it as CSV",
+                       in->name);
+    return PZ_OK;
+}
+
+static pz_entry_kind kind_of_entry(struct archive_entry *header, const char *name) {
+    if (archive_entry_hardlink(header))
+        return PZ_ENTRY_HARD_LINK;
+    if (archive_entry_symlink(header))
+        return PZ_ENTRY_SYMLINK;
+    if (archive_entry_filetype(header) == AE_IFDIR || pz_name_ends_with(name, "\\"))
+        return PZ_ENTRY_FOLDER;
+    return archive_entry_filetype(header) == AE_IFREG ? PZ_ENTRY_FILE : PZ_ENTRY_DEVICE;
+}
+
+static bool is_readable(const pz_package *package, const pz_member *member) {
+    return member->is_file && !member->fault &&
+           (member->role != PZ_ROLE_OTHER || package->keep_all);
+}
+
+static pz_status list_entry(reader *in, size_t index, struct archive_entry *header,
+                            pz_error *error) {
+    const char *name = archive_entry_pathname(header), *hard = archive_entry_hardlink(header);
+    const char *target = hard ? hard : archive_entry_symlink(header);
+    PZ_TRY(check_names(in, name, target, error));
+    const pz_entry_kind kind = kind_of_entry(header, name);
+    in->entries = pz_grow(in->entries, in->count, &in->capacity, sizeof(pz_entry));
+    in->entries[in->count++] =
+        (pz_entry){kind, pz_safe_name(name), .target = target ? pz_xstrdup(target) : NULL};
+    if (kind != PZ_ENTRY_FILE && kind != PZ_ENTRY_DEVICE)
+        return count_skipped(in, header, error);
+
+    pz_member *member = pz_package_add(in->package, name, pz_xasprintf("%s/%s", in->name, name),
+                                       kind == PZ_ENTRY_FILE);
+    member->entry = index;
+    if (!is_readable(in->package, member))
+        return count_skipped(in, header, error);
+    const pz_status status = check_unpackable(header, member->path, error);
+    if (status != PZ_OK)
+        return in->package->keep_all ? count_skipped(in, header, error) : status;
+    return count_bytes(in, (uint64_t)archive_entry_size(header), error);
 }
 
 typedef struct {
     pz_stream stream;
-    pass *reading;
+    const reader *in;
 } entry_stream;
 
 static pz_status read_entry(pz_stream *stream, uint8_t *into, size_t size, size_t *got,
                             pz_error *error) {
-    const pass *reading = ((entry_stream *)stream)->reading;
-    const la_ssize_t count = archive_read_data(reading->archive, into, size);
+    const reader *in = ((entry_stream *)stream)->in;
+    const la_ssize_t count = archive_read_data(in->archive, into, size);
     if (count < 0)
-        return refuse_damage(reading, stream->name, error);
+        return refuse_unreadable(in, stream->name, error);
     *got = (size_t)count;
     return PZ_OK;
 }
@@ -95,209 +219,145 @@ static void close_nothing(pz_stream *stream) {
     (void)stream;
 }
 
-static pz_status copy_stream(pz_stream *stream, FILE *spool, pz_error *error) {
+static pz_status spool_entry(const reader *in, pz_entry *entry, const char *path, pz_error *error) {
+    entry_stream data = {
+        {.name = path, .read = read_entry, .close = close_nothing, .limited = true}, in};
+    pz_stream *stream = &data.stream;
     uint8_t block[BLOCK_BYTES];
-    stream->limited = true;
-    for (size_t got = 1; got > 0;) {
-        PZ_TRY(pz_stream_read(stream, block, sizeof block, &got, error));
-        PZ_TRY(pz_spool_write(spool, block, got, error));
-    }
-    return PZ_OK;
-}
-
-static pz_status unpack_member(pass *reading, pz_member *member, pz_error *error) {
-    entry_stream entry = {{.name = member->path, .read = read_entry, .close = close_nothing},
-                          reading};
-    FILE *spool = reading->package->spool;
-    pz_stream *stream = &entry.stream;
     pz_status status;
-    stream->limited = true;
-    member->offset = (uint64_t)ftello(spool);
+    entry->offset = (uint64_t)ftello(in->package->spool);
     PZ_TRY_OUT(pz_stream_unpack(&stream, error));
-    PZ_TRY_OUT(copy_stream(stream, spool, error));
-    member->size = (uint64_t)ftello(spool) - member->offset;
-    member->unpacked = true;
-    status = count_bytes(reading, member->size, error);
+    stream->limited = true;
+    for (size_t got = 1; got > 0; entry->size += got) {
+        PZ_TRY_OUT(pz_stream_read(stream, block, sizeof block, &got, error));
+        PZ_TRY_OUT(pz_spool_write(in->package->spool, block, got, error));
+    }
 out:
     pz_stream_close(stream);
     return status;
 }
 
-/* The member that a hard or symbolic link names, or NULL for an entry that is neither. */
-static char *link_target(struct archive_entry *entry, const char *name) {
-    const char *hard = archive_entry_hardlink(entry), *soft = archive_entry_symlink(entry);
-    if (hard || !soft)
-        return hard ? pz_safe_name(hard) : NULL;
-    char *joined = pz_xasprintf("%s/../%s", name, soft), *target = pz_safe_name(joined);
-    free(joined);
-    return target;
+static pz_status unpack_entry(reader *in, size_t index, struct archive_entry *header,
+                              pz_error *error) {
+    if (index >= in->count || !in->entries[index].needed)
+        return count_skipped(in, header, error);
+    pz_entry *entry = &in->entries[index];
+    char *path = pz_xasprintf("%s/%s", in->name, entry->name);
+    pz_status status = check_unpackable(header, path, error);
+    if (status == PZ_OK)
+        status = spool_entry(in, entry, path, error);
+    free(path);
+    if (status == PZ_BAD_INPUT && in->package->keep_all)
+        entry->fault = pz_xstrdup(error->message);
+    else
+        PZ_TRY(status);
+    return count_bytes(in, entry->size, error);
 }
 
-static pz_status check_name(const pass *reading, const char *name, pz_error *error) {
-    if (!name || strlen(name) > MAX_NAME_BYTES)
-        return PZ_FAIL(error, PZ_BAD_INPUT, "%s: a member's name is unreadable or too long",
-                       reading->name);
-    if (!reading->tar &&
-        (strcmp(name, "[Content_Types].xml") == 0 || strcmp(name, "META-INF/manifest.xml") == 0))
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "%s: an .xlsx or .ods workbook, or another office document; save it as CSV",
-                       reading->name);
-    return PZ_OK;
-}
+typedef pz_status entry_visitor(reader *in, size_t index, struct archive_entry *header,
+                                pz_error *error);
 
-static pz_status take_entry(pass *reading, struct archive_entry *entry, pz_error *error) {
-    const char *name = archive_entry_pathname(entry);
-    const uint64_t size = (uint64_t)archive_entry_size(entry);
-    PZ_TRY(check_name(reading, name, error));
-    if (archive_entry_filetype(entry) == AE_IFDIR || pz_name_ends_with(name, "\\"))
-        return count_bytes(reading, size, error);
-
-    pz_member *member =
-        pz_package_add(reading->package, name, pz_xasprintf("%s/%s", reading->name, name));
-    member->link = link_target(entry, member->name);
-    if (!member->link && archive_entry_filetype(entry) != AE_IFREG)
-        member->role = PZ_ROLE_OTHER;
-    if (member->role == PZ_ROLE_OTHER || member->link)
-        return count_bytes(reading, reading->tar ? size : 0, error);
-
-    if (size > PZ_MAX_FILE_BYTES)
-        return pz_refuse_large_file(member->path, error);
-    if (archive_entry_is_encrypted(entry))
-        return PZ_FAIL(error, PZ_BAD_INPUT, "%s: needs a password; unpack the archive first",
-                       member->path);
-    return reading->headers_only ? count_bytes(reading, size, error)
-                                 : unpack_member(reading, member, error);
-}
-
-static la_ssize_t read_tar(struct archive *archive, void *context, const void **block) {
-    (void)archive;
-    pass *reading = context;
-    size_t got = 0;
-    if (pz_stream_is_bomb(reading->tar, max_unpacked_bytes))
-        reading->tar_status = refuse_size(reading, "is on course to unpack", &reading->tar_error);
-    if (reading->tar_status == PZ_OK)
-        reading->tar_status =
-            pz_stream_read(reading->tar, reading->block, BLOCK_BYTES, &got, &reading->tar_error);
-    *block = reading->block;
-    return reading->tar_status == PZ_OK ? (la_ssize_t)got : -1;
-}
-
-static la_ssize_t read_zip(struct archive *archive, void *context, const void **block) {
-    (void)archive;
-    pass *reading = context;
-    *block = reading->block;
-    return (la_ssize_t)fread(reading->block, 1, BLOCK_BYTES, reading->zip);
-}
-
-static la_int64_t seek_zip(struct archive *archive, void *context, la_int64_t offset, int whence) {
-    (void)archive;
-    FILE *zip = ((pass *)context)->zip;
-    return fseeko(zip, offset, whence) == 0 ? ftello(zip) : ARCHIVE_FATAL;
-}
-
-/* libarchive takes a truncation between members for the end, and stops before gzip's own checksum.
- */
-static pz_status check_tar_end(pass *reading, pz_error *error) {
-    if (archive_filter_bytes(reading->archive, 0) == archive_read_header_position(reading->archive))
-        return refuse_damage(reading, reading->name, error);
-    for (size_t got = 1; got > 0;) {
-        PZ_TRY(pz_stream_read(reading->tar, reading->block, BLOCK_BYTES, &got, error));
-        PZ_TRY(count_bytes(reading, got, error));
-    }
-    return PZ_OK;
-}
-
-static pz_status take_entries(pass *reading, pz_error *error) {
-    struct archive_entry *entry;
-    for (int outcome;
-         (outcome = archive_read_next_header(reading->archive, &entry)) != ARCHIVE_EOF;) {
-        if (outcome != ARCHIVE_OK && outcome != ARCHIVE_WARN)
-            return refuse_damage(reading, reading->name, error);
-        if (++reading->entries > PZ_MAX_MEMBERS)
+static pz_status visit_entries(reader *in, entry_visitor *visit, pz_error *error) {
+    struct archive_entry *header;
+    size_t index = 0;
+    for (int result; (result = archive_read_next_header(in->archive, &header)) != ARCHIVE_EOF;) {
+        if (result != ARCHIVE_OK && result != ARCHIVE_WARN)
+            return refuse_unreadable(in, in->name, error);
+        if (index == PZ_MAX_MEMBERS)
             return PZ_FAIL(error, PZ_BAD_INPUT,
                            "%s: more than the limit of 100,000 archive members; split it",
-                           reading->name);
-        PZ_TRY(take_entry(reading, entry, error));
+                           in->name);
+        PZ_TRY(visit(in, index++, header, error));
     }
-    return reading->tar ? check_tar_end(reading, error) : PZ_OK;
+    /* libarchive takes a tar that is cut between entries for whole, and stops before a checksum. */
+    if (index != in->count || (in->kind == TAR && archive_filter_bytes(in->archive, 0) ==
+                                                      archive_read_header_position(in->archive)))
+        return refuse_unreadable(in, in->name, error);
+    return in->stream ? drain(in, in->stream, NULL, error) : PZ_OK;
 }
 
-/* Reads the stream `tar`, or if that is NULL the zip archive in the file `zip`. */
-static pz_status run_pass(pz_package *package, const char *name, pz_stream *tar, FILE *zip,
-                          bool headers_only, pz_error *error) {
-    pz_package discarded = {.excludes = package->excludes};
-    pass reading = {.package = headers_only ? &discarded : package,
-                    .name = name,
-                    .headers_only = headers_only,
-                    .tar = tar,
-                    .zip = zip};
-    reading.archive = archive_read_new();
-    if (!reading.archive)
-        return PZ_FAIL(error, PZ_FAILED, "%s: no memory to unpack it", name);
-    int outcome;
-    if (tar) {
-        archive_read_support_format_tar(reading.archive);
-        outcome = archive_read_open(reading.archive, &reading, NULL, read_tar, NULL);
-    } else {
-        archive_read_support_format_zip_seekable(reading.archive);
-        rewind(zip);
-        archive_read_set_seek_callback(reading.archive, seek_zip);
-        outcome = archive_read_open(reading.archive, &reading, NULL, read_zip, NULL);
-    }
-    const pz_status status = outcome == ARCHIVE_OK ? take_entries(&reading, error)
-                                                   : refuse_damage(&reading, name, error);
-    archive_read_free(reading.archive);
-    pz_package_close(&discarded);
+static pz_status run_pass(reader *in, entry_visitor *visit, pz_error *error) {
+    static int (*const support[])(struct archive *) = {
+        [TAR] = archive_read_support_format_tar,
+        [ZIP] = archive_read_support_format_zip_seekable,
+        [SEVEN_ZIP] = archive_read_support_format_7zip,
+    };
+    in->bytes = 0;
+    in->archive = archive_read_new();
+    if (!in->archive)
+        return PZ_FAIL(error, PZ_FAILED, "%s: no memory to unpack it", in->name);
+    support[in->kind](in->archive);
+    if (in->kind != TAR)
+        archive_read_set_seek_callback(in->archive, seek_file);
+    const bool opened = (!in->file || fseeko(in->file, 0, SEEK_SET) == 0) &&
+                        archive_read_open(in->archive, in, NULL, read_block, NULL) == ARCHIVE_OK;
+    const pz_status status =
+        opened ? visit_entries(in, visit, error) : refuse_unreadable(in, in->name, error);
+    archive_read_free(in->archive);
     return status;
 }
 
-static pz_status unpack_zip_file(pz_package *package, const char *name, FILE *file,
-                                 pz_error *error) {
-    PZ_TRY(run_pass(package, name, NULL, file, true, error));
-    return run_pass(package, name, NULL, file, false, error);
+static pz_status open_source(reader *in, const char *path, pz_stream *stream, pz_error *error) {
+    if (path && stream->compressed && in->kind == TAR)
+        return pz_stream_open(path, &in->stream, error);
+    if (path && !stream->compressed) {
+        in->file = fopen(path, "re");
+        return in->file ? PZ_OK : PZ_FAIL_ERRNO(error, PZ_BAD_INPUT, "%s: cannot open", path);
+    }
+    PZ_TRY(pz_spool_open(&in->file, error));
+    PZ_TRY(drain(in, stream, in->file, error));
+    return pz_spool_rewind(in->file, error);
 }
 
-/* Its directory is at the end, so one from a pipe is first copied to where libarchive can seek. */
-static pz_status unpack_zip(pz_package *package, const char *path, pz_stream *stream,
-                            pz_error *error) {
-    FILE *file = stream->length > 0 && pz_is_plain_file(path) ? fopen(path, "re") : NULL;
-    pz_status status;
-    if (!file) {
-        PZ_TRY(pz_spool_open(&file, error));
-        PZ_TRY_OUT(copy_stream(stream, file, error));
-        PZ_TRY_OUT(pz_spool_rewind(file, error));
+static pz_status unpack_members(reader *in, const char *path, pz_stream *stream, pz_error *error) {
+    pz_package *package = in->package;
+    PZ_TRY(open_source(in, path, stream, error));
+    PZ_TRY(run_pass(in, list_entry, error));
+    PZ_TRY(pz_add_linked_members(package, in->name, in->entries, in->count, error));
+    for (size_t i = 0; i < package->count; i++)
+        if (is_readable(package, &package->members[i]))
+            in->entries[package->members[i].entry].needed = true;
+    if (in->stream) {
+        pz_stream_close(in->stream);
+        PZ_TRY(pz_stream_open(path, &in->stream, error));
     }
-    status = unpack_zip_file(package, stream->name, file, error);
-out:
-    fclose(file);
-    return status;
-}
-
-static pz_status unpack_tar(pz_package *package, const char *path, pz_stream *stream,
-                            pz_error *error) {
-    if (pz_is_plain_file(path)) {
-        pz_stream *again;
-        PZ_TRY(pz_stream_open(path, &again, error));
-        const pz_status status = run_pass(package, stream->name, again, NULL, true, error);
-        pz_stream_close(again);
-        PZ_TRY(status);
+    PZ_TRY(pz_spool_open(&package->spool, error));
+    PZ_TRY(run_pass(in, unpack_entry, error));
+    for (size_t i = 0; i < package->count; i++) {
+        pz_member *member = &package->members[i];
+        if (!is_readable(package, member))
+            continue;
+        const pz_entry *entry = &in->entries[member->entry];
+        member->offset = entry->offset;
+        member->size = entry->size;
+        member->fault = entry->fault ? pz_xstrdup(entry->fault) : NULL;
     }
-    return run_pass(package, stream->name, stream, NULL, false, error);
+    return PZ_OK;
 }
 
 pz_status pz_archive_unpack(pz_package *package, const char *path, pz_stream *stream,
                             pz_error *error) {
     pz_bytes start;
+    package->kind = PZ_PACKAGE_ARCHIVE;
     PZ_TRY(pz_stream_peek(stream, &start, error));
     if (is_empty_zip(start))
         return PZ_OK;
-    PZ_TRY(pz_spool_open(&package->spool, error));
+    reader in = {.package = package, .name = stream->name, .kind = kind_of(start)};
 
     /* libarchive gives names in the locale's encoding, and drops those that it cannot convert. */
     const locale_t before = uselocale(pz_utf8_locale());
-    const pz_status status = is_zip(start) ? unpack_zip(package, path, stream, error)
-                                           : unpack_tar(package, path, stream, error);
+    const pz_status status = unpack_members(&in, path, stream, error);
     uselocale(before);
+
+    for (size_t i = 0; i < in.count; i++) {
+        free(in.entries[i].name);
+        free(in.entries[i].target);
+        free(in.entries[i].fault);
+    }
+    free(in.entries);
+    pz_stream_close(in.stream);
+    if (in.file)
+        fclose(in.file);
     return status;
 }
 
@@ -321,33 +381,16 @@ static void close_member(pz_stream *stream) {
     free(stream);
 }
 
-static int compare_with_member(const void *name, const void *member) {
-    return pz_natural_compare(name, ((const pz_member *)member)->name);
-}
-
-/* NULL if a link leads to no member. */
-static const pz_member *follow_links(const pz_package *package, const pz_member *member) {
-    for (uint32_t hops = 0; member->link && hops < MAX_LINK_HOPS; hops++) {
-        member = bsearch(member->link, package->members, package->count, sizeof(pz_member),
-                         compare_with_member);
-        if (!member)
-            return NULL;
-    }
-    return member;
-}
-
 pz_status pz_archive_read(pz_package *package, const pz_member *member, pz_stream **stream,
                           pz_error *error) {
-    const pz_member *real = follow_links(package, member);
-    if (!real || !real->unpacked)
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "%s: a link that leads to no test in the archive; pack the file itself",
-                       member->path);
+    if (member->fault)
+        return PZ_FAIL(error, PZ_BAD_INPUT, "%s", member->fault);
+    assert(is_readable(package, member));
     member_stream *opened = pz_xcalloc(1, sizeof *opened);
     opened->stream = (pz_stream){
-        .name = member->path, .read = read_member, .close = close_member, .length = real->size};
+        .name = member->path, .read = read_member, .close = close_member, .length = member->size};
     opened->spool = package->spool;
-    opened->offset = real->offset;
+    opened->offset = member->offset;
     *stream = &opened->stream;
     return PZ_OK;
 }

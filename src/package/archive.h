@@ -1,12 +1,13 @@
-/* Zip and tar archives, for package.c. */
+/* Zip, 7z and tar archives, for package.c. */
 #pragma once
 
 #include "package/members.h"
 
-/* Detects an archive from the first bytes of a file, after gzip decompression. */
+/* Detects an archive from the first bytes of a file, after any decompression. */
 bool pz_is_archive(const char *path, pz_bytes start);
 
-/* Adds the members of the archive that `stream`, opened from `path`, holds. */
+/* Adds the members of the archive that `stream` holds. `path` is where it can be opened again, or
+ * NULL. */
 pz_status pz_archive_unpack(pz_package *package, const char *path, pz_stream *stream,
                             pz_error *error);
 

@@ -12,18 +12,25 @@ typedef struct {
     char *path;   /* for messages; outside an archive, also where the file is */
     pz_role role; /* by its name; PZ_ROLE_OTHER if it is excluded or is not a regular file */
     bool excluded;
+    bool is_file;    /* a regular file, or a link to one or to nothing */
+    bool is_archive; /* a file that is named like one */
+    bool is_folder;  /* an empty folder, which is listed only with `keep_all` */
 
     /* In an archive. */
+    size_t entry;          /* the index of the entry that holds its data */
     uint64_t offset, size; /* in the package's spool */
-    bool unpacked;
-    char *link; /* the name of the member that it links to, or NULL */
+    char *fault;           /* the error that reading it gives, or NULL */
 } pz_member;
 
 typedef enum { PZ_PACKAGE_FILE, PZ_PACKAGE_FOLDER, PZ_PACKAGE_ARCHIVE } pz_package_kind;
 
-/* Starts as {0}, except for `excludes`. */
+/* Starts as {0}, except for the first two. */
 typedef struct {
     const char *const *excludes; /* globs for any run of a name's parts, then NULL */
+
+    /* Every file can be read, whatever its role; only hidden folders are skipped; and a faulty
+     * member of an archive fails only when it is read. */
+    bool keep_all;
 
     pz_package_kind kind;
     pz_member *members; /* in natural order */
@@ -34,9 +41,12 @@ typedef struct {
 
 /* Adds a member, and takes ownership of `path`. Its name is made safe. Valid until the next is
  * added. */
-pz_member *pz_package_add(pz_package *package, const char *name, char *path);
+pz_member *pz_package_add(pz_package *package, const char *name, char *path, bool is_file);
 
 void pz_package_close(pz_package *package);
+
+/* Whether the folder of this relative name is left unlisted. */
+bool pz_package_skips_folder(const pz_package *package, const char *name);
 
 bool pz_is_excluded(const char *const *excludes, const char *name);
 

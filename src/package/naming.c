@@ -1,6 +1,6 @@
-/* A test's name shows its role in up to three places: the ending (1.in, 1.ans), the first word
- * (input0.txt, O.1) and the folder (output/). The ending decides if it is a known one. The key is
- * the path with all three made neutral. */
+/* The names of tests. A name proves its role by its ending (1.in, 1.ans), its first word
+ * (input0.txt, O.1) or its folder (output/), in that order. Pairing asks for less: an input and its
+ * answer have the same stem, or differ only in words for input and output, wherever those stand. */
 #include "package/naming.h"
 
 #include <ctype.h>
@@ -18,8 +18,16 @@ static const char *const answer_endings[] = {".ans",      ".ok",  ".a", ".sol",
                                              ".expected", ".out", NULL};
 static const char *const text_endings[] = {".txt", NULL};
 static const char *const table_endings[] = {".csv", ".tsv", NULL};
+const char *const pz_compressed_endings[] = {".gz", ".xz", ".zst", ".bz2", NULL};
 
-/* Pairs, by index. The single letters are only for names such as I.1. */
+/* The words by which two names may differ. Those for an answer are in order of preference. */
+static const char *const any_input_word[] = {"input", "inputs", "in", "inp", NULL};
+static const char *const any_answer_word[] = {
+    "ans", "answer", "answers", "expected", "ok", "sol", "expected_output",
+    "out", "output", "outputs", NULL};
+
+/* The first words and folders that prove a role, in pairs by index. The single letters are only for
+ * names such as I.1. */
 static const char *const input_words[] = {"input", "in",    "inputs", "i",
                                           "in",    "input", "input",  NULL};
 static const char *const answer_words[] = {"output", "out",    "outputs",  "o",
@@ -124,6 +132,10 @@ static int32_t find_folder(span folder, const char *const *words) {
     return found == LETTER_PAIR ? NONE : found;
 }
 
+bool pz_is_hidden_name(const char *name) {
+    return name[0] == '.' || strcasecmp(name, "__MACOSX") == 0;
+}
+
 static bool is_skipped(span part) {
     return (part.length > 0 && part.text[0] == '.') || find_word(part, skipped_folders) != NONE;
 }
@@ -137,6 +149,16 @@ static bool is_in_skipped_folder(const char *path) {
         if (is_skipped((span){path, (size_t)(slash - path)}))
             return true;
     return path[0] == '.';
+}
+
+bool pz_is_beside_tests(const char *path) {
+    for (const char *slash; (slash = strchr(path, '/')); path = slash + 1) {
+        const span folder = {path, (size_t)(slash - path)};
+        if (find_word(folder, (const char *const[]){"solution", NULL}) != NONE ||
+            find_word(ending_of(folder), (const char *const[]){".files", NULL}) != NONE)
+            return true;
+    }
+    return false;
 }
 
 static bool is_number(span text) {
@@ -163,9 +185,12 @@ pz_role pz_name_role(const char *path) {
     const span ending = ending_of(parts.prefix);
     if (find_word(ending, table_endings) != NONE)
         return PZ_ROLE_UNCLEAR;
-    if (!parts.is_text && ending.length > 0 &&
-        !is_number((span){ending.text + 1, ending.length - 1}))
-        return PZ_ROLE_OTHER;
+    const span suffix = {ending.text + 1, ending.length - 1};
+    if (!parts.is_text && ending.length > 0 && !is_number(suffix))
+        return find_word(suffix, any_input_word) != NONE ||
+                       find_word(suffix, any_answer_word) != NONE
+                   ? PZ_ROLE_UNCLEAR
+                   : PZ_ROLE_OTHER;
     if (numbered_word(&parts, answer_words) != NONE ||
         find_folder(parts.folder, answer_words) != NONE)
         return PZ_ROLE_ANSWER;
@@ -180,14 +205,12 @@ static void put(pz_buffer *name, span text) {
     pz_buffer_append(name, text.text, text.length);
 }
 
-/* Writes the answer's word of a pair in the case of the input's `word`, or else `word` itself. */
-static void put_mirrored(pz_buffer *name, span word, int32_t pair) {
-    if (pair == NONE) {
+/* Writes `replacement` in the case of `word`, or `word` itself if there is no replacement. */
+static void put_instead(pz_buffer *name, span word, const char *replacement) {
+    if (!replacement)
         put(name, word);
-        return;
-    }
-    for (const char *letter = answer_words[pair]; *letter; letter++) {
-        const char model = word.text[letter == answer_words[pair] ? 0 : word.length - 1];
+    for (const char *letter = replacement; letter && *letter; letter++) {
+        const char model = word.text[letter == replacement ? 0 : word.length - 1];
         pz_buffer_printf(name, "%c", isupper((uint8_t)model) ? toupper((uint8_t)*letter) : *letter);
     }
 }
@@ -196,19 +219,93 @@ static span after_word(const name_parts *parts) {
     return (span){parts->word.text + parts->word.length, parts->prefix.length - parts->word.length};
 }
 
+char *pz_name_stem(const char *path) {
+    const name_parts parts = split(path);
+    const bool has_role = find_folder(parts.folder, input_words) != NONE ||
+                          find_folder(parts.folder, answer_words) != NONE;
+    pz_buffer stem = {0};
+    put(&stem, parts.above);
+    put(&stem, has_role ? span_of("input") : parts.folder);
+    pz_buffer_puts(&stem, "/");
+    put(&stem, parts.prefix);
+    return pz_buffer_detach(&stem);
+}
+
+/* A word is a run of letters. A capital after a small letter starts a new one: testInput1. */
+static span word_at(const char *text) {
+    span word = {text, 0};
+    while ((isalpha((uint8_t)text[word.length]) || (uint8_t)text[word.length] >= 0x80) &&
+           !(word.length > 0 && isupper((uint8_t)text[word.length]) &&
+             islower((uint8_t)text[word.length - 1])))
+        word.length++;
+    return word;
+}
+
+static pz_role role_of_word(const name_parts *parts, span word) {
+    if (word.length == 1 && word.text == parts->word.text && parts->word.length == 1)
+        return strchr("Ii", *word.text)   ? PZ_ROLE_INPUT
+               : strchr("Oo", *word.text) ? PZ_ROLE_ANSWER
+                                          : PZ_ROLE_OTHER;
+    return find_word(word, any_input_word) != NONE    ? PZ_ROLE_INPUT
+           : find_word(word, any_answer_word) != NONE ? PZ_ROLE_ANSWER
+                                                      : PZ_ROLE_OTHER;
+}
+
+typedef struct {
+    span word;
+    pz_role role; /* PZ_ROLE_OTHER if there is none */
+} role_word;
+
+/* The next word for input or output, from `at` on. Where the ending gives the role, a base name's
+ * words count only beside a number or alone: in_corner.in and out_corner.in are two tests. */
+static role_word next_role_word(const name_parts *parts, const char *at) {
+    const span base = parts->prefix;
+    const bool has_ending = parts->input_ending != NONE || parts->answer_ending != NONE;
+    const bool counts = !has_ending || strcspn(base.text, digits) < base.length ||
+                        word_at(base.text).length == base.length;
+    const char *end = base.text + (counts ? base.length : 0);
+    for (span word; at<end; at += word.length> 0 ? word.length : 1) {
+        word = word_at(at);
+        const pz_role role = role_of_word(parts, word);
+        if (role != PZ_ROLE_OTHER)
+            return (role_word){word, role};
+    }
+    return (role_word){{base.text + base.length, 0}, PZ_ROLE_OTHER};
+}
+
+static role_word last_role_word(const char *path, const name_parts *parts) {
+    role_word last = next_role_word(parts, path);
+    for (role_word next = last; next.role != PZ_ROLE_OTHER;
+         next = next_role_word(parts, next.word.text + next.word.length))
+        last = next;
+    return last;
+}
+
+bool pz_name_suggests_answer(const char *path) {
+    const name_parts parts = split(path);
+    if (parts.input_ending != NONE || parts.answer_ending != NONE)
+        return parts.answer_ending != NONE;
+    return find_word(ending_of(parts.prefix), table_endings) == NONE &&
+           last_role_word(path, &parts).role == PZ_ROLE_ANSWER;
+}
+
 char *pz_name_key(const char *path) {
     const name_parts parts = split(path);
     pz_buffer key = {0};
-    put(&key, parts.above);
-    const bool has_role = find_folder(parts.folder, input_words) != NONE ||
-                          find_folder(parts.folder, answer_words) != NONE;
-    put(&key, has_role ? span_of(input_words[0]) : parts.folder);
-    pz_buffer_puts(&key, "/");
-    const int32_t as_input = numbered_word(&parts, input_words);
-    const int32_t pair = as_input != NONE ? as_input : numbered_word(&parts, answer_words);
-    put(&key, pair != NONE ? span_of(input_words[pair]) : parts.word);
-    put(&key, after_word(&parts));
-    return pz_buffer_detach(&key);
+    pz_buffer_puts(&key, parts.prefix.text == path ? "/" : "");
+    for (const char *at = path;;) {
+        const role_word next = next_role_word(&parts, at);
+        const span gap = {at, (size_t)(next.word.text - at)};
+        if (next.role == PZ_ROLE_OTHER) {
+            put(&key, gap);
+            return pz_buffer_detach(&key);
+        }
+        if (at == path || gap.length > strspn(at, "-_ ")) { /* expected_output is one word */
+            put(&key, gap);
+            pz_buffer_puts(&key, "input");
+        }
+        at = next.word.text + next.word.length;
+    }
 }
 
 uint32_t pz_answer_rank(const char *path) {
@@ -224,9 +321,9 @@ static char *mirrored_name(const char *input, const name_parts *parts) {
         return NULL;
     pz_buffer name = {0};
     put(&name, parts->above);
-    put_mirrored(&name, parts->folder, folder);
+    put_instead(&name, parts->folder, folder == NONE ? NULL : answer_words[folder]);
     pz_buffer_puts(&name, parts->prefix.text > input ? "/" : "");
-    put_mirrored(&name, parts->word, word);
+    put_instead(&name, parts->word, word == NONE ? NULL : answer_words[word]);
     put(&name, after_word(parts));
     const char *endings = parts->prefix.text + parts->prefix.length;
     pz_buffer_puts(&name, parts->input_ending == NONE ? endings : ".out");
@@ -266,7 +363,21 @@ char *pz_answer_candidate(const char *input, uint32_t index) {
     const name_parts parts = split(input);
     if (index < endings)
         return with_ending(input, &parts, answer_endings[index]);
-    return index == endings ? mirrored_name(input, &parts) : NULL;
+    if (index == endings)
+        return pz_answer_name(input);
+    const char *replacement = any_answer_word[index - endings - 1];
+    const role_word last = last_role_word(parts.folder.text, &parts);
+    if (!replacement || last.role != PZ_ROLE_INPUT ||
+        find_word(ending_of(parts.prefix), table_endings) != NONE)
+        return NULL;
+    const char *after = last.word.text + last.word.length,
+               *end = parts.prefix.text + parts.prefix.length;
+    pz_buffer name = {0};
+    put(&name, (span){input, (size_t)(last.word.text - input)});
+    put_instead(&name, last.word, replacement);
+    put(&name, (span){after, (size_t)(end - after)});
+    pz_buffer_puts(&name, parts.input_ending == NONE ? end : ".out");
+    return pz_buffer_detach(&name);
 }
 
 /* Compares the numbers that both texts start with, and moves past them. */
@@ -296,6 +407,18 @@ int pz_natural_compare(const char *a, const char *b) {
         else
             order = weight(*left++) - weight(*right++);
     return order != 0 ? order : strcmp(a, b);
+}
+
+size_t pz_uncompressed_length(const char *path) {
+    span name = span_of(path);
+    cut_ending(&name, pz_compressed_endings);
+    return name.length;
+}
+
+bool pz_name_is_archive(const char *path) {
+    static const char *const endings[] = {".zip", ".7z", ".tar", ".tgz", ".txz", ".tzst", NULL};
+    const char *base = pz_base_name(path);
+    return !pz_is_hidden_name(base) && find_word(ending_of(span_of(base)), endings) != NONE;
 }
 
 const char *pz_base_name(const char *path) {

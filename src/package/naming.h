@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef enum {
@@ -16,8 +17,19 @@ pz_role pz_name_role(const char *path);
 /* Whether a folder of this name never holds tests: __MACOSX, .git, a validator's invalid inputs. */
 bool pz_is_skipped_folder(const char *folder);
 
-/* What an input and its answers have in common: they belong together if their keys are equal. The
- * caller frees it. */
+/* .git and __MACOSX. */
+bool pz_is_hidden_name(const char *name);
+
+/* Whether a file is in a problem package's solution/ or NAME.files/. A student's outputs may be. */
+bool pz_is_beside_tests(const char *path);
+
+/* Whether its ending, or else its last word for input or output, says output: 3_output.txt. */
+bool pz_name_suggests_answer(const char *path);
+
+/* An input and an answer belong together if their stems are equal, or else their keys. The stem is
+ * the path without its endings, and with a folder such as out/ renamed input/. In the key, every
+ * word for input or output becomes "input". Both hold a slash. The caller frees them. */
+char *pz_name_stem(const char *path);
 char *pz_name_key(const char *path);
 
 /* Among the answers to one input, the lowest rank is preferred: .ans before .out. */
@@ -32,6 +44,13 @@ char *pz_answer_candidate(const char *input, uint32_t index);
 
 /* Like strcmp, but 2 comes before 10. Only equal strings compare equal. */
 int pz_natural_compare(const char *a, const char *b);
+
+/* .gz and its like, then NULL; and the length of a path without such an ending. */
+extern const char *const pz_compressed_endings[];
+size_t pz_uncompressed_length(const char *path);
+
+/* For a path without its compressed ending: .zip, .7z, .tar. */
+bool pz_name_is_archive(const char *path);
 
 /* The last part of a path. */
 const char *pz_base_name(const char *path);

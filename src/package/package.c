@@ -35,7 +35,7 @@ static pz_status refuse_loop(const char *path, pz_error *error) {
 static pz_status enter(folder_walk *walk, const folder *here, pz_error *error) {
     for (const folder *above = here->parent; above; above = above->parent)
         if (above->info.st_dev == here->info.st_dev && above->info.st_ino == here->info.st_ino)
-            return refuse_loop(here->path, error);
+            return walk->package->keep_all ? PZ_OK : refuse_loop(here->path, error);
     if (walk->linked_folders > MAX_LINKED_FOLDERS)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "%s: more than 1,000 folders lie behind symbolic links; name them directly",
@@ -44,22 +44,20 @@ static pz_status enter(folder_walk *walk, const folder *here, pz_error *error) {
 }
 
 static pz_status visit(folder_walk *walk, folder *entry, pz_error *error) {
-    const bool skipped = pz_is_excluded(walk->package->excludes, entry->name) ||
-                         pz_is_skipped_folder(pz_base_name(entry->name));
+    const bool skipped = pz_package_skips_folder(walk->package, entry->name);
     bool found = lstat(entry->path, &entry->info) == 0;
     const bool linked = found && S_ISLNK(entry->info.st_mode);
     if (linked)
         found = stat(entry->path, &entry->info) == 0;
-    if (!found && errno == ELOOP && !skipped)
+    if (!found && errno == ELOOP && !skipped && !walk->package->keep_all)
         return refuse_loop(entry->path, error);
     if (found && S_ISDIR(entry->info.st_mode) && !skipped) {
         walk->linked_folders += linked;
         return enter(walk, entry, error);
     }
 
-    pz_member *member = pz_package_add(walk->package, entry->name, pz_xstrdup(entry->path));
-    if (found && !S_ISREG(entry->info.st_mode))
-        member->role = PZ_ROLE_OTHER;
+    pz_package_add(walk->package, entry->name, pz_xstrdup(entry->path),
+                   !found || S_ISREG(entry->info.st_mode));
     return PZ_OK;
 }
 
@@ -72,6 +70,7 @@ static pz_status list_folder(folder_walk *walk, const folder *here, pz_error *er
     const int count = scandir(here->path, &entries, NULL, NULL);
     if (count < 0)
         return PZ_FAIL_ERRNO(error, PZ_BAD_INPUT, "%s: cannot list the folder", here->path);
+    const size_t before = walk->package->count;
     pz_status status = PZ_OK;
     for (int i = 0; i < count; i++) {
         const char *base = entries[i]->d_name;
@@ -85,6 +84,8 @@ static pz_status list_folder(folder_walk *walk, const folder *here, pz_error *er
         free(entries[i]);
     }
     free(entries);
+    if (walk->package->keep_all && here->parent && walk->package->count == before)
+        pz_package_add(walk->package, here->name, pz_xstrdup(here->path), false)->is_folder = true;
     return status;
 }
 
@@ -93,17 +94,21 @@ static pz_status open_file(pz_package *package, const char *path, pz_error *erro
     pz_bytes start;
     PZ_TRY(pz_stream_peek(package->single, &start, error));
     if (!pz_is_archive(path, start)) {
-        pz_package_add(package, pz_base_name(path), pz_xstrdup(package->single->name));
+        pz_package_add(package, pz_base_name(path), pz_xstrdup(package->single->name), true);
         return PZ_OK;
     }
-    package->kind = PZ_PACKAGE_ARCHIVE;
-    return pz_archive_unpack(package, path, package->single, error);
+    return pz_archive_unpack(package, pz_is_plain_file(path) ? path : NULL, package->single, error);
 }
 
 static int compare_members(const void *a, const void *b) {
     const pz_member *left = a, *right = b;
     const int order = pz_natural_compare(left->name, right->name);
     return order != 0 ? order : strcmp(left->path, right->path);
+}
+
+static void sort_members(pz_package *package) {
+    if (package->count > 1)
+        qsort(package->members, package->count, sizeof(pz_member), compare_members);
 }
 
 pz_status pz_package_open(pz_package *package, const char *path, pz_error *error) {
@@ -114,8 +119,21 @@ pz_status pz_package_open(pz_package *package, const char *path, pz_error *error
     } else {
         PZ_TRY(open_file(package, path, error));
     }
-    if (package->count > 1)
-        qsort(package->members, package->count, sizeof(pz_member), compare_members);
+    sort_members(package);
+    return PZ_OK;
+}
+
+pz_status pz_package_open_member(pz_package *inner, pz_package *outer, const pz_member *member,
+                                 pz_error *error) {
+    pz_bytes start;
+    PZ_TRY(pz_package_read(outer, member, &inner->single, error));
+    PZ_TRY(pz_stream_peek(inner->single, &start, error));
+    if (!pz_is_archive(member->name, start))
+        return PZ_FAIL(error, PZ_BAD_INPUT, "%s: not a zip, 7z or tar archive; pack it again",
+                       member->path);
+    const bool on_disk = outer->kind == PZ_PACKAGE_FOLDER && pz_is_plain_file(member->path);
+    PZ_TRY(pz_archive_unpack(inner, on_disk ? member->path : NULL, inner->single, error));
+    sort_members(inner);
     return PZ_OK;
 }
 

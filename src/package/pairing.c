@@ -1,4 +1,5 @@
-/* Members are sorted by key, which brings each input and its answers together, best first. */
+/* Pairing. Sorting the members by stem brings each input and its answers together, best first.
+ * Those that are left over are sorted again, by the key that ignores words for input and output. */
 #include "package/pairing.h"
 
 #include <stdlib.h>
@@ -13,11 +14,15 @@ typedef struct {
     uint32_t rank; /* inputs before answers */
 } keyed_member;
 
-enum { PLAIN_INPUT, OTHER_INPUT, UNCLEAR_INPUT, BEST_ANSWER };
+enum { PLAIN_INPUT, OTHER_INPUT, UNCLEAR_INPUT, ANSWERED_INPUT, BEST_ANSWER };
 
-static uint32_t rank_of(const pz_member *member) {
+static uint32_t rank_of(const pz_member *member, bool answered, bool by_words) {
+    if (answered)
+        return ANSWERED_INPUT;
     if (member->role == PZ_ROLE_ANSWER)
         return BEST_ANSWER + pz_answer_rank(member->name);
+    if (by_words && pz_name_suggests_answer(member->name))
+        return BEST_ANSWER + pz_answer_rank(member->name) + 1;
     if (member->role == PZ_ROLE_UNCLEAR)
         return UNCLEAR_INPUT;
     return pz_name_ends_with(member->name, ".in") ? PLAIN_INPUT : OTHER_INPUT;
@@ -35,40 +40,48 @@ static int compare_keyed(const void *a, const void *b) {
 
 /* 1.in and 1.in.gz have one name, and share the answer. */
 static void pair_group(const pz_package *package, const keyed_member *group, size_t count,
-                       const pz_member **partners) {
+                       pz_pairing *pairs) {
     const pz_member *input = group[0].member, *best = NULL;
-    if (input->role == PZ_ROLE_ANSWER)
+    if (group[0].rank >= BEST_ANSWER)
         return;
     for (size_t i = count; i-- > 0;) {
         const pz_member *member = group[i].member;
-        if (member->role == PZ_ROLE_ANSWER) {
-            partners[member - package->members] = input;
+        pz_pairing *pair = &pairs[member - package->members];
+        if (group[i].rank >= BEST_ANSWER) {
+            pair->input = input;
             best = member;
-        } else if (strcmp(member->name, input->name) == 0) {
-            partners[member - package->members] = best;
+        } else if (!pair->answer && strcmp(member->name, input->name) == 0) {
+            pair->answer = best;
         }
     }
 }
 
-const pz_member **pz_pair_members(const pz_package *package) {
-    const pz_member **partners = pz_xcalloc(package->count, sizeof(const pz_member *));
+static void pair_by(const pz_package *package, bool by_words, pz_pairing *pairs) {
     keyed_member *tests = pz_xcalloc(package->count, sizeof *tests);
     size_t count = 0;
     for (size_t i = 0; i < package->count; i++) {
         const pz_member *member = &package->members[i];
-        if (member->role != PZ_ROLE_OTHER)
-            tests[count++] = (keyed_member){member, pz_name_key(member->name), rank_of(member)};
+        if (member->role != PZ_ROLE_OTHER && !pairs[i].input)
+            tests[count++] =
+                (keyed_member){member, (by_words ? pz_name_key : pz_name_stem)(member->name),
+                               rank_of(member, pairs[i].answer, by_words)};
     }
     qsort(tests, count, sizeof *tests, compare_keyed);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && strcmp(tests[end].key, tests[first].key) == 0)
             end++;
-        pair_group(package, &tests[first], end - first, partners);
+        pair_group(package, &tests[first], end - first, pairs);
     }
     for (size_t i = 0; i < count; i++)
         free(tests[i].key);
     free(tests);
-    return partners;
+}
+
+pz_pairing *pz_pair_members(const pz_package *package) {
+    pz_pairing *pairs = pz_xcalloc(package->count, sizeof *pairs);
+    pair_by(package, false, pairs);
+    pair_by(package, true, pairs);
+    return pairs;
 }
 
 static char *existing(const char *path, const char *ending, const char *const *excludes) {
@@ -79,16 +92,16 @@ static char *existing(const char *path, const char *ending, const char *const *e
     return NULL;
 }
 
-static char *without_gz(const char *path) {
-    return pz_xstrndup(path, strlen(path) - (pz_name_ends_with(path, ".gz") ? strlen(".gz") : 0));
+static char *uncompressed_name(const char *path) {
+    return pz_xstrndup(path, pz_uncompressed_length(path));
 }
 
 char *pz_find_answer_beside(const char *path, const char *const *excludes) {
-    char *input = without_gz(path), *found = NULL, *candidate;
+    char *input = uncompressed_name(path), *found = NULL, *candidate;
     for (uint32_t i = 0; !found && (candidate = pz_answer_candidate(input, i)); i++) {
         found = existing(candidate, "", excludes);
-        if (!found)
-            found = existing(candidate, ".gz", excludes);
+        for (const char *const *ending = pz_compressed_endings; !found && *ending; ending++)
+            found = existing(candidate, *ending, excludes);
         free(candidate);
     }
     free(input);
@@ -96,7 +109,7 @@ char *pz_find_answer_beside(const char *path, const char *const *excludes) {
 }
 
 bool pz_is_named_like_answer(const char *path) {
-    char *name = without_gz(pz_base_name(path));
+    char *name = uncompressed_name(pz_base_name(path));
     const bool answer = pz_name_role(name) == PZ_ROLE_ANSWER;
     free(name);
     return answer;

@@ -3,9 +3,14 @@
 
 #include "package/package.h"
 
-/* For each member, by index; the caller frees the array. An input's partner is its best answer. An
- * answer's is its input, even if that has a better one. Otherwise it is NULL. */
-const pz_member **pz_pair_members(const pz_package *package);
+/* At most one is set. */
+typedef struct {
+    const pz_member *answer; /* for an input: its best answer */
+    const pz_member *input;  /* for an answer: its input, even if that has a better answer */
+} pz_pairing;
+
+/* Returns one for each member, by index. The caller frees the array. */
+pz_pairing *pz_pair_members(const pz_package *package);
 
 /* The path of the best answer file that lies beside a loose input, or NULL. The caller frees it. */
 char *pz_find_answer_beside(const char *path, const char *const *excludes);

@@ -1,4 +1,5 @@
 """ingest: folders and archives as judges give them."""
+import bz2
 import gzip
 import io
 import lzma
@@ -6,12 +7,15 @@ import os
 import struct
 import tarfile
 import zipfile
+import zlib
 
 from harness import Scratch
 
 BOARD = "........\n.N......\n........\n...P....\n......N.\n........\n.B......\n....Q...\n\n"
 ANSWER = "2 4 1 3\n2\n"
 PAIRS = {
+    "board.in.1": "board.out.1",
+    "board_input1.txt": "board_output1.txt",
     "data/secret/a.in": "data/secret/a.ans",
     "eolymp/1-2.in": "eolymp/1-2.out",
     "eolymp/big": "eolymp/big.a",
@@ -19,10 +23,14 @@ PAIRS = {
     "grader_test2.in": "grader_test2.ok",
     "grader_test10.in": "grader_test10.ok",
     "I.1": "O.1",
+    "in/no_answer.txt": "out/no_answer.txt",
     "input/input0.txt": "output/output0.txt",
     "input.0": "output.0",
+    "sample_in.txt": "sample_expected_output.txt",
+    "test2_input.txt": "test2_output.txt",
     "tests/01": "tests/01.a",
     "t\u0259st.in": "t\u0259st.out",
+    "\u0647\u200c\u0647.in": "\u0647\u200c\u0647.out",
 }
 CLUTTER = {
     "problem.yaml": "name: queens\n",
@@ -39,6 +47,12 @@ CLUTTER = {
     "stresses/001": "gen 1 2\n",
     "gen/GEN": "3 3 5\n#ST: 10\n",
     "scores.txt": "30 30 40\n",
+    "marks.txt": "Marks: 3 3 4\n",
+    "seeds2.txt": "3\n4\n5\n",
+    "input_format.txt": "One number.\n",
+    "output_format.txt": "Two lines.\n",
+    "solution/1.in": "draft\n",
+    "data/secret/a.files/1.in": "draft\n",
 }
 PACKAGE = {**dict.fromkeys(PAIRS.values(), ANSWER), **dict.fromkeys(PAIRS, "4\n"), **CLUTTER,
            "data/secret/a.out": "stale\n", "lost.ans": ANSWER}
@@ -68,6 +82,35 @@ def tarred(files):
     return b"".join(tar_member(name, as_bytes(files[name])) for name in files) + bytes(1024)
 
 
+def zstd(content):
+    """A frame with one uncompressed block, since Python has no zstd."""
+    return b"\x28\xb5\x2f\xfd\0\x38" + (len(content) << 3 | 1).to_bytes(3, "little") + content
+
+
+def seven_zipped(files, codec=b"\0"):
+    """A solid 7z archive of files that are not empty. The default codec copies."""
+    def number(value):
+        return b"\xff" + struct.pack("<Q", value)
+    contents = [as_bytes(content) for content in files.values()]
+    data, count = b"".join(contents), number(len(files))
+    names = b"\0" + "".join(f"{name}\0" for name in files).encode("utf-16-le")
+    header = (b"\1\4\6\0\1\x09" + number(len(data)) + b"\0\7\x0b\1\0\1" + bytes([len(codec)])
+              + codec + b"\x0c" + number(len(data)) + b"\0\x08\x0d" + count + b"\x09"
+              + b"".join(number(len(content)) for content in contents[:-1]) + b"\x0a\1"
+              + b"".join(struct.pack("<I", zlib.crc32(content)) for content in contents)
+              + b"\0\0\5" + count + b"\x11" + number(len(names)) + names + b"\0\0")
+    start = struct.pack("<QQI", len(data), len(header), zlib.crc32(header))
+    return b"7z\xbc\xaf\x27\x1c\0\4" + struct.pack("<I", zlib.crc32(start)) + start + data + header
+
+
+def symlink(name, target):
+    return tar_member(name, type=tarfile.SYMTYPE, linkname=target)
+
+
+def hard_link(name, target):
+    return tar_member(name, type=tarfile.LNKTYPE, linkname=target)
+
+
 class Packages(Scratch):
     def inputs(self, dataset):
         return self.rows("SELECT name, answer_name FROM input WHERE dataset = ? ORDER BY id",
@@ -79,8 +122,14 @@ class Packages(Scratch):
         self.write("z.zip", zipped(PACKAGE))
         self.write("t.tar", tarred(PACKAGE))
         self.write("g.tar.gz", gzip.compress(tarred(PACKAGE)))
+        self.write("x.tar.xz", lzma.compress(tarred(PACKAGE)))
+        self.write("b.tar.bz2", bz2.compress(tarred(PACKAGE)))
+        self.write("d.tar.zst", zstd(tarred(PACKAGE)))
+        self.write("s.7z", seven_zipped(PACKAGE))
         sources = [("folder", "folder", b""), ("z", "z.zip", b""), ("t", "t.tar", b""),
                    ("g", "g.tar.gz", b""), ("stdin", "-", zipped(PACKAGE)),
+                   ("x", "x.tar.xz", b""), ("b", "b.tar.bz2", b""), ("d", "d.tar.zst", b""),
+                   ("s", "s.7z", b""), ("stdin", "-", seven_zipped(PACKAGE)),
                    ("stdin", "-", gzip.compress(tarred(PACKAGE)))]
         for dataset, path, stdin in sources:
             with self.subTest(path):
@@ -144,13 +193,23 @@ class Packages(Scratch):
         self.assertEqual(self.inputs("a"), [("3.in", None)])
 
     def test_what_cannot_be_unpacked_says_why(self):
+        def with_method(method):
+            packed = bytearray(zipped({"1.in": "4\n" * 50}))
+            packed[8] = packed[packed.index(b"PK\1\2") + 10] = method
+            return bytes(packed)
+
         locked = bytearray(zipped({"1.in": "4\n" * 50}))
         locked[6] |= 1
         locked[locked.index(b"PK\1\2") + 8] |= 1
         for name, content, words in [
                 ("a.zip", bytes(locked), "a.zip/1.in: needs a password"),
                 ("a.tar", tarred({"x/" * 3000 + "1.in": "4\n"}), "too long"),
-                ("a.tar.xz", lzma.compress(tarred({"1.in": "4\n"})), "unpack it first"),
+                ("a.rar", b"Rar!\x1a\7\0", "unpack it first"),
+                ("a.zip", with_method(9), "a.zip/1.in: compressed by a method that cannot be read "
+                                          "(Deflate64"),
+                ("a.zip", with_method(1), "shrink"),
+                ("a.7z", seven_zipped({"1.in": "4\n"}, b"\4\1\x09"), "(Deflate64"),
+                ("a.7z", seven_zipped({"1.in": "4\n"}, b"\6\xf1\7\1"), "needs a password"),
                 ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(600), "save it as CSV"),
                 ("a.db.gz", gzip.compress(b"SQLite format 3\0"), "an SQLite database")]:
             with self.subTest(name):
@@ -182,6 +241,47 @@ class Packages(Scratch):
             self.write("b.tar", members + link + bytes(1024))
             self.refused("ingest", "b.tar", saying="b.tar/5.in: a link that leads to no test")
 
+    def test_an_archive_with_links_gives_what_its_unpacked_folder_does(self):
+        members = (tar_member("generators/4.bin", b"4\n") + hard_link("a/1.in", "generators/4.bin")
+                   + tar_member("a/2.in.gz", gzip.compress(b"5\n"))
+                   + hard_link("a/3.in.gz", "./a/2.in.gz")
+                   + tar_member(".pool/4.in", b"6\n") + symlink(".pool/5.in", "4.in")
+                   + symlink(".pool/more", "../a/") + symlink("secret", ".pool")
+                   + symlink("6.in", "secret/more/../.pool/5.in") + bytes(1024))
+        with tarfile.open(self.write("t.tar", members)) as archive:
+            archive.extractall(self.dir / "folder")
+        self.pz("ingest", "folder", "t.tar", "-", stdin=members)
+        found = [self.rows("SELECT name, n FROM input_cases WHERE dataset = ? ORDER BY name", name)
+                 for name in ["folder", "t", "stdin"]]
+        self.assertEqual(len(found[0]), 9)
+        self.assertEqual(found, [found[0]] * 3)
+
+    def test_links_in_an_archive_that_add_nothing(self):
+        members = (tar_member("a/1.in", b"4\n") + hard_link("a/1.in", "a/1.in")
+                   + symlink("a/up", "..") + symlink("a/here", ".") + symlink("out", "../a")
+                   + symlink("self", "self"))
+        self.pz("ingest", self.write("t.tar", members + bytes(1024)))
+        self.assertEqual(self.inputs("t"), [("a/1.in", None)])
+
+    def test_a_single_file_may_be_compressed_in_any_way(self):
+        for ending, compress in [("xz", lzma.compress), ("bz2", bz2.compress), ("zst", zstd)]:
+            self.write(f"{ending}/1.ans.{ending}", compress(ANSWER.encode()))
+            self.pz("ingest", self.write(f"{ending}/1.in.{ending}", compress(b"4\n")))
+            self.assertEqual(self.inputs(ending), [("1.in", "1.ans")])
+        self.refused("ingest", "-", stdin=lzma.compress(b""), saying="the file is empty")
+
+    def test_a_loose_input_finds_its_answer_by_the_same_rule(self):
+        for name, answer in PAIRS.items():
+            self.write(f"d/{name}", "4\n")
+            self.write(f"d/{answer}", ANSWER)
+        self.pz("ingest", *(f"d/{name}" for name in PAIRS), "d/board.out.1", "--dataset", "d")
+        self.assertEqual(self.rows("SELECT expected_solutions FROM input_case"),
+                         [("2",)] * len(PAIRS))
+
+    def test_an_archive_may_have_a_top_folder_named_solution(self):
+        self.pz("ingest", self.write("a.zip", zipped({"solution/1.in": "4\n"})))
+        self.assertEqual(self.inputs("a"), [("solution/1.in", None)])
+
     def test_a_cut_or_damaged_archive_is_refused(self):
         files = {"1.in": "4\n", "2.in": "12\n"}
         plain, packed = tarred(files), gzip.compress(tarred(files))
@@ -189,6 +289,10 @@ class Packages(Scratch):
         broken = [("a.zip", stored[:-10]), ("a.zip", stored[:40]),
                   ("a.zip", stored.replace(b"12\n", b"13\n")), ("a.tar", plain[:1024]),
                   ("a.tar", plain[:1537]), ("a.tar.gz", packed[:-3]), ("a.tar.gz", packed[:60])]
+        seven, xz = seven_zipped(files), lzma.compress(plain)
+        broken += [("a.7z", seven[:-5]), ("a.7z", seven.replace(b"12\n", b"13\n")),
+                   ("a.tar.xz", xz[:-3]), ("a.tar.xz", xz[:60]), ("a.tar.zst", zstd(plain)[:-1]),
+                   ("a.tar.bz2", bz2.compress(plain)[:-3]), ("1.in.zst", zstd(b"12\n")[:-2])]
         for number, (name, content) in enumerate(broken):
             with self.subTest(number):
                 self.write(name, content)
@@ -221,6 +325,19 @@ class Limits(Scratch):
                      saying=["on course", "1 GiB"])
         self.write("a.csv.gz", gzip.compress(b"n\n4\n") + comments * 20)
         self.pz("ingest", "a.csv.gz")
+
+    def test_other_compressions_have_the_same_limits(self):
+        comments = lzma.compress((b"#" * 50000 + b"\n") * 100, preset=0)
+        self.refused("ingest", "-", stdin=lzma.compress(b"n\n4\n") + comments * 40,
+                     saying=["on course", "1 GiB"])
+        self.write("a.tar.xz", lzma.compress(tar_member("film.mp4", size=2**40)))
+        self.refused("ingest", "a.tar.xz", saying="4 GiB")
+
+    def test_links_that_multiply_an_archive_are_refused(self):
+        links = b"".join(symlink(f"{level}/{name}", f"../{level + 1}")
+                         for level in range(12) for name in range(10))
+        self.write("a.tar", links + tarred({"12/1.in": "4\n"}))
+        self.refused("ingest", "a.tar", saying="its links lead to more than")
 
     def test_too_many_members_are_refused(self):
         self.write("a.tar.gz", gzip.compress(tar_member("x.c") * 1000) * 101)

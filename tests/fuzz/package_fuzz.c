@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "package/package.h"
+#include "package/pairing.h"
 
 static void require_safe(const char *name) {
     char *framed = pz_xasprintf("/%s/", name);
@@ -18,19 +18,24 @@ static void require_pairing(const char *name) {
     if (pz_name_role(name) != PZ_ROLE_INPUT)
         return;
     char *answer = pz_answer_name(name), *key = pz_name_key(name), *other = pz_name_key(answer);
+    char *stem = pz_name_stem(name), *other_stem = pz_name_stem(answer);
     require_safe(answer);
-    REQUIRE(pz_name_role(answer) == PZ_ROLE_ANSWER && strcmp(key, other) == 0);
+    REQUIRE(pz_name_role(answer) == PZ_ROLE_ANSWER &&
+            (strcmp(stem, other_stem) == 0 || strcmp(key, other) == 0));
     REQUIRE(pz_natural_compare(name, answer) != 0);
     free(answer);
     free(key);
     free(other);
+    free(stem);
+    free(other_stem);
 }
 
 static void read_member(pz_package *package, const pz_member *member) {
     pz_stream *stream = NULL;
     pz_bytes start;
     pz_error error;
-    if (member->role != PZ_ROLE_OTHER && pz_package_read(package, member, &stream, &error) == PZ_OK)
+    if ((package->keep_all ? member->is_file : member->role != PZ_ROLE_OTHER) &&
+        pz_package_read(package, member, &stream, &error) == PZ_OK)
         REQUIRE(pz_stream_peek(stream, &start, &error) == PZ_OK);
     pz_stream_close(stream);
 }
@@ -45,7 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const int file = memfd_create("package", 0);
     REQUIRE(file >= 0 && write(file, data, size) == (ssize_t)size);
     char *path = pz_xasprintf("/proc/self/fd/%d", file);
-    pz_package package = {0};
+    pz_package package = {.keep_all = size % 2};
     pz_error error;
     const pz_status status = pz_package_open(&package, path, &error);
     REQUIRE(status == PZ_OK || status == PZ_BAD_INPUT);
@@ -53,6 +58,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         require_safe(package.members[i].name);
         read_member(&package, &package.members[i]);
     }
+    if (status == PZ_OK)
+        free(pz_pair_members(&package));
     pz_package_close(&package);
     free(path);
     close(file);

@@ -1,6 +1,7 @@
 """Writes the inputs that each fuzz target starts from: seeds.py FOLDER."""
 import gzip
 import io
+import lzma
 import sys
 import tarfile
 import zipfile
@@ -22,7 +23,9 @@ def zipped():
 def tarred():
     link = tarfile.TarInfo("data/2.in")
     link.type, link.linkname = tarfile.SYMTYPE, "1.in"
-    packed = link.tobuf()
+    folder = tarfile.TarInfo("more")
+    folder.type, folder.linkname = tarfile.SYMTYPE, "./data/"
+    packed = link.tobuf() + folder.tobuf()
     for name, content in MEMBERS.items():
         member = tarfile.TarInfo(name)
         member.size = len(content)
@@ -56,7 +59,8 @@ SEEDS = {
     "chunk": [chunk(2, 2, 2, 6, 0, [1, 1, 1]), chunk(2, 2, 3, 4, 0, [1, 1, 1, 0, 1, 1]),
               chunk(3, 3, 1, 4, 2, [])],
     "package": [zipped(), tarred(), gzip.compress(tarred(), mtime=0), b"input/input0.txt",
-                b"tests/01", b"I.1", b"..\\grader_test1.in"],
+                b"tests/01", b"I.1", b"..\\grader_test1.in", lzma.compress(tarred(), preset=0),
+                b"7z\xbc\xaf\x27\x1c\0\4" + bytes(24), "in/q_Input\u200c1.txt".encode()],
 }
 
 for target, seeds in SEEDS.items():

@@ -170,7 +170,7 @@ static void gzip_is_whole_or_refused(void **state) {
     append_gzip(&packed, "o\n");
     const size_t checksum = packed.size - 8;
     repeat(&packed, '\0', 100);
-    expect_lines(pz_buffer_bytes(&packed), "one|two|", "");
+    expect_lines(pz_buffer_bytes(&packed), "one|two|", "f:1: a compressed file");
     packed.data[checksum] ^= 1;
     expect_refusal(pz_buffer_bytes(&packed), "damaged");
     pz_buffer_free(&packed);

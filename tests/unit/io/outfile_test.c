@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "io/outfile.h"
@@ -15,6 +16,15 @@ static bool without_proc;
 int access(const char *name, int type) {
     return without_proc && strcmp(name, "/proc/self/fd") == 0 ? -1
                                                               : faccessat(AT_FDCWD, name, type, 0);
+}
+
+/* Counts the syncs of folders that come after the file "synced" has appeared. */
+static size_t folder_syncs;
+int fsync(int fd) {
+    struct stat info;
+    folder_syncs +=
+        fstat(fd, &info) == 0 && S_ISDIR(info.st_mode) && fstatat(fd, "synced", &info, 0) == 0;
+    return (int)syscall(SYS_fsync, fd);
 }
 
 static size_t files_here(void) {
@@ -92,6 +102,13 @@ static void named_temporaries_are_renamed_or_removed(void **state) {
     assert_int_equal(files_here(), 0);
 }
 
+static void the_folder_is_synced_after_the_rename(void **state) {
+    (void)state;
+    save("synced", "text");
+    assert_int_equal(folder_syncs, 1);
+    assert_int_equal(unlink("synced"), 0);
+}
+
 static void devices_are_written_directly(void **state) {
     (void)state;
     save("/dev/null", "text");
@@ -128,6 +145,7 @@ int main(void) {
         cmocka_unit_test(an_abandoned_file_leaves_the_old_one),
         cmocka_unit_test(a_link_and_a_mode_survive),
         cmocka_unit_test(named_temporaries_are_renamed_or_removed),
+        cmocka_unit_test(the_folder_is_synced_after_the_rename),
         cmocka_unit_test(devices_are_written_directly),
         cmocka_unit_test(an_invalid_path_is_bad_input),
     };

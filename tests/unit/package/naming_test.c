@@ -53,6 +53,29 @@ static void every_convention_pairs(void **state) {
     assert_false(belong_together("i.in", "o.out"));
 }
 
+static void any_word_for_input_pairs_with_any_for_output(void **state) {
+    (void)state;
+    static const char *const names[][2] = {
+        {"board.in.1", "board.out.1"},
+        {"board_input1.txt", "board_output1.txt"},
+        {"test1_in.txt", "test1_expected_output.txt"},
+        {"SampleInput.txt", "SampleAnswer.txt"},
+        {"3.input", "3.output"},
+        {"input7.txt", "ans7.txt"},
+        {"q_in_2.in", "q_out_2.out"},
+        {"test-inputs/easy/1.txt", "test-outputs/easy/1.txt"},
+        {"no_answer_input.txt", "no_answer_output.txt"},
+    };
+    for (size_t i = 0; i < PZ_COUNT_OF(names); i++) {
+        assert_true(belong_together(names[i][0], names[i][1]));
+        assert_false(pz_name_suggests_answer(names[i][0]));
+        assert_true(pz_name_suggests_answer(names[i][1]));
+    }
+    assert_false(belong_together("board_input1.txt", "board_output2.txt"));
+    assert_false(belong_together("login1.txt", "logout1.txt"));
+    assert_false(pz_name_suggests_answer("runs_out.csv"));
+}
+
 static void other_files_are_not_tests(void **state) {
     (void)state;
     static const char *const others[] = {
@@ -108,6 +131,8 @@ static void a_safe_name_stays_below_its_folder(void **state) {
     expect_text(pz_safe_name("/a/../../../1.in"), "1.in");
     expect_text(pz_safe_name("C:\\tests\\..\\..\\1.in"), "1.in");
     expect_text(pz_safe_name(".\u200b./1.in"), "1.in");
+    expect_text(pz_safe_name(".\u200c./\u200d/1.in"), "1.in");
+    expect_text(pz_safe_name("\u0647\u200c\u0647\u200d.in"), "\u0647\u200c\u0647\u200d.in");
     expect_text(pz_safe_name("caf\xe9.in"), "caf\u00e9.in");
     expect_text(pz_safe_name(".."), "");
 }
@@ -125,6 +150,7 @@ static void a_glob_matches_whole_parts(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_convention_pairs),
+        cmocka_unit_test(any_word_for_input_pairs_with_any_for_output),
         cmocka_unit_test(other_files_are_not_tests),
         cmocka_unit_test(numbers_sort_by_value),
         cmocka_unit_test(a_safe_name_stays_below_its_folder),

@@ -1,0 +1,28 @@
+/* The entries of an archive, and the members that its hard and symbolic links stand for. */
+#pragma once
+
+#include "package/members.h"
+
+typedef enum {
+    PZ_ENTRY_FILE,
+    PZ_ENTRY_FOLDER,
+    PZ_ENTRY_DEVICE,
+    PZ_ENTRY_SYMLINK,
+    PZ_ENTRY_HARD_LINK
+} pz_entry_kind;
+
+/* The strings are owned. */
+typedef struct {
+    pz_entry_kind kind;
+    char *name;   /* from pz_safe_name */
+    char *target; /* of a link, as the archive gives it */
+
+    bool needed;           /* a member that can be read has its data here */
+    uint64_t offset, size; /* in the package's spool, once it is unpacked */
+    char *fault;           /* or why it could not be */
+} pz_entry;
+
+/* Adds a member for each link to a file, and for each file under a link to a folder, as listing the
+ * unpacked archive would. With `keep_all`, it adds the empty folders too. */
+pz_status pz_add_linked_members(pz_package *package, const char *archive_name,
+                                const pz_entry *entries, size_t count, pz_error *error);
