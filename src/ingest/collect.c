@@ -245,6 +245,7 @@ static pz_status collect_database(pz_ingest *ingest, const char *path, pz_error 
     pz_store_options options = ingest->options.store;
     options.path = path;
     options.mode = PZ_STORE_READ;
+    options.keep_format = true;
     pz_store *store;
     PZ_TRY(pz_store_open(&options, &store, error));
     ingest->databases =

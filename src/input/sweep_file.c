@@ -224,10 +224,18 @@ bool pz_sweep_file_has_solutions(const pz_sweep_file *sweep_file) {
     return sweep_file->present >> SOLUTIONS;
 }
 
-/* Removes a trailing comment, and the guards that keep a cell text: '4-13 and ="4-13". NA is how
- * R writes an empty cell. */
+/* How R, pandas and people write "no value". That covers the rules and fences of Markdown too. */
+static bool is_placeholder(const char *cell) {
+    static const char *const words[] = {"NA", "N/A", "NaN", "NULL", "\u2013", "\u2014"};
+    for (size_t i = 0; i < PZ_COUNT_OF(words); i++)
+        if (strcasecmp(cell, words[i]) == 0)
+            return true;
+    return cell[strspn(cell, "-:+|` ")] == '\0' && strpbrk(cell, "-`");
+}
+
+/* Removes a trailing comment, and the guards that keep a cell text: '4-13 and ="4-13". */
 static const char *clean_cell(char *cell) {
-    if (strcmp(cell, "NA") == 0)
+    if (is_placeholder(cell))
         return "";
     char *comment = strstr(cell, " #");
     size_t length = comment ? (size_t)(comment - cell) : strlen(cell);
@@ -305,18 +313,6 @@ static bool is_comment_row(const pz_csv *csv) {
         if (*csv->cells[i])
             return pz_csv_is_comment(csv->cells[i]);
     return false;
-}
-
-/* The line under the header of a Markdown table, |---|:-:|, or a border such as +---+---+. */
-static bool is_rule_row(const pz_csv *csv) {
-    bool ruled = false;
-    for (size_t i = 0; i < csv->count; i++) {
-        const char *cell = csv->cells[i];
-        if (cell[strspn(cell, "-=:+| ")] != '\0')
-            return false;
-        ruled |= strlen(cell) > 1 || (*cell && csv->count > 2 && !*csv->cells[0]);
-    }
-    return ruled;
 }
 
 /* A row that is labelled "#1" looks just like one that was commented out. */
@@ -400,7 +396,7 @@ pz_status pz_sweep_file_next(pz_sweep_file *sweep_file, pz_sweep_file_row *row, 
         PZ_TRY(pz_csv_next(&sweep_file->csv, sweep_file->lines, error));
         if (is_comment_row(&sweep_file->csv))
             notice_comment(sweep_file);
-        else if (!is_rule_row(&sweep_file->csv))
+        else
             PZ_TRY(take_cells(sweep_file, row, error));
     } while (!row->selector && sweep_file->csv.count > 0);
     if (row->selector)

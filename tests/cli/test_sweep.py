@@ -24,6 +24,8 @@ SAVED_AS = {
                                        CLEAN.replace("\n", "\n:--,-,--:,:-:,---,--\n", 1).split()),
     "results": CLEAN.replace("expected", "Solutions"),
     "words": CLEAN.replace(",5,", ",max-0..m+2,"),
+    "placeholders": CLEAN.replace(",,,", ",-,n/a,").replace(",,", ",NaN,"),
+    "fenced": f"```csv\n{CLEAN}```\n",
     "from-r": CLEAN.replace(",,", ",NA,"),
 }
 
