@@ -15,8 +15,20 @@ enum { MAX_FAILURES_SHOWN = 10, LARGE_LIST = 64 << 20 };
 /* Others wait while a transaction lasts, and so does a signal. */
 static const double MAX_TRANSACTION_SECONDS = 0.25;
 
-/* In this file PZ_DISAGREES means that the job has failed, and any other failure that the run has.
- */
+/* A job that fails is recorded, and the run goes on. It keeps its saved units for a retry, unless
+ * their total was shown to be wrong. */
+static pz_status fail_job(pz_checkpoint *checkpoint, int64_t job_id, const char *reason,
+                          pz_error *error) {
+    pz_scheduler_drop(checkpoint->scheduler, job_id);
+    PZ_TRY(pz_store_fail_job(checkpoint->store, job_id, reason, error));
+    if (checkpoint->saved.failures++ >= MAX_FAILURES_SHOWN)
+        return PZ_OK;
+    char *name;
+    const pz_status status = pz_store_job_description(checkpoint->store, job_id, &name, error);
+    pz_progress_printer_warn(checkpoint->printer, "Failed: %s: %s", name, reason);
+    free(name);
+    return status;
+}
 
 /* The bytes of a list that are still to be stored: by the model, or by the reported chunks if they
  * suggest less. A guess that is too low does no harm, since each report brings a new one. */
@@ -30,35 +42,38 @@ static double bytes_left(const pz_job_report *report) {
 
 /* Refusing a list that will not fit leaves the disk, and so the night, to the other jobs. */
 static pz_status check_free_space(pz_checkpoint *checkpoint, const pz_job_report *report,
-                                  pz_error *error) {
+                                  pz_error *refusal, pz_error *error) {
     const double needed = bytes_left(report);
     if (needed < LARGE_LIST || report->state == PZ_TASK_FINISHED)
         return PZ_OK;
     double free_space;
     PZ_TRY(pz_store_free_space(checkpoint->store, &free_space, error));
-    if (needed <= free_space)
-        return PZ_OK;
-    return PZ_FAIL(error, PZ_DISAGREES,
-                   "storing the list needs about %s more, but the disk has %s free; make room, or "
-                   "drop the case and ask for want=count",
-                   pz_format_size(needed).text, pz_format_size(free_space).text);
+    if (needed > free_space)
+        pz_error_set(
+            refusal,
+            "storing the list needs about %s more, but the disk has %s free; make room, or "
+            "drop the case and ask for want=count",
+            pz_format_size(needed).text, pz_format_size(free_space).text);
+    return PZ_OK;
 }
 
-static pz_status save_chunks(pz_checkpoint *checkpoint, const pz_job_report *report,
+static pz_status save_chunks(pz_checkpoint *checkpoint, const pz_job_report *report, bool *stored,
                              pz_error *error) {
-    if (report->outputs.count == 0)
-        return PZ_OK;
-    PZ_TRY(check_free_space(checkpoint, report, error));
-    const pz_list_support *lists = pz_puzzle_of_kind(report->job.kind)->lists;
-    for (size_t i = 0; i < report->outputs.count; i++) {
+    pz_error refusal;
+    refusal.message[0] = '\0';
+    if (report->outputs.count > 0)
+        PZ_TRY(check_free_space(checkpoint, report, &refusal, error));
+    *stored = !refusal.message[0];
+    for (size_t i = 0; i < report->outputs.count && *stored; i++) {
         const pz_output *output = &report->outputs.items[i];
         pz_chunk chunk;
-        if (lists->label(&report->job, output->unit, pz_buffer_bytes(&output->bytes), &chunk,
-                         error) != PZ_OK)
-            return PZ_DISAGREES;
-        PZ_TRY(pz_store_add_chunk(checkpoint->store, report->job_id, &chunk, error));
+        *stored = pz_puzzle_of_kind(report->job.kind)
+                      ->lists->label(&report->job, output->unit, pz_buffer_bytes(&output->bytes),
+                                     &chunk, &refusal) == PZ_OK;
+        if (*stored)
+            PZ_TRY(pz_store_add_chunk(checkpoint->store, report->job_id, &chunk, error));
     }
-    return PZ_OK;
+    return *stored ? PZ_OK : fail_job(checkpoint, report->job_id, refusal.message, error);
 }
 
 static pz_status save_progress(pz_checkpoint *checkpoint, const pz_job_report *report,
@@ -76,65 +91,51 @@ static pz_status save_units(pz_checkpoint *checkpoint, const pz_job_report *repo
     return pz_store_save_units(checkpoint->store, report->job_id, &report->job, done_ranges, error);
 }
 
-/* A total that the puzzle rejects is deleted, so that a retry starts from the first unit. */
+/* Sets `more` if cases are left for another batch. A job that is not finished by its first batch
+ * has its total saved as units. */
 static pz_status finish_batch(pz_checkpoint *checkpoint, const pz_job_report *report,
-                              pz_finish_state *finish_state, pz_error *error) {
+                              pz_finish_state *finish_state, bool first, bool *more,
+                              pz_error *error) {
     const uint64_t cases_before = finish_state->cases;
     const pz_status status =
         pz_store_finish_job(checkpoint->store, report->job_id,
                             pz_done_ranges_total(&report->done_ranges), finish_state, error);
-    if (status == PZ_DISAGREES)
-        PZ_TRY(save_units(checkpoint, report, &(pz_done_ranges){0}, error));
-    PZ_TRY(status);
     checkpoint->saved.cases += finish_state->cases - cases_before;
-    checkpoint->saved.jobs += finish_state->finished;
-    return PZ_OK;
-}
-
-/* A job with more cases than one batch has its total saved as units, and is
- * `finishing`. */
-static pz_status save_work(pz_checkpoint *checkpoint, const pz_job_report *report, bool *finishing,
-                           pz_error *error) {
-    PZ_TRY(save_chunks(checkpoint, report, error));
-    pz_eta_learn(checkpoint->eta, report);
-    checkpoint->saved.units += report->recent.units;
-    checkpoint->saved.seconds += report->recent.seconds;
-    if (report->state == PZ_TASK_FINISHED) {
-        pz_finish_state finish_state = {0};
-        PZ_TRY(save_progress(checkpoint, report, &report->done_ranges, error));
-        PZ_TRY(finish_batch(checkpoint, report, &finish_state, error));
-        *finishing = !finish_state.finished;
-        if (finish_state.finished)
-            return PZ_OK;
+    *more = status == PZ_OK && !finish_state->finished;
+    if (finish_state->job_failed) {
+        const pz_error reason = *error;
+        PZ_TRY(save_units(checkpoint, report,
+                          status == PZ_DISAGREES ? &(pz_done_ranges){0} : &report->done_ranges,
+                          error));
+        return fail_job(checkpoint, report->job_id, reason.message, error);
     }
-    return save_units(checkpoint, report, &report->done_ranges, error);
-}
-
-static pz_status save_failure(pz_checkpoint *checkpoint, int64_t job_id, pz_error *error) {
-    const pz_error reason = *error;
-    pz_scheduler_drop(checkpoint->scheduler, job_id);
-    PZ_TRY(pz_store_fail_job(checkpoint->store, job_id, reason.message, error));
-    if (checkpoint->saved.failures++ >= MAX_FAILURES_SHOWN)
-        return PZ_OK;
-    char *name;
-    const pz_status status = pz_store_job_description(checkpoint->store, job_id, &name, error);
-    pz_progress_printer_warn(checkpoint->printer, "Failed: %s: %s", name, reason.message);
-    free(name);
-    return status;
+    PZ_TRY(status);
+    checkpoint->saved.jobs += finish_state->finished;
+    return *more && first ? save_units(checkpoint, report, &report->done_ranges, error) : PZ_OK;
 }
 
 static pz_status save_report(pz_checkpoint *checkpoint, const pz_job_report *report,
                              bool *finishing, pz_error *error) {
-    bool pending;
+    bool pending, stored;
     PZ_TRY(pz_store_job_pending(checkpoint->store, report->job_id, &pending, error));
     if (!pending) {
         pz_scheduler_drop(checkpoint->scheduler, report->job_id);
         return PZ_OK;
     }
-    pz_status status = report->job.kind ? save_work(checkpoint, report, finishing, error) : PZ_OK;
-    if (status == PZ_OK && report->failure)
-        status = PZ_FAIL(error, PZ_DISAGREES, "%s", report->failure);
-    return status == PZ_DISAGREES ? save_failure(checkpoint, report->job_id, error) : status;
+    PZ_TRY(save_chunks(checkpoint, report, &stored, error));
+    if (!stored)
+        return PZ_OK;
+    pz_eta_learn(checkpoint->eta, report);
+    checkpoint->saved.units += report->recent.units;
+    checkpoint->saved.seconds += report->recent.seconds;
+    if (report->state == PZ_TASK_FINISHED) {
+        PZ_TRY(save_progress(checkpoint, report, &report->done_ranges, error));
+        return finish_batch(checkpoint, report, &(pz_finish_state){0}, true, finishing, error);
+    }
+    /* A fold that failed has left no ranges, which is no reason to delete the saved ones. */
+    if (report->done_ranges.count > 0)
+        PZ_TRY(save_units(checkpoint, report, &report->done_ranges, error));
+    return report->failure ? fail_job(checkpoint, report->job_id, report->failure, error) : PZ_OK;
 }
 
 static pz_job_report *take_first(pz_job_report **list) {
@@ -169,18 +170,16 @@ static pz_status update_finishing_eta(pz_checkpoint *checkpoint, pz_error *error
 
 static pz_status continue_finishing(pz_checkpoint *checkpoint, pz_error *error) {
     const pz_job_report *report = checkpoint->finishing;
-    bool pending;
+    bool pending, more = false;
     PZ_TRY(pz_store_job_pending(checkpoint->store, report->job_id, &pending, error));
-    pz_status status =
-        pending ? finish_batch(checkpoint, report, &checkpoint->finish_state, error) : PZ_OK;
-    if (status == PZ_OK && pending && !checkpoint->finish_state.finished)
+    if (pending)
+        PZ_TRY(finish_batch(checkpoint, report, &checkpoint->finish_state, false, &more, error));
+    if (more)
         return update_finishing_eta(checkpoint, error);
-    if (status == PZ_DISAGREES)
-        status = save_failure(checkpoint, report->job_id, error);
     checkpoint->finish_state = (pz_finish_state){0};
     pz_eta_set_finishing(checkpoint->eta, NULL, 0, 0);
     pz_job_reports_free(take_first(&checkpoint->finishing));
-    return status;
+    return PZ_OK;
 }
 
 /* Reports come first, since only they would be lost in a crash. */

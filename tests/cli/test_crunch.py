@@ -41,7 +41,8 @@ class Run(Night):
         shutil.copy(self.dir / "damaged.db", self.db)
         self.rows("UPDATE puzzle_case SET checksum = 0 WHERE m = 100 AND n = 200")
         self.assertIn("m=100 n=200", self.pz("crunch", status=4).err)
-        self.assertEqual(self.rows("SELECT * FROM unit"), [])
+        self.assertEqual(self.value("SELECT count(*) FROM knights WHERE state = 'done'"), 9999)
+        self.assertEqual(self.value("SELECT progress FROM job JOIN unit ON job_id = id"), 1)
 
     def test_with_nothing_pending_nothing_changes(self):
         self.pz("sweep", "queens", "n=8")
@@ -160,12 +161,38 @@ class Resuming(Night):
         self.pz("crunch")
         self.interrupt("queens", "n=16")
 
+    def interrupt_list(self):
+        self.pz("sweep", "knights", "n=8", "k=6", "want=count")
+        self.pz("crunch")
+        self.interrupt("knights", "n=8", "k=6", "want=boards")
+
     def test_saved_units_are_not_done_again(self):
         self.interrupt_count()
         self.rows("UPDATE unit SET seconds = 1e6")
         self.pz("crunch", "-j", 3, env={"PUZZLEDB_ISA": "scalar"})
         self.assertEqual(self.rows("SELECT solutions_exact, seconds > 1e6 FROM queens"),
                          [(QUEENS_16, 1)])
+
+    def test_a_total_that_could_not_be_used_is_kept(self):
+        self.pz("sweep", "queens", "n=11..12", "want=first")
+        self.pz("crunch")
+        self.pz("sweep", "queens", "n=12")
+        self.pz("sweep", "knights", "n=4", "k=4", "want=count")
+        self.rows("UPDATE puzzle_case SET job_id = (SELECT job_id FROM queens WHERE n = 12) "
+                  "WHERE puzzle = 'knights'")
+        self.assertIn("another puzzle", self.pz("crunch", status=4).err)
+        self.rows("UPDATE unit SET seconds = 1e6")
+        self.pz("crunch", "--retry-failed")
+        self.assertEqual(self.rows("SELECT solutions, seconds FROM queens WHERE n = 12"),
+                         [(14200, 1e6)])
+
+    def test_a_total_that_is_shown_to_be_wrong_is_discarded(self):
+        self.interrupt_list()
+        self.rows("DELETE FROM chunk WHERE first_board = 1")
+        self.assertIn("the stored chunks hold", self.pz("crunch", status=4).err)
+        self.assertEqual(self.rows("SELECT * FROM unit"), [])
+        self.pz("crunch", "--retry-failed")
+        self.pz("verify")
 
     def test_damaged_units_are_done_again(self):
         self.interrupt_count()
@@ -181,9 +208,7 @@ class Resuming(Night):
                          [(QUEENS_16, 0)])
 
     def test_half_a_list_is_never_shown(self):
-        self.pz("sweep", "knights", "n=8", "k=6", "want=count")
-        self.pz("crunch")
-        self.interrupt("knights", "n=8", "k=6", "want=boards")
+        self.interrupt_list()
         self.assertEqual(self.value("SELECT count(*) FROM chunk"), 2)
         self.assertEqual(self.rows("SELECT state, stored_boards FROM knights"), [("pending", None)])
         self.assertEqual(self.rows("SELECT * FROM knight_chunks"), [])
@@ -193,9 +218,7 @@ class Resuming(Night):
         self.pz("verify")
 
     def test_chunks_that_another_version_cut_are_replaced(self):
-        self.pz("sweep", "knights", "n=8", "k=6", "want=count")
-        self.pz("crunch")
-        self.interrupt("knights", "n=8", "k=6", "want=boards")
+        self.interrupt_list()
         self.rows("UPDATE unit SET kind_version = kind_version + 1")
         self.rows("UPDATE chunk SET first_board = first_board + 1 WHERE first_board > 1")
         self.pz("crunch")

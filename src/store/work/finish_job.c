@@ -30,8 +30,8 @@ static pz_status load_waiting(pz_store *store, int64_t job_id, int64_t after, pz
 static pz_status finish_cases(pz_store *store, const pz_stored_job *stored, pz_bytes total,
                               pz_records *records, pz_finish_state *finish_state, pz_error *error) {
     pz_record **pointers = pz_records_pointers(records);
-    const pz_status status =
-        pz_store_apply_total(store, stored, total, pointers, records->count, error);
+    const pz_status status = pz_store_apply_total(store, stored, total, pointers, records->count,
+                                                  &finish_state->job_failed, error);
     free(pointers);
     PZ_TRY(status);
     PZ_TRY(pz_store_plan(store, records, error));
@@ -46,8 +46,9 @@ pz_status pz_store_finish_job(pz_store *store, int64_t job_id, pz_bytes total,
     pz_records records = pz_records_empty();
     pz_record damaged = {0};
     const bool from_start = finish_state->last_case == 0;
-    pz_status status;
-    PZ_TRY_OUT(pz_store_load_job(store, job_id, &stored, error));
+    pz_status status = pz_store_load_job(store, job_id, &stored, error);
+    finish_state->job_failed = status == PZ_DISAGREES; /* its row is damaged, not its total */
+    PZ_TRY_OUT(finish_state->job_failed ? PZ_FAILED : status);
     PZ_TRY_OUT(load_waiting(store, job_id, from_start ? INT64_MIN : finish_state->last_case,
                             &records, &damaged, error));
     if (stored.id && records.count > 0)
@@ -59,7 +60,8 @@ pz_status pz_store_finish_job(pz_store *store, int64_t job_id, pz_bytes total,
     finish_state->finished = !stored.id || (from_start && records.count < BATCH);
     if (finish_state->finished && damaged.key.puzzle) {
         pz_case_damaged(store, &damaged, error);
-        status = PZ_DISAGREES;
+        status = PZ_FAILED;
+        finish_state->job_failed = true;
     } else if (finish_state->finished && stored.id) {
         status = pz_job_row_close(store, &stored, total, error);
     }

@@ -9,12 +9,16 @@ typedef struct {
     int64_t last_case; /* where to go on from */
     uint64_t cases;    /* that have become done */
     bool finished;
+    bool job_failed; /* the failure is the job's, not the database's */
 } pz_finish_state;
 
 /* Gives a pending job's total to some of the cases that wait on it, for a tenth of a second or so,
  * and plans their next jobs. Call it until `finished`: the job is then done, with progress 1 and
  * finished_at set, and its units are gone. The calls may be in different transactions. A job that
- * has been dropped is finished at once. Fails with PZ_DISAGREES if the puzzle rejects the total, or
- * if only damaged cases are left waiting: the caller then marks the job failed, and commits. */
+ * has been dropped is finished at once.
+ *
+ * After a failure that sets `job_failed`, the caller marks the job failed and commits. The status
+ * is then PZ_DISAGREES only if the total was shown to be wrong: after any other it may still be
+ * right. */
 pz_status pz_store_finish_job(pz_store *store, int64_t job_id, pz_bytes total,
                               pz_finish_state *finish_state, pz_error *error);

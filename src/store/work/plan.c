@@ -10,26 +10,29 @@
 #include "store/tables/case_row.h"
 #include "store/tables/chunks.h"
 
-/* A list counts as stored only if its chunks hold all of it. */
-static pz_status check_list_complete(pz_store *store, pz_record *record, pz_error *error) {
-    uint64_t boards;
-    PZ_TRY(pz_store_sum_chunks(store, record->id, &boards, &record->stored_bytes, error));
-    if (boards != strtoull(record->result.solutions, NULL, 10))
-        return PZ_FAIL(error, PZ_DISAGREES, "the stored chunks hold %" PRIu64 " of the %s boards",
-                       boards, record->result.solutions);
+/* `before` holds shallow copies of the results as they were. */
+static pz_status fill_in(const pz_job *job, pz_bytes total, pz_record *const *records,
+                         const pz_result *before, size_t count, pz_error *error) {
+    const pz_puzzle *puzzle = pz_puzzle_of_kind(job->kind);
+    for (size_t i = 0; i < count; i++)
+        if (records[i]->key.puzzle != puzzle)
+            return PZ_FAIL(error, PZ_FAILED, "a case of another puzzle waits on the job");
+    PZ_TRY(puzzle->finish(job, total, records, count, error));
+    for (size_t i = 0; i < count; i++) /* or the case would be planned onto this job for ever */
+        if (pz_result_value_count(&records[i]->result) == pz_result_value_count(&before[i]))
+            return PZ_FAIL(error, PZ_FAILED, "the job does not answer a case that waits on it");
     return PZ_OK;
 }
 
-/* `before` holds shallow copies of the results as they were. */
-static pz_status check_new_values(pz_store *store, pz_record *const *records,
-                                  const pz_result *before, size_t count, pz_error *error) {
-    for (size_t i = 0; i < count; i++) {
-        /* Or the case would be planned onto the same job for ever. */
-        if (pz_result_value_count(&records[i]->result) == pz_result_value_count(&before[i]))
-            return PZ_FAIL(error, PZ_DISAGREES, "the job does not answer a case that waits on it");
-        if (records[i]->result.listed && !before[i].listed)
-            PZ_TRY(check_list_complete(store, records[i], error));
-    }
+/* A list counts as stored only if its chunks hold all of it. */
+static pz_status check_list_complete(pz_store *store, pz_record *record, bool *job_failed,
+                                     pz_error *error) {
+    uint64_t boards;
+    PZ_TRY(pz_store_sum_chunks(store, record->id, &boards, &record->stored_bytes, error));
+    *job_failed = boards != strtoull(record->result.solutions, NULL, 10);
+    if (*job_failed)
+        return PZ_FAIL(error, PZ_DISAGREES, "the stored chunks hold %" PRIu64 " of the %s boards",
+                       boards, record->result.solutions);
     return PZ_OK;
 }
 
@@ -52,17 +55,16 @@ out:
 }
 
 pz_status pz_store_apply_total(pz_store *store, const pz_stored_job *stored, pz_bytes total,
-                               pz_record *const *records, size_t count, pz_error *error) {
-    const pz_puzzle *puzzle = pz_puzzle_of_kind(stored->job.kind);
-    for (size_t i = 0; i < count; i++)
-        if (records[i]->key.puzzle != puzzle)
-            return PZ_FAIL(error, PZ_DISAGREES, "a case of another puzzle waits on the job");
+                               pz_record *const *records, size_t count, bool *job_failed,
+                               pz_error *error) {
     pz_result *before = pz_xcalloc(count, sizeof *before);
     for (size_t i = 0; i < count; i++)
         before[i] = records[i]->result;
-    pz_status status = PZ_DISAGREES;
-    if (puzzle->finish(&stored->job, total, records, count, error) == PZ_OK)
-        status = check_new_values(store, records, before, count, error);
+    pz_status status = fill_in(&stored->job, total, records, before, count, error);
+    *job_failed = status != PZ_OK;
+    for (size_t i = 0; i < count && status == PZ_OK; i++)
+        if (records[i]->result.listed && !before[i].listed)
+            status = check_list_complete(store, records[i], job_failed, error);
     if (status == PZ_OK)
         status = save_new_values(store, stored->id, records, before, count, error);
     free(before);
@@ -109,7 +111,7 @@ static pz_status assign(pz_planner *planner, const pz_job *job, pz_record *const
     int64_t id = finished->id;
     if (id) {
         if (pz_store_apply_total(round->store, finished, pz_buffer_bytes(&finished->total), records,
-                                 count, error) != PZ_OK)
+                                 count, &(bool){false}, error) != PZ_OK)
             return PZ_FAILED;
         memcpy(round->answered + round->answered_count, records, count * sizeof(pz_record *));
         round->answered_count += count;

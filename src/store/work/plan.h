@@ -15,7 +15,9 @@ pz_status pz_plan_records(pz_record *records, size_t count, pz_planner *planner,
 pz_status pz_store_estimate_plan(pz_store *store, const pz_records *records, double *seconds,
                                  pz_error *error);
 
-/* Gives records the results in a job's total, and saves them. Fails with PZ_DISAGREES, having saved
- * nothing, if the puzzle rejects the total. */
+/* Gives records the results in a job's total, and saves them. If the job is at fault and not the
+ * database, it saves nothing and sets `job_failed`; PZ_DISAGREES then means that the total is
+ * wrong. */
 pz_status pz_store_apply_total(pz_store *store, const pz_stored_job *stored, pz_bytes total,
-                               pz_record *const *records, size_t count, pz_error *error);
+                               pz_record *const *records, size_t count, bool *job_failed,
+                               pz_error *error);
