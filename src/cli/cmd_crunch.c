@@ -2,7 +2,6 @@
 #include "cli/cmd_crunch.h"
 
 #include <math.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "crunch/crunch.h"
@@ -38,7 +37,7 @@ static void print_summary(const pz_invocation *invocation, const pz_crunch_outco
                           bool stopped) {
     const pz_work_totals *saved = &outcome->saved, *lost = &outcome->lost;
     if (stopped && pz_signals_caught())
-        pz_invocation_note(invocation, "Stopped by SIG%s.", sigabbrev_np(pz_signals_caught()));
+        pz_invocation_note(invocation, "Stopped by %s.", pz_signals_caught_name());
     else if (stopped)
         pz_invocation_note(invocation, "Stopped at the deadline.");
 

@@ -48,3 +48,8 @@ pz_status pz_signals_stop_at(double moment, pz_error *error) {
 int pz_signals_caught(void) {
     return atomic_load(&caught);
 }
+
+const char *pz_signals_caught_name(void) {
+    const int number = pz_signals_caught();
+    return number == SIGINT ? "SIGINT" : number == SIGTERM ? "SIGTERM" : "SIGUSR1";
+}

@@ -12,3 +12,4 @@ pz_status pz_signals_stop_at(double moment, pz_error *error);
 
 /* The first of the three signals to have come, or 0. */
 int pz_signals_caught(void);
+const char *pz_signals_caught_name(void); /* "SIGINT" */

@@ -218,7 +218,7 @@ pz_status pz_scheduler_start(const pz_process *processes, size_t count, pz_isa i
     scheduler->window = MIN_WINDOW + WINDOW_PER_SLOT * scheduler->slots.count;
     pthread_mutex_init(&scheduler->lock, NULL);
     pthread_cond_init(&scheduler->work, NULL);
-    pthread_cond_init(&scheduler->needed, NULL);
+    pz_thread_init_timed(&scheduler->needed);
     for (; scheduler->started < processes[0].threads; scheduler->started++) {
         local_worker *worker = &scheduler->workers[scheduler->started];
         worker->scheduler = scheduler;

@@ -153,9 +153,17 @@ pz_status pz_thread_start(pthread_t *thread, void *(*run)(void *), void *argumen
                    : PZ_OK;
 }
 
+void pz_thread_init_timed(pthread_cond_t *condition) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
 void pz_thread_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds) {
     const double end = pz_clock_now() + seconds;
     const time_t whole = (time_t)end;
     const struct timespec moment = {whole, (long)((end - (double)whole) * 1e9)};
-    pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &moment);
+    pthread_cond_timedwait(condition, lock, &moment);
 }

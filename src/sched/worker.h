@@ -47,5 +47,6 @@ void pz_worker_leave(pz_worker *worker);
 /* Starts a thread that leaves all signals to the others. */
 pz_status pz_thread_start(pthread_t *thread, void *(*run)(void *), void *argument, pz_error *error);
 
-/* Waits on a condition for at most that long, by a clock that never steps. */
+/* Waits at most that long on a condition from pz_thread_init_timed, whose clock never steps. */
+void pz_thread_init_timed(pthread_cond_t *condition);
 void pz_thread_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds);

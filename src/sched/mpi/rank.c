@@ -137,7 +137,7 @@ static bool send_results(rank *self) {
 void pz_rank_run(pz_kind_finder *find, int (*caught)(void)) {
     rank self = {.find = find};
     pthread_mutex_init(&self.lock, NULL);
-    pthread_cond_init(&self.finished, NULL);
+    pz_thread_init_timed(&self.finished);
     pthread_mutex_lock(&self.lock);
     for (bool halting = false; !self.quitting;) {
         const bool busy = send_results(&self);
