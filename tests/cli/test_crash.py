@@ -57,19 +57,31 @@ class Kills(Crash):
             self.assertEqual(status, 0)
             self.assert_results(self.expected)
 
+    def killed_while_running(self, rng):
+        """Whether the kill found a cruncher that had started its workers and had work left."""
+        child = self.start("crunch", "-j", rng.randint(1, 3))
+        self.line_with("Crunching", child)
+        time.sleep(rng.uniform(0, 0.12) * rng.random())
+        child.kill()
+        self.assertIn(child.wait(), (0, KILLED))
+        pending = any(puzzle["pending"] for puzzle in self.status()["puzzles"])
+        return child.returncode == KILLED and pending
+
     def test_crunch_killed_at_any_moment(self):
         self.prepare()
-        rng = random.Random(2)
-        for _ in range(3):
+        rng, hits = random.Random(2), 0
+        for _ in range(24):
+            if hits >= 16:
+                break
             self.restore()
             for _ in range(8):
-                child = self.start("crunch", "-j", rng.randint(1, 3))
-                time.sleep(rng.uniform(0, 0.12))
-                child.kill()
-                self.assertIn(child.wait(), (0, KILLED))
+                if not self.killed_while_running(rng):
+                    break
+                hits += 1
             self.assert_nothing_wrong_is_shown()
             self.pz("crunch")
             self.assert_results(self.expected)
+        self.assertGreaterEqual(hits, 16)
         self.assertIn("the database is sound", self.pz("verify", status=1).err)
 
     def test_ingest_killed_stores_all_or_nothing(self):
