@@ -74,6 +74,6 @@ int main(int argc, char **argv) {
         pz_rank_run(find, no_signal);
     else if (measure(pz_ranks_pool(ranks, THREADS, 0), &error) != PZ_OK)
         pz_mpi_abort(PZ_FAILED, error.message);
-    pz_ranks_leave(ranks);
+    pz_ranks_leave(ranks, 0);
     return 0;
 }

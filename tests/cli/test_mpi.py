@@ -92,6 +92,26 @@ class Ranks(Night):
         os.kill(self.pid_of(child, 1), signal.SIGUSR1)
         self.assertIn("Stopped by SIGUSR1", self.ends(child, 128 + signal.SIGUSR1))
 
+    def run_with_a_frozen_rank(self, *words):
+        self.pz("sweep", *ENDLESS)
+        child = self.mpirun(*words)
+        self.until_all_work(child, 3)
+        os.kill(self.pid_of(child, 2), signal.SIGSTOP)
+        return child
+
+    def test_a_frozen_rank_does_not_hold_up_a_signal(self):
+        child = self.run_with_a_frozen_rank()
+        self.pz("sweep", "queens", "n=8", "want=first")
+        self.until(lambda: self.value("SELECT first FROM queens WHERE n = 8"), child)
+        child.send_signal(signal.SIGUSR1)
+        self.assertRegex(self.ends(child, 128 + signal.SIGUSR1),
+                         "(?s)Stopped by SIGUSR1.*rank 2 does not answer")
+
+    def test_a_frozen_rank_does_not_hold_up_the_deadline(self):
+        child = self.run_with_a_frozen_rank("--for", "9h")
+        os.kill(self.pid_of(child, 0), signal.SIGALRM)  # as the deadline's timer does
+        self.assertRegex(self.ends(child, 0), "(?s)Stopped at the deadline.*rank 2 does not answer")
+
     def test_a_drop_stops_the_units_of_every_rank(self):
         self.pz("sweep", *ENDLESS)
         child = self.mpirun()

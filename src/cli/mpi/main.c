@@ -42,6 +42,6 @@ int main(int argc, char **argv) {
     } else {
         pz_rank_run(pz_job_kind_named, pz_signals_caught);
     }
-    pz_ranks_leave(ranks);
+    pz_ranks_leave(ranks, status);
     return status;
 }

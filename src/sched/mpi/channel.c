@@ -15,21 +15,22 @@ static const double BACKOFF_FACTOR = 1.0 / 16, MIN_SLEEP = 20e-6, MAX_SLEEP = 0.
 static const char VERSION_MISMATCH[] =
     "the ranks run different versions of puzzledb-mpi; install the same one on every host";
 
-typedef struct pz_outgoing_message {
-    struct pz_outgoing_message *next;
+typedef struct pz_transfer {
+    struct pz_transfer *next;
     MPI_Request request;
+    int rank, tag;
     pz_buffer body;
-} pz_outgoing_message;
+} pz_transfer;
 
-_Noreturn void pz_mpi_abort(pz_status status, const char *reason) {
+_Noreturn void pz_mpi_abort(int status, const char *reason) {
     fprintf(stderr, "puzzledb: %s\n", reason);
-    MPI_Abort(MPI_COMM_WORLD, (int)status);
+    MPI_Abort(MPI_COMM_WORLD, status);
     abort();
 }
 
 static void clear_delivered(pz_channel *channel) {
-    for (pz_outgoing_message **link = &channel->outgoing; *link;) {
-        pz_outgoing_message *sent = *link;
+    for (pz_transfer **link = &channel->outgoing; *link;) {
+        pz_transfer *sent = *link;
         int delivered;
         MPI_Test(&sent->request, &delivered, MPI_STATUS_IGNORE);
         if (delivered) {
@@ -44,8 +45,8 @@ static void clear_delivered(pz_channel *channel) {
 
 /* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows of waits, but not of MPI_Test. */
 void pz_channel_send(pz_channel *channel, int rank, pz_mpi_tag tag, pz_buffer *body) {
-    pz_outgoing_message *sent = pz_xcalloc(1, sizeof *sent);
-    *sent = (pz_outgoing_message){.next = channel->outgoing, .body = *body};
+    pz_transfer *sent = pz_xcalloc(1, sizeof *sent);
+    *sent = (pz_transfer){.next = channel->outgoing, .body = *body};
     *body = (pz_buffer){0};
     channel->outgoing = sent;
     channel->last_traffic = pz_clock_now();
@@ -58,26 +59,58 @@ void pz_channel_send_number(pz_channel *channel, int rank, pz_mpi_tag tag, uint6
     pz_buffer_put_varint(&body, number);
     pz_channel_send(channel, rank, tag, &body);
 }
-/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
-bool pz_channel_receive(pz_channel *channel, pz_message *message) {
-    clear_delivered(channel);
+/* A large message arrives in parts, and its sender may stop between them. */
+static void start_receiving(pz_channel *channel) {
     int arrived = 0, size;
     MPI_Status envelope;
     /* A probe that finds nothing moves the network along, so the next may find something. */
     for (int tries = 0; tries < 2 && !arrived; tries++)
         MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &arrived, &envelope);
     if (!arrived)
-        return false;
+        return;
     MPI_Get_count(&envelope, MPI_BYTE, &size);
-    uint8_t *data = pz_buffer_reserve(&channel->inbox, (size_t)size);
-    MPI_Recv(data, size, MPI_BYTE, envelope.MPI_SOURCE, envelope.MPI_TAG, MPI_COMM_WORLD,
-             MPI_STATUS_IGNORE);
+    pz_transfer **end = &channel->incoming, *received = pz_xcalloc(1, sizeof *received);
+    while (*end)
+        end = &(*end)->next;
+    *end = received;
+    *received = (pz_transfer){.rank = envelope.MPI_SOURCE, .tag = envelope.MPI_TAG};
+    uint8_t *data = pz_buffer_reserve(&received->body, (size_t)size);
+    received->body.size = (size_t)size;
+    channel->last_traffic = pz_clock_now();
+    MPI_Irecv(data, size, MPI_BYTE, received->rank, received->tag, MPI_COMM_WORLD,
+              &received->request);
+}
+
+/* The messages of one rank are delivered in the order in which it sent them. */
+static bool is_deliverable(const pz_channel *channel, pz_transfer *received) {
+    for (const pz_transfer *older = channel->incoming; older != received; older = older->next)
+        if (older->rank == received->rank)
+            return false;
+    int complete;
+    MPI_Test(&received->request, &complete, MPI_STATUS_IGNORE);
+    return complete;
+}
+
+bool pz_channel_receive(pz_channel *channel, pz_message *message) {
+    clear_delivered(channel);
+    start_receiving(channel);
+    pz_transfer **link = &channel->incoming;
+    while (*link && !is_deliverable(channel, *link))
+        link = &(*link)->next;
+    pz_transfer *received = *link;
+    if (!received)
+        return false;
+    *link = received->next;
+    pz_buffer_free(&channel->inbox);
+    channel->inbox = received->body;
     *message =
-        (pz_message){envelope.MPI_SOURCE, (pz_mpi_tag)envelope.MPI_TAG, {data, (size_t)size}};
+        (pz_message){received->rank, (pz_mpi_tag)received->tag, pz_buffer_bytes(&channel->inbox)};
+    free(received);
     channel->last_traffic = pz_clock_now();
     return true;
 }
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 double pz_channel_backoff(const pz_channel *channel) {
     const double silence = pz_clock_now() - channel->last_traffic;

@@ -1,5 +1,6 @@
-/* MPI messages between ranks, sent without blocking and awaited without spinning. One thread of a
- * process uses this at a time. MPI ends the whole job on any error, so nothing here fails. */
+/* MPI messages between ranks, sent and received without blocking, so that a rank that hangs holds
+ * up no other, and awaited without spinning. One thread of a process uses this at a time. MPI ends
+ * the whole job on any error, so nothing here fails. */
 #pragma once
 
 #include "sched/worker.h"
@@ -27,7 +28,7 @@ typedef struct {
 
 /* Starts as {0}. */
 typedef struct {
-    struct pz_outgoing_message *outgoing; /* on their way */
+    struct pz_transfer *outgoing, *incoming; /* unfinished; the incoming are oldest first */
     pz_buffer inbox;
     double last_traffic;
 } pz_channel;
@@ -58,5 +59,5 @@ void pz_unpack_assignment(pz_message *message, pz_kind_finder *find, pz_assignme
 void pz_pack_result(pz_buffer *body, const pz_assignment *assignment);
 void pz_unpack_result(pz_message *message, pz_assignment *assignment);
 
-/* Says why on stderr, and ends every rank. */
-_Noreturn void pz_mpi_abort(pz_status status, const char *reason);
+/* Says why on stderr, and ends every rank, with this exit status. */
+_Noreturn void pz_mpi_abort(int status, const char *reason);

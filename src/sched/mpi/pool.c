@@ -12,6 +12,9 @@
 #include "base/memory.h"
 #include "sched/machine.h"
 
+/* How long the ranks may take to answer QUIT. By then all that can be saved has been. */
+static const double QUIT_TIMEOUT = 2;
+
 typedef struct {
     bool busy;        /* its unit is running... */
     bool stop_sent;   /* ...and no longer wanted */
@@ -158,22 +161,34 @@ pz_ranks *pz_ranks_join(int *argc, char ***argv) {
 }
 
 /* Results that were on their way are received too, or their senders could not end. */
-static void stop_ranks(pz_ranks *ranks) {
+static void stop_ranks(pz_ranks *ranks, int status) {
+    bool *exited = pz_xcalloc(ranks->pool.count, sizeof *exited);
     for (size_t rank = 1; rank < ranks->pool.count; rank++)
         pz_channel_send_number(&ranks->channel, (int)rank, PZ_MPI_QUIT, 0);
-    for (size_t exited = 1; exited < ranks->pool.count;) {
+    for (size_t awaited = 1; awaited < ranks->pool.count;) {
         pz_message message;
-        if (pz_channel_receive(&ranks->channel, &message))
-            exited += message.tag == PZ_MPI_EXITED;
-        else
+        if (exited[awaited]) {
+            awaited++;
+        } else if (pz_channel_receive(&ranks->channel, &message)) {
+            exited[message.rank] |= message.tag == PZ_MPI_EXITED;
+        } else if (pz_clock_now() < ranks->channel.last_traffic + QUIT_TIMEOUT) {
             pz_clock_sleep(pz_channel_backoff(&ranks->channel));
+        } else {
+            pz_error reason;
+            pz_error_set(
+                &reason,
+                "rank %zu does not answer, so the job is aborted; that loses no saved work",
+                awaited);
+            pz_mpi_abort(status, reason.message);
+        }
     }
+    free(exited);
     pz_channel_close(&ranks->channel);
 }
 
-void pz_ranks_leave(pz_ranks *ranks) {
+void pz_ranks_leave(pz_ranks *ranks, int status) {
     if (ranks) {
-        stop_ranks(ranks);
+        stop_ranks(ranks, status);
         free(ranks->slots);
         free(ranks->processes);
         free(ranks);

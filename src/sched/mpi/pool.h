@@ -14,5 +14,6 @@ pz_ranks *pz_ranks_join(int *argc, char ***argv);
  * host share `memory`, or most of what the host has if that is 0. */
 pz_pool *pz_ranks_pool(pz_ranks *ranks, uint32_t threads, uint64_t memory);
 
-/* Every rank calls this last. On rank 0 it tells the others to quit. */
-void pz_ranks_leave(pz_ranks *ranks);
+/* Every rank calls this last. On rank 0 it tells the others to quit; if one does not answer, it
+ * aborts the job with the exit status `status`. */
+void pz_ranks_leave(pz_ranks *ranks, int status);
