@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "puzzles/puzzle.h"
-#include "store/tables/queue.h"
+#include "store/tables/jobs.h"
 
 /* Counted here, since GROUP BY would sort millions of rows. */
 pz_status pz_store_count_states(pz_store *store, bool current, pz_case_counts *counts,

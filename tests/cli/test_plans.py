@@ -80,6 +80,25 @@ class Plans(Scratch):
         self.pz("sweep", "knights", "n=18", "k=60", "want=count")
         self.assertEqual(self.pending(), before)
 
+    def test_a_job_that_has_not_started_gives_way_to_one_that_covers_it(self):
+        self.pz("sweep", "knights", "n=17", "k=all", "--db", "once.db")
+        once = self.rows("SELECT description FROM jobs", db=self.dir / "once.db")
+        self.pz("sweep", "knights", "n=17", "k=0..40")
+        self.pz("sweep", "knights", "n=17", "k=all")
+        self.assertCountEqual(self.pending(), [text for text, in once])
+        self.pz("verify")
+
+    def test_cases_join_a_pending_job_that_covers_theirs(self):
+        self.pz("sweep", "knights", "m=6", "n=7", "k=16..19", "want=count")
+        self.pz("sweep", "knights", "m=7", "n=6", "k=17", "want=count")
+        self.pz("sweep", "knights", "m=7", "n=6", "k=20", "want=count")
+        self.assertEqual(len(self.pending()), 1)
+        self.pz("crunch")
+        self.assertEqual(self.rows("SELECT solutions FROM knights WHERE k = 17"),
+                         [(int(self.pz("solve", "knights", "m=6", "n=7", "k=17", "--format",
+                                       "count").out),)] * 2)
+        self.pz("verify")
+
     def test_one_job_may_serve_more_cases_than_a_batch_holds(self):
         self.pz("sweep", "knights", "m=1..100", "n=1..100", "k=1", "want=count")
         self.pz("crunch")
@@ -163,6 +182,11 @@ class StartedJobs(Night):
         self.pz("crunch")
         self.assertEqual(self.rows("SELECT k, solutions FROM knights"), [(3, 427380)])
         self.pz("verify")
+
+    def test_a_job_that_has_started_does_not_give_way(self):
+        before = self.interrupt("knights", "n=12", "k=40..60")
+        self.pz("sweep", "knights", "n=12", "k=70", "want=count")
+        self.assertEqual((self.pending()[:-1], self.value("SELECT units FROM unit")), (before, 2))
 
     def test_a_merged_total_ends_a_job_that_has_begun(self):
         self.interrupt("knights", "n=12", "k=3..70")

@@ -15,8 +15,11 @@ static uint64_t digest_of(const pz_job *job) {
     return pz_checksum_bytes(pz_checksum_text(0, job->kind->name), job->subject);
 }
 
-static uint64_t checksum_of(const pz_job *job, pz_bytes total) {
-    return pz_checksum_bytes(pz_checksum_word(digest_of(job), job->reach), total);
+/* `version` is that of a kept total, and NULL reads as 0. Format 1 had only version 1, and left it
+ * out. */
+static uint64_t checksum_of(const pz_job *job, uint64_t version, pz_bytes total) {
+    const uint64_t sum = pz_checksum_bytes(pz_checksum_word(digest_of(job), job->reach), total);
+    return version > 1 ? pz_checksum_word(sum, version) : sum;
 }
 
 static pz_status damaged(const char *part, const pz_stored_job *stored, pz_error *error) {
@@ -40,7 +43,8 @@ static pz_status decode(const pz_rows *rows, pz_stored_job *stored, pz_error *er
     if (digest_of(&stored->job) != (uint64_t)pz_rows_integer(rows, DIGEST))
         return damaged("subject", stored, error);
     const pz_bytes total = pz_rows_bytes(rows, TOTAL);
-    if (checksum_of(&stored->job, total) != (uint64_t)pz_rows_integer(rows, CHECKSUM))
+    if (checksum_of(&stored->job, (uint64_t)pz_rows_integer(rows, KIND_VERSION), total) !=
+        (uint64_t)pz_rows_integer(rows, CHECKSUM))
         return damaged(done ? "sum of the units" : "subject", stored, error);
     stored->has_total = done && pz_rows_integer(rows, KIND_VERSION) == kind->version;
     pz_buffer_assign(&stored->total, total);
@@ -77,7 +81,7 @@ pz_status pz_job_row_find_finished(pz_store *store, const pz_job *job, pz_stored
     return pz_rows_end(&rows, error);
 }
 
-static pz_status insert(pz_store *store, const pz_job *job, uint64_t digest, pz_error *error) {
+static pz_status insert(pz_store *store, const pz_job *job, int64_t *id, pz_error *error) {
     double seconds;
     PZ_TRY(pz_job_estimate(job, &seconds, error));
     pz_buffer description = {0};
@@ -87,27 +91,28 @@ static pz_status insert(pz_store *store, const pz_job *job, uint64_t digest, pz_
         "INSERT INTO job (puzzle, kind, reach, digest, description, estimate, checksum, subject) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         PZ_VALUES(PZ_TEXT(pz_puzzle_of_kind(job->kind)->name), PZ_TEXT(job->kind->name),
-                  PZ_INTEGER(job->reach), PZ_INTEGER(digest), PZ_TEXT(pz_buffer_text(&description)),
-                  PZ_REAL(seconds), PZ_INTEGER(checksum_of(job, (pz_bytes){0})),
-                  PZ_BLOB(job->subject)),
+                  PZ_INTEGER(job->reach), PZ_INTEGER(digest_of(job)),
+                  PZ_TEXT(pz_buffer_text(&description)), PZ_REAL(seconds),
+                  PZ_INTEGER(checksum_of(job, 0, (pz_bytes){0})), PZ_BLOB(job->subject)),
         error);
     pz_buffer_free(&description);
+    *id = pz_store_last_id(store);
     return status;
 }
 
-pz_status pz_job_row_ensure(pz_store *store, const pz_job *job, int64_t *id, pz_error *error) {
-    const uint64_t digest = digest_of(job);
-    PZ_TRY(pz_store_integer(store,
+pz_status pz_job_row_find_unfinished(pz_store *store, const pz_job *job, int64_t *id,
+                                     pz_error *error) {
+    return pz_store_integer(store,
                             "SELECT id FROM job WHERE digest = ? AND reach = ? AND state <> 'done' "
                             "AND kind = ? AND subject = ?",
-                            PZ_VALUES(PZ_INTEGER(digest), PZ_INTEGER(job->reach),
+                            PZ_VALUES(PZ_INTEGER(digest_of(job)), PZ_INTEGER(job->reach),
                                       PZ_TEXT(job->kind->name), PZ_BLOB(job->subject)),
-                            id, error));
-    if (*id)
-        return PZ_OK;
-    PZ_TRY(insert(store, job, digest, error));
-    *id = pz_store_last_id(store);
-    return PZ_OK;
+                            id, error);
+}
+
+pz_status pz_job_row_ensure(pz_store *store, const pz_job *job, int64_t *id, pz_error *error) {
+    PZ_TRY(pz_job_row_find_unfinished(store, job, id, error));
+    return *id ? PZ_OK : insert(store, job, id, error);
 }
 
 pz_status pz_job_row_close(pz_store *store, const pz_stored_job *stored, pz_bytes total,
@@ -121,7 +126,8 @@ pz_status pz_job_row_close(pz_store *store, const pz_stored_job *stored, pz_byte
         "UPDATE job SET state = 'done', progress = 1, error = NULL, "
         "finished_at = strftime('%Y-%m-%dT%H:%M:%SZ', 'now'), "
         "kind_version = ?, checksum = ?, total = ?, subject = ? WHERE id = ?",
-        PZ_VALUES(PZ_INTEGER(job->kind->version), PZ_INTEGER(keeps ? checksum_of(job, total) : 0),
+        PZ_VALUES(PZ_INTEGER(job->kind->version),
+                  PZ_INTEGER(keeps ? checksum_of(job, job->kind->version, total) : 0),
                   keeps ? PZ_BLOB(total) : (pz_cell){0},
                   PZ_BLOB(keeps ? job->subject : (pz_bytes){0}), PZ_INTEGER(stored->id)),
         error);

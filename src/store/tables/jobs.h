@@ -7,6 +7,15 @@
 #include "sched/job.h"
 #include "store/store.h"
 
+/* SQL expressions on a row of `job`. It has started once it runs, since a unit may take minutes
+ * before it is saved. The processor time that it has left is measured once there is enough to go
+ * by. */
+#define PZ_JOB_STARTED                                                                             \
+    "(job.id IN (SELECT job_id FROM running_job) OR EXISTS (SELECT 1 FROM unit WHERE job_id = "    \
+    "job.id))"
+#define PZ_JOB_SECONDS_LEFT                                                                        \
+    "(iif(job.progress > 0.01, job.seconds / job.progress, job.estimate) * (1 - job.progress))"
+
 /* Owns what `job` borrows. */
 typedef struct {
     int64_t id;
@@ -25,7 +34,11 @@ void pz_stored_job_free(pz_stored_job *job);
 pz_status pz_job_row_find_finished(pz_store *store, const pz_job *job, pz_stored_job *finished,
                                    pz_error *error);
 
-/* The id of the unfinished job that is `job`, which is added if there is none. */
+/* The id of the unfinished job that is `job`, or 0. */
+pz_status pz_job_row_find_unfinished(pz_store *store, const pz_job *job, int64_t *id,
+                                     pz_error *error);
+
+/* The same, but the job is added if there is none. */
 pz_status pz_job_row_ensure(pz_store *store, const pz_job *job, int64_t *id, pz_error *error);
 
 /* Marks it done, keeps the total if its kind does, and deletes its units. */

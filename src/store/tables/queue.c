@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "store/statement.h"
+#include "store/tables/jobs.h"
 
 /* Whether dataset ?1, or any if it is NULL, waits on the row of `job`. A case may wait for the sake
  * of another dataset's wants alone, so each input's own wants are compared with what is known. */

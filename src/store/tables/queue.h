@@ -3,10 +3,6 @@
 
 #include "store/store.h"
 
-/* The processor time that a row of `job` still needs: measured if it has run long enough. */
-#define PZ_JOB_SECONDS_LEFT                                                                        \
-    "(iif(job.progress > 0.01, job.seconds / job.progress, job.estimate) * (1 - job.progress))"
-
 /* A position in the order of the queue: by estimate, then by id. {0} is before the first job. */
 typedef struct {
     double estimate;

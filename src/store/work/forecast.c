@@ -1,7 +1,7 @@
 #include "store/work/forecast.h"
 
 #include "store/tables/case_row.h"
-#include "store/tables/queue.h"
+#include "store/tables/jobs.h"
 #include "store/work/plan.h"
 
 /* Saving one case's result, which is most of the time when one job answers a million. */
@@ -44,10 +44,10 @@ static pz_status add_following_counts(pz_store *store, int64_t input_id, pz_fore
     pz_status status = pz_case_rows_collect_valid(&rows, &records, error);
     for (size_t i = 0; i < records.count; i++)
         records.items[i].wants = PZ_WANT_COUNT;
-    double seconds = 0;
+    pz_plan_estimate plan = {0};
     if (status == PZ_OK)
-        status = pz_store_estimate_plan(store, &records, &seconds, error);
-    forecast->seconds += seconds;
+        status = pz_store_estimate_plan(store, &records, &plan, error);
+    forecast->seconds += plan.seconds;
     pz_records_free(&records);
     return status;
 }

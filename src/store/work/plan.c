@@ -143,26 +143,30 @@ typedef struct {
     pz_planner planner;
     pz_store *store;
     pz_stored_job finished;
-    double seconds;
-} plan_estimate;
+    pz_plan_estimate *estimate;
+} estimating;
 
 static pz_status add_estimate(pz_planner *planner, const pz_job *job, pz_record *const *records,
                               size_t count, pz_error *error) {
-    (void)records, (void)count;
-    plan_estimate *sum = (plan_estimate *)planner;
-    double seconds = 0;
+    (void)count;
+    estimating *sum = (estimating *)planner;
     PZ_TRY(pz_job_row_find_finished(sum->store, job, &sum->finished, error));
-    if (!sum->finished.id)
-        PZ_TRY(pz_job_estimate(job, &seconds, error));
-    sum->seconds += seconds;
+    if (sum->finished.id)
+        return PZ_OK;
+    double seconds;
+    int64_t id;
+    PZ_TRY(pz_job_estimate(job, &seconds, error));
+    PZ_TRY(pz_job_row_find_unfinished(sum->store, job, &id, error));
+    sum->estimate->seconds += seconds;
+    sum->estimate->keeps_job |= id && id == records[0]->job_id;
     return PZ_OK;
 }
 
-pz_status pz_store_estimate_plan(pz_store *store, const pz_records *records, double *seconds,
-                                 pz_error *error) {
-    plan_estimate sum = {{add_estimate}, store, .seconds = 0};
+pz_status pz_store_estimate_plan(pz_store *store, const pz_records *records,
+                                 pz_plan_estimate *estimate, pz_error *error) {
+    estimating sum = {{add_estimate}, store, .estimate = estimate};
+    *estimate = (pz_plan_estimate){0};
     const pz_status status = pz_plan_records(records->items, records->count, &sum.planner, error);
     pz_stored_job_free(&sum.finished);
-    *seconds = sum.seconds;
     return status;
 }

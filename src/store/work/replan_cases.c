@@ -3,13 +3,9 @@
 #include <math.h>
 
 #include "store/tables/case_row.h"
-#include "store/tables/queue.h"
+#include "store/tables/jobs.h"
 #include "store/work/plan.h"
 #include "store/work/replan_jobs.h"
-
-/* The old job mostly still has to be done, so the new one may add only this part of its time. */
-static const double MAX_EXTRA_WORK = 0.05;
-static const double SHORT_WAIT = 1;
 
 typedef struct {
     pz_planner planner;
@@ -29,7 +25,7 @@ static pz_status find_limit(pz_store *store, int64_t job_id, double *seconds, pz
     if (pz_rows_next(&rows)) {
         const bool failed = pz_rows_integer(&rows, 0), started = pz_rows_integer(&rows, 1);
         const double left = pz_rows_real(&rows, 2);
-        *seconds = !failed ? MAX_EXTRA_WORK * left : started ? left : INFINITY;
+        *seconds = !failed ? PZ_MAX_EXTRA_WORK * left : started ? left : INFINITY;
     }
     return pz_rows_end(&rows, error);
 }
@@ -55,7 +51,7 @@ static pz_status load_if_slow(pz_store *store, int64_t id, pz_records *records, 
         store,
         PZ_SELECT_CASE "FROM puzzle_case AS c JOIN job ON job.id = job_id WHERE c.id = ? "
                        "AND NOT done AND (state = 'failed' OR " PZ_JOB_SECONDS_LEFT " > ?)",
-        PZ_VALUES(PZ_INTEGER(id), PZ_REAL(SHORT_WAIT)));
+        PZ_VALUES(PZ_INTEGER(id), PZ_REAL(PZ_SHORT_WAIT)));
     return pz_case_rows_collect_valid(&rows, records, error);
 }
 
@@ -63,6 +59,7 @@ pz_status pz_store_replan_cases(pz_store *store, pz_ids *cases, pz_error *error)
     pz_records waiting = pz_records_empty();
     replanning replan = {{consider_job}, store, .moved = pz_records_empty()};
     pz_status status;
+    PZ_TRY_OUT(pz_store_remove_covered_jobs(store, error));
     pz_ids_sort_unique(cases);
     for (size_t i = 0; i < cases->count; i++)
         PZ_TRY_OUT(load_if_slow(store, cases->items[i], &waiting, error));

@@ -6,6 +6,6 @@
 #include "store/ids.h"
 #include "store/store.h"
 
-/* Plans these cases by themselves, and moves those that gain much by it. The caller holds a write
- * transaction. */
+/* Follows an ingest. Removes the jobs that others now cover, plans these cases by themselves, and
+ * moves those that gain much by it. The caller holds a write transaction. */
 pz_status pz_store_replan_cases(pz_store *store, pz_ids *cases, pz_error *error);
