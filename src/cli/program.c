@@ -47,6 +47,7 @@ static pz_status dispatch(pz_invocation *invocation, pz_error *error) {
         pz_help_write(NULL, stderr);
         return PZ_BAD_INPUT;
     }
+    PZ_TRY(pz_store_check_sqlite(error));
     PZ_TRY(check_arg_count(invocation, error));
     invocation->database = database_path(invocation);
     invocation->quiet = pz_invocation_flag(invocation, "quiet");

@@ -38,7 +38,7 @@ int pz_store_connect(pz_store *store, const char *name, bool create) {
         SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
     const int code = sqlite3_open_v2(name, &store->connection, flags, NULL);
     if (code != SQLITE_OK)
-        return code;
+        return sqlite3_extended_errcode(store->connection);
     sqlite3 *connection = store->connection;
     sqlite3_extended_result_codes(connection, 1);
     sqlite3_db_config(connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);

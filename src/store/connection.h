@@ -16,8 +16,11 @@ struct pz_store {
     pz_prepared *prepared;
     size_t prepared_count, prepared_capacity;
 
-    double attempt_ends;  /* when an attempt at the write lock gives up; 0 outside one */
-    double waiting_since; /* the start of all the attempts */
+    double attempt_ends;         /* when an attempt at the write lock gives up; 0 outside one */
+    const pz_stop *attempt_stop; /* ends that attempt early; may be NULL */
+    double attempt_seconds;      /* how long the next may take */
+    double short_attempts_until; /* after a long one has failed */
+    double waiting_since;        /* the start of all the attempts */
     bool wait_reported;
 
     bool

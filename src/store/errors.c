@@ -6,7 +6,8 @@
 
 static int last_file_errno(const pz_store *store) {
     int cause = 0;
-    sqlite3_file_control(store->connection, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
+    if (store->connection)
+        sqlite3_file_control(store->connection, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
     return cause;
 }
 

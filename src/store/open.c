@@ -11,6 +11,12 @@
 #include "store/migrations.h"
 #include "store/statement.h"
 
+/* The first version with STRICT tables. An older one would call every database damaged. */
+#define MIN_SQLITE_NUMBER 3037000
+#define NEEDS_SQLITE "puzzledb needs SQLite 3.37.0 or later"
+_Static_assert(SQLITE_VERSION_NUMBER >= MIN_SQLITE_NUMBER,
+               NEEDS_SQLITE ", but sqlite3.h is of " SQLITE_VERSION);
+
 /* The file may come from someone else, so its schema is not trusted. The page size applies only to
  * a new file: large pages make a large ingest about a tenth faster. The cache grows only with use.
  * EXTRA also syncs the folder once the journal is deleted; otherwise a power cut could bring the
@@ -31,6 +37,17 @@ void pz_store_configure_sqlite(void) {
     /* Otherwise, after one large statement, each small one would copy its pages to a temporary
      * file. */
     sqlite3_config(SQLITE_CONFIG_STMTJRNL_SPILL, -1);
+}
+
+pz_status pz_store_check_sqlite(pz_error *error) {
+    const int found = sqlite3_libversion_number();
+    if (found >= MIN_SQLITE_NUMBER)
+        return PZ_OK;
+    return PZ_FAIL(
+        error, PZ_FAILED,
+        NEEDS_SQLITE
+        ", but the library here is %d.%d.%d; upgrade it, or put a newer one in LD_LIBRARY_PATH",
+        found / 1000000, found / 1000 % 1000, found % 1000);
 }
 
 bool pz_file_is_sqlite(const char *path) {

@@ -29,6 +29,9 @@ typedef struct {
 /* Sets SQLite's global options: for a program, before it first uses SQLite; never for a library. */
 void pz_store_configure_sqlite(void);
 
+/* Fails with PZ_FAILED if the SQLite library that was loaded is too old. */
+pz_status pz_store_check_sqlite(pz_error *error);
+
 /* Migrates an older format; a reader that cannot do so at once reads the file as it is. A missing
  * file, a file of another program and a newer format are PZ_BAD_INPUT, and are left untouched. */
 pz_status pz_store_open(const pz_store_options *options, pz_store **store, pz_error *error);
@@ -51,7 +54,8 @@ pz_status pz_store_check_reads(const pz_store *store, pz_error *error);
 pz_status pz_store_begin_read(pz_store *store, pz_error *error);
 pz_status pz_store_begin_write(pz_store *store, pz_error *error);
 
-/* One attempt of about 20 ms, for a writer that has other work to do meanwhile. */
+/* One attempt, for a writer that has other work to do meanwhile. The first takes up to 20 ms, and
+ * later ones up to a few seconds: see transaction.c. */
 pz_status pz_store_try_begin_write(pz_store *store, bool *begun, pz_error *error);
 
 /* Commits if `status` is PZ_OK, and otherwise rolls back. Returns the first failure. */

@@ -1,17 +1,24 @@
 /* Transactions, and waiting for SQLite's file locks.
  *
  * With a rollback journal a writer needs the file to itself, and while it waits for readers to
- * leave, SQLite keeps new ones out. Behind one long reader it would lock everybody out. So a writer
- * tries for about 20 ms, which lets short readers drain, and then unlocks and sleeps. A reader
- * holds no lock while it waits, so it just waits. */
+ * leave, SQLite keeps new ones out. So a writer must wait long enough for the present readers to
+ * finish, or a stream of short ones starves it. But behind one long reader it must not wait for
+ * ever, or it locks everybody out. It therefore makes attempts that grow, and unlocks between them.
+ * After a long attempt has failed, it makes only short ones for three times as long.
+ *
+ * A reader holds no lock while it waits, so it just waits. */
 #include <assert.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "base/clock.h"
 #include "store/connection.h"
 #include "store/statement.h"
 
-static const double WRITER_ATTEMPT = 0.02, WRITER_PAUSE = 0.08, POLL = 0.002, LONG_WAIT = 3;
+/* In seconds. The longest attempt is below the 5 s that many clients wait by default. One that
+ * begins after a stop is for saving the last work, and must leave time to exit within 2 s. */
+static const double MIN_ATTEMPT = 0.02, LONG_ATTEMPT = 1, MAX_ATTEMPT = 4.5, FINAL_ATTEMPT = 0.75;
+static const double ATTEMPT_GROWTH = 5, WRITER_PAUSE = 0.08, POLL = 0.002, LONG_WAIT = 3;
 
 static void report_long_wait(pz_store *store) {
     if (store->wait_reported || store->options.quiet ||
@@ -24,7 +31,7 @@ static void report_long_wait(pz_store *store) {
 int pz_store_on_busy(void *context, int earlier_calls) {
     pz_store *store = context;
     if (store->attempt_ends > 0) {
-        if (pz_clock_now() > store->attempt_ends)
+        if (pz_clock_now() > store->attempt_ends || pz_stop_raised(store->attempt_stop))
             return 0;
     } else {
         if (earlier_calls == 0)
@@ -41,6 +48,20 @@ pz_status pz_store_begin_read(pz_store *store, pz_error *error) {
     return pz_store_execute(store, "BEGIN", PZ_NO_VALUES, error);
 }
 
+/* The next attempt allows for twice the time that readers took to leave, or grows if they did not.
+ */
+static void adapt_attempts(pz_store *store, double seconds, bool locked) {
+    if (locked) {
+        store->attempt_seconds = fmin(2 * seconds, LONG_ATTEMPT);
+        store->short_attempts_until = 0;
+    } else if (pz_clock_now() >= store->short_attempts_until) {
+        store->attempt_seconds =
+            fmin(ATTEMPT_GROWTH * fmax(store->attempt_seconds, MIN_ATTEMPT), MAX_ATTEMPT);
+        if (seconds > LONG_ATTEMPT)
+            store->short_attempts_until = pz_clock_now() + 3 * seconds;
+    }
+}
+
 pz_status pz_store_try_begin_write(pz_store *store, bool *begun, pz_error *error) {
     *begun = store->migration_uncommitted;
     if (*begun)
@@ -48,10 +69,15 @@ pz_status pz_store_try_begin_write(pz_store *store, bool *begun, pz_error *error
     if (sqlite3_db_readonly(store->connection, "main") == 1)
         return pz_store_error(store, SQLITE_READONLY, error);
     assert(sqlite3_get_autocommit(store->connection));
-    store->attempt_ends = pz_clock_now() + WRITER_ATTEMPT;
+    const double start = pz_clock_now();
+    const bool stopped = pz_stop_raised(store->options.stop);
+    const double allowed = start < store->short_attempts_until ? 0 : store->attempt_seconds;
+    store->attempt_ends = start + (stopped ? FINAL_ATTEMPT : fmax(allowed, MIN_ATTEMPT));
+    store->attempt_stop = stopped ? NULL : store->options.stop;
     const int code = sqlite3_exec(store->connection, "BEGIN EXCLUSIVE", NULL, NULL, NULL);
     store->attempt_ends = 0;
     *begun = code == SQLITE_OK;
+    adapt_attempts(store, pz_clock_now() - start, *begun);
     return *begun || (code & 0xff) == SQLITE_BUSY ? PZ_OK : pz_store_error(store, code, error);
 }
 

@@ -7,6 +7,7 @@
  *   sync N    the Nth sync fails
  *   table N   no mapping of N bytes or more can be had
  *   room N    the disk seems to have N bytes free
+ *   sqlite N  the SQLite library has this version number
  *   stall N   the Nth unit of each thread never starts, which leaves a job half done on any machine
  *
  * The first five say "fault" on stderr when they trigger. Only SQLite makes the calls they count.
@@ -15,6 +16,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <signal.h>
+#include <sqlite3.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -97,6 +99,10 @@ int statvfs64(const char *path, struct statvfs64 *disk) {
     if (result == 0 && fault("room") > 0)
         disk->f_bavail = fault("room") / disk->f_frsize;
     return result;
+}
+
+int sqlite3_libversion_number(void) {
+    return fault("sqlite") ? (int)fault("sqlite") : REAL(sqlite3_libversion_number)();
 }
 
 /* A worker reads its own processor time before and after each unit. */

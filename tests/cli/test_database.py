@@ -1,4 +1,5 @@
 """The database file itself: its schema, and files that are not what they should be."""
+import itertools
 import os
 import re
 import sqlite3
@@ -7,9 +8,18 @@ import sys
 from contextlib import closing
 
 from harness import PATIENCE, ROOT, SAMPLE, Scratch
+from night import Night
 
 READERS = [["query", "queens", "n=4"], ["status"], ["sql", "SELECT * FROM queens"]]
 WRITERS = [["crunch"], ["sweep", "queens", "n=5"], ["drop", "queens", "n=4"]]
+READ_IN_A_LOOP = """import sqlite3, sys, time
+db = sqlite3.connect("puzzles.db", timeout=300, isolation_level=None)
+for _ in range(60):
+    db.execute("BEGIN").execute("SELECT * FROM queens").fetchall()
+    print("reading", flush=True)
+    time.sleep(float(sys.argv[1]))
+    db.execute("COMMIT")
+"""
 
 
 def schema_of(connection):
@@ -35,7 +45,7 @@ class ReadOnly(Scratch):
         self.set_modes(0o644, 0o755)
 
 
-class Database(ReadOnly):
+class Database(ReadOnly, Night):
     def solved(self):
         self.pz("sweep", "queens", "n=4")
         self.pz("crunch")
@@ -133,6 +143,39 @@ class Database(ReadOnly):
             self.assertIn(b"Waiting for another program", writer.stderr.readline())
             self.pz("query", "queens", "n=4")
         self.assertEqual(writer.wait(PATIENCE), 0)
+
+    def test_overlapping_short_readers_do_not_starve_a_cruncher(self):
+        self.pz("sweep", "queens", "n=4")
+        readers = []
+        for seconds in "0.23", "0.31", "0.37":
+            readers.append(subprocess.Popen([sys.executable, "-c", READ_IN_A_LOOP, seconds],
+                                            cwd=self.dir, stdout=subprocess.PIPE))
+            self.addCleanup(readers[-1].__exit__, None, None, None)
+            self.addCleanup(readers[-1].kill)
+        for reader in readers:
+            self.assertEqual(reader.stdout.readline(), b"reading\n")
+        self.pz("crunch")
+        self.assertEqual([reader.poll() for reader in readers], [None] * 3)
+        self.assertEqual(self.rows("SELECT solutions FROM queens"), [(2,)])
+
+    def test_a_library_that_is_too_old_is_named(self):
+        self.solved()
+        for words in READERS + WRITERS + [["verify"]]:
+            self.refused(*words, env=self.fault("sqlite", 3034001), status=4,
+                         saying="needs SQLite 3.37.0 or later, but the library here is 3.34.1")
+        self.pz("verify", env=self.fault("sqlite", 3037000))
+
+    def test_a_failed_read_is_never_called_damage(self):
+        self.solved()
+        for words in READERS + [["drop", "queens", "n=4", "--dry-run"]]:
+            for moment in itertools.count(1):
+                child = self.start(*words, env=self.fault("read", moment))
+                said = child.communicate(timeout=PATIENCE)[1].decode()
+                if "fault\n" not in said:
+                    break
+                self.assertEqual(child.returncode, 4, said)
+                self.assertRegex(said, "cannot read .*: Input/output error")
+            self.assertGreater(moment, 3)
 
     def test_a_killed_writers_journal_is_undone_or_explained(self):
         self.solved()
