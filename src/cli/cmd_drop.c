@@ -2,7 +2,6 @@
 #include "base/quantity.h"
 #include "cli/command.h"
 #include "store/tables/queue.h"
-#include "store/tables/records.h"
 #include "store/work/drop.h"
 
 typedef struct {
@@ -26,20 +25,17 @@ static pz_status drop_inputs(pz_store *store, const char *dataset, const char *p
 static pz_status drop_selected(pz_store *store, const pz_invocation *invocation, bool results,
                                drop_summary *dropped, pz_error *error) {
     pz_selector selector = {0};
-    pz_records records = pz_records_empty();
     pz_status status;
     PZ_TRY_OUT(pz_selector_parse(&selector, invocation->args, invocation->arg_count, error));
-    PZ_TRY_OUT(pz_store_select_any_records(store, &selector, &records, error));
     const bool by_want = selector.values[PZ_KEY_WANT].count > 0;
     uint64_t *found = by_want ? &dropped->wants : &dropped->cases;
-    PZ_TRY_OUT(pz_store_drop_cases(store, &records, by_want, results, found, &dropped->gc, error));
+    PZ_TRY_OUT(pz_store_drop_cases(store, &selector, results, found, &dropped->gc, error));
     if (*found == 0)
         status = PZ_FAIL(
             error, PZ_BAD_INPUT,
             by_want ? "no sweep has those cases with that want; leave it out to drop them whole"
                     : "the database holds none of those cases");
 out:
-    pz_records_free(&records);
     pz_selector_free(&selector);
     return status;
 }

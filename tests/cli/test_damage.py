@@ -88,6 +88,7 @@ class Damage(Scratch):
             (f"DELETE FROM job WHERE id = {waiting}", "refers to a missing job"),
             ("UPDATE puzzle_case SET job_id = NULL WHERE n = 7", "no case waits on job"),
             ("UPDATE puzzle_case SET done = NOT done WHERE m = 0", "tour id=1: its state"),
+            ("UPDATE puzzle_case SET puzzle = 'tous' WHERE id = 2", "tour id=2: its state"),
             ("UPDATE puzzle_case SET wants = 1 WHERE n = 8", "queens n=8: its row"),
             ("UPDATE puzzle_case SET board = 'x' || id WHERE id IN (1, 3)", "tour id=3: its row"),
             ("UPDATE puzzle_case SET n = 9 WHERE n = 6", "the input done/sweep.csv"),
@@ -126,6 +127,27 @@ class Damage(Scratch):
             for words in ["grade", "done", "answers"], ["export", "done", "out"]:
                 self.refused(*words, saying="is damaged", status=4)
             self.pz("ingest", self.db, "--db", "merged.db", status=4)
+
+    def test_a_page_that_has_lost_its_last_row_is_noticed(self):
+        self.pz("crunch")
+        self.pz("drop", "2.in")  # so that no input misses the last tour
+        self.pz("drop", "tour", "id=3", "--results")
+        self.assertEqual(self.pz("query", "tour", "id=1..9").out.count("Scenario"), 3)
+        whole, merge = self.db.read_bytes(), ["ingest", self.db, "--db", "merged.db"]
+        (page,), = self.rows("PRAGMA page_size")
+        for name, commands in [
+            ("puzzle_case", [["query", "tour", "id=1..4"], ["query", "tour", "id=4"], merge]),
+            ("case_by_size", [["drop", "queens", "n=1..99"]]),
+            ("input", [["export", "open", "out"], merge]),
+        ]:
+            self.db.write_bytes(whole)
+            (root,), = self.rows("SELECT rootpage FROM sqlite_schema WHERE name = ?", name)
+            damaged = bytearray(whole)
+            damaged[(root - 1) * page + 4] -= 1  # the low byte of its cell count
+            self.db.write_bytes(damaged)
+            for words in commands:
+                self.refused(*words, saying="is damaged", status=4)
+            self.pz("verify", status=1)
 
     def test_a_damaged_case_costs_the_others_of_its_job_nothing(self):
         self.rows("UPDATE puzzle_case SET checksum = 0 WHERE m = 4 AND k = 5 OR n = 8")

@@ -167,7 +167,7 @@ class Database(ReadOnly, Night):
 
     def test_a_failed_read_is_never_called_damage(self):
         self.solved()
-        for words in READERS + [["drop", "queens", "n=4", "--dry-run"]]:
+        for words in READERS + [["query", "queens_n=4"]]:
             for moment in itertools.count(1):
                 child = self.start(*words, env=self.fault("read", moment))
                 said = child.communicate(timeout=PATIENCE)[1].decode()

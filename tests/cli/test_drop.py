@@ -106,6 +106,17 @@ class Drop(Scratch):
         self.assertEqual(self.rows("SELECT count(*) FROM tours"), [(2,)])
         self.assertEqual(self.pz("query", "1.in").out, SAMPLE_ANSWER)
 
+    def test_a_selector_is_matched_against_the_stored_cases_whatever_the_limits(self):
+        self.pz("sweep", "queens", "n=10..13")
+        self.pz("sweep", "knights", "m=3..4", "n=4", "k=2..6")
+        self.assertIn("Dropped 2 cases", self.pz("drop", "queens", "n=12..99,13").err)
+        self.assertEqual(self.queens(), [(10, "pending"), (11, "pending")])
+        self.pz("drop", "knights", "m=4..1000000", "n=1..1000000", "k=0..3,6..100000")
+        self.pz("drop", "knights", "m=3", "n=1..1000000", "k=3..max")
+        self.assertEqual(self.rows("SELECT m, k FROM knights ORDER BY m, k"),
+                         [(3, 2), (4, 4), (4, 5)])
+        self.refused("drop", "queens", "n=5000..6000", saying="none of those cases")
+
     def test_job_ids_are_never_used_again(self):
         self.pz("sweep", "queens", "n=9")
         before = self.rows("SELECT max(id) FROM jobs")

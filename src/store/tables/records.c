@@ -1,10 +1,8 @@
 #include "store/tables/records.h"
 
-#include <inttypes.h>
-#include <sys/param.h>
-
 #include "base/memory.h"
 #include "puzzles/selection.h"
+#include "store/tables/case_ids.h"
 #include "store/tables/case_row.h"
 #include "store/tables/input_case.h"
 
@@ -43,66 +41,30 @@ pz_status pz_store_find_record(pz_store *store, pz_record *record, pz_error *err
     return valid ? add_job_info(store, record, 1, error) : pz_case_damaged(store, record, error);
 }
 
-static pz_status no_such_id(const pz_puzzle *puzzle, const pz_term *ids, pz_error *error) {
-    if (ids->first == ids->last)
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "no %s has id %" PRIu64 "; the view input_cases lists "
-                       "the ids",
-                       puzzle->name, ids->first);
-    return PZ_FAIL(error, PZ_BAD_INPUT,
-                   "no %s has an id from %" PRIu64 " to %" PRIu64 "; the view input_cases lists "
-                   "the ids",
-                   puzzle->name, ids->first, ids->last);
+static pz_status read_by_id(pz_store *store, int64_t id, pz_record *record, pz_error *error) {
+    bool valid;
+    PZ_TRY(pz_case_row_get(store, id, record, &valid, error));
+    if (!record->id) /* a scan found it, but a search does not */
+        return pz_store_damaged(store, "the order of the cases", error);
+    return valid ? PZ_OK : pz_case_damaged(store, record, error);
 }
 
-static pz_status check_id_selector(const pz_selector *selector, pz_error *error) {
-    const char *name = selector->puzzle;
-    for (pz_selector_key which = 0; which < PZ_KEY_COUNT; which++)
-        if (which != PZ_KEY_ID && selector->values[which].count)
-            return PZ_FAIL(error, PZ_BAD_INPUT, "%s takes no key '%s', only id: '%s id=1..5'", name,
-                           pz_key_name(which), name);
-    const pz_value *ids = &selector->values[PZ_KEY_ID];
-    if (ids->count == 0)
-        return PZ_FAIL(error, PZ_BAD_INPUT, "%s needs an id: '%s id=1..5'", name, name);
-    const char *word = ids->terms[ids->count - 1].word;
-    if (*word)
-        return PZ_FAIL(error, PZ_BAD_INPUT, "id is '%s'; expected a number or a range", word);
-    return PZ_OK;
-}
-
-/* An id outside the puzzle's range becomes the nearest unused one. */
-static pz_cell row_id(const pz_puzzle *puzzle, uint64_t id) {
-    return PZ_INTEGER(pz_puzzle_id_base(puzzle) + (int64_t)MIN(id, UINT64_C(1) << PZ_CASE_ID_BITS));
-}
-
-/* With `allow_damaged`, a damaged record is returned too. */
 static pz_status select_by_id(pz_store *store, const pz_puzzle *puzzle, const pz_selector *selector,
-                              bool allow_damaged, pz_records *records, pz_error *error) {
-    PZ_TRY(check_id_selector(selector, error));
-    const pz_value *ids = &selector->values[PZ_KEY_ID];
-    for (const pz_term *term = ids->terms; term < ids->terms + ids->count; term++) {
-        const size_t before = records->count;
-        pz_rows rows = pz_store_select(
-            store, PZ_SELECT_CASE "FROM puzzle_case AS c WHERE id BETWEEN ? AND ? ORDER BY id",
-            PZ_VALUES(row_id(puzzle, term->first), row_id(puzzle, term->last)));
-        while (pz_rows_next(&rows)) {
-            pz_record *record = pz_records_add(records);
-            if (!pz_case_row_decode(&rows, record) && !allow_damaged)
-                return pz_case_damaged(store, record, error);
-        }
-        PZ_TRY(pz_rows_end(&rows, error));
-        if (records->count == before)
-            return no_such_id(puzzle, term, error);
+                              pz_records *records, pz_error *error) {
+    pz_status status = pz_check_id_selector(selector, error);
+    const pz_value *ranges = &selector->values[PZ_KEY_ID];
+    for (size_t i = 0; i < ranges->count && status == PZ_OK; i++) {
+        pz_ids ids = {0};
+        status = pz_store_ids_in_range(store, puzzle, &ranges->terms[i], &ids, error);
+        for (size_t at = 0; at < ids.count && status == PZ_OK; at++)
+            status = read_by_id(store, ids.items[at], pz_records_add(records), error);
+        pz_ids_free(&ids);
     }
-    return PZ_OK;
+    return status;
 }
 
-static pz_status select_records(pz_store *store, const pz_selector *selector, bool allow_damaged,
-                                pz_records *records, pz_error *error) {
-    const pz_puzzle *puzzle;
-    PZ_TRY(pz_puzzle_named(selector->puzzle, &puzzle, error));
-    if (!puzzle->select)
-        return select_by_id(store, puzzle, selector, allow_damaged, records, error);
+static pz_status select_by_key(pz_store *store, const pz_selector *selector, pz_records *records,
+                               pz_error *error) {
     const size_t start = records->count;
     PZ_TRY(pz_select_cases(selector, &records->sink, error));
     for (size_t i = start; i < records->count; i++) {
@@ -110,7 +72,7 @@ static pz_status select_records(pz_store *store, const pz_selector *selector, bo
         const uint32_t wants = record->wants;
         bool valid;
         PZ_TRY(pz_case_row_find(store, &record->key, record, &valid, error));
-        if (!valid && !allow_damaged)
+        if (!valid)
             return pz_case_damaged(store, record, error);
         record->wants = wants;
     }
@@ -120,13 +82,11 @@ static pz_status select_records(pz_store *store, const pz_selector *selector, bo
 pz_status pz_store_select_records(pz_store *store, const pz_selector *selector, pz_records *records,
                                   pz_error *error) {
     const size_t start = records->count;
-    PZ_TRY(select_records(store, selector, false, records, error));
+    const pz_puzzle *puzzle;
+    PZ_TRY(pz_puzzle_named(selector->puzzle, &puzzle, error));
+    PZ_TRY(puzzle->select ? select_by_key(store, selector, records, error)
+                          : select_by_id(store, puzzle, selector, records, error));
     return add_job_info(store, records->items + start, records->count - start, error);
-}
-
-pz_status pz_store_select_any_records(pz_store *store, const pz_selector *selector,
-                                      pz_records *records, pz_error *error) {
-    return select_records(store, selector, true, records, error);
 }
 
 typedef struct {

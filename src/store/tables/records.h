@@ -17,10 +17,6 @@ pz_status pz_store_select_records(pz_store *store, const pz_selector *selector, 
 pz_status pz_store_input_records(pz_store *store, const pz_input *input, pz_records *records,
                                  pz_error *error);
 
-/* For dropping: damaged records are given too, so only the keys and ids can be trusted. */
-pz_status pz_store_select_any_records(pz_store *store, const pz_selector *selector,
-                                      pz_records *records, pz_error *error);
-
 /* Why a `failed` record's job failed. The caller frees it. */
 pz_status pz_store_failure(pz_store *store, const pz_record *record, char **reason,
                            pz_error *error);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "store/tables/case_ids.h"
 #include "store/tables/case_row.h"
 
 enum { BATCH = 1024 };
@@ -16,20 +17,27 @@ pz_status pz_scanned_verify(const pz_scanned *scanned, pz_chunk_source *chunks, 
     return pz_record_verify(&scanned->record, chunks, error);
 }
 
+#define SELECT_SCANNED                                                                             \
+    PZ_SELECT_CASE                                                                                 \
+        ", done, done OR (SELECT state <> 'done' FROM job WHERE id = c.job_id), puzzle "           \
+        "FROM puzzle_case AS c "
+enum { DONE = PZ_CASE_WIDTH, HAS_JOB, PUZZLE };
+
+static void decode(const pz_rows *rows, pz_scanned *scanned) {
+    const pz_record *record = &scanned->record;
+    scanned->valid = pz_case_row_decode(rows, &scanned->record);
+    scanned->planned =
+        scanned->valid && pz_rows_integer(rows, HAS_JOB) &&
+        pz_rows_integer(rows, DONE) == pz_record_done(record) &&
+        pz_bytes_equal(pz_rows_bytes(rows, PUZZLE), PZ_TEXT(record->key.puzzle->name).bytes);
+}
+
 static pz_status read_batch(pz_store *store, int64_t after, pz_scanned *batch, size_t *count,
                             pz_error *error) {
-    pz_rows rows = pz_store_select(
-        store,
-        PZ_SELECT_CASE ", done, done OR (SELECT state <> 'done' FROM job WHERE id = c.job_id) "
-                       "FROM puzzle_case AS c WHERE id > ? ORDER BY id",
-        PZ_VALUES(PZ_INTEGER(after)));
-    for (*count = 0; *count < BATCH && pz_rows_next(&rows); ++*count) {
-        pz_scanned *scanned = &batch[*count];
-        scanned->valid = pz_case_row_decode(&rows, &scanned->record);
-        scanned->planned =
-            scanned->valid && pz_rows_integer(&rows, PZ_CASE_WIDTH + 1) &&
-            pz_rows_integer(&rows, PZ_CASE_WIDTH) == pz_record_done(&scanned->record);
-    }
+    pz_rows rows = pz_store_select(store, SELECT_SCANNED "WHERE id > ? ORDER BY id",
+                                   PZ_VALUES(PZ_INTEGER(after)));
+    for (*count = 0; *count < BATCH && pz_rows_next(&rows); ++*count)
+        decode(&rows, &batch[*count]);
     return pz_rows_end(&rows, error);
 }
 
@@ -50,5 +58,34 @@ pz_status pz_store_scan_cases(pz_store *store, pz_case_visitor *visit, void *con
         }
     }
     free(batch);
+    return status == PZ_OK ? pz_store_check_case_count(store, error) : status;
+}
+
+pz_status pz_store_scan_case(pz_store *store, int64_t id, pz_case_visitor *visit, void *context,
+                             pz_error *error) {
+    pz_scanned scanned = {0};
+    pz_rows rows = pz_store_select(store, SELECT_SCANNED "WHERE id = ?", PZ_VALUES(PZ_INTEGER(id)));
+    const bool found = pz_rows_next(&rows);
+    if (found)
+        decode(&rows, &scanned);
+    pz_status status = pz_rows_end(&rows, error);
+    if (status == PZ_OK && found)
+        status = visit(context, &scanned, error);
+    pz_result_free(&scanned.record.result);
+    return status;
+}
+
+pz_status pz_store_scan_selected(pz_store *store, const pz_selector *selector,
+                                 pz_case_visitor *visit, void *context, pz_error *error) {
+    const bool own_transaction = sqlite3_get_autocommit(pz_store_connection(store));
+    if (own_transaction)
+        PZ_TRY(pz_store_begin_read(store, error));
+    pz_ids ids = {0};
+    pz_status status = pz_store_select_ids(store, selector, &ids, &(uint32_t){0}, error);
+    if (own_transaction)
+        status = pz_store_end(store, status, error);
+    for (size_t i = 0; i < ids.count && status == PZ_OK; i++)
+        status = pz_store_scan_case(store, ids.items[i], visit, context, error);
+    pz_ids_free(&ids);
     return status;
 }

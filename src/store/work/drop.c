@@ -1,6 +1,7 @@
 #include "store/work/drop.h"
 
 #include "store/statement.h"
+#include "store/tables/case_ids.h"
 
 pz_status pz_store_drop_inputs(pz_store *store, const pz_input *inputs, size_t count, bool results,
                                pz_gc_summary *summary, pz_error *error) {
@@ -37,25 +38,25 @@ static pz_status remove_from_sweeps(pz_store *store, int64_t case_id, uint32_t w
                             which, error);
 }
 
-pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool by_want,
-                              bool results, uint64_t *found, pz_gc_summary *summary,
-                              pz_error *error) {
+pz_status pz_store_drop_cases(pz_store *store, const pz_selector *selector, bool results,
+                              uint64_t *found, pz_gc_summary *summary, pz_error *error) {
+    const bool by_want = selector->values[PZ_KEY_WANT].count > 0;
     const pz_result_policy deletion = by_want ? PZ_DELETE_UNUSED_RESULTS : PZ_DELETE_ALL_RESULTS;
-    pz_ids cases = {0};
+    pz_ids selected = {0}, cases = {0};
+    uint32_t wants;
     pz_status status;
-    for (size_t i = 0; i < records->count; i++) {
-        const pz_record *record = &records->items[i];
-        if (!record->id)
-            continue;
-        PZ_TRY_OUT(remove_from_sweeps(store, record->id, by_want ? record->wants : 0, error));
+    PZ_TRY_OUT(pz_store_select_ids(store, selector, &selected, &wants, error));
+    for (size_t i = 0; i < selected.count; i++) {
+        PZ_TRY_OUT(remove_from_sweeps(store, selected.items[i], by_want ? wants : 0, error));
         if (!by_want || pz_store_changes(store) > 0)
-            pz_ids_add(&cases, record->id);
+            pz_ids_add(&cases, selected.items[i]);
     }
     PZ_TRY_OUT(pz_store_execute(store, "DELETE FROM input WHERE is_sweep AND cases = 0",
                                 PZ_NO_VALUES, error));
     status = pz_store_gc(store, &cases, results ? deletion : PZ_KEEP_RESULTS, summary, error);
     *found = cases.count;
 out:
+    pz_ids_free(&selected);
     pz_ids_free(&cases);
     return status;
 }

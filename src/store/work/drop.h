@@ -8,11 +8,11 @@
 pz_status pz_store_drop_inputs(pz_store *store, const pz_input *inputs, size_t count, bool results,
                                pz_gc_summary *summary, pz_error *error);
 
-/* Removes the records' cases from every sweep, and counts them in `found`. A judge file keeps its
- * cases, since its answer would be wrong without them; with `results` they are solved again.
+/* Removes a selector's stored cases from every sweep, and counts them in `found`. A judge file
+ * keeps its cases, since its answer would be wrong without them; with `results` they are solved
+ * again.
  *
- * With `by_want`, a case leaves only the sweeps whose wants equal its record's, and `results`
+ * If the selector has a want, a case leaves only the sweeps that gave that want, and `results`
  * deletes only what no input wants any more. */
-pz_status pz_store_drop_cases(pz_store *store, const pz_records *records, bool by_want,
-                              bool results, uint64_t *found, pz_gc_summary *summary,
-                              pz_error *error);
+pz_status pz_store_drop_cases(pz_store *store, const pz_selector *selector, bool results,
+                              uint64_t *found, pz_gc_summary *summary, pz_error *error);

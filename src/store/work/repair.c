@@ -22,6 +22,19 @@ static pz_status delete_dangling_references(pz_store *store, pz_error *error) {
     return PZ_OK;
 }
 
+/* The views select by the column `puzzle`, which repeats what the id says. */
+static pz_status correct_puzzle_names(pz_store *store, pz_error *error) {
+    for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++)
+        PZ_TRY(pz_store_execute(store,
+                                "UPDATE OR IGNORE puzzle_case SET puzzle = ?1 WHERE id > ?2 AND id "
+                                "< ?2 + (1 << ?3) AND puzzle <> ?1",
+                                PZ_VALUES(PZ_TEXT(pz_puzzles[i]->name),
+                                          PZ_INTEGER(pz_puzzle_id_base(pz_puzzles[i])),
+                                          PZ_INTEGER(PZ_CASE_ID_BITS)),
+                                error));
+    return PZ_OK;
+}
+
 static pz_status delete_damaged_jobs(pz_store *store, const pz_stop *stop, pz_error *error) {
     pz_ids jobs = {0};
     pz_stored_job job = {0};
@@ -90,6 +103,7 @@ static pz_status correct_totals(pz_store *store, pz_error *error) {
 pz_status pz_store_repair(pz_store *store, const pz_stop *stop, pz_error *error) {
     PZ_TRY(pz_store_restore_schema(store, NULL, error));
     PZ_TRY(delete_dangling_references(store, error));
+    PZ_TRY(correct_puzzle_names(store, error));
     PZ_TRY(delete_damaged_jobs(store, stop, error));
     PZ_TRY(plan_unplanned(store, stop, error));
     PZ_TRY(replan_suspect_jobs(store, error));
