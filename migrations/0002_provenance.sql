@@ -1,7 +1,8 @@
 -- Format 2. schema/ explains every table and view. A reader that cannot migrate its file sees the
 -- changed tables through temporary views instead: see src/store/migrations.c.
 
-ALTER TABLE input ADD COLUMN style TEXT NOT NULL DEFAULT 'plain' CHECK (style IN ('plain', 'usaco'));
+-- SQLite 3.37 cannot add a column with a CHECK while double-quoted strings are off.
+ALTER TABLE input ADD COLUMN style TEXT NOT NULL DEFAULT 'plain';
 ALTER TABLE input ADD COLUMN checksum INTEGER;
 
 -- A row that is seen to be damaged gets no checksum, and so stays damaged. The unique index has a
