@@ -2,6 +2,7 @@
  */
 #include "input/input.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -133,8 +134,11 @@ static pz_status refuse_unknown(pz_lines *lines, pz_error *error) {
                       line.text);
 }
 
-/* After its comments, every line of a b-file is an index and a value, and the indices count up. */
-static bool is_b_file(const char *preview) {
+/* After its comments, every line of a b-file is an index and a value, and the indices count up.
+ * A few such lines with no other hint are more likely knights cases that lack their K. */
+static bool is_b_file(const char *name, const char *preview) {
+    enum { MIN_TERMS = 2, MIN_TERMS_ALONE = 5 };
+    const bool hinted = preview[0] == '#' || fnmatch("b[0-9]*.txt", pz_base_name(name), 0) == 0;
     uint64_t terms = 0, last = 0;
     for (const char *line = preview; *line; line = strchr(line, '\n') + 1) {
         if (*line == '#' || *line == '\n')
@@ -146,7 +150,7 @@ static bool is_b_file(const char *preview) {
             return false;
         last = index;
     }
-    return terms >= 2;
+    return terms >= (hinted ? MIN_TERMS : MIN_TERMS_ALONE);
 }
 
 static bool is_named_like_sweep(const char *name) {
@@ -160,7 +164,7 @@ pz_status pz_read_input(pz_reading *reading, pz_lines *lines, pz_error *error) {
     if (!*preview)
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s: the file is empty; expected a test or a sweep",
                        name);
-    if (is_b_file(preview))
+    if (is_b_file(name, preview))
         return PZ_FAIL(
             error, PZ_BAD_INPUT,
             "%s: found an OEIS b-file, with an index and a value on each line; compare it "
