@@ -141,9 +141,13 @@ static pz_status read_options(int argc, char **argv, pz_invocation *invocation, 
             continue;
         }
         const int code = getopt_long(argc, argv, known.letters, known.longs, NULL);
-        if (code == -1)
+        const bool stopped_at_dash =
+            code == -1 && invocation->command && typed && strcmp(typed, "-") == 0;
+        if (stopped_at_dash) /* as musl's getopt does */
+            invocation->args[invocation->arg_count++] = argv[optind++];
+        else if (code == -1)
             return PZ_OK;
-        if (code == POSITIONAL)
+        else if (code == POSITIONAL)
             invocation->args[invocation->arg_count++] = optarg;
         else if (code == '?' && invocation->command && starts_with_sql_comment(typed))
             invocation->args[invocation->arg_count++] = typed;
