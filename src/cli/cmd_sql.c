@@ -10,6 +10,9 @@
 
 enum { CONTEXT_BYTES = 60 }; /* bytes on each side */
 
+static const char *const formats[] = {PZ_TABLE_FORMAT_NAMES, "input", NULL};
+enum { FORMAT_INPUT = PZ_COUNT_OF(formats) - 2 };
+
 static const pz_example examples[] = {
     {"sql \"SELECT n, solutions FROM queens ORDER BY n\"", "the queens counts"},
     {"sql \"SELECT * FROM tours ORDER BY moves DESC LIMIT 5\" --format csv",
@@ -20,6 +23,8 @@ static const pz_example examples[] = {
      "the stored boards with a knight in the first corner"},
     {"sql \"SELECT n, solutions_exact FROM queens ORDER BY n\" --format bfile",
      "a b-file for the OEIS"},
+    {"sql \"SELECT board FROM tours ORDER BY moves DESC LIMIT 9\" --format input",
+     "the longest tours, as a judge's input file"},
     {0},
 };
 
@@ -105,8 +110,10 @@ static pz_status run(pz_invocation *invocation, pz_error *error) {
             "the shell split the query into words; put it in quotes, as in 'puzzledb %s'",
             examples[0].line);
     const bool from_stdin = strcmp(invocation->args[0], "-") == 0;
+    const uint32_t format = pz_invocation_choice(invocation, "format", PZ_TABLE_ALIGNED);
     pz_sql_query query = {.text = invocation->args[0],
-                          .format = pz_invocation_choice(invocation, "format", PZ_TABLE_ALIGNED),
+                          .as_input = format == FORMAT_INPUT,
+                          .format = format == FORMAT_INPUT ? PZ_TABLE_ALIGNED : format,
                           .header = !pz_invocation_flag(invocation, "no-header")};
     pz_buffer text = {0};
     pz_store *store = NULL;
@@ -129,7 +136,7 @@ out:
 }
 
 static const pz_option options[] = {
-    {"format", 0, "FORMAT", "how to write the rows (default table)", pz_table_format_names},
+    {"format", 0, "FORMAT", "how to write the rows (default table)", formats},
     {"no-header", 0, NULL, "leave out the names of the columns", NULL},
     {0},
 };

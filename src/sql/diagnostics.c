@@ -68,9 +68,14 @@ static void suggest_columns(pz_store *store, const char *statement, const char *
     pz_names_free(&columns);
 }
 
+/* The library at run time may be older than its header, and lack this function. */
+#if SQLITE_VERSION_NUMBER >= 3038000
+#pragma weak sqlite3_error_offset
+#endif
+
 static const char *error_position(sqlite3 *db, const char *statement, const char *message) {
 #if SQLITE_VERSION_NUMBER >= 3038000
-    const int offset = sqlite3_error_offset(db);
+    const int offset = sqlite3_libversion_number() >= 3038000 ? sqlite3_error_offset(db) : -1;
     if (offset >= 0 && (size_t)offset <= strlen(statement))
         return statement + offset;
 #else

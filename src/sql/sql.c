@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "answer/input_writer.h"
 #include "base/escape.h"
 #include "base/memory.h"
 #include "io/spool.h"
@@ -97,21 +98,30 @@ static pz_status write_rows(pz_store *store, const pz_sql_query *query, sqlite3_
     pz_cell *cells = pz_xcalloc(count, sizeof *cells);
     for (size_t i = 0; i < count; i++) /* copied, as a step may prepare the statement again */
         names[i] = pz_xasprintf("%s", sqlite3_column_name(statement, (int)i));
+    const char *const *columns = (const char *const *)names;
     pz_table *table = NULL;
+    pz_records cases = pz_records_empty();
     pz_status status;
-    PZ_TRY_OUT(pz_table_open(spool, query->format, (const char *const *)names, count, query->header,
-                             &table, error));
+    if (!query->as_input)
+        PZ_TRY_OUT(
+            pz_table_open(spool, query->format, columns, count, query->header, &table, error));
     int code;
     while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
         for (size_t i = 0; i < count; i++)
             cells[i] = pz_rows_cell(&(pz_rows){.statement = statement}, (int)i);
-        PZ_TRY_OUT(pz_table_add(table, cells, error));
+        PZ_TRY_OUT(table ? pz_table_add(table, cells, error)
+                         : pz_records_add_row(&cases, columns, cells, count, error));
         PZ_TRY_OUT(pz_spool_check(spool, error));
     }
-    status = code == SQLITE_DONE ? pz_table_finish(table, error)
-                                 : pz_sql_diagnose(store, code, NULL, error);
+    if (code != SQLITE_DONE)
+        status = pz_sql_diagnose(store, code, NULL, error);
+    else if (table)
+        status = pz_table_finish(table, error);
+    else
+        status = pz_write_input(cases.items, cases.count, spool, error);
 out:
     pz_table_free(table);
+    pz_records_free(&cases);
     pz_names_free(&(pz_names){names, count, count});
     free(cells);
     return status;

@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *text;
+    bool as_input; /* the rows name cases, to be written as a judge's input; no format or header */
     pz_table_format format;
     bool header;
     const char *error_at; /* after a failure, its position within `text`, if it has one */

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "table/writer.h"
 
-const char *const pz_table_format_names[] = {"table", "csv", "tsv", "json", "bfile", NULL};
+const char *const pz_table_format_names[] = {PZ_TABLE_FORMAT_NAMES, NULL};
 
 static const pz_table_writer *const writers[] = {&pz_aligned_writer, &pz_csv_writer, &pz_tsv_writer,
                                                  &pz_json_writer, &pz_bfile_writer};

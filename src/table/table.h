@@ -13,7 +13,8 @@ typedef enum {
     PZ_TABLE_BFILE,
 } pz_table_format;
 
-/* What --format calls them, in the order above, then NULL. */
+/* What --format calls them, in the order above. The array ends with NULL. */
+#define PZ_TABLE_FORMAT_NAMES "table", "csv", "tsv", "json", "bfile"
 extern const char *const pz_table_format_names[];
 
 typedef struct pz_table pz_table;

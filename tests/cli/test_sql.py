@@ -9,10 +9,10 @@ import sqlite3
 from contextlib import closing
 
 from answers import full_disk
-from harness import ROOT, Scratch
+from harness import ROOT, SAMPLE, Scratch
 
 VIEWS = ["queens", "knights", "knight_totals", "knight_triangle", "tours", "input_cases",
-         "mismatches", "jobs", "knight_chunks"]
+         "mismatches", "jobs", "knight_chunks", "provenance"]
 
 
 def counting(last):
@@ -103,6 +103,28 @@ class Formats(WithQueens):
         ]:
             with self.subTest(query):
                 self.refused("sql", query, "--format", "bfile", saying=phrase)
+
+
+class AsInput(WithQueens):
+    def test_the_chosen_cases_are_a_test(self):
+        self.pz("ingest", self.write("judge/1.in", SAMPLE))
+        self.pz("sweep", "knights", "m=3", "n=4", "k=5..6")
+        self.pz("crunch")
+        self.assertEqual(self.sql("SELECT board FROM tours ORDER BY id", "input"), SAMPLE)
+        longest = self.sql("SELECT * FROM tours ORDER BY moves DESC LIMIT 1", "input")
+        self.assertEqual(self.pz("solve", "-", stdin=longest).out, "Scenario #1:\nh8h2e5d4b2\n\n")
+        self.assertEqual(self.sql("SELECT * FROM knights ORDER BY k DESC", "input"),
+                         "3 4 6\n3 4 5\n")
+        self.assertEqual(self.sql("SELECT n FROM queens WHERE solutions = 92", "input"), "8\n")
+
+    def test_rows_that_make_no_input_are_refused(self):
+        for query, phrase in [
+                ("SELECT n FROM queens WHERE 0", "no cases"), ("SELECT n FROM queens", "one case"),
+                ("SELECT first FROM queens", "names no case"), ("SELECT 'K' AS board", "no valid"),
+                ("SELECT 3 AS m, 3 AS n, 5 AS k UNION ALL SELECT NULL, 8, NULL", "one puzzle"),
+                ("SELECT 4.5 AS n", "not an integer")]:
+            with self.subTest(query):
+                self.refused("sql", query, "--format", "input", saying=phrase)
 
 
 class Reading(WithQueens):
