@@ -1,25 +1,42 @@
+/* The `verify` command. */
+#include <time.h>
+
 #include "base/quantity.h"
 #include "cli/command.h"
 #include "io/spool.h"
+#include "sched/machine.h"
 #include "verify/verify.h"
 
 static const double DEFAULT_RECOMPUTE_SECONDS = 600;
 
-static pz_status read_time_allowed(const pz_invocation *invocation, double *seconds,
-                                   pz_error *error) {
-    const bool recompute = pz_invocation_flag(invocation, "recompute");
-    if (!recompute && pz_invocation_flag(invocation, "for"))
-        return PZ_FAIL(error, PZ_BAD_INPUT, "--for limits --recompute; give both or neither");
-    *seconds = recompute ? DEFAULT_RECOMPUTE_SECONDS : 0;
-    return pz_invocation_duration(invocation, "for", seconds, error);
+/* The seed changes from run to run, so that a repeated check takes a new sample. */
+static pz_status read_recompute_options(const pz_invocation *invocation,
+                                        pz_recompute_options *options, pz_error *error) {
+    static const char *const dependent[] = {"for", "memory", "seed"};
+    if (!pz_invocation_flag(invocation, "recompute")) {
+        for (size_t i = 0; i < PZ_COUNT_OF(dependent); i++)
+            if (pz_invocation_flag(invocation, dependent[i]))
+                return PZ_FAIL(error, PZ_BAD_INPUT, "--%s is for --recompute; give both or neither",
+                               dependent[i]);
+        return PZ_OK;
+    }
+    *options = (pz_recompute_options){DEFAULT_RECOMPUTE_SECONDS, pz_machine_memory(),
+                                      (uint64_t)time(NULL)};
+    PZ_TRY(pz_invocation_duration(invocation, "for", &options->seconds, error));
+    PZ_TRY(pz_invocation_size(invocation, "memory", &options->memory, error));
+    return pz_invocation_count(invocation, "seed", 0, UINT64_MAX, &options->seed, error);
 }
 
 /* The findings are spooled, so that no lock is held while waiting on a pipe. */
-static pz_status audit_to_stdout(pz_store *store, double seconds, pz_verify_summary *summary,
-                                 pz_error *error) {
+static pz_status verify_to_stdout(const pz_invocation *invocation, const pz_verify_options *options,
+                                  pz_verify_summary *summary, pz_error *error) {
     FILE *spool;
     PZ_TRY(pz_spool_open(&spool, error));
-    pz_status status = pz_verify(store, seconds, spool, summary, error);
+    pz_store *store = NULL;
+    pz_status status = pz_invocation_open(invocation, PZ_STORE_VERIFY, &store, error);
+    if (status == PZ_OK)
+        status = pz_verify(store, options, spool, summary, error);
+    pz_store_close(store);
     pz_error spool_error;
     if (pz_spool_copy(spool, stdout, &spool_error) != PZ_OK)
         status = PZ_FAIL(error, PZ_FAILED, "%s", spool_error.message);
@@ -28,64 +45,95 @@ static pz_status audit_to_stdout(pz_store *store, double seconds, pz_verify_summ
     return status;
 }
 
+static void note_recomputed(const pz_invocation *invocation, const pz_recompute_summary *summary) {
+    pz_invocation_note(invocation, "Solved %s again by the reference solvers.",
+                       pz_format_count(summary->solved).text);
+    for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++)
+        if (summary->rechecked[i] > 0)
+            pz_invocation_note(invocation, "Checked %s by a second method, %s%s.",
+                               pz_format_amount(summary->rechecked[i], "count").text,
+                               summary->rechecked[i] > 1 ? "such as " : "",
+                               summary->example[i].message);
+    if (summary->left > 0)
+        pz_invocation_note(invocation, "Left %s beyond those checks, or beyond --for%s.",
+                           pz_format_count(summary->left).text,
+                           invocation->arg_count ? "" : "; with a selector, verify says which");
+}
+
 static pz_status summarize(const pz_invocation *invocation, const pz_verify_summary *summary,
                            pz_error *error) {
+    if (summary->schema_damaged)
+        return PZ_FAIL(
+            error, PZ_DISAGREES,
+            "the schema is damaged, so nothing else was checked; fix it and verify again");
+    if (invocation->arg_count > 0 && summary->results == 0 && summary->damaged == 0)
+        return PZ_FAIL(error, PZ_NOT_READY, "%s",
+                       summary->cases ? "none of those cases has a result yet; crunch them first"
+                                      : "the database holds none of those cases");
     pz_invocation_note(invocation, "Checked %s and %s.",
                        pz_format_amount(summary->results, "result").text,
                        pz_format_amount(summary->lists, "stored list").text);
     if (pz_invocation_flag(invocation, "recompute"))
-        pz_invocation_note(invocation, "Solved %s again by the reference solvers.",
-                           pz_format_count(summary->recomputed).text);
-    if (summary->not_recomputed)
-        pz_invocation_note(invocation,
-                           "Left %s beyond those solvers, or beyond the time that --for allows.",
-                           pz_format_count(summary->not_recomputed).text);
+        note_recomputed(invocation, &summary->recomputed);
+    else if (invocation->arg_count > 0)
+        pz_invocation_note(invocation, "Nothing was computed again; --recompute does that.");
     if (summary->damaged)
         return PZ_FAIL(
             error, PZ_DISAGREES,
             "found %s; where a line gives no remedy, 'puzzledb drop SELECTOR --results', "
             "sweep it again and crunch",
             pz_format_amount(summary->damaged, "fault").text);
+    if (summary->failed)
+        return PZ_FAIL(error, PZ_FAILED,
+                       "%s could not be made, which does not show that a result is wrong",
+                       pz_format_amount(summary->failed, "check").text);
     if (summary->mismatches)
         return PZ_FAIL(error, PZ_DISAGREES, "the database is sound, but it holds %s",
                        pz_format_amount(summary->mismatches, "wrong expected answer").text);
-    pz_invocation_note(invocation, "All is sound.");
+    pz_invocation_note(invocation, "Found no fault.");
     return PZ_OK;
 }
 
 static pz_status run(pz_invocation *invocation, pz_error *error) {
-    double seconds;
-    PZ_TRY(read_time_allowed(invocation, &seconds, error));
-    pz_store *store;
-    PZ_TRY(pz_invocation_open(invocation, PZ_STORE_VERIFY, &store, error));
+    pz_selector selector = {0};
+    pz_verify_options options = {.selector = invocation->arg_count > 0 ? &selector : NULL};
+    PZ_TRY(read_recompute_options(invocation, &options.recompute, error));
+    if (options.selector)
+        PZ_TRY(pz_selector_parse(&selector, invocation->args, invocation->arg_count, error));
     pz_verify_summary summary = {0};
-    const pz_status status = audit_to_stdout(store, seconds, &summary, error);
-    pz_store_close(store);
+    const pz_status status = verify_to_stdout(invocation, &options, &summary, error);
+    pz_selector_free(&selector);
     PZ_TRY(status);
     return summarize(invocation, &summary, error);
 }
 
 const pz_command pz_verify_command = {
     .name = "verify",
-    .usage = "",
-    .summary = "Audit the database",
+    .usage = "[SELECTOR]",
+    .summary = "Check the database, or some of its results",
     .description =
-        "Runs SQLite's integrity check, decodes every stored list, replays every path, and checks "
+        "Checks the file and its schema, decodes every stored list, replays every path, and checks "
         "the first queens solutions, the counts' identities and the sums of units. It prints a "
         "line for each damaged result and for each expected answer that disagrees, and then exits "
-        "1.",
+        "1.\n"
+        "With a selector it checks only the stored cases that match, and says for each which "
+        "checks it passed, and which could not be made and why.",
     .examples =
         (const pz_example[]){
             {"verify", "check everything that can be checked without solving"},
             {"verify --recompute --for 1h", "also solve again by the plain reference solvers"},
+            {"verify queens n=22 --recompute", "say which checks one result passes"},
             {0},
         },
     .options =
         (const pz_option[]){
-            {"recompute", 0, NULL, "also solve again by the reference solvers, quickest first",
-             NULL},
+            {"recompute", 0, NULL,
+             "also solve again, or check large counts by a second method; quickest first", NULL},
             {"for", 0, "TIME", "how long --recompute may take (default: 10m)", NULL},
+            {"memory", 0, "SIZE", "how much a second method may use (default: most of it)", NULL},
+            {"seed", 0, "N", "repeat a second method's random choices (default: new ones)", NULL},
             {0},
         },
+    .max_args = PZ_ANY_NUMBER,
     .run = run,
 };

@@ -1,17 +1,38 @@
 /* Nothing says how long a reference solver will take, and one slow case must not use up the time
- * of a thousand quick ones. So the work goes in rounds: each case gets a slice of time, and those
- * that overrun it try again in the next round, with a slice eight times as long. */
+ * of a thousand quick ones. So the work goes in rounds: each task gets a slice of time, and those
+ * that overrun it try again in the next round, with a slice eight times as long. A task is the
+ * reference solver for one result, or the second method for the counts of one job that the
+ * reference solver has not confirmed. */
 #include "verify/recompute.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/time.h>
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "puzzles/puzzle.h"
+#include "store/tables/jobs.h"
 
 static const double FIRST_SLICE = 0.1, GROWTH = 8, MAX_SLICE = 1e8;
+static const char OUT_OF_TIME[] = "it needs more time than --for allows";
+
+/* Of one result. */
+typedef struct {
+    uint32_t solved; /* the wants that the reference solver has reached */
+    bool reference_ended, recheck_ended, recheck_passed, disagreed;
+    char *recheck_note; /* from the last attempt */
+} progress;
+
+typedef struct {
+    pz_findings *findings;
+    const pz_recompute_options *options;
+    progress *progress; /* for each of the findings' results */
+    double deadline, slice;
+    size_t overran; /* tasks, in this round */
+} rounds;
 
 static pz_stop overrun;
 
@@ -24,50 +45,201 @@ static void on_alarm(int signal_number) {
 static void set_alarm(double seconds) {
     const int64_t microseconds = (int64_t)ceil(seconds * 1e6);
     const struct itimerval timer = {.it_value = {microseconds / 1000000, microseconds % 1000000}};
+    atomic_store(&overrun.raised, false);
     setitimer(ITIMER_REAL, &timer, NULL);
 }
 
+static double time_allowed(const rounds *work) {
+    return fmin(work->slice, work->deadline - pz_clock_now());
+}
+
+static progress *progress_of(const rounds *work, const pz_checked *checked) {
+    return &work->progress[checked - work->findings->results];
+}
+
 /* A list needs no more than its count: the audit has found that many legal boards, in order. */
-static pz_status recompute(const pz_record *record, double slice, pz_findings *findings,
-                           uint64_t *recomputed, pz_error *error) {
-    const pz_case *key = &record->key;
+static pz_status solve_again(rounds *work, pz_checked *checked, pz_error *error) {
+    const pz_record *record = &checked->record;
+    progress *state = progress_of(work, checked);
     const uint32_t wants = pz_result_wants(&record->result);
+    const double seconds = time_allowed(work);
+    if (state->reference_ended || wants == 0 || seconds <= 0)
+        return PZ_OK;
     pz_result plain = {0};
-    atomic_store(&overrun.raised, false);
-    set_alarm(slice);
-    const pz_status status = key->puzzle->reference(key, wants, &overrun, &plain, error);
+    set_alarm(seconds);
+    const pz_status status = record->key.puzzle->reference(&record->key, wants & ~state->solved,
+                                                           &overrun, &plain, error);
     set_alarm(0);
-    if (status == PZ_OK) {
-        *recomputed += (pz_result_wants(&plain) & wants) == wants;
-        if (pz_result_compare(&record->result, &plain, "the reference solver", error) != PZ_OK)
-            findings->damage(findings, record, error->message);
+    state->reference_ended = status == PZ_OK;
+    state->solved |= pz_result_wants(&plain) & wants; /* a stop may leave the first answer */
+    work->overran += status == PZ_STOPPED;
+    pz_error fault;
+    if (pz_result_compare(&record->result, &plain, "the reference solver", &fault) != PZ_OK) {
+        pz_findings_damage(work->findings, record, "%s", fault.message);
+        state->reference_ended = state->disagreed = true;
     }
     pz_result_free(&plain);
+    return status == PZ_STOPPED ? PZ_OK : status;
+}
+
+static bool needs_recheck(const rounds *work, const pz_checked *checked) {
+    const progress *state = progress_of(work, checked);
+    return checked->record.key.puzzle->recheck && !checked->damaged && !state->recheck_ended &&
+           !(state->solved & PZ_WANT_COUNT);
+}
+
+static void record_recheck(rounds *work, pz_checked *checked, const pz_check *check, bool ended) {
+    progress *state = progress_of(work, checked);
+    state->recheck_ended = ended;
+    state->recheck_passed = check->outcome == PZ_CHECK_PASSED;
+    free(state->recheck_note);
+    state->recheck_note = pz_xstrdup(check->note.message);
+    if (check->outcome == PZ_CHECK_DISAGREES) {
+        state->disagreed = true;
+        pz_findings_damage(work->findings, &checked->record, "%s (--seed %" PRIu64 ")",
+                           check->note.message, work->options->seed);
+    }
+}
+
+/* For counts that all need it, and that share `stored`, which may be empty. */
+static pz_status call_recheck(rounds *work, const pz_stored_job *stored, pz_checked **counts,
+                              size_t count, pz_error *error) {
+    const double seconds = time_allowed(work);
+    if (seconds <= 0)
+        return PZ_OK;
+    const pz_record **records = pz_xcalloc(count, sizeof(pz_record *));
+    pz_check *checks = pz_xcalloc(count, sizeof *checks);
+    for (size_t i = 0; i < count; i++)
+        records[i] = &counts[i]->record;
+    const pz_recheck_request request = {
+        .job = stored->id ? &stored->job : NULL,
+        .total = stored->has_total ? pz_buffer_bytes(&stored->total) : (pz_bytes){0},
+        .records = records,
+        .count = count,
+        .stop = &overrun,
+        .seed = work->options->seed,
+        .memory = work->options->memory,
+        .seconds = seconds,
+    };
+    set_alarm(seconds);
+    const pz_status status = records[0]->key.puzzle->recheck(&request, checks, error);
+    const bool declined = !pz_stop_raised(&overrun);
+    set_alarm(0);
+    work->overran += status == PZ_STOPPED;
+    for (size_t i = 0; i < count && (status == PZ_OK || status == PZ_STOPPED); i++) {
+        if (status == PZ_STOPPED) {
+            checks[i].outcome = PZ_CHECK_NOT_MADE;
+            pz_error_set(&checks[i].note, declined ? "%s (%s)" : "%s", OUT_OF_TIME, error->message);
+        }
+        record_recheck(work, counts[i], &checks[i], status == PZ_OK);
+    }
+    free(checks);
+    free(records);
+    return status == PZ_STOPPED ? PZ_OK : status;
+}
+
+/* Reorders the counts, which share a job. */
+static pz_status recheck_job(rounds *work, pz_checked **counts, size_t count, pz_error *error) {
+    size_t needed = 0;
+    for (size_t i = 0; i < count; i++)
+        if (needs_recheck(work, counts[i]))
+            counts[needed++] = counts[i];
+    if (needed == 0)
+        return PZ_OK;
+    pz_stored_job stored = {0};
+    pz_status status =
+        pz_store_load_job(work->findings->store, counts[0]->record.count_job_id, &stored, error);
+    if (status == PZ_OK && stored.id) {
+        status = call_recheck(work, &stored, counts, needed, error);
+    } else if (status == PZ_OK || status == PZ_DISAGREES) { /* a damaged job was reported before */
+        status = PZ_OK;
+        for (size_t i = 0; i < needed && status == PZ_OK; i++)
+            status = call_recheck(work, &(pz_stored_job){0}, counts + i, 1, error);
+    }
+    pz_stored_job_free(&stored);
     return status;
 }
 
-pz_status pz_recompute(const pz_records *records, double seconds, pz_findings *findings,
-                       uint64_t *recomputed, pz_error *error) {
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART}, NULL);
-    const double deadline = pz_clock_now() + seconds;
-    pz_record **left = pz_records_pointers(records);
+static pz_status recheck_all(rounds *work, pz_error *error) {
+    size_t count;
+    pz_checked **counts = pz_findings_counts(work->findings, &count);
     pz_status status = PZ_OK;
-    double slice = FIRST_SLICE;
-    for (size_t count = records->count; count > 0 && status == PZ_OK;) {
-        size_t overran = 0;
-        for (size_t i = 0; i < count && status == PZ_OK; i++) {
-            const double remaining = deadline - pz_clock_now();
-            if (remaining <= 0)
-                break;
-            status = recompute(left[i], fmin(slice, remaining), findings, recomputed, error);
-            if (status == PZ_STOPPED) {
-                left[overran++] = left[i];
-                status = PZ_OK;
-            }
-        }
-        count = overran;
-        slice = count == 1 ? MAX_SLICE : fmin(slice * GROWTH, MAX_SLICE);
+    for (size_t i = 0, same; i < count && status == PZ_OK; i += same) {
+        same = pz_same_job(counts + i, count - i);
+        status = recheck_job(work, counts + i, same, error);
     }
-    free(left);
+    free(counts);
+    return status;
+}
+
+static pz_status run_rounds(rounds *work, pz_error *error) {
+    for (;;) {
+        const bool last = work->slice >= work->deadline - pz_clock_now();
+        work->overran = 0;
+        for (size_t i = 0; i < work->findings->count; i++)
+            PZ_TRY(solve_again(work, &work->findings->results[i], error));
+        PZ_TRY(recheck_all(work, error));
+        if (work->overran == 0 || last || work->slice >= MAX_SLICE)
+            return PZ_OK;
+        work->slice = work->overran == 1 ? MAX_SLICE : fmin(work->slice * GROWTH, MAX_SLICE);
+    }
+}
+
+static void report_reference(pz_findings *findings, const pz_record *record, const progress *state,
+                             uint32_t want, const char *check) {
+    if (state->solved & want)
+        pz_findings_pass(findings, record, check);
+    else if (pz_result_wants(&record->result) & want)
+        pz_findings_skip(findings, record, check,
+                         state->reference_ended ? "the case is too large for it" : OUT_OF_TIME);
+}
+
+static void report(pz_findings *findings, const pz_checked *checked, const progress *state) {
+    const pz_record *record = &checked->record;
+    report_reference(findings, record, state, PZ_WANT_FIRST, "answer by the reference solver");
+    report_reference(findings, record, state, PZ_WANT_COUNT, "count by the reference solver");
+    if (state->recheck_passed)
+        pz_findings_pass(findings, record, state->recheck_note);
+    else if (record->result.solutions && !(state->solved & PZ_WANT_COUNT) &&
+             record->key.puzzle->recheck)
+        pz_findings_skip(findings, record, "second method",
+                         state->recheck_note ? state->recheck_note
+                         : checked->damaged  ? "the result is damaged"
+                                             : OUT_OF_TIME);
+}
+
+static void add_to_summary(const pz_record *record, const progress *state,
+                           pz_recompute_summary *summary) {
+    const uint32_t wants = pz_result_wants(&record->result), unsolved = wants & ~state->solved;
+    summary->solved += wants && !unsolved;
+    summary->left +=
+        !state->disagreed && (unsolved & ~(state->recheck_passed ? PZ_WANT_COUNT : 0u));
+    if (!state->recheck_passed || !(unsolved & PZ_WANT_COUNT))
+        return;
+    const uint32_t puzzle = record->key.puzzle->number;
+    pz_buffer name = {0};
+    pz_record_describe(record, &name);
+    summary->rechecked[puzzle]++;
+    pz_error_set(&summary->example[puzzle], "%s: %s", pz_buffer_text(&name), state->recheck_note);
+    pz_buffer_free(&name);
+}
+
+pz_status pz_recompute(pz_findings *findings, const pz_recompute_options *options,
+                       pz_recompute_summary *summary, pz_error *error) {
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART}, NULL);
+    rounds work = {findings,
+                   options,
+                   pz_xcalloc(findings->count + 1, sizeof(progress)),
+                   pz_clock_now() + options->seconds,
+                   FIRST_SLICE,
+                   0};
+    const pz_status status = run_rounds(&work, error);
+    for (size_t i = 0; i < findings->count; i++) {
+        if (!work.progress[i].disagreed)
+            report(findings, &findings->results[i], &work.progress[i]);
+        add_to_summary(&findings->results[i].record, &work.progress[i], summary);
+        free(work.progress[i].recheck_note);
+    }
+    free(work.progress);
     return status;
 }

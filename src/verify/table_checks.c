@@ -3,49 +3,51 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "base/escape.h"
+#include "store/schema.h"
 #include "store/tables/board_totals.h"
 #include "store/tables/case_row.h"
 #include "store/tables/input_case.h"
-#include "store/tables/jobs.h"
 #include "store/tables/units.h"
 #include "store/work/repair.h"
+#include "verify/case_checks.h"
 
 static const char *text_or_empty(const pz_rows *rows, int column) {
     const char *text = pz_rows_text(rows, column);
     return text ? text : "";
 }
 
-static void report(pz_findings *findings, const char *fault, const char *advice) {
-    char *line = pz_xasprintf("%s%s", fault, advice);
-    findings->damage(findings, NULL, line);
-    free(line);
+static void report_schema_fault(void *findings, const char *fault) {
+    pz_findings_damage(findings, NULL, "%s", fault);
+}
+
+pz_status pz_verify_schema(pz_findings *findings, pz_error *error) {
+    return pz_store_check_schema(findings->store, report_schema_fault, findings, error);
 }
 
 /* The query gives one fault a row. */
-static pz_status report_faults(pz_store *store, const char *sql, const char *advice,
-                               pz_findings *findings, pz_error *error) {
-    pz_rows rows = pz_store_select(store, sql, PZ_NO_VALUES);
+static pz_status report_faults(pz_findings *findings, const char *sql, const char *advice,
+                               pz_error *error) {
+    pz_rows rows = pz_store_select(findings->store, sql, PZ_NO_VALUES);
     while (pz_rows_next(&rows))
-        report(findings, text_or_empty(&rows, 0), advice);
+        pz_findings_damage(findings, NULL, "%s%s", text_or_empty(&rows, 0), advice);
     return pz_rows_end(&rows, error);
 }
 
 /* An input that refers to a missing case is left to pz_verify_inputs, which can name it. */
-pz_status pz_verify_file(pz_store *store, pz_findings *findings, pz_error *error) {
+pz_status pz_verify_file(pz_findings *findings, pz_error *error) {
     static const char structure[] =
         "SELECT 'SQLite finds: ' || replace(integrity_check, char(10), ' ') "
         "FROM pragma_integrity_check WHERE integrity_check <> 'ok'";
     static const char references[] =
-        "SELECT DISTINCT format('table %s refers to a missing %s', \"table\", parent) "
+        "SELECT DISTINCT 'table ' || \"table\" || ' refers to a missing ' || parent "
         "FROM pragma_foreign_key_check WHERE (\"table\", parent) <> ('input_case', 'puzzle_case')";
     static const char orphans[] =
-        "SELECT format('no case waits on job %d', id) FROM job WHERE state IN ('pending', "
-        "'failed') "
+        "SELECT 'no case waits on job ' || id FROM job WHERE state IN ('pending', 'failed') "
         "AND NOT EXISTS (SELECT 1 FROM puzzle_case WHERE job_id = job.id AND NOT done)";
-    PZ_TRY(report_faults(store, structure, "; " PZ_SALVAGE_ADVICE, findings, error));
-    PZ_TRY(report_faults(store, references, PZ_REPAIR_ADVICE, findings, error));
-    return report_faults(store, orphans, PZ_REPAIR_ADVICE, findings, error);
+    PZ_TRY(report_faults(findings, structure, "; " PZ_SALVAGE_ADVICE, error));
+    PZ_TRY(report_faults(findings, references, PZ_REPAIR_ADVICE, error));
+    return report_faults(findings, orphans, PZ_REPAIR_ADVICE, error);
 }
 
 static pz_status ignore_case(void *context, const pz_input_case *row, pz_record *record, bool valid,
@@ -54,14 +56,16 @@ static pz_status ignore_case(void *context, const pz_input_case *row, pz_record 
     return PZ_OK;
 }
 
-pz_status pz_verify_inputs(pz_store *store, pz_findings *findings, pz_error *error) {
+pz_status pz_verify_inputs(pz_findings *findings, pz_error *error) {
+    pz_store *store = findings->store;
     pz_inputs inputs = {0};
     PZ_TRY(pz_store_begin_read(store, error));
     pz_status status = pz_store_list_inputs(store, NULL, &inputs, error);
     for (size_t i = 0; i < inputs.count && status == PZ_OK; i++) {
         status = pz_input_cases_walk(store, &inputs.items[i], ignore_case, NULL, error);
         if (status == PZ_DISAGREES) {
-            report(findings, error->message, "; drop the input, and ingest or sweep it again");
+            pz_findings_damage(findings, NULL, "%s; drop the input, and ingest or sweep it again",
+                               error->message);
             status = PZ_OK;
         }
     }
@@ -69,61 +73,40 @@ pz_status pz_verify_inputs(pz_store *store, pz_findings *findings, pz_error *err
     return pz_store_end(store, status, error);
 }
 
-/* Finishes the job again, for the same cases with nothing known. */
-static void check_counts(const pz_stored_job *stored, const pz_records *counted,
-                         pz_findings *findings) {
-    const pz_puzzle *puzzle = pz_puzzle_of_kind(stored->job.kind);
-    pz_records recounted = pz_records_empty();
-    for (size_t i = 0; i < counted->count; i++)
-        *pz_records_add(&recounted) =
-            (pz_record){.key = counted->items[i].key, .wants = PZ_WANT_COUNT};
-    pz_record **pointers = pz_records_pointers(&recounted);
-    pz_error fault;
-    const bool finished = puzzle->finish(&stored->job, pz_buffer_bytes(&stored->total), pointers,
-                                         recounted.count, &fault) == PZ_OK;
-    for (size_t i = 0; i < counted->count; i++) {
-        if (!finished || pz_result_compare(&counted->items[i].result, &recounted.items[i].result,
-                                           "the sum of its units", &fault) != PZ_OK)
-            findings->damage(findings, &counted->items[i], fault.message);
-    }
-    free(pointers);
-    pz_records_free(&recounted);
-}
-
-static pz_status audit_units(pz_store *store, const pz_stored_job *stored, pz_findings *findings,
-                             pz_error *error) {
+static pz_status verify_units(pz_findings *findings, const pz_stored_job *stored, pz_error *error) {
     pz_done_ranges done_ranges = {0};
     bool damaged = false;
-    const pz_status status =
-        pz_store_load_units(store, stored->id, &stored->job, &done_ranges, &damaged, error);
+    const pz_status status = pz_store_load_units(findings->store, stored->id, &stored->job,
+                                                 &done_ranges, &damaged, error);
     pz_done_ranges_free(&done_ranges);
     if (status != PZ_OK || !damaged)
         return status;
-    pz_buffer fault = {0};
-    pz_buffer_puts(&fault, "saved units of ");
-    stored->job.kind->describe(&stored->job, &fault);
-    pz_buffer_puts(&fault, ", which the next crunch will do again");
-    findings->damage(findings, NULL, pz_buffer_text(&fault));
-    pz_buffer_free(&fault);
+    pz_buffer name = {0};
+    stored->job.kind->describe(&stored->job, &name);
+    pz_findings_damage(findings, NULL, "saved units of %s, which the next crunch will do again",
+                       pz_buffer_text(&name));
+    pz_buffer_free(&name);
     return PZ_OK;
 }
 
-static pz_status audit_job(pz_store *store, int64_t id, pz_findings *findings, pz_error *error) {
+static pz_status verify_job(pz_findings *findings, int64_t id, pz_error *error) {
     pz_stored_job stored = {0};
     pz_records served = pz_records_empty();
-    pz_rows rows =
-        pz_store_select(store, PZ_SELECT_CASE "FROM puzzle_case AS c WHERE count_job_id = ?",
-                        PZ_VALUES(PZ_INTEGER(id)));
+    pz_rows rows = pz_store_select(findings->store,
+                                   PZ_SELECT_CASE "FROM puzzle_case AS c WHERE count_job_id = ?",
+                                   PZ_VALUES(PZ_INTEGER(id)));
     pz_status status;
     PZ_TRY_OUT(pz_case_rows_collect_valid(&rows, &served, error));
-    status = pz_store_load_job(store, id, &stored, error);
+    status = pz_store_load_job(findings->store, id, &stored, error);
     if (status == PZ_DISAGREES) {
-        findings->damage(findings, NULL, error->message);
+        pz_findings_damage(findings, NULL, "%s", error->message);
         status = PZ_OK;
     } else if (status == PZ_OK && stored.has_total && served.count > 0) {
-        check_counts(&stored, &served, findings);
+        pz_record **records = pz_records_pointers(&served);
+        pz_verify_against_total(findings, &stored, (const pz_record *const *)records, served.count);
+        free(records);
     } else if (status == PZ_OK && stored.id) {
-        status = audit_units(store, &stored, findings, error);
+        status = verify_units(findings, &stored, error);
     }
 out:
     pz_records_free(&served);
@@ -131,60 +114,91 @@ out:
     return status;
 }
 
-pz_status pz_verify_jobs(pz_store *store, pz_findings *findings, pz_error *error) {
+pz_status pz_verify_jobs(pz_findings *findings, pz_error *error) {
+    pz_store *store = findings->store;
     for (int64_t id = 0, next;; id = next) {
         PZ_TRY(pz_store_integer(store, "SELECT min(id) FROM job WHERE id > ?",
                                 PZ_VALUES(PZ_INTEGER(id)), &next, error));
         if (next <= id)
             return PZ_OK;
         PZ_TRY(pz_store_begin_read(store, error));
-        PZ_TRY(pz_store_end(store, audit_job(store, next, findings, error), error));
+        PZ_TRY(pz_store_end(store, verify_job(findings, next, error), error));
     }
 }
 
-static pz_status audit_transposes(pz_store *store, const pz_puzzle *puzzle, pz_findings *findings,
-                                  pz_error *error) {
+/* The query only finds the suspects: one of the two rows may simply be damaged. */
+static pz_status verify_transposes(pz_findings *findings, const pz_puzzle *puzzle,
+                                   pz_error *error) {
     pz_records records = pz_records_empty();
     pz_rows rows = pz_store_select(
-        store,
+        findings->store,
         PZ_SELECT_CASE "FROM puzzle_case AS c JOIN puzzle_case AS t ON t.puzzle = c.puzzle "
                        "AND t.board IS NULL AND t.m = c.n AND t.n = c.m AND t.k = c.k "
                        "WHERE c.puzzle = ? AND c.board IS NULL AND c.solutions <> t.solutions",
         PZ_VALUES(PZ_TEXT(puzzle->name)));
-    const pz_status status = pz_case_rows_collect_valid(&rows, &records, error);
-    for (size_t i = 0; i < records.count; i++)
-        findings->damage(findings, &records.items[i],
-                         "its count differs from that of the transposed board");
+    pz_status status = pz_case_rows_collect_valid(&rows, &records, error);
+    for (size_t i = 0; i < records.count && status == PZ_OK; i++)
+        status = pz_verify_transpose(findings, &records.items[i], error);
     pz_records_free(&records);
     return status;
 }
 
-pz_status pz_verify_boards(pz_store *store, pz_findings *findings, pz_error *error) {
-    pz_ids boards = {0};
+pz_status pz_verify_boards(pz_findings *findings, pz_error *error) {
     for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++)
         if (pz_puzzles[i]->transposable)
-            PZ_TRY(audit_transposes(store, pz_puzzles[i], findings, error));
-    PZ_TRY(pz_store_begin_read(store, error));
-    const pz_status status = pz_store_find_wrong_totals(store, &boards, error);
+            PZ_TRY(verify_transposes(findings, pz_puzzles[i], error));
+    pz_ids boards = {0};
+    PZ_TRY(pz_store_begin_read(findings->store, error));
+    const pz_status status = pz_store_find_wrong_totals(findings->store, &boards, error);
     for (size_t i = 0; i < boards.count; i++) {
         const pz_case board = pz_board_case(boards.items[i]);
-        char *fault =
-            pz_xasprintf("%s does not hold the sum of the sound counts of m=%" PRIu32 " n=%" PRIu32,
-                         board.puzzle->totals->view, board.m, board.n);
-        report(findings, fault, PZ_REPAIR_ADVICE);
-        free(fault);
+        pz_findings_damage(findings, NULL,
+                           "%s does not hold the sum of the sound counts of m=%" PRIu32
+                           " n=%" PRIu32 PZ_REPAIR_ADVICE,
+                           board.puzzle->totals->view, board.m, board.n);
     }
     pz_ids_free(&boards);
-    return pz_store_end(store, status, error);
+    return pz_store_end(findings->store, status, error);
 }
 
-pz_status pz_verify_expectations(pz_store *store, pz_findings *findings, pz_error *error) {
-    pz_rows rows = pz_store_select(store,
-                                   "SELECT format('%s/%s, case %d', dataset, name, position), "
-                                   "expected, actual FROM mismatches",
-                                   PZ_NO_VALUES);
-    while (pz_rows_next(&rows))
-        findings->mismatch(findings, text_or_empty(&rows, 0), text_or_empty(&rows, 1),
-                           text_or_empty(&rows, 2));
+#define SELECT_MISMATCH "SELECT m.dataset, m.name, m.position, m.expected, m.actual "
+
+static pz_status report_mismatches(pz_findings *findings, const char *sql, pz_values values,
+                                   pz_error *error) {
+    pz_rows rows = pz_store_select(findings->store, sql, values);
+    for (; pz_rows_next(&rows); findings->mismatches++)
+        pz_print_line(findings->out,
+                      "mismatch: %s/%s, case %s: expected '%s', but the answer is '%s'",
+                      text_or_empty(&rows, 0), text_or_empty(&rows, 1), text_or_empty(&rows, 2),
+                      text_or_empty(&rows, 3), text_or_empty(&rows, 4));
     return pz_rows_end(&rows, error);
+}
+
+static pz_status verify_expectations_of(pz_findings *findings, const pz_record *record,
+                                        pz_error *error) {
+    static const char mismatches[] =
+        SELECT_MISMATCH "FROM input_case AS ic CROSS JOIN input AS i ON i.id = ic.input_id "
+                        "CROSS JOIN mismatches AS m ON (m.dataset, m.name, m.position) = "
+                        "(i.dataset, i.name, ic.position) WHERE ic.case_id = ?";
+    static const char compared[] = "SELECT 1 FROM input_case WHERE case_id = ? AND "
+                                   "(expected_first = ? OR expected_solutions = ?)";
+    const uint64_t before = findings->mismatches;
+    int64_t agrees;
+    PZ_TRY(report_mismatches(findings, mismatches, PZ_VALUES(PZ_INTEGER(record->id)), error));
+    PZ_TRY(pz_store_integer(findings->store, compared,
+                            PZ_VALUES(PZ_INTEGER(record->id), PZ_TEXT(record->result.first),
+                                      PZ_TEXT(record->result.solutions)),
+                            &agrees, error));
+    if (agrees && findings->mismatches == before)
+        pz_findings_pass(findings, record, "expected answer");
+    return PZ_OK;
+}
+
+pz_status pz_verify_expectations(pz_findings *findings, pz_error *error) {
+    if (!findings->selected)
+        return report_mismatches(findings, SELECT_MISMATCH "FROM mismatches AS m", PZ_NO_VALUES,
+                                 error);
+    for (size_t i = 0; i < findings->count; i++)
+        PZ_TRY(verify_expectations_of(findings, &findings->results[i].record, error));
+    return PZ_OK;
 }

@@ -1,83 +1,134 @@
+/* No lock is held from start to end, since that would keep a cruncher from committing. Instead each
+ * finding rests on one statement or one short transaction, or on rows that never change. */
 #include "verify/verify.h"
 
-#include "base/escape.h"
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "puzzles/puzzle.h"
 #include "store/tables/chunks.h"
-#include "store/tables/scan.h"
-#include "verify/recompute.h"
+#include "verify/case_checks.h"
+#include "verify/table_checks.h"
 
 typedef struct {
-    pz_findings findings;
-    pz_store *store;
+    pz_findings findings; /* first, so that a step can reach the rest */
+    const pz_verify_options *options;
     pz_stored_chunks chunks;
-    FILE *out;
     pz_verify_summary *summary;
-    pz_records *to_recompute; /* or NULL */
 } audit;
-
-static void report_damage(pz_findings *findings, const pz_record *record, const char *fault) {
-    audit *work = (audit *)findings;
-    work->summary->damaged++;
-    pz_buffer name = {0};
-    if (record)
-        pz_record_describe(record, &name);
-    pz_print_line(work->out, "damaged: %s%s%s", pz_buffer_text(&name), record ? ": " : "", fault);
-    pz_buffer_free(&name);
-}
-
-static void report_mismatch(pz_findings *findings, const char *where, const char *expected,
-                            const char *actual) {
-    audit *work = (audit *)findings;
-    work->summary->mismatches++;
-    pz_print_line(work->out, "mismatch: %s: expected '%s', but the answer is '%s'", where, expected,
-                  actual);
-}
 
 static pz_status visit(void *context, pz_scanned *scanned, pz_error *error) {
     audit *work = context;
-    pz_record *record = &scanned->record;
-    work->summary->results += pz_result_value_count(&record->result) > 0;
-    work->summary->lists += record->result.listed;
-    const pz_status status = pz_scanned_verify(scanned, &work->chunks.source, error);
-    if (status == PZ_DISAGREES) {
-        report_damage(&work->findings, record, error->message);
+    pz_findings *findings = &work->findings;
+    const bool has_result = pz_result_value_count(&scanned->record.result) > 0;
+    const uint64_t damaged_before = findings->damaged;
+    bool valid;
+    work->summary->cases++;
+    PZ_TRY(pz_verify_case(findings, scanned, &work->chunks.source, &valid, error));
+    if (!valid && findings->damaged == damaged_before) {
+        pz_result_free(&scanned->record.result);
+        if (findings->selected)
+            pz_findings_skip(findings, &pz_findings_keep(findings, &scanned->record)->record,
+                             "result", "it was dropped or changed during the check");
         return PZ_OK;
     }
-    if (status == PZ_OK && work->to_recompute && pz_result_value_count(&record->result) > 0)
-        pz_records_take(work->to_recompute, record);
+    work->summary->results += has_result;
+    work->summary->lists += scanned->record.result.listed;
+    if (!valid || !(findings->selected || (has_result && work->options->recompute.seconds > 0)))
+        return PZ_OK;
+
+    const pz_record *record = &pz_findings_keep(findings, &scanned->record)->record;
+    if (has_result)
+        pz_verify_name_case_checks(findings, record);
+    if (!pz_record_done(record))
+        pz_findings_skip(findings, record, has_result ? "rest of its result" : "result",
+                         "it is not computed yet");
+    return PZ_OK;
+}
+
+static pz_status verify_cases(pz_findings *findings, pz_error *error) {
+    audit *work = (audit *)findings;
+    const pz_selector *selector = work->options->selector;
+    const pz_status status =
+        selector ? pz_store_scan_selected(findings->store, selector, visit, work, error)
+                 : pz_store_scan_cases(findings->store, visit, work, error);
+    pz_findings_sort(findings);
     return status;
 }
 
-static pz_status audit_cases(pz_store *store, pz_findings *findings, pz_error *error) {
-    return pz_store_scan_cases(store, visit, findings, error);
+/* A job's id is never used again, and its total never changes. */
+static pz_status verify_selected_counts(pz_findings *findings, pz_error *error) {
+    size_t count;
+    pz_checked **counts = pz_findings_counts(findings, &count);
+    const pz_record **records = pz_xcalloc(count + 1, sizeof(pz_record *));
+    for (size_t i = 0; i < count; i++)
+        records[i] = &counts[i]->record;
+    pz_stored_job stored = {0};
+    pz_status status = PZ_OK;
+    for (size_t i = 0, same; i < count && status == PZ_OK; i += same) {
+        same = pz_same_job(counts + i, count - i);
+        status = pz_store_load_job(findings->store, records[i]->count_job_id, &stored, error);
+        if (status == PZ_OK) {
+            pz_verify_against_total(findings, &stored, records + i, same);
+        } else if (status == PZ_DISAGREES) {
+            pz_findings_damage(findings, NULL, "%s", error->message);
+            for (size_t j = i; j < i + same; j++)
+                pz_findings_skip(findings, records[j], "sum of its units", "its job is damaged");
+            status = PZ_OK;
+        }
+    }
+    for (size_t i = 0; i < count && status == PZ_OK; i++)
+        status = pz_verify_transpose(findings, records[i], error);
+    pz_stored_job_free(&stored);
+    free(records);
+    free(counts);
+    return status;
+}
+
+static pz_status recompute(pz_findings *findings, pz_error *error) {
+    const audit *work = (audit *)findings;
+    if (work->options->recompute.seconds <= 0)
+        return PZ_OK;
+    return pz_recompute(findings, &work->options->recompute, &work->summary->recomputed, error);
+}
+
+typedef pz_status step(pz_findings *findings, pz_error *error);
+
+static pz_status run_step(step *check, pz_findings *findings, pz_error *error) {
+    const pz_status status = check(findings, error);
+    pz_store_rollback(findings->store);
+    if (status == PZ_DISAGREES) /* a broken page ends one step; the others may still find faults */
+        pz_findings_damage(findings, NULL, "%s", error->message);
+    PZ_TRY(pz_store_check_reads(findings->store, error));
+    return status == PZ_DISAGREES ? PZ_OK : status;
 }
 
 /* The order is that in which to repair: a case whose question is damaged can go only once no input
  * holds it. */
-pz_status pz_verify(pz_store *store, double recompute_for, FILE *out, pz_verify_summary *summary,
-                    pz_error *error) {
-    static pz_status (*const steps[])(pz_store *, pz_findings *, pz_error *) = {
-        pz_verify_file, pz_verify_inputs, audit_cases,
-        pz_verify_jobs, pz_verify_boards, pz_verify_expectations,
-    };
-    pz_records results = pz_records_empty();
-    audit work = {
-        {report_damage, report_mismatch},   store, pz_stored_chunks_of(store), out, summary,
-        recompute_for > 0 ? &results : NULL};
-    pz_status status = PZ_OK;
-    for (size_t i = 0; i < PZ_COUNT_OF(steps) && status == PZ_OK; i++) {
-        status = steps[i](store, &work.findings, error);
-        if (status ==
-            PZ_DISAGREES) { /* a broken page ends one step; the others may still find faults */
-            pz_store_rollback(store);
-            report_damage(&work.findings, NULL, error->message);
-            status = PZ_OK;
-        }
-    }
-    if (status == PZ_OK && results.count > 0) {
-        status = pz_recompute(&results, recompute_for, &work.findings, &summary->recomputed, error);
-        summary->not_recomputed = results.count - summary->recomputed;
-    }
-    pz_records_free(&results);
+pz_status pz_verify(pz_store *store, const pz_verify_options *options, FILE *out,
+                    pz_verify_summary *summary, pz_error *error) {
+    static step *const whole[] = {
+        pz_verify_file,   pz_verify_inputs,       verify_cases, pz_verify_jobs,
+        pz_verify_boards, pz_verify_expectations, recompute,    NULL};
+    static step *const selected[] = {verify_cases, verify_selected_counts, pz_verify_expectations,
+                                     recompute, NULL};
+    audit work = {{.store = store, .out = out, .selected = options->selector != NULL},
+                  options,
+                  pz_stored_chunks_of(store),
+                  summary};
+    pz_findings *findings = &work.findings;
+    pz_status status = run_step(pz_verify_schema, findings, error);
+    /* Every other check would read through the damaged schema, and could blame good results. */
+    summary->schema_damaged = findings->damaged > 0;
+    for (step *const *next = options->selector ? selected : whole;
+         *next && status == PZ_OK && !summary->schema_damaged; next++)
+        status = run_step(*next, findings, error);
+    if (status == PZ_OK)
+        pz_findings_print_results(findings);
+    summary->damaged = findings->damaged;
+    summary->failed = findings->failed;
+    summary->mismatches = findings->mismatches;
+    pz_findings_free(findings);
     pz_stored_chunks_free(&work.chunks);
     return status;
 }

@@ -1,12 +1,15 @@
+"""The verify command: what it finds, what it must not claim, and what it says of each case."""
 import random
+import subprocess
 
 from forgery import forge
-from harness import SAMPLE, SAMPLE_ANSWER, Scratch
+from harness import PROGRAM, SAMPLE, SAMPLE_ANSWER
+from night import Night
 
 LIST = ["knights", "n=5", "k=4"]
 
 
-class Verify(Scratch):
+class WithResults(Night):
     def setUp(self):
         super().setUp()
         self.write("judge/1.in", SAMPLE)
@@ -18,6 +21,8 @@ class Verify(Scratch):
     def findings(self, *options):
         return self.pz("verify", *options, status=1).out
 
+
+class Verify(WithResults):
     def test_a_valid_database_passes(self):
         done = self.pz("verify", "--recompute")
         self.assertEqual(done.out, "")
@@ -112,3 +117,98 @@ class Verify(Scratch):
         self.pz("ingest", self.write("judge/more.csv", "n,expected\n8,91\n"))
         self.assertEqual(self.findings(), "mismatch: judge/more.csv, case 1: expected '91', "
                                           "but the answer is '92'\n")
+
+    def test_a_damaged_row_does_not_condemn_its_transpose(self):
+        self.rows("UPDATE puzzle_case SET solutions = '1420' WHERE m = 4 AND n = 5 AND k = 4")
+        findings = self.findings()
+        self.assertIn("damaged: knights m=4 n=5 k=4", findings)
+        self.assertNotIn("m=5 n=4", findings)
+
+    def test_a_check_that_breaks_down_is_not_damage(self):
+        self.rows("UPDATE puzzle_case SET count_job_id = (SELECT job_id FROM provenance "
+                  "WHERE puzzle = 'queens' AND n = 7) WHERE puzzle = 'queens' AND n = 8")
+        self.assertRegex(self.pz("verify", status=4).out,
+                         "^not checked: queens n=8: sum of its units: .*n=7\n$")
+
+    def test_a_changed_view_is_found(self):
+        [(sql,)] = self.rows("SELECT sql FROM sqlite_schema WHERE name = 'mismatches'")
+        self.rows("DROP VIEW mismatches")
+        self.rows(sql.replace("AS actual", "AS actuel"))
+        for selector in [], ["queens", "n=8"]:
+            self.assertRegex(self.findings(*selector), "^damaged: the view mismatches [^\n]*\n$")
+
+    def test_a_failed_read_is_never_damage(self):
+        for selector in [], LIST:
+            for read in range(1, 1000, 4 if selector else 17):
+                done = subprocess.run([PROGRAM, "verify", *selector], cwd=self.dir, text=True,
+                                      capture_output=True,
+                                      env={**self.env, **self.fault("read", read)})
+                if not done.stderr.startswith("fault\n"):
+                    break
+                self.assertEqual((done.returncode, done.stdout), (4, ""), done.stderr)
+                self.assertIn("Input/output error", done.stderr)
+            self.assertEqual(done.returncode, 0)
+            self.assertGreater(read, 10)
+
+    def test_it_runs_beside_a_long_reader(self):
+        with self.holding("BEGIN"):
+            self.pz("verify")
+
+
+class Selected(WithResults):
+    def lines(self, *words, status=0):
+        return self.pz("verify", *words, status=status).out.splitlines()
+
+    def test_each_case_says_what_it_passed(self):
+        self.assertEqual(self.lines("tour", "id=1..99", "--recompute"), [
+            f"passed: tour id={i}: checksum; rules; expected answer; answer by the reference solver"
+            for i in (1, 2)])
+        self.assertEqual(self.lines("queens", "n=8..99"), [
+            "passed: queens n=8: checksum; rules; count identities; sum of its units"])
+        self.assertEqual(self.lines("knights", "m=4", "n=5", "k=3", "--recompute"), [
+            "passed: knights m=4 n=5 k=3: checksum; count identities; stored list; "
+            "sum of its units; transposed board; count by the reference solver"])
+
+    def test_each_case_says_what_could_not_be_checked(self):
+        self.pz("sweep", "knights", "m=100000", "n=100001", "k=3")
+        self.pz("crunch")
+        self.pz("sweep", "queens", "n=9")
+        self.assertEqual(self.lines("queens", "n=8..9")[1:],
+                         ["not checked: queens n=9: result: it is not computed yet"])
+        lines = self.lines("knights", "m=100000", "n=100001", "k=3", "--recompute")
+        for reason in ["transposed board: it is not counted",
+                       "count by the reference solver: the case is too large for it"]:
+            self.assertIn(f"not checked: knights m=100000 n=100001 k=3: {reason}", lines)
+        self.rows("UPDATE puzzle_case SET count_job_id = NULL")
+        self.assertIn("not checked: queens n=8: sum of its units: the job that counted it is not "
+                      "stored", self.lines("queens", "n=8"))
+
+    def test_a_check_that_runs_out_of_time_is_not_a_fault(self):
+        self.pz("sweep", "queens", "n=15")
+        self.pz("crunch")
+        self.assertIn("not checked: queens n=15: count by the reference solver: it needs more time "
+                      "than --for allows",
+                      self.lines("queens", "n=15", "--recompute", "--for", "0.1s"))
+
+    def test_only_the_selected_cases_count(self):
+        forge(self, "solutions = '1420', stored_bytes = NULL, wants = 2",
+              "m = 4 AND n = 5 AND k = 4")
+        self.rows("UPDATE puzzle_case SET solutions = '93' WHERE puzzle = 'queens' AND n = 8")
+        self.pz("ingest", self.write("judge/more.csv", "n,expected\n7,41\n"))
+        self.lines("queens", "n=6")
+        self.lines("knights", "m=4", "n=5", "k=0..3")
+        self.assertEqual(self.lines("queens", "n=8", status=1),
+                         ["damaged: queens n=8: its row does not agree with its checksum"])
+        self.assertEqual(self.lines("queens", "n=7", status=1)[0],
+                         "mismatch: judge/more.csv, case 1: expected '41', but the answer is '40'")
+        lines = self.lines("knights", "m=4", "n=5", "k=4", "--recompute", status=1)
+        for line, source in zip(lines, ["sum of its units", "transposed", "reference solver"]):
+            self.assertRegex(line, f"^damaged: knights m=4 n=5 k=4: .*{source}")
+        self.assertEqual(lines[3:], ["passed: knights m=4 n=5 k=4: checksum; count identities"])
+
+    def test_nothing_to_check_is_not_a_pass(self):
+        self.refused("verify", "queens", "n=40..99", saying="none of those cases", status=3)
+        self.pz("sweep", "queens", "n=9")
+        self.assertIn("has a result yet", self.pz("verify", "queens", "n=9", status=3).err)
+        self.refused("verify", "quens", "n=8", saying="did you mean 'queens'")
+        self.refused("verify", "--seed", "1", saying="--recompute")

@@ -17,6 +17,7 @@ struct pz_cursor {
     pz_chunk_decoder decoder;
     uint64_t chunk; /* the first board of the one that the decoder holds */
     uint64_t length;
+    bool damaged;    /* a failure was the fault of the stored bytes */
     uint64_t passed; /* boards before the next one */
 
     uint32_t *knights;
@@ -60,13 +61,14 @@ void pz_cursor_close(pz_cursor *cursor) {
     free(cursor);
 }
 
-static pz_status damaged(const pz_cursor *cursor, pz_error *error) {
+static pz_status damaged(pz_cursor *cursor, pz_error *error) {
+    cursor->damaged = true;
     pz_error_prefix(error, "the stored list of %s is damaged",
                     pz_name_knights_case(&cursor->record->key).text);
     return PZ_FAILED;
 }
 
-static pz_status malformed(const pz_cursor *cursor, pz_error *error) {
+static pz_status malformed(pz_cursor *cursor, pz_error *error) {
     pz_error_set(error, "the chunk at board %" PRIu64 ": its steps are malformed", cursor->chunk);
     return damaged(cursor, error);
 }
@@ -82,9 +84,9 @@ static pz_status decode(pz_cursor *cursor, const pz_chunk *chunk, pz_error *erro
     const uint64_t next = cursor->passed + 1;
     if (chunk->first_board == 0 || chunk->first_board > next ||
         chunk->boards <= next - chunk->first_board)
-        return PZ_FAIL(error, PZ_FAILED, "no chunk holds board %" PRIu64, next);
+        return PZ_FAIL(error, PZ_DISAGREES, "no chunk holds board %" PRIu64, next);
     if (chunk->boards > cursor->length - (chunk->first_board - 1))
-        return PZ_FAIL(error, PZ_FAILED, "the chunk at board %" PRIu64 " goes past the count",
+        return PZ_FAIL(error, PZ_DISAGREES, "the chunk at board %" PRIu64 " goes past the count",
                        chunk->first_board);
     const pz_status status =
         pz_chunk_decode(&cursor->decoder, chunk, &cursor->search.prefix, error);
@@ -98,8 +100,9 @@ static pz_status load_chunk(pz_cursor *cursor, pz_error *error) {
     pz_chunk chunk;
     PZ_TRY(pz_stop_check(cursor->search.stop, error));
     PZ_TRY(cursor->chunks->read(cursor->chunks, cursor->record, cursor->passed + 1, &chunk, error));
-    if (decode(cursor, &chunk, error) != PZ_OK)
-        return damaged(cursor, error);
+    const pz_status status = decode(cursor, &chunk, error);
+    if (status != PZ_OK)
+        return status == PZ_DISAGREES ? damaged(cursor, error) : status;
     cursor->chunk = chunk.first_board;
     PZ_TRY(discard(cursor, cursor->passed + 1 - chunk.first_board, error));
     cursor->search.prefix.kept = 0;
@@ -233,7 +236,9 @@ pz_status pz_list_audit(const pz_record *record, pz_chunk_source *chunks, const 
     PZ_TRY_OUT(audit_boundaries(cursor, last, error));
     status = audit_end(cursor, error);
 out:
+    if (status == PZ_BAD_INPUT || (cursor && cursor->damaged))
+        status = PZ_DISAGREES;
     free(last);
     pz_cursor_close(cursor);
-    return status == PZ_OK || status == PZ_STOPPED ? status : PZ_DISAGREES;
+    return status;
 }

@@ -21,6 +21,7 @@ typedef struct {
     pz_chunk chunks[MAX_CHUNKS];
     pz_buffer data[MAX_CHUNKS];
     size_t count;
+    bool verifying; /* a missing chunk is then damage, as in the store */
 } memory_list;
 
 static pz_status read_chunk(pz_chunk_source *source, const pz_record *record, uint64_t board,
@@ -32,7 +33,7 @@ static pz_status read_chunk(pz_chunk_source *source, const pz_record *record, ui
         if (chunk->first_board <= board)
             return PZ_OK;
     }
-    return PZ_FAIL(fault, PZ_FAILED, "no such chunk");
+    return PZ_FAIL(fault, list->verifying ? PZ_DISAGREES : PZ_FAILED, "no such chunk");
 }
 
 static memory_list *counted(uint32_t m, uint32_t n, uint64_t k) {
@@ -153,7 +154,9 @@ static void assert_damaged(memory_list *list, uint64_t valid, const char *words)
     uint64_t given;
     assert_fails(compare(list, 1, UINT64_MAX, &given), PZ_FAILED, words);
     assert_int_equal(given, valid);
+    list->verifying = true;
     assert_fails(pz_list_audit(&list->record, &list->source, NULL, &error), PZ_DISAGREES, words);
+    list->verifying = false;
 }
 
 static void jobs_store_whole_lists(void **state) {
@@ -294,7 +297,7 @@ static void misplaced_and_missing_chunks_are_refused(void **state) {
     second->boards = 0;
     pz_prefix prefix;
     assert_ok(pz_prefix_init(&prefix, 4, 4, 4, &error));
-    assert_fails(pz_chunk_decode(&(pz_chunk_decoder){0}, second, &prefix, &error), PZ_FAILED,
+    assert_fails(pz_chunk_decode(&(pz_chunk_decoder){0}, second, &prefix, &error), PZ_DISAGREES,
                  "claims 0 boards");
     pz_prefix_free(&prefix);
 
