@@ -61,11 +61,11 @@ pz_status pz_store_migrate(pz_store *store, const char *const *scripts, size_t c
     if ((size_t)format >= count)
         return PZ_OK;
     PZ_TRY(pz_store_script(store, "PRAGMA ignore_check_constraints = ON", error));
-    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_FKEY, 0, NULL);
+    pz_store_enforce_foreign_keys(store, false);
     const pz_status status = apply_scripts(store, scripts, (size_t)format, count, error);
     if (status != PZ_OK)
         pz_error_prefix(error, "cannot migrate to format %zu, so nothing was changed", count);
-    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_FKEY, 1, NULL);
+    pz_store_enforce_foreign_keys(store, true);
     PZ_TRY(pz_store_script(store, "PRAGMA ignore_check_constraints = OFF", error));
     return status;
 }

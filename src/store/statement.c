@@ -126,7 +126,6 @@ pz_status pz_store_insert(pz_store *store, const pz_insert *insert, void *contex
     assert(insert->columns <= PZ_MAX_INSERT_COLUMNS);
     pz_cell cells[PZ_ROWS_PER_INSERT * PZ_MAX_INSERT_COLUMNS];
     pz_status status = PZ_OK;
-    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_FKEY, 0, NULL);
     for (size_t done = 0, rows; done < count && status == PZ_OK; done += rows) {
         rows = count - done >= PZ_ROWS_PER_INSERT ? PZ_ROWS_PER_INSERT : 1;
         for (size_t i = 0; i < rows; i++)
@@ -134,8 +133,11 @@ pz_status pz_store_insert(pz_store *store, const pz_insert *insert, void *contex
         status = pz_store_execute(store, rows > 1 ? insert->many : insert->one,
                                   (pz_values){cells, rows * insert->columns}, error);
     }
-    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_FKEY, 1, NULL);
     return status;
+}
+
+void pz_store_enforce_foreign_keys(pz_store *store, bool enforce) {
+    sqlite3_db_config(store->connection, SQLITE_DBCONFIG_ENABLE_FKEY, (int)enforce, NULL);
 }
 
 pz_status pz_store_script(pz_store *store, const char *script, pz_error *error) {

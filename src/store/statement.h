@@ -53,7 +53,7 @@ pz_cell pz_rows_cell(const pz_rows *rows, int column);
 pz_status pz_store_execute(pz_store *store, const char *sql, pz_values values, pz_error *error);
 
 /* An INSERT for many rows: one statement for a single row, and one for PZ_ROWS_PER_INSERT. */
-enum { PZ_ROWS_PER_INSERT = 64, PZ_MAX_INSERT_COLUMNS = 9 };
+enum { PZ_ROWS_PER_INSERT = 64, PZ_MAX_INSERT_COLUMNS = 16 };
 typedef struct {
     const char *one, *many;
     size_t columns;
@@ -63,11 +63,14 @@ typedef struct {
 } pz_insert;
 
 #define PZ_FOUR_TIMES(row) row "," row "," row "," row
-#define PZ_INSERT_SQL(head, row) head row, head PZ_FOUR_TIMES(PZ_FOUR_TIMES(PZ_FOUR_TIMES(row)))
+#define PZ_INSERT_SQL(head, row, tail)                                                             \
+    head row tail, head PZ_FOUR_TIMES(PZ_FOUR_TIMES(PZ_FOUR_TIMES(row))) tail
 
-/* Foreign keys are not checked, so the caller must know that they hold. */
 pz_status pz_store_insert(pz_store *store, const pz_insert *insert, void *context, size_t count,
                           pz_error *error);
+
+/* Unlike the PRAGMA, it works within a transaction. Every statement is then compiled again. */
+void pz_store_enforce_foreign_keys(pz_store *store, bool enforce);
 
 /* Runs several statements, which are not cached and take no values. */
 pz_status pz_store_script(pz_store *store, const char *script, pz_error *error);

@@ -83,6 +83,15 @@ class Database(ReadOnly, Night):
         self.assertNotIn(None, counters[0])
         self.assertNotEqual(self.rows("SELECT job_id FROM knights"), [counters[0][:1]])
 
+    def test_a_merge_may_fill_or_replace_an_input_that_it_has_just_added(self):
+        for dataset, last in ("a", 5), ("b", 5), ("c", 6):
+            self.pz("sweep", "queens", f"n=4..{last}", "--dataset", dataset, "--name", "s",
+                    "--db", "other.db")
+        self.pz("ingest", "other.db", "--dataset", "one", "--replace")
+        self.assertEqual(self.rows("SELECT dataset, n FROM input_cases ORDER BY position"),
+                         [("one", 4), ("one", 5), ("one", 6)])
+        self.pz("verify")
+
     def test_only_ingest_and_sweep_create_one(self):
         for words in READERS + [["crunch"], ["verify"], ["drop", "queens", "n=4"]]:
             self.refused(*words, saying="there is no database at 'puzzles.db'")

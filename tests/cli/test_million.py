@@ -1,4 +1,4 @@
-"""A database of a million cases: lookups in the views use indexes, and the report stays small.
+"""Large databases: lookups in the views use indexes, the report stays small, and loads are whole.
 
 Work is counted in SQLite's own instructions, so that no test depends on the clock.
 """
@@ -80,3 +80,25 @@ class Million(Scratch):
         self.assertLess(len(page), 200000)
         for phrase in "899,000 mismatches", "And 898,950 more", "Only the 56 boards":
             self.assertIn(phrase, page)
+
+
+class LargeLoad(Scratch):
+    """A load of more than 8,192 boards is written in batches, without the index of boards."""
+
+    def test_each_board_is_stored_once_and_the_index_comes_back(self):
+        text = self.pz("generate", "tour", "--count", 9000, "--knights", 2, "--seed", 3).out
+        boards = text.split("\n", 1)[1].strip().split("\n\n")
+        self.assertEqual(len(set(boards)), 9000)
+        files = {"stored.in": boards[:100],
+                 "large.in": boards[50:] + boards[8990:] + boards[:70] + boards[4000:4010]}
+        schema = "SELECT name, sql FROM sqlite_schema ORDER BY name"
+        schemas = []
+        for name, content in files.items():
+            self.pz("ingest", self.write(name, f"{len(content)}\n" + "\n\n".join(content) + "\n"))
+            schemas.append(self.rows(schema))
+        self.assertEqual(schemas[0], schemas[1])
+        self.assertEqual(self.rows("SELECT id, board FROM tours ORDER BY id"),
+                         [(i, board.replace("\n", "/")) for i, board in enumerate(boards, 1)])
+        self.pz("crunch")
+        self.assertEqual(self.pz("query", "large.in").out, self.pz("solve", "large.in").out)
+        self.pz("verify")

@@ -127,26 +127,49 @@ pz_status pz_case_rows_insert(pz_store *store, const pz_record *records, size_t 
     static const pz_insert insert = {
         PZ_INSERT_SQL("INSERT OR FAIL INTO puzzle_case (id, puzzle, m, n, k, board, wants, job_id, "
                       "checksum, done) VALUES ",
-                      "(?,?,?,?,?,?,?,?,?,0)"),
+                      "(?,?,?,?,?,?,?,?,?,0)", ""),
         9, get_new_row};
     return pz_store_insert(store, &insert, &(new_rows){.records = records}, count, error);
 }
 
-#define SET_FIELD(member, column, name, want) column " = ?, "
-#define BIND_FIELD(member, column, name, want) PZ_TEXT(record->result.member),
-
-pz_status pz_case_row_save(pz_store *store, const pz_record *record, pz_error *error) {
+static void get_saved_row(void *context, size_t row, size_t slot, pz_cell *cells) {
+    (void)slot;
+    const pz_record *record = ((pz_record *const *)context)[row];
     assert(record->id != 0);
-    return pz_store_execute(
-        store,
-        "UPDATE puzzle_case SET " PZ_EACH_RESULT_FIELD(
-            SET_FIELD) "stored_bytes = ?, wants = ?, done = ?, checksum = ? WHERE id = ?",
-        PZ_VALUES(PZ_EACH_RESULT_FIELD(BIND_FIELD) record->result.listed
-                      ? PZ_INTEGER(record->stored_bytes)
-                      : (pz_cell){0},
-                  PZ_INTEGER(record->wants), PZ_INTEGER(pz_record_done(record)),
-                  PZ_INTEGER(checksum_of(record)), PZ_INTEGER(record->id)),
-        error);
+    *cells++ = PZ_INTEGER(record->id);
+    *cells++ = PZ_INTEGER(record->wants);
+    *cells++ = PZ_INTEGER(pz_record_done(record));
+    *cells++ = record->result.listed ? PZ_INTEGER(record->stored_bytes) : (pz_cell){0};
+    *cells++ = PZ_INTEGER(checksum_of(record));
+    for (size_t i = 0; i < PZ_FIELD_COUNT; i++)
+        cells[i] = PZ_TEXT(record->result.fields[i]);
+}
+
+#define NAME_FIELD(member, column, name, want) ", " column
+#define BIND_FIELD(member, column, name, want) ",?"
+#define SET_FIELD(member, column, name, want) ", " column " = excluded." column
+#define SAVE_HEAD                                                                                  \
+    "INSERT INTO puzzle_case (puzzle, m, n, k, id, wants, done, stored_bytes, "                    \
+    "checksum" PZ_EACH_RESULT_FIELD(NAME_FIELD) ") VALUES "
+#define SAVE_ROW "('',0,0,0,?,?,?,?,?" PZ_EACH_RESULT_FIELD(BIND_FIELD) ")"
+#define SAVE_TAIL                                                                                  \
+    " ON CONFLICT (id) DO UPDATE SET wants = excluded.wants, done = excluded.done, stored_bytes "  \
+    "= excluded.stored_bytes, checksum = excluded.checksum" PZ_EACH_RESULT_FIELD(SET_FIELD)
+
+/* An upsert is the quickest way to update many rows with one statement. The rows exist, so it never
+ * inserts, unless the table is damaged. */
+pz_status pz_case_rows_save(pz_store *store, pz_record *const *records, size_t count,
+                            pz_error *error) {
+    static const pz_insert upsert = {PZ_INSERT_SQL(SAVE_HEAD, SAVE_ROW, SAVE_TAIL),
+                                     5 + PZ_FIELD_COUNT, get_saved_row};
+    sqlite3_set_last_insert_rowid(pz_store_connection(store), 0);
+    PZ_TRY(pz_store_insert(store, &upsert, (void *)records, count, error));
+    return pz_store_last_id(store) ? pz_store_damaged(store, "the order of the cases", error)
+                                   : PZ_OK;
+}
+
+pz_status pz_case_row_save(pz_store *store, pz_record *record, pz_error *error) {
+    return pz_case_rows_save(store, &record, 1, error);
 }
 
 /* A failure rolls back the whole transaction, so no statement needs its own rollback. OR FAIL and

@@ -29,7 +29,9 @@ pz_status pz_case_rows_insert(pz_store *store, const pz_record *records, size_t 
                               pz_error *error);
 
 /* Writes a record's wants and result, and whether it is done. Its jobs stay as they are. */
-pz_status pz_case_row_save(pz_store *store, const pz_record *record, pz_error *error);
+pz_status pz_case_row_save(pz_store *store, pz_record *record, pz_error *error);
+pz_status pz_case_rows_save(pz_store *store, pz_record *const *records, size_t count,
+                            pz_error *error);
 
 /* Sets count_job_id, in the record and in its row. */
 pz_status pz_case_row_set_count_job(pz_store *store, pz_record *record, int64_t job_id,

@@ -7,7 +7,9 @@
 #include "base/memory.h"
 #include "store/tables/case_row.h"
 
-enum { POSITION = PZ_CASE_WIDTH, WANTS, FIRST, SOLUTIONS, WRONG_BOARD, RIGHT_BOARD, CHECKSUM };
+/* A large input mostly has no expected answers, and is faster without their columns. */
+#define ANSWER_COLUMNS ", expected_first, expected_solutions, wrong_board, right_board"
+enum { POSITION = PZ_CASE_WIDTH, WANTS, CHECKSUM, FIRST, SOLUTIONS, WRONG_BOARD, RIGHT_BOARD };
 
 uint64_t pz_input_seed(const pz_input *input) {
     const uint64_t sum =
@@ -26,7 +28,7 @@ static int64_t checksum_of(uint64_t seed, const pz_input_case *row, const pz_cas
     return (int64_t)(pz_checksum_text(sum, row->given_answer.right_board) >> 33);
 }
 
-enum { TEXTS = 4 };
+enum { NUMBERS = 5, TEXTS = 4 };
 
 struct pz_new_input_case {
     int64_t input_id, case_id;
@@ -58,15 +60,21 @@ void pz_new_input_cases_add(pz_new_input_cases *rows, int64_t input_id, uint64_t
     }
 }
 
-static void get_new_row(void *context, size_t row, size_t slot, pz_cell *cells) {
+static void get_row_without_answer(void *context, size_t row, size_t slot, pz_cell *cells) {
     (void)slot;
+    const struct pz_new_input_case *item = &((const pz_new_input_cases *)context)->items[row];
+    cells[0] = PZ_INTEGER(item->input_id);
+    cells[1] = PZ_INTEGER(item->position);
+    cells[2] = PZ_INTEGER(item->case_id);
+    cells[3] = PZ_INTEGER(item->wants);
+    cells[4] = PZ_INTEGER(item->checksum);
+}
+
+static void get_row(void *context, size_t row, size_t slot, pz_cell *cells) {
+    get_row_without_answer(context, row, slot, cells);
+    cells += NUMBERS;
     const pz_new_input_cases *rows = context;
     const struct pz_new_input_case *item = &rows->items[row];
-    *cells++ = PZ_INTEGER(item->input_id);
-    *cells++ = PZ_INTEGER(item->position);
-    *cells++ = PZ_INTEGER(item->case_id);
-    *cells++ = PZ_INTEGER(item->wants);
-    *cells++ = PZ_INTEGER(item->checksum);
     for (size_t i = 0, at = item->texts_at; i < TEXTS; i++) {
         const bool present = item->present >> i & 1;
         cells[i] = present ? PZ_TEXT((const char *)rows->texts.data + at) : (pz_cell){0};
@@ -74,14 +82,16 @@ static void get_new_row(void *context, size_t row, size_t slot, pz_cell *cells) 
     }
 }
 
+#define INSERT_ROWS "INSERT OR FAIL INTO input_case (input_id, position, case_id, wants, checksum"
+
 pz_status pz_new_input_cases_write(pz_store *store, pz_new_input_cases *rows, pz_error *error) {
-    static const pz_insert insert = {
-        PZ_INSERT_SQL(
-            "INSERT OR FAIL INTO input_case (input_id, position, case_id, wants, checksum, "
-            "expected_first, expected_solutions, wrong_board, right_board) VALUES ",
-            "(?,?,?,?,?,?,?,?,?)"),
-        5 + TEXTS, get_new_row};
-    const pz_status status = pz_store_insert(store, &insert, rows, rows->count, error);
+    static const pz_insert with_answers = {
+        PZ_INSERT_SQL(INSERT_ROWS ANSWER_COLUMNS ") VALUES ", "(?,?,?,?,?,?,?,?,?)", ""),
+        NUMBERS + TEXTS, get_row};
+    static const pz_insert without = {PZ_INSERT_SQL(INSERT_ROWS ") VALUES ", "(?,?,?,?,?)", ""),
+                                      NUMBERS, get_row_without_answer};
+    const pz_status status = pz_store_insert(store, rows->texts.size ? &with_answers : &without,
+                                             rows, rows->count, error);
     rows->count = rows->texts.size = 0;
     return status;
 }
@@ -92,16 +102,22 @@ void pz_new_input_cases_free(pz_new_input_cases *rows) {
     *rows = (pz_new_input_cases){0};
 }
 
-static pz_input_case decode(const pz_rows *rows) {
-    return (pz_input_case){
-        .position = (uint64_t)pz_rows_integer(rows, POSITION),
-        .wants = (uint32_t)pz_rows_integer(rows, WANTS),
-        .given_answer = {.first = (char *)pz_rows_text(rows, FIRST),
-                         .solutions = (char *)pz_rows_text(rows, SOLUTIONS),
-                         .wrong_board = (char *)pz_rows_text(rows, WRONG_BOARD),
-                         .right_board = (char *)pz_rows_text(rows, RIGHT_BOARD)},
-    };
+static pz_input_case decode(const pz_rows *rows, bool has_answers) {
+    pz_input_case row = {.position = (uint64_t)pz_rows_integer(rows, POSITION),
+                         .wants = (uint32_t)pz_rows_integer(rows, WANTS)};
+    if (has_answers)
+        row.given_answer =
+            (pz_given_answer){.first = (char *)pz_rows_text(rows, FIRST),
+                              .solutions = (char *)pz_rows_text(rows, SOLUTIONS),
+                              .wrong_board = (char *)pz_rows_text(rows, WRONG_BOARD),
+                              .right_board = (char *)pz_rows_text(rows, RIGHT_BOARD)};
+    return row;
 }
+
+#define SELECT_ROWS(more)                                                                          \
+    PZ_SELECT_CASE ", position, ic.wants, ic.checksum" more                                        \
+                   " FROM input_case AS ic JOIN puzzle_case AS c ON c.id = ic.case_id WHERE "      \
+                   "ic.input_id = ? ORDER BY position"
 
 /* The count is read again, since `input` may be from an earlier transaction. */
 pz_status pz_input_cases_walk(pz_store *store, const pz_input *input, pz_input_case_visitor *visit,
@@ -111,18 +127,14 @@ pz_status pz_input_cases_walk(pz_store *store, const pz_input *input, pz_input_c
     const pz_values id = PZ_VALUES(PZ_INTEGER(input->id));
     int64_t remaining;
     PZ_TRY(pz_store_integer(store, "SELECT cases FROM input WHERE id = ?", id, &remaining, error));
-    pz_rows rows = pz_store_select(
-        store,
-        PZ_SELECT_CASE ", position, ic.wants, expected_first, expected_solutions, wrong_board, "
-                       "right_board, ic.checksum FROM input_case AS ic "
-                       "JOIN puzzle_case AS c ON c.id = ic.case_id "
-                       "WHERE ic.input_id = ? ORDER BY position",
-        id);
+    const bool has_answers = input->answer_digest != 0;
+    pz_rows rows =
+        pz_store_select(store, has_answers ? SELECT_ROWS(ANSWER_COLUMNS) : SELECT_ROWS(""), id);
     const uint64_t seed = pz_input_seed(input);
     for (uint64_t last = 0; pz_rows_next(&rows); remaining--) {
         pz_record record;
         const bool valid = pz_case_row_decode(&rows, &record);
-        const pz_input_case row = decode(&rows);
+        const pz_input_case row = decode(&rows, has_answers);
         const bool intact =
             remaining > 0 && row.position > last &&
             checksum_of(seed, &row, &record.key) == pz_rows_integer(&rows, CHECKSUM);

@@ -20,7 +20,9 @@
 #include "store/work/plan.h"
 #include "store/work/replan_cases.h"
 
-enum { BATCH = 1 << 18, MIN_BOARDS_TO_REINDEX = 1 << 13 };
+/* Boards gain nothing from being planned together, and a small batch stays in the processor's
+ * cache. */
+enum { BATCH = 1 << 18, BOARD_BATCH = 1 << 13 };
 
 #define BOARD_INDEX "case_by_board"
 
@@ -85,7 +87,7 @@ static pz_status start_puzzle(pz_loader *loader, const pz_puzzle *puzzle, pz_err
 
 /* A rebuild reads every board, so it pays only if a good part of them are new. */
 static pz_status drop_index_if_faster(pz_loader *loader, pz_error *error) {
-    if (loader->index_dropped || loader->new_boards < MIN_BOARDS_TO_REINDEX)
+    if (loader->index_dropped || loader->new_boards < BOARD_BATCH)
         return PZ_OK;
     uint64_t stored = 0;
     for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++) {
@@ -162,11 +164,21 @@ static pz_status plan_stored_cases(pz_loader *loader, pz_error *error) {
     return PZ_OK;
 }
 
+/* The rows refer only to what the loader has just written or read, so SQLite need not check. */
+static pz_status write_rows(pz_loader *loader, pz_error *error) {
+    pz_status status = PZ_OK;
+    pz_store_enforce_foreign_keys(loader->store, false);
+    for (size_t i = 0; i < PZ_PUZZLE_COUNT && status == PZ_OK; i++)
+        status = write_cases(loader, &loader->puzzles[i], error);
+    if (status == PZ_OK)
+        status = pz_new_input_cases_write(loader->store, &loader->rows, error);
+    pz_store_enforce_foreign_keys(loader->store, true);
+    return status;
+}
+
 static pz_status write_batch(pz_loader *loader, pz_error *error) {
     PZ_TRY(drop_index_if_faster(loader, error));
-    for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++)
-        PZ_TRY(write_cases(loader, &loader->puzzles[i], error));
-    PZ_TRY(pz_new_input_cases_write(loader->store, &loader->rows, error));
+    PZ_TRY(write_rows(loader, error));
     pz_ids_free(&loader->row_inputs);
     pz_case_map_free(&loader->sizes);
     if (!loader->index_dropped)
@@ -239,7 +251,8 @@ static pz_status update_stored(pz_loader *loader, const pz_case *key, uint32_t w
 
 pz_status pz_loader_add_case(pz_loader *loader, const pz_case *key, uint32_t wants, int64_t *id,
                              pz_error *error) {
-    if (loader->batch_size == BATCH)
+    if (loader->batch_size >=
+        (loader->sizes.count > 0 || !key->puzzle->board ? BATCH : BOARD_BATCH))
         PZ_TRY(write_batch(loader, error));
     loader->batch_size++;
     PZ_TRY(start_puzzle(loader, key->puzzle, error));

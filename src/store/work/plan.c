@@ -40,9 +40,9 @@ static pz_status save_new_values(pz_store *store, int64_t job_id, pz_record *con
                                  const pz_result *before, size_t count, pz_error *error) {
     pz_ids boards = {0};
     pz_status status;
+    PZ_TRY_OUT(pz_case_rows_save(store, records, count, error));
     for (size_t i = 0; i < count; i++) {
         pz_record *record = records[i];
-        PZ_TRY_OUT(pz_case_row_save(store, record, error));
         if (before[i].solutions || !record->result.solutions)
             continue;
         pz_boards_add(&boards, &record->key);
