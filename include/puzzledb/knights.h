@@ -4,12 +4,12 @@
  * Counts are exact, and given as decimal strings that the caller releases with free(). These cases
  * can be counted, with either side up to 1,000,000; any other is PZ_BAD_INPUT:
  *
- *     any board                K <= 10, or K at or above the maximum
- *     shorter side up to 12    K <= 50, and any K on up to 2,500 cells
- *     shorter side up to 18    any K on up to 400 cells
+ *     any board                K <= 15, or K at or above the maximum
+ *     shorter side up to 22    K <= 50, and any K on up to 10,000 cells
  *
- * The functions work on the calling thread, and may be called from several at once. The widest
- * boards take gigabytes; where the system refuses them, the status is PZ_FAILED. */
+ * The functions work on the calling thread, and may be called from several at once. Time and
+ * memory grow steeply with the shorter side: every K of 18x18 takes minutes and under 1 GiB, and of
+ * 22x22 hours and 20 GiB. Where the system refuses the memory, the status is PZ_FAILED. */
 #ifndef PUZZLEDB_KNIGHTS_H
 #define PUZZLEDB_KNIGHTS_H
 

@@ -68,7 +68,7 @@ class Counts(Scratch):
     @unittest.skipIf(SANITIZED, "sanitizers need all the address space")
     def test_a_table_that_the_system_refuses(self):
         def limit():
-            resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))
-        for board in ("n=16", "n=18"):  # a unit's table, and the shared one
+            resource.setrlimit(resource.RLIMIT_AS, (230 << 20, 230 << 20))
+        for board in ("n=17", "n=19"):  # a unit's tables, and the shared ones
             self.refused("solve", "knights", board, "k=120", "--format", "count", "-j", 1,
                          saying="cannot allocate", status=4, preexec_fn=limit)

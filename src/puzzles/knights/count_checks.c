@@ -1,11 +1,12 @@
-/* What can be said of a knights count without the fast solver. */
+/* Checks of a knights count that need no job: its limits, its identities and the reference solver.
+ */
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "puzzles/knights/counts.h"
 #include "puzzles/scan.h"
 #include "solvers/knights/count/api.h"
-#include "solvers/knights/count/formula.h"
+#include "solvers/knights/count/closed_form.h"
 #include "solvers/knights/count/reference.h"
 
 pz_status pz_knights_validate_count(const pz_case *key, pz_error *error) {
@@ -25,7 +26,8 @@ pz_status pz_knights_check_counts(const pz_case *key, const pz_result *result, p
         return PZ_FAIL(error, PZ_DISAGREES, "the count is not a decimal number");
     mpz_t count;
     mpz_init_set_str(count, result->solutions, 10);
-    const pz_status status = pz_formula_check(pz_shape_of(key->m, key->n), key->k, count, error);
+    const pz_status status =
+        pz_closed_form_check(pz_shape_of(key->m, key->n), key->k, count, error);
     mpz_clear(count);
     return status;
 }
@@ -33,7 +35,7 @@ pz_status pz_knights_check_counts(const pz_case *key, const pz_result *result, p
 pz_status pz_knights_reference_count(const pz_case *key, const pz_stop *stop, char **solutions,
                                      pz_error *error) {
     const pz_shape shape = pz_shape_of(key->m, key->n);
-    /* One knight more than there are cells is as hopeless as any number. */
+    /* Every K above the number of cells has the count 0. */
     const uint64_t k = key->k > pz_shape_cells(shape) ? pz_shape_cells(shape) + 1 : key->k;
     *solutions = NULL;
     if (!pz_reference_count_reaches(shape, k))

@@ -1,10 +1,11 @@
 /* The job kinds that count knights.
  *
- * Three are censuses. Their subject is varints: a width and a range of lengths for boards, a width
- * for a strip, nothing for the plane. Unit i is the run modulo prime i; its result is the residues,
- * as 32-bit little-endian words, and results fold by being joined.
+ * Three count a board family. Their subject is varints: a width and a range of lengths for boards,
+ * a width for a strip, nothing for the plane. A unit's result is its residues, as 32-bit
+ * little-endian words, and results fold by concatenation. Version 1 had only the coefficient
+ * encoding, and its totals can still be read.
  *
- * The fourth stands for the closed formulas, which need no work before the finish. */
+ * The fourth stands for the closed forms, which need no work before the finish. */
 #include "puzzles/knights/count_jobs.h"
 
 #include <endian.h>
@@ -14,8 +15,8 @@
 
 #include "base/memory.h"
 #include "solvers/knights/count/api.h"
+#include "solvers/knights/count/closed_form.h"
 #include "solvers/knights/count/crt.h"
-#include "solvers/knights/count/formula.h"
 
 static const struct {
     const pz_job_kind *kind;
@@ -30,22 +31,27 @@ pz_job pz_board_family_job(const pz_board_family *family, pz_buffer *subject) {
     const uint32_t fields[] = {family->width, family->shortest, family->longest};
     subject->size = 0;
     pz_buffer_reserve(subject, 1);
-    for (size_t i = 0; i < families[family->family_kind].fields && i < PZ_COUNT_OF(fields); i++)
+    for (size_t i = 0; i < families[family->kind].fields && i < PZ_COUNT_OF(fields); i++)
         pz_buffer_put_varint(subject, fields[i]);
-    return (pz_job){families[family->family_kind].kind, pz_buffer_bytes(subject), family->reach};
+    return (pz_job){families[family->kind].kind, pz_buffer_bytes(subject), family->reach};
+}
+
+bool pz_is_board_family_job(const pz_job *job) {
+    return job->kind == &pz_knights_board_kind || job->kind == &pz_knights_strip_kind ||
+           job->kind == &pz_knights_plane_kind;
 }
 
 static pz_status read_board_family(const pz_job *job, pz_board_family *family, pz_error *error) {
-    pz_family_kind family_kind = PZ_FAMILY_BOARDS;
-    while (family_kind < PZ_FAMILY_PLANE && families[family_kind].kind != job->kind)
-        family_kind++;
+    pz_family_kind kind = PZ_FAMILY_BOARDS;
+    while (kind < PZ_FAMILY_PLANE && families[kind].kind != job->kind)
+        kind++;
     pz_bytes subject = job->subject;
     uint64_t fields[3] = {0};
     bool valid = job->reach <= UINT32_MAX;
-    for (size_t i = 0; i < families[family_kind].fields && valid; i++)
+    for (size_t i = 0; i < families[kind].fields && valid; i++)
         valid = pz_bytes_take_varint(&subject, &fields[i]) && fields[i] <= UINT32_MAX;
-    *family = (pz_board_family){family_kind, (uint32_t)fields[0], (uint32_t)fields[1],
-                                (uint32_t)fields[2], (uint32_t)job->reach};
+    *family = (pz_board_family){kind, (uint32_t)fields[0], (uint32_t)fields[1], (uint32_t)fields[2],
+                                (uint32_t)job->reach};
     if (!valid || subject.size || !pz_board_family_valid(family))
         return PZ_FAIL(error, PZ_FAILED, "the specification of a knights count is damaged");
     return PZ_OK;
@@ -58,9 +64,9 @@ static void describe_board_family(const pz_job *job, pz_buffer *text) {
         pz_buffer_puts(text, "knights counts (damaged)");
         return;
     }
-    if (family.family_kind == PZ_FAMILY_PLANE)
+    if (family.kind == PZ_FAMILY_PLANE)
         pz_buffer_puts(text, "knights on any board");
-    else if (family.family_kind == PZ_FAMILY_STRIP)
+    else if (family.kind == PZ_FAMILY_STRIP)
         pz_buffer_printf(text, "knights m=%u, any n,", family.width);
     else
         pz_buffer_printf(text, "knights m=%u n=%u", family.width, family.shortest);
@@ -73,11 +79,12 @@ static pz_status shape_board_family(const pz_job *job, pz_isa isa, pz_job_shape 
                                     pz_error *error) {
     pz_board_family family;
     PZ_TRY(read_board_family(job, &family, error));
-    const pz_board_family_cost cost = pz_board_family_measure(&family, isa);
-    *shape = (pz_job_shape){.units = cost.primes,
+    const pz_board_family_cost cost =
+        pz_board_family_measure(&family, pz_board_family_encoding(&family), isa);
+    *shape = (pz_job_shape){.units = cost.units,
                             .seconds = cost.seconds,
                             .table_memory = cost.table_bytes,
-                            .unit_memory = cost.run_bytes + cost.residues * sizeof(uint32_t)};
+                            .unit_memory = cost.unit_bytes + cost.residues * sizeof(uint32_t)};
     return PZ_OK;
 }
 
@@ -87,7 +94,8 @@ static pz_status open_board_family(const pz_job *job, pz_isa isa, const pz_stop 
     pz_board_family family;
     PZ_TRY(read_board_family(job, &family, error));
     pz_board_family_tables *opened = pz_xcalloc(1, sizeof *opened);
-    const pz_status status = pz_board_family_open(opened, &family, stop, error);
+    const pz_status status =
+        pz_board_family_open(opened, &family, pz_board_family_encoding(&family), stop, error);
     if (status == PZ_OK)
         *tables = opened;
     else
@@ -100,25 +108,24 @@ static void close_board_family(void *tables) {
     free(tables);
 }
 
-static pz_status run_prime(const pz_job *job, const void *tables, pz_isa isa, pz_unit *unit,
-                           pz_error *error) {
-    pz_board_family family;
-    PZ_TRY(read_board_family(job, &family, error));
-    const pz_board_family_cost cost = pz_board_family_measure(&family, isa);
-    if (unit->number >= cost.primes)
+static pz_status run_unit(const pz_job *job, const void *opened, pz_isa isa, pz_unit *unit,
+                          pz_error *error) {
+    (void)job;
+    const pz_board_family_tables *tables = opened;
+    if (unit->number >= tables->units)
         return PZ_FAIL(error, PZ_FAILED, "a knights count has no unit %" PRIu64, unit->number);
-    uint32_t *residues = pz_xcalloc(cost.residues, sizeof *residues);
+    uint32_t *residues = pz_xcalloc(tables->residues, sizeof *residues);
     const pz_status status = pz_board_family_run(tables, (uint32_t)unit->number, isa, unit->stop,
                                                  unit->progress, residues, error);
-    for (size_t i = 0; i < cost.residues; i++)
+    for (size_t i = 0; i < tables->residues; i++)
         residues[i] = htole32(residues[i]);
     if (status == PZ_OK)
-        pz_buffer_append(&unit->result, residues, cost.residues * sizeof *residues);
+        pz_buffer_append(&unit->result, residues, tables->residues * sizeof *residues);
     free(residues);
     return status;
 }
 
-static pz_status join_primes(const pz_job *job, pz_buffer *total, pz_bytes next, pz_error *error) {
+static pz_status concatenate(const pz_job *job, pz_buffer *total, pz_bytes next, pz_error *error) {
     (void)job, (void)error;
     pz_buffer_append(total, next.data, next.size);
     return PZ_OK;
@@ -126,9 +133,9 @@ static pz_status join_primes(const pz_job *job, pz_buffer *total, pz_bytes next,
 
 #define BOARD_FAMILY_KIND(kind_name)                                                               \
     {                                                                                              \
-        .name = (kind_name), .version = 1, .keeps_total = true, .describe = describe_board_family, \
-        .shape = shape_board_family, .open = open_board_family, .close = close_board_family,       \
-        .run = run_prime, .fold = join_primes,                                                     \
+        .name = (kind_name), .version = 2, .oldest_total_version = 1, .keeps_total = true,         \
+        .describe = describe_board_family, .shape = shape_board_family, .open = open_board_family, \
+        .close = close_board_family, .run = run_unit, .fold = concatenate,                         \
     }
 
 const pz_job_kind pz_knights_board_kind = BOARD_FAMILY_KIND("knights-board");
@@ -164,52 +171,49 @@ const pz_job_kind pz_knights_formula_kind = {
     .run = run_formula,
 };
 
-static pz_status open_crt(const pz_board_family *family, pz_bytes total, pz_crt **crt,
-                          pz_error *error) {
-    const pz_board_family_cost cost = pz_board_family_measure(family, PZ_ISA_SCALAR);
-    const size_t count = cost.primes * cost.residues;
-    if (total.size != count * sizeof(uint32_t))
-        return PZ_FAIL(error, PZ_FAILED, "the residues of a knights count are %zu bytes, not %zu",
-                       total.size, count * sizeof(uint32_t));
+pz_status pz_board_family_read_total(const pz_job *job, pz_bytes total, pz_crt **crt,
+                                     pz_error *error) {
+    pz_board_family family;
+    PZ_TRY(read_board_family(job, &family, error));
+    const size_t count = total.size / sizeof(uint32_t);
+    if (count == 0 || total.size % sizeof(uint32_t))
+        return PZ_FAIL(error, PZ_DISAGREES, "the residues of a knights count cannot be %zu bytes",
+                       total.size);
     uint32_t *residues = memcpy(pz_xcalloc(count, sizeof *residues), total.data, total.size);
     for (size_t i = 0; i < count; i++)
         residues[i] = le32toh(residues[i]);
-    const pz_status status = pz_crt_open(crt, family, residues, error);
+    const pz_status status = pz_crt_open(crt, &family, residues, count, error);
     free(residues);
     return status;
 }
 
-/* By the census if there is one, or else by formula. */
-static pz_status fill_in(pz_record *record, const pz_board_family *family, pz_crt *crt,
-                         mpz_t scratch, pz_error *error) {
-    const pz_case *asked = &record->key;
-    const pz_shape shape = pz_shape_of(asked->m, asked->n);
-    PZ_TRY(pz_knights_validate_count(asked, error));
-    if (crt && pz_board_family_answers(family, shape, asked->k))
-        return pz_count_text(pz_crt_count(crt, shape, (uint32_t)asked->k),
-                             &record->result.solutions, error);
-    if (!pz_formula_applies(shape, asked->k))
+/* From the family's counts if there are any, or else from a closed form. */
+static pz_status fill_in(pz_record *record, pz_crt *crt, mpz_t scratch, pz_error *error) {
+    const pz_case *key = &record->key;
+    const pz_shape shape = pz_shape_of(key->m, key->n);
+    PZ_TRY(pz_knights_validate_count(key, error));
+    if (crt && pz_board_family_answers(pz_crt_family(crt), shape, key->k))
+        return pz_count_text(pz_crt_count(crt, shape, (uint32_t)key->k), &record->result.solutions,
+                             error);
+    if (!pz_closed_form_applies(shape, key->k))
         return PZ_FAIL(error, PZ_FAILED,
-                       "%ux%u with K=%" PRIu64 " waits on a job that cannot count it", asked->m,
-                       asked->n, asked->k);
-    pz_formula_count(shape, asked->k, scratch);
+                       "%ux%u with K=%" PRIu64 " waits on a job that cannot count it", key->m,
+                       key->n, key->k);
+    pz_closed_form_count(shape, key->k, scratch);
     return pz_count_text(scratch, &record->result.solutions, error);
 }
 
 pz_status pz_knights_finish_counts(const pz_job *job, pz_bytes total, pz_record *const *records,
                                    size_t count, pz_error *error) {
-    pz_board_family family = {0};
     pz_crt *crt = NULL;
-    if (job->kind != &pz_knights_formula_kind) {
-        PZ_TRY(read_board_family(job, &family, error));
-        PZ_TRY(open_crt(&family, total, &crt, error));
-    }
+    if (pz_is_board_family_job(job))
+        PZ_TRY(pz_board_family_read_total(job, total, &crt, error));
     mpz_t scratch;
     mpz_init(scratch);
     pz_status status = PZ_OK;
     for (size_t i = 0; i < count && status == PZ_OK; i++)
         if (!records[i]->result.solutions)
-            status = fill_in(records[i], &family, crt, scratch, error);
+            status = fill_in(records[i], crt, scratch, error);
     mpz_clear(scratch);
     pz_crt_close(crt);
     return status;

@@ -1,17 +1,22 @@
-/* Which jobs count a set of cases.
+/* Chooses the jobs that count a set of cases.
  *
- * Cases with a closed formula share one job. The rest are sorted by shape and drafted width by
- * width: a pass gives every length on its way, so the boards that need one go together, and all the
- * longer ones go to the width's strip. Last, the plane takes over each draft that it answers for
- * less, and with it every draft of no greater reach. */
+ * Cases with a closed form share one job. The rest are sorted by shape and get candidate jobs width
+ * by width: a pass gives every length on its way, so the boards that need one go together, and all
+ * the longer ones go to the width's strip. Last, a plane replaces the candidates that it answers,
+ * if that saves time. A board is never added to a job that would make it wait far longer than its
+ * own job takes, so that cheap results come first. */
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "puzzles/knights/count_jobs.h"
-#include "solvers/knights/count/formula.h"
+#include "solvers/knights/count/closed_form.h"
 
 /* The most residues that one job of boards keeps. More lengths than that take another pass. */
 enum { MAX_KEPT = 1 << 20 };
+
+/* A case may share any job of up to SHORT_JOB_SECONDS, and a longer one that takes at most
+ * MAX_DELAY times as long as its own. */
+static const double SHORT_JOB_SECONDS = 3, MAX_DELAY = 16;
 
 typedef struct {
     pz_shape shape;
@@ -21,13 +26,14 @@ typedef struct {
 
 typedef struct {
     pz_board_family family;
+    double seconds;
     const entry *first, *end;
-} draft;
+} candidate;
 
 typedef struct {
-    draft *items;
+    candidate *items;
     size_t count, capacity;
-} drafts;
+} candidates;
 
 static int by_shape(const void *left, const void *right) {
     const entry *a = left, *b = right;
@@ -45,103 +51,119 @@ static uint32_t largest_k(const entry *first, const entry *end) {
     return k;
 }
 
-static void add_draft(drafts *all, pz_board_family family, const entry *first, const entry *end) {
+static bool may_share(double own_seconds, double shared_seconds) {
+    return shared_seconds <= SHORT_JOB_SECONDS || shared_seconds <= MAX_DELAY * own_seconds;
+}
+
+static candidate candidate_of(pz_board_family family, const entry *first, const entry *end) {
+    return (candidate){family, pz_board_family_price(&family).seconds, first, end};
+}
+
+static void add_candidate(candidates *all, candidate added) {
     all->items = pz_grow(all->items, all->count, &all->capacity, sizeof *all->items);
-    all->items[all->count++] = (draft){family, first, end};
+    all->items[all->count++] = added;
 }
 
-/* A reach that stops just short of the maximum takes it in, for the check against its formula. */
-static uint32_t reach_for(const entry *e) {
-    return e->k + (e->k + 1 == pz_knights_maximum(e->shape.width, e->shape.length));
+/* The job for the last board of the entries alone. A reach that stops just short of the maximum
+ * includes it, for the check against its closed form. */
+static candidate last_board(const entry *first, const entry *end) {
+    const pz_shape shape = end[-1].shape;
+    const uint32_t k = end[-1].k;
+    const uint32_t reach = k + (k + 1 == pz_knights_maximum(shape.width, shape.length));
+    const entry *start = end;
+    while (start > first && start[-1].shape.length == shape.length)
+        start--;
+    return candidate_of(
+        (pz_board_family){PZ_FAMILY_BOARDS, shape.width, shape.length, shape.length, reach}, start,
+        end);
 }
 
-static pz_board_family board_board_family(const entry *e) {
-    return (pz_board_family){PZ_FAMILY_BOARDS, e->shape.width, e->shape.length, e->shape.length,
-                             reach_for(e)};
-}
-
-/* Takes in a shorter board, unless two passes are cheaper or one would keep too much. */
-static bool take_in(pz_board_family *family, const pz_board_family *shorter) {
-    pz_board_family both = *family;
-    both.shortest = shorter->shortest;
-    both.reach = shorter->reach > family->reach ? shorter->reach : family->reach;
-    const pz_board_family_cost cost = pz_board_family_measure(&both, PZ_ISA_SCALAR);
-    if (cost.primes * cost.residues > MAX_KEPT ||
-        cost.seconds > pz_board_family_price(family) + pz_board_family_price(shorter))
+/* Adds a shorter board, unless two jobs are cheaper or one would keep too much. */
+static bool merge_board(candidate *boards, candidate shorter) {
+    pz_board_family both = boards->family;
+    both.shortest = shorter.family.shortest;
+    both.reach = shorter.family.reach > both.reach ? shorter.family.reach : both.reach;
+    const pz_board_family_cost cost = pz_board_family_price(&both);
+    if (cost.units * cost.residues > MAX_KEPT || cost.seconds > boards->seconds + shorter.seconds ||
+        !may_share(shorter.seconds, cost.seconds))
         return false;
-    *family = both;
+    *boards = (candidate){both, cost.seconds, shorter.first, boards->end};
     return true;
-}
-
-/* Drafts one job for the longest boards, and returns the first case that it takes. Going backwards
- * meets each board's largest K first. */
-static const entry *draft_boards(drafts *all, const entry *first, const entry *end) {
-    pz_board_family family = board_board_family(end - 1);
-    const entry *taken = end;
-    for (; taken > first; taken--) {
-        const pz_board_family next = board_board_family(taken - 1);
-        if (next.shortest < family.shortest && !take_in(&family, &next))
-            break;
-    }
-    add_draft(all, family, taken, end);
-    return taken;
 }
 
 static bool suits_a_strip(const entry *e) {
     return e->k <= PZ_STRIP_REACH && e->shape.length > pz_longest_chain(e->k);
 }
 
-static void draft_width(drafts *all, const entry *first, const entry *end) {
-    const entry *long_ones = end;
-    while (long_ones > first && suits_a_strip(long_ones - 1))
-        long_ones--;
-    if (long_ones < end) {
-        const uint32_t reach = largest_k(long_ones, end);
-        if (largest_k(first, long_ones) <= reach)
-            long_ones = first;
-        const pz_board_family strip = {PZ_FAMILY_STRIP, .width = first->shape.width,
-                                       .reach = reach};
-        add_draft(all, strip, long_ones, end);
+/* Takes the longest boards, if they suit a strip, and returns the end of the other entries. */
+static const entry *plan_strip(candidates *all, const entry *first, const entry *end) {
+    const entry *start = end;
+    while (start > first && suits_a_strip(start - 1))
+        start--;
+    if (start == end)
+        return end;
+    const uint32_t reach = largest_k(start, end);
+    candidate strip = candidate_of(
+        (pz_board_family){PZ_FAMILY_STRIP, first->shape.width, .reach = reach}, start, end);
+    const bool answers_all = largest_k(first, start) <= reach;
+    while (answers_all && strip.first > first) {
+        const candidate board = last_board(first, strip.first);
+        if (!may_share(board.seconds, strip.seconds))
+            break;
+        strip.first = board.first;
     }
-    while (long_ones > first)
-        long_ones = draft_boards(all, first, long_ones);
+    add_candidate(all, strip);
+    return strip.first;
 }
 
-static void draft_all(drafts *all, const entry *first, const entry *end) {
+static void plan_width(candidates *all, const entry *first, const entry *end) {
+    for (end = plan_strip(all, first, end); end > first; end = all->items[all->count - 1].first) {
+        candidate boards = last_board(first, end);
+        bool merged = true;
+        while (merged && boards.first > first)
+            merged = merge_board(&boards, last_board(first, boards.first));
+        add_candidate(all, boards);
+    }
+}
+
+static pz_board_family plane_of(uint32_t reach) {
+    return (pz_board_family){PZ_FAMILY_PLANE, .reach = reach};
+}
+
+static void plan_widths(candidates *all, const entry *first, const entry *end) {
     while (first < end && first->shape.width <= PZ_FRONTIER_MAX_WIDTH) {
         const entry *next = first;
         while (next < end && next->shape.width == first->shape.width)
             next++;
-        draft_width(all, first, next);
+        plan_width(all, first, next);
         first = next;
     }
     if (first < end)
-        add_draft(all, (pz_board_family){PZ_FAMILY_PLANE, .reach = largest_k(first, end)}, first,
-                  end);
+        add_candidate(all, candidate_of(plane_of(largest_k(first, end)), first, end));
 }
 
-/* The reach of the plane that makes the whole plan cheapest; 0 for no plane. */
-static uint32_t plane_reach(const drafts *all) {
-    double saved[PZ_PLANE_REACH + 1] = {0};
-    uint32_t min = 0;
-    for (const draft *d = all->items; d < all->items + all->count; d++) {
-        if (d->family.family_kind == PZ_FAMILY_PLANE)
-            min = d->family.reach;
-        else if (d->family.reach <= PZ_PLANE_REACH)
-            saved[d->family.reach] += pz_board_family_price(&d->family);
-    }
-    uint32_t best = 0;
-    double best_gain = 0, total = 0;
+static bool replaces(const candidate *plane, const candidate *other) {
+    return other->family.reach <= plane->family.reach && may_share(other->seconds, plane->seconds);
+}
+
+/* The plane that saves the most time, or one of reach 0. Only the reach of a candidate can be best.
+ * Boards too wide for a pass already have a plane, which another replaces like any candidate. */
+static candidate best_plane(const candidates *all) {
+    bool wanted[PZ_PLANE_REACH + 1] = {0};
+    for (const candidate *c = all->items; c < all->items + all->count; c++)
+        if (c->family.reach <= PZ_PLANE_REACH)
+            wanted[c->family.reach] = true;
+    candidate best = {0};
+    double most_saved = 0;
     for (uint32_t reach = 1; reach <= PZ_PLANE_REACH; reach++) {
-        total += saved[reach];
-        if (reach != min && (reach < min || saved[reach] == 0))
+        if (!wanted[reach])
             continue;
-        const double gain =
-            total - pz_board_family_price(&(pz_board_family){PZ_FAMILY_PLANE, .reach = reach});
-        if (reach == min || gain > best_gain) {
-            best = reach;
-            best_gain = gain;
-        }
+        const candidate plane = candidate_of(plane_of(reach), NULL, NULL);
+        double saved = -plane.seconds;
+        for (const candidate *c = all->items; c < all->items + all->count; c++)
+            saved += replaces(&plane, c) ? c->seconds : 0;
+        if (saved >= most_saved)
+            best = plane, most_saved = saved;
     }
     return best;
 }
@@ -155,32 +177,32 @@ static pz_status assign(pz_planner *planner, const pz_board_family *family, pz_r
     return status;
 }
 
-static size_t copy_records(const draft *from, pz_record **to) {
+static size_t copy_records(const candidate *from, pz_record **to) {
     for (const entry *e = from->first; e < from->end; e++)
         *to++ = e->record;
     return (size_t)(from->end - from->first);
 }
 
 /* Puts each job's records side by side in `records`, which has room for them all. */
-static pz_status assign_all(pz_planner *planner, const drafts *all, pz_record **records,
+static pz_status assign_all(pz_planner *planner, const candidates *all, pz_record **records,
                             pz_error *error) {
-    const pz_board_family plane = {PZ_FAMILY_PLANE, .reach = plane_reach(all)};
+    const candidate plane = best_plane(all), *end = all->items + all->count;
     size_t on_plane = 0;
-    for (const draft *d = all->items; d < all->items + all->count; d++)
-        if (d->family.reach <= plane.reach)
-            on_plane += copy_records(d, records + on_plane);
+    for (const candidate *c = all->items; c < end; c++)
+        if (replaces(&plane, c))
+            on_plane += copy_records(c, records + on_plane);
     pz_record **rest = records + on_plane;
-    for (const draft *d = all->items; d < all->items + all->count; d++)
-        if (d->family.reach > plane.reach)
-            rest += copy_records(d, rest);
+    for (const candidate *c = all->items; c < end; c++)
+        if (!replaces(&plane, c))
+            rest += copy_records(c, rest);
 
     if (on_plane)
-        PZ_TRY(assign(planner, &plane, records, on_plane, error));
+        PZ_TRY(assign(planner, &plane.family, records, on_plane, error));
     records += on_plane;
-    for (const draft *d = all->items; d < all->items + all->count; d++)
-        if (d->family.reach > plane.reach) {
-            PZ_TRY(assign(planner, &d->family, records, (size_t)(d->end - d->first), error));
-            records += d->end - d->first;
+    for (const candidate *c = all->items; c < end; c++)
+        if (!replaces(&plane, c)) {
+            PZ_TRY(assign(planner, &c->family, records, (size_t)(c->end - c->first), error));
+            records += c->end - c->first;
         }
     return PZ_OK;
 }
@@ -191,25 +213,24 @@ pz_status pz_knights_plan_counts(pz_record **records, size_t count, pz_planner *
         PZ_TRY(pz_knights_validate_count(&records[i]->key, error));
 
     entry *entries = pz_xcalloc(count, sizeof *entries);
-    size_t by_formula = 0, by_board_family = 0;
+    size_t closed_forms = 0, counted = 0;
     for (size_t i = 0; i < count; i++) {
-        const pz_case *asked = &records[i]->key;
-        const pz_shape shape = pz_shape_of(asked->m, asked->n);
-        if (pz_formula_applies(shape, asked->k))
-            records[by_formula++] = records[i];
+        const pz_case *key = &records[i]->key;
+        const pz_shape shape = pz_shape_of(key->m, key->n);
+        if (pz_closed_form_applies(shape, key->k))
+            records[closed_forms++] = records[i];
         else
-            entries[by_board_family++] = (entry){shape, (uint32_t)asked->k, records[i]};
+            entries[counted++] = (entry){shape, (uint32_t)key->k, records[i]};
     }
-    qsort(entries, by_board_family, sizeof *entries, by_shape);
+    qsort(entries, counted, sizeof *entries, by_shape);
 
-    drafts all = {0};
-    draft_all(&all, entries, entries + by_board_family);
-    pz_status status =
-        by_board_family ? assign_all(planner, &all, records + by_formula, error) : PZ_OK;
+    candidates all = {0};
+    plan_widths(&all, entries, entries + counted);
+    pz_status status = counted ? assign_all(planner, &all, records + closed_forms, error) : PZ_OK;
     free(all.items);
     free(entries);
     const pz_job formulas = {&pz_knights_formula_kind, {(const uint8_t *)"", 0}, 0};
-    if (status == PZ_OK && by_formula)
-        status = planner->assign(planner, &formulas, records, by_formula, error);
+    if (status == PZ_OK && closed_forms)
+        status = planner->assign(planner, &formulas, records, closed_forms, error);
     return status;
 }

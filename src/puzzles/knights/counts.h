@@ -18,11 +18,13 @@ pz_status pz_knights_plan_counts(pz_record **records, size_t count, pz_planner *
 pz_status pz_knights_finish_counts(const pz_job *job, pz_bytes total, pz_record *const *records,
                                    size_t count, pz_error *error);
 
-/* A puzzle's `check_counts`: PZ_DISAGREES if `solutions` breaks an identity that is quick to test.
- */
+/* A puzzle's `check_counts`: PZ_DISAGREES if `solutions` breaks a simple identity. */
 pz_status pz_knights_check_counts(const pz_case *key, const pz_result *result, pz_error *error);
 
-/* Counts by the plain solver. The caller frees `*solutions`, which is NULL if the case is out of
- * that solver's reach. */
+/* Counts with the reference solver. The caller frees `*solutions`, which is NULL if the case is too
+ * large for that solver. */
 pz_status pz_knights_reference_count(const pz_case *key, const pz_stop *stop, char **solutions,
                                      pz_error *error);
+
+/* A puzzle's `recheck`, by the second counter. */
+pz_status pz_knights_recheck(const pz_recheck_request *request, pz_check *checks, pz_error *error);

@@ -114,6 +114,7 @@ const pz_puzzle pz_knights_puzzle = {
     .read_answer = pz_knights_read_answer,
     .check = pz_knights_check,
     .check_counts = pz_knights_check_counts,
+    .recheck = pz_knights_recheck,
     .describe = describe,
     .write_case = write_case,
     .write_answer = pz_knights_write_answer,

@@ -46,7 +46,9 @@ static pz_status decode(const pz_rows *rows, pz_stored_job *stored, pz_error *er
     if (checksum_of(&stored->job, (uint64_t)pz_rows_integer(rows, KIND_VERSION), total) !=
         (uint64_t)pz_rows_integer(rows, CHECKSUM))
         return damaged(done ? "sum of the units" : "subject", stored, error);
-    stored->has_total = done && pz_rows_integer(rows, KIND_VERSION) == kind->version;
+    const int64_t version = pz_rows_integer(rows, KIND_VERSION);
+    const uint32_t oldest = kind->oldest_total_version ? kind->oldest_total_version : kind->version;
+    stored->has_total = done && version >= oldest && version <= kind->version;
     pz_buffer_assign(&stored->total, total);
     return PZ_OK;
 }

@@ -1,18 +1,12 @@
-/* The public face of the knights counts. */
+/* The C API for knights counts, and the limits that the program shares with it. */
 #include "solvers/knights/count/api.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "solvers/knights/count/closed_form.h"
 #include "solvers/knights/count/crt.h"
-#include "solvers/knights/count/formula.h"
 #include "solvers/knights/rules.h"
-
-enum {
-    K_ON_ANY_BOARD = 10,
-    NARROW_SIDE = 12, /* up to PZ_STRIP_REACH knights, or PZ_MAX_CELLS cells */
-    WIDE_BOARD_CELLS = 400,
-};
 
 #define PAST_THE_LIMIT "%ux%u with K=%" PRIu64 " is past the limit for knights counts: "
 #define OR_THE_MAXIMUM " (or at least its maximum, %" PRIu64 ")"
@@ -23,26 +17,18 @@ pz_status pz_count_validate(uint32_t m, uint32_t n, uint64_t k, pz_error *error)
     if (shape.length > PZ_MAX_SIDE)
         return PZ_FAIL(error, PZ_BAD_INPUT, PAST_THE_LIMIT "a side may be at most 1,000,000", m, n,
                        k);
-    if (k <= K_ON_ANY_BOARD || k >= maximum)
+    if (k <= PZ_PLANE_REACH || k >= maximum)
         return PZ_OK;
-    if (shape.width <= NARROW_SIDE) {
-        if (k <= PZ_STRIP_REACH || pz_shape_cells(shape) <= PZ_MAX_CELLS)
-            return PZ_OK;
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       PAST_THE_LIMIT "on a board of more than 2,500 cells whose shorter side is "
-                                      "up to 12, K must be at most 50" OR_THE_MAXIMUM,
-                       m, n, k, maximum);
-    }
     if (shape.width > PZ_FRONTIER_MAX_WIDTH)
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       PAST_THE_LIMIT "on a board whose shorter side is above 18, K must be at "
-                                      "most 10" OR_THE_MAXIMUM,
+                       PAST_THE_LIMIT "on a board whose shorter side is above 22, K must be at "
+                                      "most 15" OR_THE_MAXIMUM,
                        m, n, k, maximum);
-    if (pz_shape_cells(shape) <= WIDE_BOARD_CELLS)
+    if (k <= PZ_STRIP_REACH || pz_shape_cells(shape) <= PZ_MAX_CELLS)
         return PZ_OK;
     return PZ_FAIL(error, PZ_BAD_INPUT,
-                   PAST_THE_LIMIT "on a board of more than 400 cells whose shorter side is above "
-                                  "12, K must be at most 10" OR_THE_MAXIMUM,
+                   PAST_THE_LIMIT "on a board of more than 10,000 cells, K must be at most "
+                                  "50" OR_THE_MAXIMUM,
                    m, n, k, maximum);
 }
 
@@ -54,26 +40,26 @@ pz_status pz_count_text(const mpz_t count, char **text, pz_error *error) {
     return PZ_OK;
 }
 
-/* Runs the census that the largest K without a formula needs, if there is such a K. */
+/* Counts the family that the largest K without a closed form needs, if there is such a K. */
 static pz_status crt_for_range(pz_shape shape, uint64_t first, uint64_t last, pz_crt **crt,
                                pz_error *error) {
-    while (last > first && pz_formula_applies(shape, last))
+    while (last > first && pz_closed_form_applies(shape, last))
         last--;
-    if (pz_formula_applies(shape, last))
+    if (pz_closed_form_applies(shape, last))
         return PZ_OK;
     pz_isa isa;
     PZ_TRY(pz_isa_choose(&isa, error));
     const pz_board_family family = pz_board_family_for(shape, (uint32_t)last);
-    return pz_crt_compute(crt, &family, isa, error);
+    return pz_crt_compute(crt, &family, pz_board_family_encoding(&family), isa, error);
 }
 
 static pz_status write_count(pz_crt *crt, pz_shape shape, uint64_t k, char **text,
                              pz_error *error) {
-    if (!pz_formula_applies(shape, k))
+    if (!pz_closed_form_applies(shape, k))
         return pz_count_text(pz_crt_count(crt, shape, (uint32_t)k), text, error);
     mpz_t count;
     mpz_init(count);
-    pz_formula_count(shape, k, count);
+    pz_closed_form_count(shape, k, count);
     const pz_status status = pz_count_text(count, text, error);
     mpz_clear(count);
     return status;

@@ -1,14 +1,20 @@
 #include "solvers/knights/count/board_family.h"
 
-#include "solvers/knights/count/residues.h"
+#include <assert.h>
+
+#include "solvers/knights/count/bound.h"
+
+/* A table up to the first size stays in cache. Above the second, its memory counts as a cost. */
+#define SMALL_TABLE_BYTES (UINT64_C(4) << 20)
+#define LARGE_TABLE_BYTES (UINT64_C(1) << 30)
 
 bool pz_board_family_valid(const pz_board_family *family) {
     const bool narrow = family->width >= 2 && family->width <= PZ_FRONTIER_MAX_WIDTH;
     if (family->reach < 1)
         return false;
-    if (family->family_kind == PZ_FAMILY_PLANE)
+    if (family->kind == PZ_FAMILY_PLANE)
         return family->reach <= PZ_PLANE_REACH;
-    if (family->family_kind == PZ_FAMILY_STRIP)
+    if (family->kind == PZ_FAMILY_STRIP)
         return narrow && family->reach <= PZ_STRIP_REACH;
     return narrow && family->width <= family->shortest && family->shortest <= family->longest &&
            family->longest <= PZ_MAX_CELLS / family->width && family->reach <= PZ_MAX_CELLS;
@@ -17,10 +23,10 @@ bool pz_board_family_valid(const pz_board_family *family) {
 bool pz_board_family_answers(const pz_board_family *family, pz_shape shape, uint64_t k) {
     if (k > family->reach || k > pz_knights_maximum(shape.width, shape.length) || !shape.width)
         return false;
-    if (family->family_kind == PZ_FAMILY_PLANE)
+    if (family->kind == PZ_FAMILY_PLANE)
         return true;
     return shape.width == family->width &&
-           (family->family_kind == PZ_FAMILY_STRIP ||
+           (family->kind == PZ_FAMILY_STRIP ||
             (shape.length >= family->shortest && shape.length <= family->longest));
 }
 
@@ -35,7 +41,7 @@ pz_board_family pz_board_family_for(pz_shape shape, uint32_t k) {
          next++)
         if (pz_board_family_valid(next) &&
             (!pz_board_family_valid(best) ||
-             pz_board_family_price(next) < pz_board_family_price(best)))
+             pz_board_family_price(next).seconds < pz_board_family_price(best).seconds))
             best = next;
     return *best;
 }
@@ -53,40 +59,87 @@ static uint32_t plane_passes(uint32_t reach, pz_pass *passes) {
 
 uint32_t pz_board_family_passes(const pz_board_family *family,
                                 pz_pass passes[PZ_FRONTIER_MAX_WIDTH]) {
-    if (family->family_kind == PZ_FAMILY_PLANE)
+    if (family->kind == PZ_FAMILY_PLANE)
         return plane_passes(family->reach, passes);
-    if (family->family_kind == PZ_FAMILY_STRIP)
+    if (family->kind == PZ_FAMILY_STRIP)
         passes[0] = (pz_pass){family->width, 1, pz_longest_chain(family->reach), family->reach};
     else
         passes[0] = (pz_pass){family->width, family->shortest, family->longest, family->reach};
     return 1;
 }
 
-pz_board_family_cost pz_board_family_measure(const pz_board_family *family, pz_isa isa) {
+static uint32_t primes_for(const pz_pass *pass) {
+    return pz_primes_needed(pz_count_bits(pass->width, pass->longest, pass->reach));
+}
+
+static uint64_t decode_work(const pz_pass *pass, const pz_remainder_layout *layout) {
+    return (pass->longest - pass->shortest + 1) * pz_remainders_decode_work(layout);
+}
+
+/* Work times memory, where all tables below LARGE_TABLE_BYTES count as that size. */
+static unsigned __int128 weighted_work(const pz_pass *pass, pz_encoding encoding, uint64_t units,
+                                       uint64_t other_work) {
+    const uint64_t bytes = pz_pass_bytes(pass, encoding);
+    const unsigned __int128 lines = (unsigned __int128)units * pz_pass_lines(pass, encoding);
+    return (lines * pz_frontier_measure(pass->width).steps + other_work) *
+           (bytes > LARGE_TABLE_BYTES ? bytes : LARGE_TABLE_BYTES);
+}
+
+/* Coefficients can stop at the reach, but take memory in proportion to it. Remainders take one line
+ * a state, but must cover every K. Long polynomials make groups outgrow the cache, so a line of
+ * coefficients counts as one and a half. */
+pz_encoding pz_board_family_encoding(const pz_board_family *family) {
+    pz_pass passes[PZ_FRONTIER_MAX_WIDTH];
+    if (pz_board_family_passes(family, passes) > 1 || family->reach < PZ_LINE_TERMS ||
+        pz_pass_bytes(passes, PZ_COEFFICIENTS) <= SMALL_TABLE_BYTES)
+        return PZ_COEFFICIENTS;
+    pz_remainder_layout layout;
+    pz_remainder_layout_init(&layout, passes->width, passes->longest);
+    return 2 * weighted_work(passes, PZ_REMAINDERS, layout.units, decode_work(passes, &layout)) <
+                   3 * weighted_work(passes, PZ_COEFFICIENTS, primes_for(passes), 0)
+               ? PZ_REMAINDERS
+               : PZ_COEFFICIENTS;
+}
+
+pz_board_family_cost pz_board_family_measure(const pz_board_family *family, pz_encoding encoding,
+                                             pz_isa isa) {
     pz_pass passes[PZ_FRONTIER_MAX_WIDTH];
     const uint32_t count = pz_board_family_passes(family, passes);
+    assert(count == 1 || encoding == PZ_COEFFICIENTS);
     pz_board_family_cost cost = {0};
-    double run_seconds = 0;
+    double unit_seconds = 0;
     for (const pz_pass *pass = passes; pass < passes + count; pass++) {
-        const uint64_t bytes = pz_pass_bytes(pass);
-        cost.run_bytes = bytes > cost.run_bytes ? bytes : cost.run_bytes;
-        cost.residues += pz_pass_counts(pass);
+        const uint64_t bytes = pz_pass_bytes(pass, encoding);
+        cost.unit_bytes = bytes > cost.unit_bytes ? bytes : cost.unit_bytes;
+        cost.residues += pz_pass_residues(pass, encoding);
         cost.table_bytes += pz_frontier_bytes(pass->width);
         cost.seconds += pz_frontier_seconds(pass->width);
-        run_seconds += pz_pass_seconds(pass, isa);
-        const uint32_t bits = pz_count_bits(pass->width, pass->longest, pass->reach);
-        cost.primes = pz_primes_needed(bits) > cost.primes ? pz_primes_needed(bits) : cost.primes;
+        unit_seconds += pz_pass_seconds(pass, encoding, isa);
+        const uint32_t primes = encoding == PZ_COEFFICIENTS ? primes_for(pass) : 0;
+        cost.units = primes > cost.units ? primes : cost.units;
     }
-    cost.seconds += cost.primes * run_seconds;
+    if (encoding == PZ_REMAINDERS) {
+        pz_remainder_layout layout;
+        pz_remainder_layout_init(&layout, passes->width, passes->longest);
+        cost.units = layout.units;
+        cost.seconds += 1.5e-9 * (double)decode_work(passes, &layout);
+    }
+    cost.seconds += cost.units * unit_seconds;
     return cost;
 }
 
 pz_status pz_board_family_open(pz_board_family_tables *tables, const pz_board_family *family,
-                               const pz_stop *stop, pz_error *error) {
-    *tables = (pz_board_family_tables){0};
-    tables->count = pz_board_family_passes(family, tables->passes);
+                               pz_encoding encoding, const pz_stop *stop, pz_error *error) {
+    const pz_board_family_cost cost = pz_board_family_measure(family, encoding, PZ_ISA_SCALAR);
+    *tables = (pz_board_family_tables){encoding, cost.units, .residues = cost.residues};
+    tables->pass_count = pz_board_family_passes(family, tables->passes);
+    if (encoding == PZ_REMAINDERS)
+        pz_remainder_layout_init(&tables->layout, tables->passes->width, tables->passes->longest);
+    else
+        pz_first_primes(tables->primes, tables->units);
+    /* The widest comes first, so that its temporary memory is not on top of the other tables. */
     pz_status status = PZ_OK;
-    for (uint32_t i = 0; i < tables->count && status == PZ_OK; i++)
+    for (uint32_t i = tables->pass_count; i-- > 0 && status == PZ_OK;)
         status = pz_frontier_build(&tables->frontiers[i], tables->passes[i].width, stop, error);
     if (status != PZ_OK)
         pz_board_family_close(tables);
@@ -94,21 +147,28 @@ pz_status pz_board_family_open(pz_board_family_tables *tables, const pz_board_fa
 }
 
 void pz_board_family_close(pz_board_family_tables *tables) {
-    for (uint32_t i = 0; i < tables->count; i++)
+    for (uint32_t i = 0; i < tables->pass_count; i++)
         pz_frontier_free(&tables->frontiers[i]);
 }
 
-pz_status pz_board_family_run(const pz_board_family_tables *tables, uint32_t prime_number,
-                              pz_isa isa, const pz_stop *stop, pz_progress *progress,
-                              uint32_t *residues, pz_error *error) {
-    const uint32_t prime = pz_prime(prime_number);
-    if (tables->count > 1) /* it would start again with each pass */
-        progress = NULL;
-    for (uint32_t i = 0; i < tables->count; i++) {
+pz_status pz_board_family_run(const pz_board_family_tables *tables, uint32_t unit, pz_isa isa,
+                              const pz_stop *stop, pz_progress *progress, uint32_t *residues,
+                              pz_error *error) {
+    assert(unit < tables->units);
+    pz_pass_options options = {.isa = isa, .stop = stop, .progress = progress};
+    if (tables->encoding == PZ_REMAINDERS)
+        options.ring.moduli = pz_remainder_moduli(&tables->layout, unit);
+    else
+        options.ring.prime = tables->primes[unit];
+    double seconds = 0;
+    for (uint32_t i = 0; i < tables->pass_count; i++)
+        seconds += pz_pass_seconds(&tables->passes[i], tables->encoding, isa);
+    pz_progress_begin(progress);
+    for (uint32_t i = 0; i < tables->pass_count; i++) {
         const pz_pass *pass = &tables->passes[i];
-        PZ_TRY(
-            pz_pass_run(pass, &tables->frontiers[i], prime, isa, stop, progress, residues, error));
-        residues += pz_pass_counts(pass);
+        options.share = pz_pass_seconds(pass, tables->encoding, isa) / seconds;
+        PZ_TRY(pz_pass_run(pass, &tables->frontiers[i], &options, residues, error));
+        residues += pz_pass_residues(pass, tables->encoding);
     }
     return PZ_OK;
 }

@@ -1,18 +1,22 @@
-/* The exact counts that a census's residues hold. */
+/* The exact counts of a board family, recovered from the residues of all its units. */
 #pragma once
 
 #include "solvers/knights/count/board_family.h"
 
 typedef struct pz_crt pz_crt;
 
-/* Takes the residues of each prime in turn. Fails with PZ_FAILED if any count disagrees with the
- * spare prime or with a closed formula. */
+/* Takes the residues of each unit in turn, in either encoding. Fails with PZ_DISAGREES if there are
+ * too few or too many, or if any count disagrees with a spare modulus or with a closed form. */
 pz_status pz_crt_open(pz_crt **crt, const pz_board_family *family, const uint32_t *residues,
-                      pz_error *error);
-void pz_crt_close(pz_crt *crt); /* may be NULL */
+                      size_t count, pz_error *error);
+void pz_crt_close(pz_crt *crt); /* NULL is allowed */
 
-/* For a case that the census answers. Valid until the next call. */
+/* The boards that it answers. Remainders give every K of a board, whatever reach was asked for. */
+const pz_board_family *pz_crt_family(const pz_crt *crt);
+
+/* For a case that the family answers. Valid until the next call. */
 mpz_srcptr pz_crt_count(pz_crt *crt, pz_shape shape, uint32_t k);
 
-/* Runs a whole census on the calling thread, and opens its ledger. */
-pz_status pz_crt_compute(pz_crt **crt, const pz_board_family *family, pz_isa isa, pz_error *error);
+/* Runs all of a family's units on the calling thread, and opens the result. */
+pz_status pz_crt_compute(pz_crt **crt, const pz_board_family *family, pz_encoding encoding,
+                         pz_isa isa, pz_error *error);

@@ -1,18 +1,34 @@
 /* A board's polynomial P has the count for K knights at x^K. The term x^K of log P is a sum over
- * the sets of up to K cells that are chained by attacks, with a weight that does not depend on
- * where the set lies. An m by n board has (m - a + 1)(n - b + 1) places for a set that spans a rows
- * and b columns, and a chain spans at most 2K - 1 of either. So from 2K - 2 on, that term is linear
- * in each side, and a few small boards give all the others exactly.
+ * the sets of up to K cells that are connected by attacks (chains), with a weight that does not
+ * depend on where the set lies. An m by n board has (m - a + 1)(n - b + 1) places for a set that
+ * spans a rows and b columns, and a chain spans at most 2K - 1 of either. So from 2K - 2 on, that
+ * term is linear in each side, and a few small boards give all the others exactly.
  *
- * Better still, a chain has a + b <= 3K - 1, and the second difference of the term along both sides
+ * A chain also has a + b <= 3K - 1, and the second difference of the term along both sides
  * is the weight of the sets that span exactly a by b. Beyond that diagonal it is zero, which fills
  * in the rest of the small boards: K = 10 needs no board wider than 14.
  *
  * Here a "log" is the series x P'/P, whose terms are integers, K times those of log P. Newton's
- * identity leads both ways:  K * count[K] = the sum of log[i] * count[K - i], for i from 1 to K. */
+ * identity converts both ways:  K * count[K] = the sum of log[i] * count[K - i], for i from 1 to K.
+ */
 #include "solvers/knights/count/extrapolate.h"
 
-#include <stdlib.h>
+#include <assert.h>
+
+#include "solvers/knights/count/numbers.h"
+
+struct pz_extrapolation {
+    uint32_t reach;
+    uint32_t width; /* of a strip; 0 for a plane */
+    uint32_t side;  /* the longest that is kept */
+    mpz_t *logs;    /* of each kept board, for K from 0 to `reach`; then `log` and `counts` */
+    size_t number_count;
+
+    /* The board of the last call, because cases come in runs of one board. */
+    pz_shape shape;
+    uint32_t known; /* how many of its counts, from K = 0 */
+    mpz_t *log, *counts;
+};
 
 /* Indexed by K. A strip keeps one width, whatever `m` is. A side of 0 has the log 0. */
 static mpz_t *log_at(const pz_extrapolation *self, uint32_t m, uint32_t n) {
@@ -56,34 +72,36 @@ static void take_logs(const pz_extrapolation *self, const pz_board_family *famil
                 fill_in(self, m, n);
 }
 
-pz_status pz_extrapolation_init(pz_extrapolation *self, const pz_board_family *family,
+pz_status pz_extrapolation_open(pz_extrapolation **extrapolation, const pz_board_family *family,
                                 mpz_t *counts, pz_error *error) {
-    *self = (pz_extrapolation){.reach = family->reach, .width = family->width};
-    self->side = pz_longest_chain(self->reach);
-    const size_t sides = (size_t)self->side + 1;
-    self->log_count = (self->width ? sides : sides * sides) * (self->reach + 1);
-    self->logs = calloc(self->log_count, sizeof *self->logs);
-    if (!self->logs)
+    assert(family->kind != PZ_FAMILY_BOARDS);
+    pz_extrapolation *self = calloc(1, sizeof *self);
+    if (!self)
         return PZ_FAIL(error, PZ_FAILED, "out of memory");
-    for (size_t i = 0; i < self->log_count; i++)
-        mpz_init(self->logs[i]);
-    for (uint32_t k = 0; k <= self->reach; k++)
-        mpz_inits(self->log[k], self->counts[k], NULL);
+    *self =
+        (pz_extrapolation){family->reach, family->width, .side = pz_longest_chain(family->reach)};
+    const size_t sides = (size_t)self->side + 1, terms = (size_t)self->reach + 1;
+    const size_t boards = self->width ? sides : sides * sides;
+    self->number_count = (boards + 2) * terms;
+    if (pz_numbers_new(&self->logs, self->number_count, error) != PZ_OK) {
+        free(self);
+        return PZ_FAILED;
+    }
+    self->log = self->logs + boards * terms;
+    self->counts = self->log + terms;
     mpz_set_ui(self->counts[0], 1);
     take_logs(self, family, counts);
+    *extrapolation = self;
     return PZ_OK;
 }
 
-void pz_extrapolation_clear(pz_extrapolation *self) {
-    for (size_t i = 0; i < self->log_count; i++)
-        mpz_clear(self->logs[i]);
-    for (uint32_t k = 0; k <= self->reach; k++)
-        mpz_clears(self->log[k], self->counts[k], NULL);
-    free(self->logs);
+void pz_extrapolation_close(pz_extrapolation *self) {
+    if (self)
+        pz_numbers_free(self->logs, self->number_count);
+    free(self);
 }
 
-/* A side that is `beyond` past the last kept one is beyond + 1 times that, less `beyond` times the
- * one before. */
+/* Linear extrapolation along each side, from its two largest kept sizes. */
 static void extend_log(pz_extrapolation *self, uint32_t k) {
     const uint32_t m = self->shape.width < self->side ? self->shape.width : self->side;
     const uint32_t n = self->shape.length < self->side ? self->shape.length : self->side;

@@ -1,68 +1,81 @@
-/* The bits of a frontier: which cells of the next three rows can no longer take a knight. */
+/* The bit layout of a frontier: the cells of the next rows that can no longer take a knight.
+ *
+ * A row is filled in two halves, each of which is every other column. A mask has one bit for each
+ * column of a half, and a pz_masks packs up to four masks into one word. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
-/* Bit row * PZ_ROW_BITS + column is set for a cell that is attacked or decided. Row 0 is the one
- * being filled. Between rows it is a state, and row 2 is still clear. */
-typedef uint64_t pz_closed;
+typedef uint64_t pz_masks;
 
-enum { PZ_ROW_BITS = 20 };
+enum { PZ_MASK_BITS = 16 };
 
-static inline uint32_t pz_all_columns(uint32_t width) {
-    return (1u << width) - 1;
+/* The masks of a state, which is the frontier before a half is filled: the half's own columns in
+ * this row and the next, and two masks that its knights cannot change. Before the first half, those
+ * two are the second half's columns in this row and the next. Before the second half, they are the
+ * first half's columns in the next row and the second half's in the row after it. */
+enum { PZ_THIS_ROW, PZ_NEXT_ROW, PZ_FIXED_NEAR, PZ_FIXED_FAR };
+
+/* While a half is filled, the fixed masks are set aside. The third mask then holds the other
+ * half's columns two rows down. */
+enum { PZ_ROW_AFTER = 2 };
+
+typedef struct {
+    bool odd;                 /* whether its columns are 1, 3, 5, ... */
+    uint32_t columns, others; /* masks of all its columns, and of all the other half's */
+} pz_half;
+
+static inline pz_masks pz_masks_of(uint64_t first, uint64_t second, uint64_t third,
+                                   uint64_t fourth) {
+    return first | second << PZ_MASK_BITS | third << 2 * PZ_MASK_BITS | fourth << 3 * PZ_MASK_BITS;
 }
 
-static inline uint32_t pz_closed_row(pz_closed closed, uint32_t row) {
-    return (uint32_t)(closed >> row * PZ_ROW_BITS) & pz_all_columns(PZ_ROW_BITS);
+static inline uint32_t pz_mask(pz_masks masks, uint32_t number) {
+    return (uint16_t)(masks >> number * PZ_MASK_BITS);
 }
 
-static inline uint32_t pz_open_columns(pz_closed closed, uint32_t width) {
-    return ~(uint32_t)closed & pz_all_columns(width);
+/* The last column belongs to the second half, because that gives the fewest steps. */
+static inline pz_half pz_half_of(uint32_t width, bool second) {
+    const uint32_t first_columns = (1u << width / 2) - 1;
+    const uint32_t second_columns = (1u << (width + 1) / 2) - 1;
+    return second ? (pz_half){width % 2 == 0, second_columns, first_columns}
+                  : (pz_half){width % 2 == 1, first_columns, second_columns};
 }
 
-static inline pz_closed pz_attacks_below(uint32_t column, uint32_t width) {
-    const uint32_t knight = 1u << column;
-    const pz_closed next = (knight << 2 | knight >> 2) & pz_all_columns(width);
-    const pz_closed after = (knight << 1 | knight >> 1) & pz_all_columns(width);
-    return next << PZ_ROW_BITS | after << 2 * PZ_ROW_BITS;
+/* The cells that a knight attacks in the two rows below it. `cell` is a mask of one bit. */
+static inline pz_masks pz_attacks_below(uint32_t cell, pz_half half) {
+    const uint32_t next = (cell << 1 | cell >> 1) & half.columns;
+    const uint32_t after = (cell | (half.odd ? cell << 1 : cell >> 1)) & half.others;
+    return pz_masks_of(0, next, after, 0);
 }
 
-/* Every other column. Leaving the last column to the second half makes the fewest steps. */
-static inline uint32_t pz_first_half(uint32_t width) {
-    return (width % 2 ? 0xaaaaaaaa : 0x55555555) & pz_all_columns(width);
+/* The state that follows a filled half, given the state that its fixed masks come from. */
+static inline pz_masks pz_state_after(pz_masks filled, pz_masks before, bool second) {
+    const uint32_t near = pz_mask(before, PZ_FIXED_NEAR), far = pz_mask(before, PZ_FIXED_FAR);
+    const uint32_t next = pz_mask(filled, PZ_NEXT_ROW), after = pz_mask(filled, PZ_ROW_AFTER);
+    return second ? pz_masks_of(near, after, next, far) : pz_masks_of(near, far, next, after);
 }
 
-static inline uint32_t pz_second_half(uint32_t width) {
-    return pz_all_columns(width) ^ pz_first_half(width);
-}
-
-/* The bits that knights on `half` cannot change, folded into width + 1 bits. Nothing is lost: in
- * the first half row 2 has none of them set, and in the second half row 0 has all. */
-static inline uint32_t pz_group_of(pz_closed closed, uint32_t half, uint32_t width) {
-    const uint32_t others = pz_all_columns(width) ^ half;
-    return (pz_closed_row(closed, 0) & others) << 1 ^ (pz_closed_row(closed, 1) & others) ^
-           (pz_closed_row(closed, 2) & half);
-}
-
-static inline pz_closed pz_mirror_state(pz_closed state, uint32_t width) {
-    uint64_t bits = __builtin_bswap64(state);
+/* For a state between rows. The mirror swaps the two halves if the width is even. */
+static inline pz_masks pz_mirror_state(pz_masks state, uint32_t width) {
+    uint64_t bits = (state & 0x00ff00ff00ff00ff) << 8 | (state >> 8 & 0x00ff00ff00ff00ff);
     bits = (bits & 0x0f0f0f0f0f0f0f0f) << 4 | (bits >> 4 & 0x0f0f0f0f0f0f0f0f);
     bits = (bits & 0x3333333333333333) << 2 | (bits >> 2 & 0x3333333333333333);
     bits = (bits & 0x5555555555555555) << 1 | (bits >> 1 & 0x5555555555555555);
-    const pz_closed next = bits >> (64 - PZ_ROW_BITS - width) & pz_all_columns(width);
-    return bits >> (64 - width) | next << PZ_ROW_BITS;
+    const uint64_t first = (bits & UINT32_MAX) >> (PZ_MASK_BITS - width / 2);
+    const uint64_t second = bits >> 32 >> (PZ_MASK_BITS - (width + 1) / 2);
+    return width % 2 ? first | second << 32 : second | first << 32;
 }
 
-/* The state that a finished row leaves, or its mirror image. The column that is filled last decides
- * which, so that the kept states share their nodes and the steps are halved like the states. */
-static inline pz_closed pz_state_below(pz_closed closed, uint32_t width) {
-    const pz_closed state = closed >> PZ_ROW_BITS, image = pz_mirror_state(state, width);
-    const pz_closed unlike = state ^ image;
-    if (!unlike)
+/* A state between rows or its mirror image, whichever is kept. The column that is filled last
+ * decides, so that the kept states share their nodes and the steps are halved like the states. */
+static inline pz_masks pz_canonical_state(pz_masks state, uint32_t width) {
+    const pz_masks image = pz_mirror_state(state, width), differences = state ^ image;
+    if (!differences)
         return state;
-    const uint32_t columns = pz_closed_row(unlike, 0) | pz_closed_row(unlike, 1);
-    const uint32_t late = columns & pz_second_half(width);
-    const pz_closed top = 1u << (31 - __builtin_clz(late ? late : columns));
-    return state & (unlike & top ? top : top << PZ_ROW_BITS) ? image : state;
+    const uint32_t row = differences >> 32 ? PZ_FIXED_NEAR : PZ_THIS_ROW;
+    const uint32_t columns = pz_mask(differences, row) | pz_mask(differences, row + 1);
+    const pz_masks last = (pz_masks)1 << (31 - __builtin_clz(columns)) << row * PZ_MASK_BITS;
+    return state & (differences & last ? last : last << PZ_MASK_BITS) ? image : state;
 }

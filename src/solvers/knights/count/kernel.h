@@ -1,23 +1,44 @@
-/* The kernels that run a frontier's steps. */
+/* The kernels that run a frontier's groups, and the two forms of polynomial that they work on. */
 #pragma once
 
 #include "solvers/knights/count/frontier.h"
 
-enum { PZ_LINE_TERMS = 16 }; /* a cache line, and the widest vector */
+enum { PZ_LINE_TERMS = 16, PZ_LINE_MODULI = 16 };
 
-/* Polynomials modulo a prime below 2^31, lowest term first. A kernel rounds `terms` up to whole
- * lines, for which the stride leaves room. */
+/* A cache line of a table. */
+typedef union {
+    /* Coefficients modulo one prime below 2^31, lowest first. A polynomial may take many lines. */
+    _Alignas(64) uint32_t terms[PZ_LINE_TERMS];
+
+    /* A whole polynomial modulo each of 16 moduli. Its remainder is even + odd * x. */
+    struct {
+        uint16_t even[PZ_LINE_MODULI], odd[PZ_LINE_MODULI];
+    };
+} pz_cache_line;
+
+/* Modulus i is the polynomial x^2 - points[i] together with primes[i], which is below 2^15. */
 typedef struct {
-    uint32_t *table;
-    uint32_t *place; /* of each slot in the table */
-    size_t stride;
-    uint32_t terms, prime;
-} pz_polynomials;
+    uint16_t primes[PZ_LINE_MODULI], points[PZ_LINE_MODULI];
+} pz_moduli;
 
-static inline uint32_t *pz_polynomial(const pz_polynomials *slots, uint32_t slot) {
-    return slots->table + slots->place[slot] * slots->stride;
-}
+/* What one pass computes in. */
+typedef struct {
+    uint32_t prime;   /* for coefficients; 0 for remainders */
+    pz_moduli moduli; /* for remainders */
+} pz_ring;
 
-typedef void pz_steps_kernel(const pz_polynomials *slots, const pz_step *steps, size_t count);
+/* A position in a half program and in its tables. A kernel moves it past the groups that it runs.
+ */
+typedef struct {
+    const pz_group *group;
+    const pz_step *step;
+    const uint32_t *source;
+    const pz_cache_line *input;
+    pz_cache_line *output;
+    size_t input_lines,
+        output_lines; /* of each polynomial; the input has no more than the output */
+} pz_kernel_cursor;
 
-pz_steps_kernel pz_run_steps_scalar, pz_run_steps_neon, pz_run_steps_avx2, pz_run_steps_avx512;
+typedef void pz_groups_kernel(pz_kernel_cursor *cursor, size_t groups, const pz_ring *ring);
+
+pz_groups_kernel pz_run_groups_scalar, pz_run_groups_neon, pz_run_groups_avx2, pz_run_groups_avx512;

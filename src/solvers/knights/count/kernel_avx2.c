@@ -1,35 +1,37 @@
-/* The steps kernel for AVX2. */
+/* The knights count kernel for AVX2. */
 #include <immintrin.h>
 #include <stdint.h>
 
-typedef __m256i lanes;
-enum { LANES = 8 };
+#include "solvers/knights/count/kernel_shorts_avx2.h"
 
-static inline lanes splat(uint32_t word) {
+typedef __m256i words;
+
+static inline words splat_words(uint32_t word) {
     return _mm256_set1_epi32((int32_t)word);
 }
 
-static inline lanes load(const uint32_t *terms) {
-    return _mm256_loadu_si256((const lanes *)terms);
+static inline words load_words(const uint32_t *terms) {
+    return _mm256_loadu_si256((const words *)terms);
 }
 
-static inline void store(uint32_t *terms, lanes words) {
-    _mm256_storeu_si256((lanes *)terms, words);
+static inline void store_words(uint32_t *terms, words lanes) {
+    _mm256_storeu_si256((words *)terms, lanes);
 }
 
-static inline lanes load_raised(const uint32_t *terms) {
-    const lanes up = _mm256_setr_epi32(0, 0, 1, 2, 3, 4, 5, 6);
-    return _mm256_blend_epi32(_mm256_permutevar8x32_epi32(load(terms), up), splat(0), 1);
+static inline words load_shifted(const uint32_t *terms) {
+    const words up = _mm256_setr_epi32(0, 0, 1, 2, 3, 4, 5, 6);
+    return _mm256_blend_epi32(_mm256_permutevar8x32_epi32(load_words(terms), up), splat_words(0),
+                              1);
 }
 
-/* Taking the prime from a sum that is below it wraps around, and loses the comparison. */
-static inline lanes add_modulo(lanes a, lanes b, lanes prime) {
-    const lanes sum = _mm256_add_epi32(a, b);
+/* Subtracting the prime from a smaller sum wraps around, so the minimum is the residue. */
+static inline words add_words(words a, words b, words prime) {
+    const words sum = _mm256_add_epi32(a, b);
     return _mm256_min_epu32(sum, _mm256_sub_epi32(sum, prime));
 }
 
 #include "solvers/knights/count/kernel_template.h"
 
-void pz_run_steps_avx2(const pz_polynomials *slots, const pz_step *steps, size_t count) {
-    run_steps(slots, steps, count);
+void pz_run_groups_avx2(pz_kernel_cursor *cursor, size_t groups, const pz_ring *ring) {
+    run_groups(cursor, groups, ring);
 }

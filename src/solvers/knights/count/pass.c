@@ -1,18 +1,21 @@
 /* Runs a frontier's programs, one for each row, from the bottom of the board to the top.
  *
- * After each row the polynomial of the empty state counts the board so far, so one pass gives
- * every length. Polynomials never move: between rows only the slots' names change. They are as
- * long as the rows so far have room for knights, which on average halves the work. */
+ * After each row the polynomial of the empty state counts the board so far, so one pass gives every
+ * length. A row goes from the table of states to the table of half states and back. Coefficients
+ * take only as many lines as the rows so far have room for knights, which halves the work. */
 #include "solvers/knights/count/pass.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "solvers/knights/count/kernel.h"
 #include "solvers/knights/maximum.h"
 
-enum { TERMS_BETWEEN_STOPS = 1 << 21 }; /* milliseconds, even if every page is new */
+enum {
+    LINES_BETWEEN_STOPS = 1 << 18, /* milliseconds, even if every page is new */
+    PAGE_LINES = 4096 / sizeof(pz_cache_line),
+};
 
 uint32_t pz_pass_terms(const pz_pass *pass, uint32_t length) {
     const uint64_t maximum = pz_knights_maximum(pass->width, length);
@@ -26,132 +29,170 @@ size_t pz_pass_counts(const pz_pass *pass) {
     return counts;
 }
 
-static size_t stride_of(const pz_pass *pass) {
-    const size_t terms = pz_pass_terms(pass, pass->longest);
-    return (terms + PZ_LINE_TERMS - 1) / PZ_LINE_TERMS * PZ_LINE_TERMS;
+size_t pz_pass_residues(const pz_pass *pass, pz_encoding encoding) {
+    return encoding == PZ_REMAINDERS ? (size_t)(pass->longest - pass->shortest + 1) * PZ_LINE_MODULI
+                                     : pz_pass_counts(pass);
 }
 
-/* The polynomials, and two arrays of their places. */
-uint64_t pz_pass_bytes(const pz_pass *pass) {
-    const uint64_t slots = pz_frontier_measure(pass->width).slots;
-    return slots * (stride_of(pass) + 2) * sizeof(uint32_t);
+static size_t lines_at(const pz_pass *pass, pz_encoding encoding, uint32_t length) {
+    return encoding == PZ_REMAINDERS ? 1 : (pz_pass_terms(pass, length) - 1) / PZ_LINE_TERMS + 1;
 }
 
-/* Polynomials grow evenly until they meet the reach. */
-static double mean_lines(const pz_pass *pass) {
-    const double terms = pz_pass_terms(pass, pass->longest);
-    const double uncut = (double)pz_knights_maximum(pass->width, pass->longest) + 1;
-    return fmax(1, terms * (1 - terms / uncut / 2) / PZ_LINE_TERMS + 0.5);
+/* Polynomials grow evenly until they have all their terms. */
+uint64_t pz_pass_lines(const pz_pass *pass, pz_encoding encoding) {
+    const uint64_t lines = lines_at(pass, encoding, pass->longest);
+    const uint64_t growing_rows = (uint64_t)pass->longest * pz_pass_terms(pass, pass->longest) /
+                                  (pz_knights_maximum(pass->width, pass->longest) + 1);
+    return lines * pass->longest - (lines - 1) * growing_rows / 2;
 }
 
-/* Fitted to timings. Each line costs more as the table outgrows the caches, and past the last of
- * them each step also waits for memory. The top two rows together cost a third of any other. */
-double pz_pass_seconds(const pz_pass *pass, pz_isa isa) {
-    const double megabytes = (double)pz_pass_bytes(pass) / (1 << 20);
-    const double line =
-        (isa == PZ_ISA_SCALAR || isa == PZ_ISA_NEON ? 3 : 1.9) + 0.28 * log2(1 + megabytes);
-    const double step = 2.5 + 2.5 * log2(fmax(1, megabytes / 16)) + line * mean_lines(pass);
-    const double steps =
-        0.75 * pz_frontier_measure(pass->width).steps * fmax(1, pass->longest - 1.7);
-    return 2e-5 + 2e-4 * megabytes + 1e-9 * step * steps;
+/* The slots of a table's last groups extend past its states. */
+static size_t table_lines(const pz_pass *pass, pz_encoding encoding, bool half_states) {
+    const pz_frontier_size size = pz_frontier_measure(pass->width);
+    return ((size_t)(half_states ? size.half_states : size.states) + size.group_nodes) *
+           lines_at(pass, encoding, pass->longest);
 }
 
-static pz_steps_kernel *kernel_for(pz_isa isa) {
+uint64_t pz_pass_bytes(const pz_pass *pass, pz_encoding encoding) {
+    return (table_lines(pass, encoding, false) + table_lines(pass, encoding, true)) *
+           sizeof(pz_cache_line);
+}
+
+/* Fitted to timings. A line costs twice as much once the tables are far larger than the cache. The
+ * programs of the top two rows have less than half of a frontier's steps, and less as it widens. */
+double pz_pass_seconds(const pz_pass *pass, pz_encoding encoding, pz_isa isa) {
+    const double megabytes = (double)pz_pass_bytes(pass, encoding) / (1 << 20);
+    const bool narrow_vectors = isa == PZ_ISA_SCALAR || isa == PZ_ISA_NEON;
+    const double arithmetic = !narrow_vectors ? 3.3 : encoding == PZ_REMAINDERS ? 7 : 5.5;
+    const double nanoseconds = arithmetic + 3 * fmax(0, 1 - 8 / megabytes);
+    const double full_rows = (0.5 + 0.0138 * pass->width) * fmax(0, pass->longest - 3.0);
+    const double steps = (1 + full_rows) * pz_frontier_measure(pass->width).steps;
+    const double lines = steps * (double)pz_pass_lines(pass, encoding) / pass->longest;
+    return 2e-5 + 1e-4 * megabytes + 1e-9 * nanoseconds * lines;
+}
+
+static pz_groups_kernel *kernel_for(pz_isa isa) {
     switch (isa) {
 #if defined(__x86_64__)
     case PZ_ISA_AVX512:
-        return pz_run_steps_avx512;
+        return pz_run_groups_avx512;
     case PZ_ISA_AVX2:
-        return pz_run_steps_avx2;
+        return pz_run_groups_avx2;
 #elif defined(__aarch64__)
     case PZ_ISA_NEON:
-        return pz_run_steps_neon;
+        return pz_run_groups_neon;
 #endif
     default:
-        return pz_run_steps_scalar;
+        return pz_run_groups_scalar;
     }
 }
 
-static const pz_row_program *program_for(const pz_frontier *frontier, uint32_t rows_above) {
-    const uint32_t last = PZ_FRONTIER_PROGRAMS - 1;
-    return &frontier->rows[rows_above < last ? rows_above : last];
+typedef struct {
+    const pz_pass *pass;
+    const pz_frontier *frontier;
+    const pz_pass_options *options;
+    pz_encoding encoding;
+    pz_cache_line *states, *half_states;
+    double work; /* of the whole pass, in lines that steps compute */
+} pass_run;
+
+/* The program that adds the row which makes the board `length` long. */
+static const pz_row_program *program_for(const pass_run *run, uint32_t length) {
+    const uint32_t rows_above = run->pass->longest - length, last = PZ_FRONTIER_PROGRAMS - 1;
+    return &run->frontier->rows[rows_above < last ? rows_above : last];
 }
 
-/* A step's time goes by its lines, and is about half a line's besides. */
-static double step_work(uint32_t terms) {
-    return ceil((double)terms / PZ_LINE_TERMS) + 0.5;
-}
-
-static double pass_work(const pz_pass *pass, const pz_frontier *frontier) {
+/* A group with no steps still counts, so that a pass of such groups makes progress. */
+static double total_work(const pass_run *run) {
     double work = 0;
-    for (uint32_t length = 1; length <= pass->longest; length++)
-        work += step_work(pz_pass_terms(pass, length)) *
-                (double)program_for(frontier, pass->longest - length)->step_count;
+    for (uint32_t length = 1; length <= run->pass->longest; length++)
+        for (size_t i = 0; i < 2; i++) {
+            const pz_half_program *half = &program_for(run, length)->halves[i];
+            work += (double)((half->step_count + half->group_count) *
+                             lines_at(run->pass, run->encoding, length));
+        }
     return work;
 }
 
-/* With no row left there is one placement, of no knights, whatever the state. The other slots are
- * written too, so that waiting for new pages does not pass for the pace of the first rows. */
-static pz_status start(const pz_polynomials *slots, uint32_t states, uint32_t count,
-                       const pz_stop *stop, pz_error *error) {
-    for (size_t slot = 0; slot < count; slot++) {
-        PZ_TRY(pz_stop_check(stop, error));
-        slots->table[slot * slots->stride] = slot < states;
+/* With no row left there is one placement, of no knights, whatever the state. The other table is
+ * touched too, so that the wait for new pages is not taken for the speed of the first row. */
+static pz_status fill_with_ones(const pass_run *run, pz_error *error) {
+    pz_cache_line one = {.terms = {1}};
+    for (size_t i = 0; i < PZ_LINE_MODULI && run->encoding == PZ_REMAINDERS; i++)
+        one.even[i] = 1;
+    const uint32_t states = program_for(run, 1)->inputs;
+    for (uint32_t state = 0; state < states; state++) {
+        if (state % LINES_BETWEEN_STOPS == 0)
+            PZ_TRY(pz_stop_check(run->options->stop, error));
+        run->states[state] = one;
+    }
+    const size_t half_lines = table_lines(run->pass, run->encoding, true);
+    for (size_t line = 0; line < half_lines; line += PAGE_LINES) {
+        PZ_TRY(pz_stop_check(run->options->stop, error));
+        run->half_states[line].terms[0] = 0;
     }
     return PZ_OK;
 }
 
-static void rename_slots(pz_polynomials *slots, uint32_t **spare, const uint32_t *renamed,
-                         size_t count) {
-    uint32_t *place = *spare;
-    for (size_t slot = 0; slot < count; slot++)
-        place[slot] = slots->place[renamed[slot]];
-    *spare = slots->place;
-    slots->place = place;
-}
-
-static pz_status add_row(const pz_polynomials *slots, const pz_row_program *row, pz_isa isa,
-                         const pz_stop *stop, pz_progress *progress, double whole_work,
-                         pz_error *error) {
-    const size_t batch = TERMS_BETWEEN_STOPS / slots->stride;
-    for (size_t done = 0; done < row->step_count; done += batch) {
-        PZ_TRY(pz_stop_check(stop, error));
-        const size_t left = row->step_count - done, steps = left < batch ? left : batch;
-        kernel_for(isa)(slots, row->steps + done, steps);
-        pz_progress_advance(progress, (double)steps * step_work(slots->terms) / whole_work);
+static pz_status run_half(const pass_run *run, const pz_half_program *half, pz_kernel_cursor at,
+                          pz_error *error) {
+    const pz_pass_options *options = run->options;
+    at.group = half->groups, at.step = half->steps, at.source = half->sources;
+    const pz_group *end = half->groups + half->group_count;
+    while (at.group < end) {
+        PZ_TRY(pz_stop_check(options->stop, error));
+        size_t groups = 0, work = 0;
+        for (; at.group + groups < end && work < LINES_BETWEEN_STOPS; groups++)
+            work += (at.group[groups].steps + 1) * at.output_lines;
+        kernel_for(options->isa)(&at, groups, &options->ring);
+        pz_progress_advance(options->progress, options->share * (double)work / run->work);
     }
+    assert(at.step == half->steps + half->step_count);
     return PZ_OK;
 }
 
-pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier, uint32_t prime, pz_isa isa,
-                      const pz_stop *stop, pz_progress *progress, uint32_t *residues,
-                      pz_error *error) {
-    pz_progress_begin_setup(progress);
-    uint32_t *pages = pz_pages_allocate(pz_pass_bytes(pass), error);
-    if (!pages)
+static pz_status add_row(const pass_run *run, uint32_t length, pz_error *error) {
+    const pz_half_program *halves = program_for(run, length)->halves;
+    const size_t lines = lines_at(run->pass, run->encoding, length);
+    pz_kernel_cursor at = {.input = run->states,
+                           .output = run->half_states,
+                           .input_lines = lines_at(run->pass, run->encoding, length - 1),
+                           .output_lines = lines};
+    assert(at.input_lines <= lines);
+    PZ_TRY(run_half(run, &halves[0], at, error));
+    at.input = run->half_states, at.output = run->states, at.input_lines = lines;
+    return run_half(run, &halves[1], at, error);
+}
+
+/* Returns the position after them. */
+static uint32_t *write_residues(const pass_run *run, uint32_t length, uint32_t *residues) {
+    if (run->encoding == PZ_COEFFICIENTS)
+        return mempcpy(residues, run->states, pz_pass_terms(run->pass, length) * sizeof *residues);
+    for (size_t i = 0; i < PZ_LINE_MODULI; i++)
+        *residues++ = PZ_REMAINDER_TAG | (uint32_t)run->states->odd[i] << 16 | run->states->even[i];
+    return residues;
+}
+
+pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier,
+                      const pz_pass_options *options, uint32_t *residues, pz_error *error) {
+    assert(pass->width == frontier->width && pass->shortest <= pass->longest);
+    pass_run run = {pass, frontier, options,
+                    .encoding = options->ring.prime ? PZ_COEFFICIENTS : PZ_REMAINDERS};
+    run.states = pz_pages_allocate(pz_pass_bytes(pass, run.encoding), error);
+    if (!run.states)
         return PZ_FAILED;
-    const uint32_t count = frontier->size.slots;
-    pz_polynomials slots = {.table = pages, .stride = stride_of(pass), .prime = prime};
-    slots.place = slots.table + count * slots.stride;
-    uint32_t *spare = slots.place + count;
-    for (uint32_t slot = 0; slot < count; slot++)
-        slots.place[slot] = slot;
+    run.half_states = run.states + table_lines(pass, run.encoding, false);
+    run.work = total_work(&run);
 
-    const double work = pass_work(pass, frontier);
-    pz_status status;
-    PZ_TRY_OUT(start(&slots, program_for(frontier, pass->longest - 1)->inputs, count, stop, error));
-    pz_progress_begin(progress);
-    for (uint32_t length = 1; length <= pass->longest; length++) {
-        const pz_row_program *row = program_for(frontier, pass->longest - length);
-        slots.terms = pz_pass_terms(pass, length);
-        rename_slots(&slots, &spare, row->renamed, count);
-        PZ_TRY_OUT(add_row(&slots, row, isa, stop, progress, work, error));
-        if (length >= pass->shortest) {
-            memcpy(residues, pz_polynomial(&slots, 0), slots.terms * sizeof *residues);
-            residues += slots.terms;
-        }
+    pz_progress *timed = options->share == 1 ? options->progress : NULL;
+    pz_progress_begin_setup(timed);
+    pz_status status = fill_with_ones(&run, error);
+    pz_progress_begin(timed);
+    for (uint32_t length = 1; length <= pass->longest && status == PZ_OK; length++) {
+        status = add_row(&run, length, error);
+        if (length >= pass->shortest)
+            residues = write_residues(&run, length, residues);
     }
-out:
-    pz_pages_free(pages, pz_pass_bytes(pass));
+    pz_pages_free(run.states, pz_pass_bytes(pass, run.encoding));
     return status;
 }

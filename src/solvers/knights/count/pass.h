@@ -1,9 +1,9 @@
-/* One pass along a strip: the counts of every length, modulo one prime. */
+/* One pass along a strip: the polynomials of a range of lengths, in one ring. */
 #pragma once
 
 #include "base/isa.h"
 #include "base/progress.h"
-#include "solvers/knights/count/frontier.h"
+#include "solvers/knights/count/kernel.h"
 
 /* The boards of one width and a range of lengths, for every K up to `reach`. */
 typedef struct {
@@ -12,15 +12,35 @@ typedef struct {
     uint32_t reach;
 } pz_pass;
 
+/* How a pass holds its polynomials (see pz_cache_line). */
+typedef enum { PZ_COEFFICIENTS, PZ_REMAINDERS } pz_encoding;
+
 /* How many counts a board has, from K = 0 to the reach or its maximum; and all boards together. */
 uint32_t pz_pass_terms(const pz_pass *pass, uint32_t length);
 size_t pz_pass_counts(const pz_pass *pass);
 
-/* What one run takes. */
-uint64_t pz_pass_bytes(const pz_pass *pass);
-double pz_pass_seconds(const pz_pass *pass, pz_isa isa);
+/* The lines of one polynomial, added up over the rows: a measure of work that is the same on every
+ * machine. */
+uint64_t pz_pass_lines(const pz_pass *pass, pz_encoding encoding);
 
-/* Writes pz_pass_counts residues, by length and then by K. The prime is below 2^31. */
-pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier, uint32_t prime, pz_isa isa,
-                      const pz_stop *stop, pz_progress *progress, uint32_t *residues,
-                      pz_error *error);
+/* What one run takes, and how many residues it writes. */
+uint64_t pz_pass_bytes(const pz_pass *pass, pz_encoding encoding);
+double pz_pass_seconds(const pz_pass *pass, pz_encoding encoding, pz_isa isa);
+size_t pz_pass_residues(const pz_pass *pass, pz_encoding encoding);
+
+typedef struct {
+    pz_ring ring;
+    pz_isa isa;
+    const pz_stop *stop;
+    pz_progress *progress; /* the caller begins it, unless the pass is all of the work */
+    double share;          /* of the work that `progress` measures */
+} pz_pass_options;
+
+/* Set in every residue of the remainder encoding and in no coefficient, so that stored residues
+ * show their encoding. */
+#define PZ_REMAINDER_TAG (UINT32_C(1) << 31)
+
+/* Writes the residues of each length in turn: a board's coefficients, or one word for each modulus
+ * with the even remainder in its low half and the odd one in its high half. */
+pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier,
+                      const pz_pass_options *options, uint32_t *residues, pz_error *error);

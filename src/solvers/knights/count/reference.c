@@ -1,28 +1,29 @@
 /* A narrow board is filled row by row, counting the ways to end in each pair of rows. On a wide one
- * a few knights are simply tried everywhere. */
+ * a backtracking search tries every placement of a few knights. */
 #include "solvers/knights/count/reference.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { WIDEST_BY_ROWS = 10, MAX_TRIED = 8 };
+enum { MAX_ROW_WIDTH = 10, MAX_SEARCH_KNIGHTS = 8 };
 
 #define MAX_WORK 1e9 /* additions, or comparisons of two knights */
 
-static bool rows_reach(pz_shape shape, uint64_t k) {
+static bool rows_are_feasible(pz_shape shape, uint64_t k) {
     const double terms = (double)k + 1, words = 1 + terms / 64;
-    return shape.width <= WIDEST_BY_ROWS && terms <= 1e4 &&
+    return shape.width <= MAX_ROW_WIDTH && terms <= 1e4 &&
            pow(4, shape.width) * shape.length * terms * words <= 1.5 * MAX_WORK;
 }
 
-static bool trials_reach(pz_shape shape, uint64_t k) {
+static bool search_is_feasible(pz_shape shape, uint64_t k) {
     const double knights = (double)k;
-    return k <= MAX_TRIED &&
+    return k <= MAX_SEARCH_KNIGHTS &&
            pow((double)pz_shape_cells(shape), knights) / tgamma(knights + 1) * knights <= MAX_WORK;
 }
 
 bool pz_reference_count_reaches(pz_shape shape, uint64_t k) {
-    return rows_reach(shape, k) || trials_reach(shape, k);
+    return rows_are_feasible(shape, k) || search_is_feasible(shape, k);
 }
 
 /* For each pair of rows, as bits, the ways by number of knights; NULL if there is none. */
@@ -35,7 +36,7 @@ static size_t pairs_in(const endings *set) {
     return (size_t)1 << 2 * set->width;
 }
 
-static void forget(endings *set) {
+static void free_endings(endings *set) {
     for (size_t pair = 0; set->ways && pair < pairs_in(set); pair++) {
         for (uint32_t k = 0; set->ways[pair] && k < set->terms; k++)
             mpz_clear(set->ways[pair][k]);
@@ -87,7 +88,7 @@ static pz_status count_by_rows(pz_shape shape, uint32_t max, const pz_stop *stop
     mpz_set_ui(empty[0], 1);
     for (uint32_t row = 0; row < shape.length; row++) {
         PZ_TRY_OUT(add_row(&now, &next, stop, error));
-        forget(&now);
+        free_endings(&now);
         now.ways = next.ways;
         next.ways = NULL;
     }
@@ -95,8 +96,8 @@ static pz_status count_by_rows(pz_shape shape, uint32_t max, const pz_stop *stop
         for (uint32_t k = 0; now.ways[pair] && k <= max; k++)
             mpz_add(counts[k], counts[k], now.ways[pair][k]);
 out:
-    forget(&now);
-    forget(&next);
+    free_endings(&now);
+    free_endings(&next);
     return status;
 }
 
@@ -104,11 +105,11 @@ typedef struct {
     pz_shape shape;
     uint32_t max;
     const pz_stop *stop;
-    int64_t rows[MAX_TRIED], columns[MAX_TRIED];
-    uint64_t found[MAX_TRIED + 1];
-} trial;
+    int64_t rows[MAX_SEARCH_KNIGHTS], columns[MAX_SEARCH_KNIGHTS];
+    uint64_t found[MAX_SEARCH_KNIGHTS + 1];
+} search;
 
-static void try_from(trial *t, uint32_t placed, uint64_t cell) {
+static void search_from(search *t, uint32_t placed, uint64_t cell) {
     t->found[placed]++;
     for (; placed < t->max && cell < pz_shape_cells(t->shape) && !pz_stop_raised(t->stop); cell++) {
         const int64_t row = t->rows[placed] = (int64_t)(cell / t->shape.width);
@@ -117,18 +118,19 @@ static void try_from(trial *t, uint32_t placed, uint64_t cell) {
         for (uint32_t i = 0; i < placed; i++)
             safe &= llabs((row - t->rows[i]) * (column - t->columns[i])) != 2;
         if (safe)
-            try_from(t, placed + 1, cell + 1);
+            search_from(t, placed + 1, cell + 1);
     }
 }
 
 pz_status pz_reference_counts(pz_shape shape, uint32_t k, const pz_stop *stop, mpz_t *counts,
                               pz_error *error) {
+    assert(pz_reference_count_reaches(shape, k));
     for (uint32_t i = 0; i <= k; i++)
         mpz_set_ui(counts[i], 0);
-    if (rows_reach(shape, k))
+    if (rows_are_feasible(shape, k))
         return count_by_rows(shape, k, stop, counts, error);
-    trial t = {.shape = shape, .max = k, .stop = stop};
-    try_from(&t, 0, 0);
+    search t = {.shape = shape, .max = k, .stop = stop};
+    search_from(&t, 0, 0);
     for (uint32_t i = 0; i <= k; i++)
         mpz_set_ui(counts[i], t.found[i]);
     return pz_stop_check(stop, error);

@@ -1,4 +1,4 @@
-/* Exact counts from their residues: how many primes they need, which, and the way back. */
+/* The coefficient encoding: its 31-bit primes, and the Chinese remainder theorem (CRT) for them. */
 #pragma once
 
 #include <gmp.h>
@@ -6,14 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PZ_MAX_PRIMES = 96 };
-
-/* No count of the board for K up to `reach` has more bits. The same on every machine. */
-uint32_t pz_count_bits(uint32_t width, uint32_t length, uint32_t reach);
+enum { PZ_MAX_PRIMES = 256 };
 
 /* Enough primes for numbers of that many bits, and a spare one. */
 uint32_t pz_primes_needed(uint32_t bits);
-uint32_t pz_prime(uint32_t number);
+void pz_first_primes(uint32_t *primes, uint32_t count);
 
 typedef struct {
     uint32_t primes, spare;     /* `primes` leaves out the spare */
@@ -21,7 +18,7 @@ typedef struct {
     mpz_t basis[PZ_MAX_PRIMES]; /* 1 modulo one prime, and 0 modulo the others */
 } pz_recombiner;
 
-/* For the first `primes` primes, the last of them being the spare. */
+/* For the first `primes` primes, of which the last is the spare. */
 void pz_recombiner_init(pz_recombiner *recombiner, uint32_t primes);
 void pz_recombiner_clear(pz_recombiner *recombiner);
 

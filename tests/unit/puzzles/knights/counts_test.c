@@ -1,4 +1,4 @@
-/* The plan of the knights counts, and its jobs from unit to finish. */
+/* The plan of the knights counts, and its jobs from unit to finish and recheck. */
 #include "unit/unit.h"
 
 #include <puzzledb/knights.h>
@@ -8,12 +8,12 @@
 
 static pz_error error;
 
-/* Notes each job, and if it is `working`, also runs and finishes it. */
+/* Describes each job, and if it `runs_jobs`, also runs and finishes it. */
 typedef struct {
     pz_planner planner;
-    bool working;
+    bool runs_jobs;
     pz_buffer jobs;
-} notebook;
+} test_planner;
 
 /* Folds from the last unit back, as a scheduler may. */
 static pz_buffer total_of(const pz_job *job) {
@@ -38,14 +38,14 @@ static pz_buffer total_of(const pz_job *job) {
     return total;
 }
 
-static pz_status note(pz_planner *planner, const pz_job *job, pz_record *const *records,
-                      size_t count, pz_error *fault) {
-    notebook *book = (notebook *)planner;
-    job->kind->describe(job, &book->jobs);
-    pz_buffer_printf(&book->jobs, ": %zu; ", count);
+static pz_status assign(pz_planner *planner, const pz_job *job, pz_record *const *records,
+                        size_t count, pz_error *fault) {
+    test_planner *self = (test_planner *)planner;
+    job->kind->describe(job, &self->jobs);
+    pz_buffer_printf(&self->jobs, ": %zu; ", count);
     for (size_t i = 0; i < count; i++)
         records[i]->job_id++;
-    if (!book->working)
+    if (!self->runs_jobs)
         return PZ_OK;
     pz_buffer total = total_of(job);
     const pz_status status =
@@ -60,14 +60,14 @@ static void ask(pz_records *records, uint32_t m, uint32_t n, uint64_t first_k, u
 }
 
 /* Returns the jobs, having checked that each record is in exactly one. */
-static char *plan(pz_records *records, bool working) {
-    notebook book = {{note}, working, {0}};
+static char *plan(pz_records *records, bool runs_jobs) {
+    test_planner self = {{assign}, runs_jobs, {0}};
     pz_record **pointers = pz_records_pointers(records);
-    assert_ok(pz_knights_plan_counts(pointers, records->count, &book.planner, &error));
+    assert_ok(pz_knights_plan_counts(pointers, records->count, &self.planner, &error));
     free(pointers);
     for (size_t i = 0; i < records->count; i++)
         assert_int_equal(records->items[i].job_id, 1);
-    return pz_buffer_detach(&book.jobs);
+    return pz_buffer_detach(&self.jobs);
 }
 
 /* Leaves `records` empty. */
@@ -110,17 +110,33 @@ static void few_knights_are_extrapolated(void **state) {
     assert_plan(&records, "knights on any board k=0..6: 10000; ");
 }
 
+static void small_boards_do_not_wait_for_large_jobs(void **state) {
+    (void)state;
+    pz_records records = pz_records_empty();
+    ask(&records, 14, 14, 97, 97);
+    ask(&records, 14, 200, 1000, 1000);
+    assert_plan(&records, "knights m=14 n=200 k=0..1000: 1; knights m=14 n=14 k=0..98: 1; ");
+    ask(&records, 14, 14, 20, 20);
+    ask(&records, 14, 1000, 50, 50);
+    assert_plan(&records, "knights m=14, any n, k=0..50: 1; knights m=14 n=14 k=0..20: 1; ");
+    ask(&records, 14, 14, 14, 14);
+    ask(&records, 20, 20, 14, 14);
+    ask(&records, 1000, 1000, 14, 14);
+    assert_plan(&records, "knights on any board k=0..14: 2; knights m=14 n=14 k=0..14: 1; ");
+}
+
 static void no_job_keeps_too_much(void **state) {
     (void)state;
     pz_records records = pz_records_empty();
     for (uint32_t n = 1231; n <= 1250; n++)
         ask(&records, 2, n, 1000, 1000);
-    assert_plan(&records, "knights m=2 n=1235..1250 k=0..1000: 16; "
-                          "knights m=2 n=1231..1234 k=0..1000: 4; ");
+    assert_plan(&records, "knights m=2 n=1233..1250 k=0..1000: 18; "
+                          "knights m=2 n=1231..1232 k=0..1000: 2; ");
 }
 
-/* Alone, a case takes its own cheapest method, which is seldom the one that it gets in company. */
-static void company_changes_no_count(void **state) {
+/* Alone, a case takes its own cheapest method, which is seldom the one that it gets among other
+ * cases. */
+static void sharing_a_job_changes_no_count(void **state) {
     (void)state;
     pz_random random = {2};
     for (uint32_t round = 0; round < 40; round++) {
@@ -137,11 +153,11 @@ static void company_changes_no_count(void **state) {
         free(plan(&records, true));
         for (size_t i = 0; i < records.count; i++) {
             const pz_record *record = &records.items[i];
-            const pz_case *asked = &record->key;
+            const pz_case *key = &record->key;
             char *alone;
-            assert_ok(pz_knights_count(asked->m, asked->n, asked->k, &alone, &error));
+            assert_ok(pz_knights_count(key->m, key->n, key->k, &alone, &error));
             assert_string_equal(record->result.solutions, alone);
-            assert_ok(pz_knights_check_counts(asked, &record->result, &error));
+            assert_ok(pz_knights_check_counts(key, &record->result, &error));
             free(alone);
         }
         pz_records_free(&records);
@@ -157,9 +173,9 @@ static void a_total_answers_only_what_it_holds(void **state) {
     const pz_bytes whole = pz_buffer_bytes(&total), cut = {total.data, total.size - 1};
     pz_record record = {.key = {.m = 6, .n = 6, .k = 9}}, *records[] = {&record};
 
-    assert_fails(pz_knights_finish_counts(&job, cut, records, 1, &error), PZ_FAILED, "bytes");
+    assert_fails(pz_knights_finish_counts(&job, cut, records, 1, &error), PZ_DISAGREES, "bytes");
     total.data[40] ^= 1;
-    assert_fails(pz_knights_finish_counts(&job, whole, records, 1, &error), PZ_FAILED, "spare");
+    assert_fails(pz_knights_finish_counts(&job, whole, records, 1, &error), PZ_DISAGREES, "spare");
     total.data[40] ^= 1;
     assert_null(record.result.solutions);
     assert_ok(pz_knights_finish_counts(&job, whole, records, 1, &error));
@@ -177,6 +193,97 @@ static void a_total_answers_only_what_it_holds(void **state) {
     pz_buffer_free(&subject);
 }
 
+/* Release 1.0.0 kept these residues for each of three primes, where two are enough today. */
+static void a_total_of_version_1_is_read(void **state) {
+    (void)state;
+    const uint32_t residues[] = {1, 56, 1398, 20734, 205403, 1448664, 7569643, 30108310, 92952858};
+    pz_buffer subject = {0}, total = {0};
+    for (size_t i = 0; i < 3 * sizeof residues; i++)
+        pz_buffer_append(&total, &(uint8_t){(uint8_t)(residues[i / 4 % 9] >> i % 4 * 8)}, 1);
+    const pz_job job =
+        pz_board_family_job(&(pz_board_family){PZ_FAMILY_BOARDS, 7, 8, 8, 8}, &subject);
+    assert_int_equal(job.kind->oldest_total_version, 1);
+    pz_record record = {.key = {.m = 8, .n = 7, .k = 8}}, *records[] = {&record};
+    assert_ok(pz_knights_finish_counts(&job, pz_buffer_bytes(&total), records, 1, &error));
+    assert_string_equal(record.result.solutions, "92952858");
+    pz_result_free(&record.result);
+    pz_buffer_free(&total);
+    pz_buffer_free(&subject);
+}
+
+static pz_check recheck(const pz_job *job, pz_bytes total, const pz_record *record, uint64_t seed) {
+    const pz_recheck_request request = {
+        job, total, &record, 1, .seed = seed, .memory = 1 << 30, .seconds = 100};
+    pz_check check = {0};
+    assert_ok(pz_knights_recheck(&request, &check, &error));
+    return check;
+}
+
+/* Changes a count modulo every prime, as a fault in the counter would. No spare prime finds it. */
+static void add_one(const pz_board_family *family, pz_buffer *total, size_t from_end) {
+    const size_t unit_bytes = pz_board_family_price(family).residues * sizeof(uint32_t);
+    for (size_t at = unit_bytes - from_end * sizeof(uint32_t); at < total->size; at += unit_bytes)
+        assert_int_not_equal(++total->data[at], 0);
+}
+
+static void the_second_method_finds_one_changed_count(void **state) {
+    (void)state;
+    const struct {
+        pz_board_family family;
+        pz_case key;
+        size_t changed; /* its place from the end of a unit's residues */
+        const char *check, *board;
+    } jobs[] = {
+        {{PZ_FAMILY_BOARDS, 8, 8, 9, 36}, {.m = 9, .n = 8, .k = 5}, 17, "random point", "8x9"},
+        {{PZ_FAMILY_BOARDS, 7, 12, 12, 17}, {.m = 7, .n = 12, .k = 17}, 1, "prime", "7x12"},
+        {{PZ_FAMILY_STRIP, 4, .reach = 6}, {.m = 4, .n = 999, .k = 6}, 1, "extrapolated", "4x11"},
+        {{PZ_FAMILY_PLANE, .reach = 5}, {.m = 99, .n = 99, .k = 5}, 1, "extrapolated", "7x7"},
+    };
+    for (size_t i = 0; i < PZ_COUNT_OF(jobs); i++) {
+        pz_buffer subject = {0};
+        const pz_job job = pz_board_family_job(&jobs[i].family, &subject);
+        pz_buffer total = total_of(&job);
+        const pz_record record = {.key = jobs[i].key};
+        for (uint64_t seed = 0; seed < 4; seed++) {
+            const pz_check check = recheck(&job, pz_buffer_bytes(&total), &record, seed);
+            assert_int_equal(check.outcome, PZ_CHECK_PASSED);
+            assert_non_null(strstr(check.note.message, jobs[i].check));
+        }
+        add_one(&jobs[i].family, &total, jobs[i].changed);
+        assert_ok(pz_knights_finish_counts(&job, pz_buffer_bytes(&total), NULL, 0, &error));
+        for (uint64_t seed = 0; seed < 4; seed++) {
+            const pz_check check = recheck(&job, pz_buffer_bytes(&total), &record, seed);
+            assert_int_equal(check.outcome, PZ_CHECK_DISAGREES);
+            assert_non_null(strstr(check.note.message, jobs[i].board));
+        }
+        pz_buffer_free(&total);
+        pz_buffer_free(&subject);
+    }
+}
+
+static void the_second_method_checks_a_count_with_no_job(void **state) {
+    (void)state;
+    pz_record record = {.key = {.m = 11, .n = 11, .k = 11}, .result.solutions = "74113608972922"};
+    assert_int_equal(recheck(NULL, (pz_bytes){0}, &record, 1).outcome, PZ_CHECK_PASSED);
+    record.result.solutions = "74113608972923";
+    assert_int_equal(recheck(NULL, (pz_bytes){0}, &record, 1).outcome, PZ_CHECK_DISAGREES);
+    record.key.m = record.key.n = 23;
+    assert_int_equal(recheck(NULL, (pz_bytes){0}, &record, 1).outcome, PZ_CHECK_NOT_MADE);
+}
+
+static void the_second_method_keeps_to_its_budget(void **state) {
+    (void)state;
+    const pz_record record = {.key = {.m = 20, .n = 20, .k = 20}, .result.solutions = "1"};
+    const pz_record *records[] = {&record};
+    pz_recheck_request request = {.records = records, .count = 1, .memory = 1 << 30, .seconds = 1};
+    pz_check check = {0};
+    assert_ok(pz_knights_recheck(&request, &check, &error));
+    assert_int_equal(check.outcome, PZ_CHECK_NOT_MADE);
+    assert_non_null(strstr(check.note.message, "GiB of memory"));
+    request.memory = UINT64_MAX;
+    assert_fails(pz_knights_recheck(&request, &check, &error), PZ_STOPPED, "needs about");
+}
+
 static void damaged_jobs_are_refused(void **state) {
     (void)state;
     const struct {
@@ -187,13 +294,13 @@ static void damaged_jobs_are_refused(void **state) {
         {&pz_knights_board_kind, "\x06\x06", 5},
         {&pz_knights_board_kind, "\x06\x06\x06\x06", 5},
         {&pz_knights_board_kind, "\x06\x07\x06", 5},
-        {&pz_knights_board_kind, "\x13\x13\x13", 5},
+        {&pz_knights_board_kind, "\x17\x17\x17", 5},
         {&pz_knights_board_kind, "\x06\x06\xff\x7f", 5},
         {&pz_knights_board_kind, "\x06\x06\x06", 0x100000005},
         {&pz_knights_strip_kind, "\x86\x80\x80\x80\x10", 5},
         {&pz_knights_strip_kind, "\x06", 51},
         {&pz_knights_plane_kind, "", 0},
-        {&pz_knights_plane_kind, "", 13},
+        {&pz_knights_plane_kind, "", 16},
     };
     for (size_t i = 0; i < PZ_COUNT_OF(damaged); i++) {
         const pz_bytes subject = {(const uint8_t *)damaged[i].subject, strlen(damaged[i].subject)};
@@ -211,18 +318,18 @@ static void damaged_jobs_are_refused(void **state) {
 
 static void stored_counts_must_be_decimals(void **state) {
     (void)state;
-    const pz_case asked = {.m = 6, .n = 6, .k = 3};
+    const pz_case key = {.m = 6, .n = 6, .k = 3};
     char *const texts[] = {"", "47 52", "04752", "-4752", "4752.0"};
-    assert_ok(pz_knights_check_counts(&asked, &(pz_result){.solutions = "4752"}, &error));
+    assert_ok(pz_knights_check_counts(&key, &(pz_result){.solutions = "4752"}, &error));
     for (size_t i = 0; i < PZ_COUNT_OF(texts); i++)
-        assert_fails(pz_knights_check_counts(&asked, &(pz_result){.solutions = texts[i]}, &error),
+        assert_fails(pz_knights_check_counts(&key, &(pz_result){.solutions = texts[i]}, &error),
                      PZ_DISAGREES, "decimal");
 }
 
-static void the_reference_knows_its_reach(void **state) {
+static void the_reference_skips_large_cases(void **state) {
     (void)state;
     const struct {
-        pz_case asked;
+        pz_case key;
         const char *solutions;
     } cases[] = {
         {{.m = 6, .n = 6, .k = 9}, "716804"},        {{.m = 3, .n = 3, .k = UINT64_MAX}, "0"},
@@ -230,7 +337,7 @@ static void the_reference_knows_its_reach(void **state) {
         {{.m = 1000000, .n = 1000000, .k = 0}, "1"}, {{.m = 1000000, .n = 2, .k = 1000000}, NULL}};
     for (size_t i = 0; i < PZ_COUNT_OF(cases); i++) {
         char *solutions;
-        assert_ok(pz_knights_reference_count(&cases[i].asked, NULL, &solutions, &error));
+        assert_ok(pz_knights_reference_count(&cases[i].key, NULL, &solutions, &error));
         assert_string_equal(solutions ? solutions : "none",
                             cases[i].solutions ? cases[i].solutions : "none");
         free(solutions);
@@ -241,12 +348,17 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(boards_of_a_width_share_a_pass),
         cmocka_unit_test(few_knights_are_extrapolated),
+        cmocka_unit_test(small_boards_do_not_wait_for_large_jobs),
         cmocka_unit_test(no_job_keeps_too_much),
-        cmocka_unit_test(company_changes_no_count),
+        cmocka_unit_test(sharing_a_job_changes_no_count),
         cmocka_unit_test(a_total_answers_only_what_it_holds),
+        cmocka_unit_test(a_total_of_version_1_is_read),
+        cmocka_unit_test(the_second_method_finds_one_changed_count),
+        cmocka_unit_test(the_second_method_checks_a_count_with_no_job),
+        cmocka_unit_test(the_second_method_keeps_to_its_budget),
         cmocka_unit_test(damaged_jobs_are_refused),
         cmocka_unit_test(stored_counts_must_be_decimals),
-        cmocka_unit_test(the_reference_knows_its_reach),
+        cmocka_unit_test(the_reference_skips_large_cases),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

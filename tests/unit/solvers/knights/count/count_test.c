@@ -1,10 +1,11 @@
-/* The knights counts against published values, the plain counter and each other. */
+/* The knights counts against published values, the reference counter and each other. */
 #include "unit/unit.h"
 
 #include "base/random.h"
 #include "solvers/knights/count/api.h"
+#include "solvers/knights/count/bound.h"
+#include "solvers/knights/count/closed_form.h"
 #include "solvers/knights/count/crt.h"
-#include "solvers/knights/count/formula.h"
 #include "solvers/knights/count/reference.h"
 #include "solvers/knights/count/residues.h"
 
@@ -26,7 +27,7 @@ static pz_crt *crt_of(pz_board_family family) {
     pz_crt *crt = NULL;
     assert_true(pz_board_family_valid(&family));
     assert_ok(pz_isa_choose(&isa, &error));
-    assert_ok(pz_crt_compute(&crt, &family, isa, &error));
+    assert_ok(pz_crt_compute(&crt, &family, pz_board_family_encoding(&family), isa, &error));
     return crt;
 }
 
@@ -107,22 +108,29 @@ static void every_kernel_matches_the_reference(void **state) {
         for (pz_isa isa = 0; isa < PZ_ISA_COUNT; isa++) {
             if (!pz_isa_supported(isa))
                 continue;
-            pz_crt *crt = NULL;
-            assert_ok(pz_crt_compute(&crt, &family, isa, &error));
-            assert_expected(crt, shape, reach);
-            pz_crt_close(crt);
+            for (pz_encoding encoding = PZ_COEFFICIENTS; encoding <= PZ_REMAINDERS; encoding++) {
+                pz_crt *crt = NULL;
+                assert_ok(pz_crt_compute(&crt, &family, encoding, isa, &error));
+                assert_expected(crt, shape, reach);
+                pz_crt_close(crt);
+            }
         }
     }
 }
 
 static void one_pass_gives_every_length(void **state) {
     (void)state;
-    pz_crt *crt = crt_of((pz_board_family){PZ_FAMILY_BOARDS, 5, 6, 14, 24});
+    const pz_board_family family = {PZ_FAMILY_BOARDS, 5, 6, 14, 24};
+    pz_crt *coefficients = NULL, *remainders = NULL;
+    assert_ok(pz_crt_compute(&coefficients, &family, PZ_COEFFICIENTS, PZ_ISA_SCALAR, &error));
+    assert_ok(pz_crt_compute(&remainders, &family, PZ_REMAINDERS, PZ_ISA_SCALAR, &error));
     for (pz_shape shape = {5, 6}; shape.length <= 14; shape.length++) {
-        expect_reference(shape, 24);
-        assert_expected(crt, shape, 24);
+        expect_reference(shape, maximum_of(shape));
+        assert_expected(coefficients, shape, 24);
+        assert_expected(remainders, shape, maximum_of(shape));
     }
-    pz_crt_close(crt);
+    pz_crt_close(coefficients);
+    pz_crt_close(remainders);
 }
 
 static void strips_match_the_reference(void **state) {
@@ -164,7 +172,7 @@ static void planes_match_the_strips(void **state) {
         pz_crt_close(planes[reach]);
 }
 
-static void formulas_and_bounds_hold(void **state) {
+static void closed_forms_and_bounds_hold(void **state) {
     (void)state;
     for (uint32_t width = 0; width <= 6; width++)
         for (pz_shape shape = {width, width}; shape.length <= (width < 5 ? 14 : 8);
@@ -172,10 +180,13 @@ static void formulas_and_bounds_hold(void **state) {
             const uint32_t maximum = maximum_of(shape);
             expect_reference(shape, maximum + 1);
             assert_true(mpz_sgn(expected[maximum]) > 0);
+            const pz_count_bound bound = pz_count_bound_of(width, shape.length);
             for (uint32_t k = 0; k <= maximum + 1; k++) {
-                assert_ok(pz_formula_check(shape, k, expected[k], &error));
-                assert_true(mpz_sizeinbase(expected[k], 2) <=
-                            pz_count_bits(width, shape.length, k));
+                assert_ok(pz_closed_form_check(shape, k, expected[k], &error));
+                const size_t bits = mpz_sizeinbase(expected[k], 2);
+                assert_true(bits <= pz_count_bits(width, shape.length, k));
+                assert_true(k > maximum || bits <= pz_count_bits(width, shape.length, maximum));
+                assert_true(k > maximum || bits <= pz_count_bound_bits(&bound, k));
             }
         }
 }
@@ -185,12 +196,12 @@ static void impossible_counts_are_noticed(void **state) {
     const struct {
         uint32_t k, count;
         const char *fault;
-    } wrong[] = {{2, 551, "formula"}, {18, 1, "formula"},      {19, 1, "formula"},
-                 {3, 4754, "mirror"}, {4, 3059, "one colour"}, {4, 58906, "choose"}};
+    } wrong[] = {{2, 551, "closed form"}, {18, 1, "closed form"},  {19, 1, "closed form"},
+                 {3, 4754, "mirror"},     {4, 3059, "one colour"}, {4, 58906, "choose"}};
     for (size_t i = 0; i < PZ_COUNT_OF(wrong); i++) {
         mpz_set_ui(number, wrong[i].count);
-        assert_fails(pz_formula_check((pz_shape){6, 6}, wrong[i].k, number, &error), PZ_DISAGREES,
-                     wrong[i].fault);
+        assert_fails(pz_closed_form_check((pz_shape){6, 6}, wrong[i].k, number, &error),
+                     PZ_DISAGREES, wrong[i].fault);
     }
 }
 
@@ -213,12 +224,23 @@ static void limits_are_exact(void **state) {
         uint32_t m, n, k;
         const char *refusal;
     } cases[] = {
-        {1000000, 1000000, 10, NULL}, {1000001, 0, 0, "1,000,000"}, {19, 19, 11, "above 18"},
-        {19, 19, 180, "above 18"},    {19, 19, 181, NULL},          {12, 1000000, 50, NULL},
-        {12, 209, 51, "2,500"},       {12, 208, 1247, NULL},        {1, 2500, 1250, NULL},
-        {1, 2501, 51, "2,500"},       {2, 1250, 1251, NULL},        {13, 30, 194, NULL},
-        {13, 31, 11, "400 cells"},    {18, 22, 197, NULL},          {18, 23, 11, "400 cells"},
-        {16, 25, 100, NULL},          {18, 1000000, 10, NULL},
+        {1000000, 1000000, 15, NULL},
+        {1000001, 0, 0, "1,000,000"},
+        {23, 23, 16, "above 22"},
+        {23, 23, 264, "above 22"},
+        {23, 23, 265, NULL},
+        {22, 1000000, 50, NULL},
+        {22, 455, 51, "10,000"},
+        {22, 454, 4993, NULL},
+        {1, 10000, 5000, NULL},
+        {1, 10001, 51, "10,000"},
+        {2, 5000, 4999, NULL},
+        {2, 5001, 51, "10,000"},
+        {13, 31, 11, NULL},
+        {19, 19, 11, NULL},
+        {12, 208, 1247, NULL},
+        {18, 22, 197, NULL},
+        {23, 1000000, 16, "above 22"},
     };
     for (size_t i = 0; i < PZ_COUNT_OF(cases); i++) {
         const uint32_t m = cases[i].m, n = cases[i].n, k = cases[i].k;
@@ -230,49 +252,90 @@ static void limits_are_exact(void **state) {
             continue;
         }
         assert_ok(pz_count_validate(n, m, k, &error));
-        if (pz_formula_applies((pz_shape){m, n}, k))
+        if (pz_closed_form_applies((pz_shape){m, n}, k))
             continue;
         const pz_board_family family = pz_board_family_for((pz_shape){m, n}, k);
         assert_true(pz_board_family_valid(&family) &&
                     pz_board_family_answers(&family, (pz_shape){m, n}, k));
     }
     char *two[2];
-    assert_fails(pz_knights_counts(19, 19, 10, 2, two, &error), PZ_BAD_INPUT, "K=11");
+    assert_fails(pz_knights_counts(23, 23, 15, 2, two, &error), PZ_BAD_INPUT, "K=16");
     assert_fails(pz_knights_counts(3, 3, UINT64_MAX, 2, two, &error), PZ_BAD_INPUT, "64 bits");
     assert_fails(pz_knights_count(3, 3, 1, NULL, &error), PZ_BAD_INPUT, "NULL");
 }
 
-static void there_are_primes_for_every_census(void **state) {
+static void there_are_primes_for_every_family(void **state) {
     (void)state;
-    assert_true(pz_prime(PZ_MAX_PRIMES - 1) < 1u << 31);
     for (uint32_t width = 2; width <= PZ_FRONTIER_MAX_WIDTH; width++) {
         const pz_board_family longest =
             one_board((pz_shape){width, PZ_MAX_CELLS / width}, PZ_MAX_CELLS);
-        assert_in_range(pz_board_family_measure(&longest, PZ_ISA_SCALAR).primes, 2, PZ_MAX_PRIMES);
+        assert_in_range(pz_board_family_measure(&longest, PZ_COEFFICIENTS, PZ_ISA_SCALAR).units, 2,
+                        PZ_MAX_PRIMES);
+        pz_remainder_layout layout;
+        pz_remainder_layout_init(&layout, width, longest.longest);
+        assert_in_range(layout.window_count, 2, PZ_MAX_SMALL_PRIMES);
     }
 }
 
 static void the_primes_hold_their_bits_without_the_spare(void **state) {
     (void)state;
+    uint32_t primes[PZ_MAX_PRIMES], used = 0;
+    pz_first_primes(primes, PZ_MAX_PRIMES);
     mpz_set_ui(number, 1);
-    for (uint32_t bits = 1, primes = 0; pz_primes_needed(bits) <= PZ_MAX_PRIMES; bits++) {
-        while (primes + 1 < pz_primes_needed(bits))
-            mpz_mul_ui(number, number, pz_prime(primes++));
+    for (uint32_t bits = 1; pz_primes_needed(bits) <= PZ_MAX_PRIMES; bits++) {
+        for (; used + 1 < pz_primes_needed(bits); used++) {
+            assert_true(primes[used] < 1u << 31 && !mpz_divisible_ui_p(number, primes[used]));
+            mpz_mul_ui(number, number, primes[used]);
+        }
         assert_true(mpz_sizeinbase(number, 2) > bits);
     }
 }
 
-static void a_census_of_several_passes_leaves_the_gauge_alone(void **state) {
+/* Saved units and kept totals depend on these. A change needs a new version of the job kinds. */
+static void units_keep_their_meaning(void **state) {
+    (void)state;
+    uint32_t primes[96];
+    pz_first_primes(primes, 96);
+    assert_int_equal(primes[0], 2147479573);
+    assert_int_equal(primes[95], 2147481571);
+    const pz_board_family family = one_board((pz_shape){20, 20}, 200);
+    assert_int_equal(pz_board_family_encoding(&family), PZ_REMAINDERS);
+    pz_remainder_layout layout;
+    pz_remainder_layout_init(&layout, 20, 20);
+    assert_int_equal(layout.units, 83);
+    const pz_moduli first = pz_remainder_moduli(&layout, 0),
+                    last = pz_remainder_moduli(&layout, 82);
+    assert_int_equal(first.primes[0], 32749);
+    assert_int_equal(first.points[15], 16);
+    assert_int_equal(last.primes[15], 32573);
+}
+
+static void large_boards_have_small_units(void **state) {
+    (void)state;
+    const struct {
+        uint32_t side, threads;
+        uint64_t gibibytes;
+    } boards[] = {{18, 2, 4}, {20, 2, 10}, {22, 1, 20}};
+    for (size_t i = 0; i < PZ_COUNT_OF(boards); i++) {
+        const pz_shape shape = {boards[i].side, boards[i].side};
+        const pz_board_family family = one_board(shape, maximum_of(shape));
+        const pz_board_family_cost cost = pz_board_family_price(&family);
+        assert_in_range(cost.table_bytes + boards[i].threads * cost.unit_bytes, 1,
+                        boards[i].gibibytes << 30);
+    }
+}
+
+static void progress_covers_all_the_passes_of_a_unit(void **state) {
     (void)state;
     const pz_board_family family = {PZ_FAMILY_PLANE, .reach = 3};
     uint32_t residues[MAX_TERMS];
-    assert_in_range(pz_board_family_measure(&family, PZ_ISA_SCALAR).residues, 1, MAX_TERMS);
     pz_board_family_tables tables;
     pz_progress progress = {0};
-    assert_ok(pz_board_family_open(&tables, &family, NULL, &error));
+    assert_ok(pz_board_family_open(&tables, &family, PZ_COEFFICIENTS, NULL, &error));
+    assert_in_range(tables.residues, 1, MAX_TERMS);
     assert_ok(pz_board_family_run(&tables, 0, PZ_ISA_SCALAR, NULL, &progress, residues, &error));
     pz_board_family_close(&tables);
-    assert_true(progress.done == 0);
+    assert_true(progress.done > 0.999 && progress.began <= pz_clock_now());
 }
 
 static void frontiers_are_as_large_as_promised(void **state) {
@@ -281,39 +344,70 @@ static void frontiers_are_as_large_as_promised(void **state) {
         pz_frontier frontier;
         assert_ok(pz_frontier_build(&frontier, width, NULL, &error));
         size_t steps = 0;
-        for (size_t row = 0; row < PZ_FRONTIER_PROGRAMS; row++)
-            steps += frontier.rows[row].step_count;
+        for (size_t half = 0; half < 2 * PZ_FRONTIER_PROGRAMS; half++)
+            steps += frontier.rows[half / 2].halves[half % 2].step_count;
         assert_int_equal(steps, pz_frontier_measure(width).steps);
         assert_int_equal(frontier.rows[2].inputs, pz_frontier_measure(width).states);
         pz_frontier_free(&frontier);
     }
 }
 
+/* Returns how many residues there are. */
+static size_t run_all_units(const pz_board_family *family, pz_encoding encoding,
+                            uint32_t residues[MAX_TERMS]) {
+    pz_board_family_tables tables;
+    assert_ok(pz_board_family_open(&tables, family, encoding, NULL, &error));
+    assert_in_range(tables.units * tables.residues, 1, MAX_TERMS);
+    for (uint32_t i = 0; i < tables.units; i++) {
+        pz_progress progress = {0};
+        assert_ok(pz_board_family_run(&tables, i, PZ_ISA_SCALAR, NULL, &progress,
+                                      residues + i * tables.residues, &error));
+        assert_true(progress.done > 0.999 && progress.began <= pz_clock_now());
+    }
+    pz_board_family_close(&tables);
+    return tables.units * tables.residues;
+}
+
 static void wrong_residues_are_refused(void **state) {
     (void)state;
     enum { PRIMES = 3, TERMS = 33 };
     const pz_board_family family = one_board((pz_shape){8, 8}, TERMS - 1);
-    assert_int_equal(pz_board_family_measure(&family, PZ_ISA_SCALAR).primes, PRIMES);
-    uint32_t residues[PRIMES * TERMS];
-    pz_board_family_tables tables;
-    assert_ok(pz_board_family_open(&tables, &family, NULL, &error));
-    for (uint32_t i = 0; i < PRIMES; i++) {
-        pz_progress progress = {0};
-        assert_ok(pz_board_family_run(&tables, i, PZ_ISA_SCALAR, NULL, &progress,
-                                      residues + i * TERMS, &error));
-        assert_true(progress.done > 0.999 && progress.began <= pz_clock_now());
-    }
-    pz_board_family_close(&tables);
+    uint32_t residues[MAX_TERMS];
+    const size_t count = run_all_units(&family, PZ_COEFFICIENTS, residues);
+    assert_int_equal(count, PRIMES * TERMS);
 
     pz_crt *crt = NULL;
-    for (size_t i = 0; i < PZ_COUNT_OF(residues); i++) {
+    for (size_t i = 0; i < count; i++) {
         residues[i] ^= 1u << i % 32;
-        assert_fails(pz_crt_open(&crt, &family, residues, &error), PZ_FAILED, "spare prime");
+        assert_fails(pz_crt_open(&crt, &family, residues, count, &error), PZ_DISAGREES,
+                     "spare prime");
         residues[i] ^= 1u << i % 32;
     }
+    assert_fails(pz_crt_open(&crt, &family, residues, count - TERMS, &error), PZ_DISAGREES,
+                 "cannot have 66 residues");
     for (size_t i = 1; i <= PRIMES; i++)
         residues[i * TERMS - 1]++;
-    assert_fails(pz_crt_open(&crt, &family, residues, &error), PZ_FAILED, "8x8 with K=32");
+    assert_fails(pz_crt_open(&crt, &family, residues, count, &error), PZ_DISAGREES,
+                 "8x8 with K=32");
+}
+
+static void wrong_remainders_are_refused(void **state) {
+    (void)state;
+    const pz_board_family family = one_board((pz_shape){8, 8}, 32);
+    uint32_t residues[MAX_TERMS];
+    const size_t count = run_all_units(&family, PZ_REMAINDERS, residues);
+    pz_crt *crt = NULL;
+    for (size_t i = 0; i < 2 * count; i++) {
+        const uint32_t bit = 1u << (i % 2 * 16 + i / 2 % 16);
+        residues[i / 2] ^= bit;
+        assert_fails(pz_crt_open(&crt, &family, residues, count, &error), PZ_DISAGREES,
+                     "spare modulus");
+        residues[i / 2] ^= bit;
+    }
+    assert_fails(pz_crt_open(&crt, &family, residues, count - PZ_LINE_MODULI, &error), PZ_DISAGREES,
+                 "residues");
+    assert_ok(pz_crt_open(&crt, &family, residues, count, &error));
+    pz_crt_close(crt);
 }
 
 static void a_stop_ends_the_work(void **state) {
@@ -322,8 +416,9 @@ static void a_stop_ends_the_work(void **state) {
     pz_stop stop = {true};
     pz_board_family_tables tables;
     uint32_t residues[4];
-    assert_fails(pz_board_family_open(&tables, &family, &stop, &error), PZ_STOPPED, "stopped");
-    assert_ok(pz_board_family_open(&tables, &family, NULL, &error));
+    assert_fails(pz_board_family_open(&tables, &family, PZ_COEFFICIENTS, &stop, &error), PZ_STOPPED,
+                 "stopped");
+    assert_ok(pz_board_family_open(&tables, &family, PZ_COEFFICIENTS, NULL, &error));
     assert_fails(pz_board_family_run(&tables, 0, PZ_ISA_SCALAR, &stop, NULL, residues, &error),
                  PZ_STOPPED, "stopped");
     pz_board_family_close(&tables);
@@ -349,15 +444,18 @@ int main(void) {
         cmocka_unit_test(one_pass_gives_every_length),
         cmocka_unit_test(strips_match_the_reference),
         cmocka_unit_test(planes_match_the_strips),
-        cmocka_unit_test(formulas_and_bounds_hold),
+        cmocka_unit_test(closed_forms_and_bounds_hold),
         cmocka_unit_test(impossible_counts_are_noticed),
         cmocka_unit_test(the_maximum_is_known_everywhere),
         cmocka_unit_test(limits_are_exact),
-        cmocka_unit_test(there_are_primes_for_every_census),
+        cmocka_unit_test(there_are_primes_for_every_family),
         cmocka_unit_test(the_primes_hold_their_bits_without_the_spare),
-        cmocka_unit_test(a_census_of_several_passes_leaves_the_gauge_alone),
+        cmocka_unit_test(units_keep_their_meaning),
+        cmocka_unit_test(large_boards_have_small_units),
+        cmocka_unit_test(progress_covers_all_the_passes_of_a_unit),
         cmocka_unit_test(frontiers_are_as_large_as_promised),
         cmocka_unit_test(wrong_residues_are_refused),
+        cmocka_unit_test(wrong_remainders_are_refused),
         cmocka_unit_test(a_stop_ends_the_work),
         cmocka_unit_test(the_largest_board_is_extrapolated_exactly),
     };

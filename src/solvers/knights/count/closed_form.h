@@ -5,8 +5,8 @@
 #include "solvers/knights/maximum.h"
 
 /* True for up to two knights, for a single row, above the maximum, and nearly always at it. */
-bool pz_formula_applies(pz_shape shape, uint64_t k);
-void pz_formula_count(pz_shape shape, uint64_t k, mpz_t count);
+bool pz_closed_form_applies(pz_shape shape, uint64_t k);
+void pz_closed_form_count(pz_shape shape, uint64_t k, mpz_t count);
 
 /* PZ_DISAGREES, with the reason, if `count` cannot be the count. The case is within the limits. */
-pz_status pz_formula_check(pz_shape shape, uint64_t k, const mpz_t count, pz_error *error);
+pz_status pz_closed_form_check(pz_shape shape, uint64_t k, const mpz_t count, pz_error *error);

@@ -1,0 +1,207 @@
+/* Checks stored knights counts against the second counter (matrix.c), modulo a random prime.
+ *
+ * If every K of a board is known, its polynomial is compared at one random point. Otherwise the
+ * known coefficients are compared one by one, which takes time and memory in proportion to K. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/quantity.h"
+#include "base/random.h"
+#include "puzzles/knights/count_jobs.h"
+#include "solvers/knights/count/closed_form.h"
+#include "solvers/knights/count/matrix.h"
+
+/* One run of the second counter, and the lengths of it that are compared. */
+typedef struct {
+    pz_matrix_task task;
+    uint32_t shortest;
+} check_run;
+
+static pz_shape shape_of(const pz_record *record) {
+    return pz_shape_of(record->key.m, record->key.n);
+}
+
+/* The prime has 31 or 15 bits. It starts low enough in that range to end within it. */
+static check_run plan_run(pz_pass pass, pz_random *random) {
+    const bool every_k = pass.reach >= pz_knights_maximum(pass.width, pass.longest);
+    const uint32_t least = every_k ? 1u << 30 : 1u << 14;
+    mpz_t prime;
+    mpz_init_set_ui(prime, least + pz_random_below(random, least - 512));
+    mpz_nextprime(prime, prime);
+    pz_matrix_task task = {pass.width, pass.longest, every_k ? 0 : pass.reach + 1,
+                           .prime = (uint32_t)mpz_get_ui(prime)};
+    mpz_clear(prime);
+    task.point = 2 + pz_random_below(random, task.prime - 3);
+    return (check_run){task, pass.shortest};
+}
+
+/* A strip or a plane is checked one row further than it was counted, which tests the extrapolation
+ * too. Boards are checked only as far as the records go. */
+static size_t plan_family(const pz_recheck_request *request, const pz_board_family *family,
+                          check_run runs[PZ_FRONTIER_MAX_WIDTH]) {
+    pz_random random = {request->seed};
+    pz_pass passes[PZ_FRONTIER_MAX_WIDTH];
+    const uint32_t count = pz_board_family_passes(family, passes);
+    for (uint32_t i = 0; i < count; i++) {
+        pz_pass pass = passes[i];
+        pass.longest = family->kind == PZ_FAMILY_BOARDS ? pass.shortest : pass.longest + 1;
+        for (size_t r = 0; r < request->count && family->kind == PZ_FAMILY_BOARDS; r++) {
+            const uint32_t length = shape_of(request->records[r]).length;
+            if (length > pass.longest && length <= family->longest)
+                pass.longest = length;
+        }
+        runs[i] = plan_run(pass, &random);
+    }
+    return count;
+}
+
+static void set_all(const pz_recheck_request *request, pz_check *checks, pz_check check) {
+    for (size_t i = 0; i < request->count; i++)
+        checks[i] = check;
+}
+
+/* PZ_STOPPED if the runs would take too long. If they do not fit in memory, `check` says so. */
+static pz_status check_budget(const pz_recheck_request *request, const check_run *runs,
+                              size_t count, bool *fits, pz_check *check, pz_error *error) {
+    uint64_t bytes = 0;
+    double seconds = 0;
+    for (const check_run *run = runs; run < runs + count; run++) {
+        bytes = pz_matrix_bytes(&run->task) > bytes ? pz_matrix_bytes(&run->task) : bytes;
+        seconds += pz_matrix_seconds(&run->task);
+    }
+    *fits = bytes <= request->memory;
+    if (!*fits)
+        pz_error_set(&check->note, "the second method needs %s of memory",
+                     pz_format_size((double)bytes).text);
+    else if (seconds > request->seconds)
+        return PZ_FAIL(error, PZ_STOPPED, "needs about %s", pz_format_duration(seconds).text);
+    return PZ_OK;
+}
+
+static size_t residues_per_board(const pz_matrix_task *task) {
+    return task->terms ? task->terms : 1;
+}
+
+/* The caller frees `*residues`, even on failure. */
+static pz_status run_task(const pz_matrix_task *task, const pz_stop *stop, uint32_t **residues,
+                          pz_error *error) {
+    *residues = pz_xcalloc(task->length * residues_per_board(task), sizeof **residues);
+    return pz_matrix_run(task, stop, *residues, error);
+}
+
+static uint32_t stored_residue(pz_crt *crt, pz_shape shape, uint32_t k, uint32_t prime) {
+    if (k > pz_knights_maximum(shape.width, shape.length))
+        return 0;
+    return (uint32_t)mpz_fdiv_ui(pz_crt_count(crt, shape, k), prime);
+}
+
+static bool board_agrees(pz_crt *crt, pz_shape shape, const pz_matrix_task *task,
+                         const uint32_t *residues) {
+    bool agrees = true;
+    for (uint32_t k = 0; k < task->terms; k++)
+        agrees &= stored_residue(crt, shape, k, task->prime) == residues[k];
+    if (task->terms)
+        return agrees;
+    uint64_t value = 0;
+    for (uint32_t k = (uint32_t)pz_knights_maximum(shape.width, shape.length) + 1; k-- > 0;)
+        value = (value * task->point + stored_residue(crt, shape, k, task->prime)) % task->prime;
+    return value == residues[0];
+}
+
+/* A wrong board makes every extrapolated count suspect, but otherwise only its own. */
+static void report_board(const pz_recheck_request *request, const pz_board_family *family,
+                         pz_shape shape, pz_check *checks) {
+    for (size_t i = 0; i < request->count; i++) {
+        const bool affected = family->kind != PZ_FAMILY_BOARDS ||
+                              shape_of(request->records[i]).length == shape.length;
+        if (!affected || checks[i].outcome == PZ_CHECK_DISAGREES)
+            continue;
+        checks[i].outcome = PZ_CHECK_DISAGREES;
+        pz_error_set(&checks[i].note, "the second method disagrees with its job's counts of %ux%u",
+                     shape.width, shape.length);
+    }
+}
+
+static pz_status compare_run(const pz_recheck_request *request, pz_crt *crt, const check_run *run,
+                             pz_check *checks, pz_error *error) {
+    const pz_matrix_task *task = &run->task;
+    uint32_t *residues;
+    const pz_status status = run_task(task, request->stop, &residues, error);
+    for (uint32_t length = run->shortest; length <= task->length && status == PZ_OK; length++) {
+        const pz_shape shape = {task->width, length};
+        if (!board_agrees(crt, shape, task, residues + (length - 1) * residues_per_board(task)))
+            report_board(request, pz_crt_family(crt), shape, checks);
+    }
+    free(residues);
+    return status;
+}
+
+static pz_status recheck_total(const pz_recheck_request *request, pz_crt *crt, pz_check *checks,
+                               pz_error *error) {
+    const pz_board_family *family = pz_crt_family(crt);
+    check_run runs[PZ_FRONTIER_MAX_WIDTH] = {0};
+    const size_t count = plan_family(request, family, runs);
+    pz_check check = {PZ_CHECK_NOT_MADE};
+    bool fits;
+    PZ_TRY(check_budget(request, runs, count, &fits, &check, error));
+    if (fits) {
+        check.outcome = PZ_CHECK_PASSED;
+        pz_error_set(&check.note, "%s, by a second method",
+                     family->kind != PZ_FAMILY_BOARDS
+                         ? "the boards that it is extrapolated from, modulo random primes"
+                     : runs[0].task.terms ? "the count modulo a random prime"
+                                          : "the board's row of counts at a random point");
+    }
+    set_all(request, checks, check);
+    for (size_t i = 0; i < count && fits; i++)
+        PZ_TRY(compare_run(request, crt, &runs[i], checks, error));
+    return PZ_OK;
+}
+
+/* With no total, a record's own board is counted as far as its K. */
+static pz_status recheck_record(const pz_recheck_request *request, const pz_record *record,
+                                pz_check *check, pz_error *error) {
+    const pz_shape shape = shape_of(record);
+    const uint64_t k = record->key.k;
+    if (pz_closed_form_applies(shape, k)) {
+        pz_error_set(&check->note, "it comes from a closed form, which has no second method");
+        return PZ_OK;
+    }
+    if (shape.width > PZ_FRONTIER_MAX_WIDTH || pz_shape_cells(shape) > PZ_MAX_CELLS) {
+        pz_error_set(&check->note, "the counts that it is extrapolated from were not kept");
+        return PZ_OK;
+    }
+    pz_random random = {request->seed};
+    check_run run = plan_run((pz_pass){shape.width, shape.length, shape.length, 0}, &random);
+    run.task.terms = (uint32_t)k + 1;
+    bool fits;
+    PZ_TRY(check_budget(request, &run, 1, &fits, check, error));
+    if (!fits)
+        return PZ_OK;
+    uint32_t *residues;
+    const pz_status status = run_task(&run.task, request->stop, &residues, error);
+    mpz_t count;
+    const bool agrees =
+        mpz_init_set_str(count, record->result.solutions, 10) == 0 &&
+        mpz_fdiv_ui(count, run.task.prime) == residues[(size_t)shape.length * run.task.terms - 1];
+    check->outcome = agrees ? PZ_CHECK_PASSED : PZ_CHECK_DISAGREES;
+    pz_error_set(&check->note, "%s",
+                 agrees ? "the count modulo a random prime, by a second method"
+                        : "the second method disagrees with the count");
+    mpz_clear(count);
+    free(residues);
+    return status;
+}
+
+pz_status pz_knights_recheck(const pz_recheck_request *request, pz_check *checks, pz_error *error) {
+    if (!request->job || !pz_is_board_family_job(request->job) || request->total.size == 0) {
+        for (size_t i = 0; i < request->count; i++)
+            PZ_TRY(recheck_record(request, request->records[i], &checks[i], error));
+        return PZ_OK;
+    }
+    pz_crt *crt;
+    PZ_TRY(pz_board_family_read_total(request->job, request->total, &crt, error));
+    const pz_status status = recheck_total(request, crt, checks, error);
+    pz_crt_close(crt);
+    return status;
+}

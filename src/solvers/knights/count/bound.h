@@ -1,0 +1,20 @@
+/* Proven upper bounds on a board's counts, which decide how many primes a job needs. They use only
+ * integer arithmetic, so a job has the same units on every machine. */
+#pragma once
+
+#include <stdint.h>
+
+enum { PZ_BOUND_MAX_EXPONENT = 7 };
+
+/* Fixed-point bounds on log2 of the board's polynomial at x = 2^e, for e from -7 to 7. */
+typedef struct {
+    int64_t logs[2 * PZ_BOUND_MAX_EXPONENT + 1];
+} pz_count_bound;
+
+pz_count_bound pz_count_bound_of(uint32_t width, uint32_t length);
+
+/* The count for k knights is below 2 to this power. As k grows it first rises and then falls. */
+uint32_t pz_count_bound_bits(const pz_count_bound *bound, uint32_t k);
+
+/* No count of the board for K up to `reach` has more bits. */
+uint32_t pz_count_bits(uint32_t width, uint32_t length, uint32_t reach);
