@@ -10,7 +10,7 @@ class Usage(Scratch):
         return [line.split()[0] for line in listing.splitlines()]
 
     def test_every_help_starts_with_examples_and_fits_a_terminal(self):
-        self.assertEqual(len(self.commands()), 15)
+        self.assertEqual(len(self.commands()), 16)
         for command in self.commands():
             text = self.pz(command, "--help").out
             self.assertTrue(text.startswith("Examples:\n  puzzledb "), command)

@@ -1,0 +1,193 @@
+/* The `formula` command: a knights count as a polynomial in the sides of the board. */
+#include <errno.h>
+#include <math.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cli/command.h"
+#include "crunch/progress.h"
+#include "puzzles/knights/count_formula.h"
+#include "puzzles/knights/count_jobs.h"
+#include "sched/machine.h"
+#include "sched/scheduler.h"
+#include "store/tables/jobs.h"
+
+enum { FORMAT_TEXT, FORMAT_JSON };
+static const char *const format_names[] = {"text", "json", NULL};
+
+static const double POLL_SECONDS = 0.05, LONG_JOB_SECONDS = 60;
+
+/* `*crt` stays NULL if there is no database, or no finished job for any of the families. */
+static pz_status load_counts(const pz_invocation *invocation, const pz_board_family *families,
+                             size_t count, pz_crt **crt, pz_error *error) {
+    const bool named = pz_invocation_flag(invocation, "db");
+    if (!named && access(invocation->database, F_OK) != 0 && errno == ENOENT)
+        return PZ_OK;
+    pz_store *store;
+    PZ_TRY(pz_invocation_open(invocation, PZ_STORE_READ, &store, error));
+    pz_buffer subject = {0};
+    pz_stored_job stored = {0};
+    pz_status status;
+    PZ_TRY_OUT(pz_store_begin_read(store, error));
+    for (size_t i = 0; i < count && status == PZ_OK && !stored.id; i++) {
+        const pz_job job = pz_board_family_job(&families[i], &subject);
+        status = pz_job_row_find_finished(store, &job, &stored, error);
+    }
+    PZ_TRY_OUT(pz_store_end(store, status, error));
+    if (stored.id)
+        status =
+            pz_board_family_read_total(&stored.job, pz_buffer_bytes(&stored.total), crt, error);
+out:
+    pz_stored_job_free(&stored);
+    pz_buffer_free(&subject);
+    pz_store_close(store);
+    return status;
+}
+
+static void read_progress(void *context, const pz_task *task) {
+    pz_running_job *running = context;
+    const double in_units = task->unit_progress.done / (double)task->report->shape.units;
+    running->progress = fmax(running->progress, pz_task_share(task) + in_units);
+}
+
+/* The time left moves from the estimate to the measured speed as the job goes on. */
+static void show_progress(pz_scheduler *scheduler, pz_progress_printer *printer, double estimate,
+                          pz_running_job *running) {
+    if (!pz_progress_printer_due(printer))
+        return;
+    pz_scheduler_visit_running(scheduler, read_progress, running);
+    const double elapsed = pz_clock_now() - printer->started, left = 1 - running->progress;
+    running->seconds_left = left * (elapsed + left * estimate);
+    const pz_heartbeat heartbeat = {.updated_at = (double)time(NULL),
+                                    .seconds_left = running->seconds_left,
+                                    .jobs = running,
+                                    .count = 1};
+    pz_progress_printer_update(printer, &heartbeat);
+}
+
+/* Leaves `*crt` NULL while the job is unfinished. */
+static pz_status collect_counts(pz_scheduler *scheduler, pz_crt **crt, pz_error *error) {
+    pz_job_report *report = pz_scheduler_collect(scheduler);
+    pz_status status = PZ_OK;
+    if (report && report->state == PZ_TASK_FAILED)
+        status = PZ_FAIL(error, PZ_FAILED, "%s", report->failure);
+    else if (report && report->state == PZ_TASK_FINISHED)
+        status = pz_board_family_read_total(&report->job,
+                                            pz_done_ranges_total(&report->done_ranges), crt, error);
+    pz_job_reports_free(report);
+    return status;
+}
+
+static pz_status run_job(const pz_invocation *invocation, const pz_process *process,
+                         const pz_job *job, double estimate, pz_crt **crt, pz_error *error) {
+    pz_isa isa;
+    pz_scheduler *scheduler;
+    PZ_TRY(pz_isa_choose(&isa, error));
+    PZ_TRY(pz_scheduler_start(process, 1, isa, &scheduler, error));
+    pz_scheduler_add(scheduler, 1, job, estimate, &(pz_done_ranges){0});
+    pz_scheduler_set_horizon(scheduler, INFINITY);
+
+    pz_running_job running = {0};
+    pz_buffer name = {0};
+    job->kind->describe(job, &name);
+    snprintf(running.description, sizeof running.description, "%s", pz_buffer_text(&name));
+    pz_buffer_free(&name);
+    pz_progress_printer printer = {invocation->quiet,
+                                   .redraws = pz_terminal_supports_ansi(STDERR_FILENO)};
+    pz_status status = PZ_OK;
+    while (status == PZ_OK && !*crt) {
+        pz_scheduler_wait(scheduler, POLL_SECONDS);
+        show_progress(scheduler, &printer, estimate, &running);
+        status = collect_counts(scheduler, crt, error);
+    }
+    pz_progress_printer_close(&printer);
+    pz_scheduler_free(scheduler);
+    if (status != PZ_OK)
+        pz_error_prefix(error, "%s", running.description);
+    return status;
+}
+
+static pz_status compute_counts(const pz_invocation *invocation, const pz_process *process,
+                                const pz_board_family *family, pz_crt **crt, pz_error *error) {
+    pz_buffer subject = {0};
+    const pz_job job = pz_board_family_job(family, &subject);
+    double seconds;
+    pz_status status;
+    PZ_TRY_OUT(pz_job_estimate(&job, &seconds, error));
+    seconds /= fmin(process->threads, pz_machine_cpus());
+    if (seconds > LONG_JOB_SECONDS)
+        pz_invocation_note(invocation,
+                           "This work is not saved. To keep it for later formulas, first run "
+                           "'puzzledb sweep knights m=%u n=1000 k=%u want=count' and "
+                           "'puzzledb crunch'.",
+                           family->width ? family->width : 1000, family->reach);
+    status = run_job(invocation, process, &job, seconds, crt, error);
+out:
+    pz_buffer_free(&subject);
+    return status;
+}
+
+static pz_status read_query(const pz_invocation *invocation, pz_knights_formula_query *query,
+                            pz_error *error) {
+    pz_selector selector = {0};
+    PZ_TRY(pz_selector_parse(&selector, invocation->args, invocation->arg_count, error));
+    const pz_status status = pz_knights_formula_select(&selector, query, error);
+    pz_selector_free(&selector);
+    return status;
+}
+
+static pz_status run_formula(pz_invocation *invocation, pz_error *error) {
+    pz_knights_formula_query query;
+    pz_process process = {.threads = pz_machine_cpus(), .memory = pz_machine_memory()};
+    PZ_TRY(read_query(invocation, &query, error));
+    PZ_TRY(pz_invocation_threads(invocation, &process.threads, error));
+    PZ_TRY(pz_invocation_size(invocation, "memory", &process.memory, error));
+
+    pz_board_family families[2];
+    const size_t count = pz_formula_families(&query.request, families);
+    pz_crt *crt = NULL;
+    if (count > 0)
+        PZ_TRY(load_counts(invocation, families, count, &crt, error));
+    if (count > 0 && !crt)
+        PZ_TRY(compute_counts(invocation, &process, &families[0], &crt, error));
+    pz_formula formula;
+    const pz_status status = pz_formula_derive(&formula, &query.request, crt, error);
+    if (status == PZ_OK && pz_invocation_choice(invocation, "format", FORMAT_TEXT) == FORMAT_JSON)
+        pz_knights_formula_write_json(&query, &formula, stdout);
+    else if (status == PZ_OK)
+        pz_knights_formula_write_text(&query, &formula, stdout);
+    pz_formula_free(&formula);
+    pz_crt_close(crt);
+    return status;
+}
+
+const pz_command pz_formula_command = {
+    .name = "formula",
+    .usage = "SELECTOR",
+    .summary = "Print a knights count as a polynomial",
+    .description =
+        "Prints the number of ways to place K knights as an exact polynomial: in m and n, in n "
+        "alone for a strip such as m=3, or for square boards with m=n. The first line is the "
+        "expression, as PARI and Maple read it, and the second says from which size it holds.\n"
+        "K goes up to 15, and up to 50 for a strip of at most 22 rows. A finished job of the "
+        "database is used if there is one; otherwise the counts are computed, and not saved.",
+    .examples =
+        (const pz_example[]){
+            {"formula knights k=3", "for any board"},
+            {"formula knights m=3 k=5", "for three rows"},
+            {"formula knights m=n k=7 --format json", "the coefficients for square boards"},
+            {0},
+        },
+    .options =
+        (const pz_option[]){
+            {"format", 0, "FORMAT", "how to write the formula (default text)", format_names},
+            {"threads", 'j', "N", "threads to run (default: the CPUs that it may use)", NULL},
+            {"memory", 0, "SIZE", "memory for the solver: 8G (default: 80% of what there is)",
+             NULL},
+            {0},
+        },
+    .min_args = 1,
+    .max_args = PZ_ANY_NUMBER,
+    .run = run_formula,
+};
