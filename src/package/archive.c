@@ -314,6 +314,7 @@ static pz_status unpack_members(reader *in, const char *path, pz_stream *stream,
     PZ_TRY(open_source(in, path, stream, error));
     PZ_TRY(run_pass(in, list_entry, error));
     PZ_TRY(pz_add_linked_members(package, in->name, in->entries, in->count, error));
+    assert(in->entries || package->count == 0);
     for (size_t i = 0; i < package->count; i++)
         if (is_readable(package, &package->members[i]))
             in->entries[package->members[i].entry].needed = true;

@@ -174,6 +174,10 @@ static int32_t numbered_word(const name_parts *parts, const char *const *words) 
     return numbered ? find_word(parts->word, words) : NONE;
 }
 
+static bool is_role_word(span word) {
+    return find_word(word, any_input_word) != NONE || find_word(word, any_answer_word) != NONE;
+}
+
 pz_role pz_name_role(const char *path) {
     const name_parts parts = split(path);
     if (is_in_skipped_folder(path))
@@ -187,10 +191,7 @@ pz_role pz_name_role(const char *path) {
         return PZ_ROLE_UNCLEAR;
     const span suffix = {ending.text + 1, ending.length - 1};
     if (!parts.is_text && ending.length > 0 && !is_number(suffix))
-        return find_word(suffix, any_input_word) != NONE ||
-                       find_word(suffix, any_answer_word) != NONE
-                   ? PZ_ROLE_UNCLEAR
-                   : PZ_ROLE_OTHER;
+        return is_role_word(suffix) ? PZ_ROLE_UNCLEAR : PZ_ROLE_OTHER;
     if (numbered_word(&parts, answer_words) != NONE ||
         find_folder(parts.folder, answer_words) != NONE)
         return PZ_ROLE_ANSWER;
@@ -231,14 +232,16 @@ char *pz_name_stem(const char *path) {
     return pz_buffer_detach(&stem);
 }
 
-/* A word is a run of letters. A capital after a small letter starts a new one: testInput1. */
+/* A word is a run of letters. Unless the whole run is a word for input or output, a capital after a
+ * small letter starts a new one: testInput1. */
 static span word_at(const char *text) {
-    span word = {text, 0};
-    while ((isalpha((uint8_t)text[word.length]) || (uint8_t)text[word.length] >= 0x80) &&
-           !(word.length > 0 && isupper((uint8_t)text[word.length]) &&
-             islower((uint8_t)text[word.length - 1])))
-        word.length++;
-    return word;
+    span run = {text, 0};
+    while (isalpha((uint8_t)text[run.length]) || (uint8_t)text[run.length] >= 0x80)
+        run.length++;
+    for (size_t i = 1; i < run.length; i++)
+        if (isupper((uint8_t)text[i]) && islower((uint8_t)text[i - 1]))
+            return is_role_word(run) ? run : (span){text, i};
+    return run;
 }
 
 static pz_role role_of_word(const name_parts *parts, span word) {

@@ -72,7 +72,8 @@ static bool is_date(const char *text) {
 
 static bool is_scientific(const char *text) {
     const char *mark = text + strspn(text, "0123456789.,");
-    if (mark == text || tolower((uint8_t)*mark) != 'e')
+    const char *digits_end = mark > text && mark[-1] == '.' ? mark - 1 : mark;
+    if (digits_end == text || !isdigit((uint8_t)digits_end[-1]) || tolower((uint8_t)*mark) != 'e')
         return false;
     return isdigit((uint8_t)mark[mark[1] == '+' ? 2 : 1]);
 }

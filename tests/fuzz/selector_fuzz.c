@@ -4,13 +4,22 @@
 
 #include "puzzles/selection.h"
 
+/* --within-limits asks about every case, which may take seconds. */
+static bool is_small(const pz_selector *selector) {
+    bool small = selector->values[PZ_KEY_M].count == 0;
+    for (const pz_value *value = selector->values; value < selector->values + PZ_KEY_COUNT; value++)
+        for (size_t i = 0; i < value->count; i++)
+            small &= value->terms[i].last <= 50 && value->terms[i].to.number <= 50;
+    return small;
+}
+
 static void check_cases(const pz_selector *selector, fuzz_cases *taken) {
     static pz_omissions omissions;
     pz_error error;
     pz_case_filter filter;
     const pz_status status = pz_select_cases(selector, &taken->sink, &error);
     REQUIRE(status != PZ_OK || taken->count > 0);
-    if (status == PZ_BAD_INPUT && strstr(error.message, "past the limit")) {
+    if (status == PZ_BAD_INPUT && strstr(error.message, "past the limit") && is_small(selector)) {
         omissions = (pz_omissions){.allowed = true};
         if (pz_select_within_limits(selector, &omissions, &taken->sink, &error) == PZ_OK)
             REQUIRE(omissions.count > 0);

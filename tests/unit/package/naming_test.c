@@ -60,6 +60,7 @@ static void any_word_for_input_pairs_with_any_for_output(void **state) {
         {"board_input1.txt", "board_output1.txt"},
         {"test1_in.txt", "test1_expected_output.txt"},
         {"SampleInput.txt", "SampleAnswer.txt"},
+        {"InPut3.txt", "OutPut3.txt"},
         {"3.input", "3.output"},
         {"input7.txt", "ans7.txt"},
         {"q_in_2.in", "q_out_2.out"},

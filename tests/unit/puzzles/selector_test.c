@@ -22,6 +22,8 @@ static void spacing_order_and_case_do_not_matter(void **state) {
         {"knights, K =5, cols =4, ROWS =3", "knights m=3 n=4 k=5"},
         {"knights n=8 k=n,max,2,n", "knights n=8 k=2,max,n"},
         {"knights k=0-MAX,max - 2 .. max n=8", "knights n=8 k=0..max,max-2..max"},
+        {"knights n=8 k=e+1, 0", "knights n=8 k=0,e+1"},
+        {"knights n=8 k=0,e+1", "knights n=8 k=0,e+1"},
         {"knights k=m n=8 m=3", "knights m=3 n=8 k=m"},
         {"knights n=8 k=n-max,m+1,max\u22120,max..max", "knights n=8 k=m+1,max,n..max"},
         {"knights k=n n=8", "knights n=8 k=n"},
