@@ -284,6 +284,14 @@ static role_word last_role_word(const char *path, const name_parts *parts) {
     return last;
 }
 
+bool pz_name_has_input_word(const char *path) {
+    const name_parts parts = split(path);
+    role_word next = next_role_word(&parts, path);
+    while (next.role == PZ_ROLE_ANSWER)
+        next = next_role_word(&parts, next.word.text + next.word.length);
+    return next.role == PZ_ROLE_INPUT;
+}
+
 bool pz_name_suggests_answer(const char *path) {
     const name_parts parts = split(path);
     if (parts.input_ending != NONE || parts.answer_ending != NONE)

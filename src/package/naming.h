@@ -23,6 +23,9 @@ bool pz_is_hidden_name(const char *name);
 /* Whether a file is in a problem package's solution/ or NAME.files/. A student's outputs may be. */
 bool pz_is_beside_tests(const char *path);
 
+/* Whether a word for input stands anywhere before its ending. */
+bool pz_name_has_input_word(const char *path);
+
 /* Whether its ending, or else its last word for input or output, says output: 3_output.txt. */
 bool pz_name_suggests_answer(const char *path);
 

@@ -61,7 +61,10 @@ static void pair_by(const pz_package *package, bool by_words, pz_pairing *pairs)
     size_t count = 0;
     for (size_t i = 0; i < package->count; i++) {
         const pz_member *member = &package->members[i];
-        if (member->role != PZ_ROLE_OTHER && !pairs[i].input)
+        const bool eligible =
+            !by_words || member->role == PZ_ROLE_ANSWER || pz_name_suggests_answer(member->name) ||
+            pz_name_has_input_word(member->name); /* ok.in is not the input of output.txt */
+        if (member->role != PZ_ROLE_OTHER && !pairs[i].input && eligible)
             tests[count++] =
                 (keyed_member){member, (by_words ? pz_name_key : pz_name_stem)(member->name),
                                rank_of(member, pairs[i].answer, by_words)};

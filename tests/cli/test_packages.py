@@ -278,6 +278,10 @@ class Packages(Scratch):
         self.assertEqual(self.rows("SELECT expected_solutions FROM input_case"),
                          [("2",)] * len(PAIRS))
 
+    def test_two_words_for_output_are_no_pair(self):
+        self.pz("ingest", self.write("a.zip", zipped({"ok.in": "4\n", "output.txt": "stale\n"})))
+        self.assertEqual(self.inputs("a"), [("ok.in", None)])
+
     def test_an_archive_may_have_a_top_folder_named_solution(self):
         self.pz("ingest", self.write("a.zip", zipped({"solution/1.in": "4\n"})))
         self.assertEqual(self.inputs("a"), [("solution/1.in", None)])
