@@ -1,6 +1,4 @@
-/* The sweep file reader. A spreadsheet may save anything above the header, with any of several
- * delimiters. So the header is found first: it is the line and the delimiter that give the most
- * known column names. */
+/* The sweep file reader: the header's columns, and then a selector for each row. */
 #include "input/sweep_file.h"
 
 #include <ctype.h>
@@ -11,26 +9,12 @@
 #include "base/memory.h"
 #include "base/quantity.h"
 #include "base/suggest.h"
-#include "io/csv.h"
+#include "input/sweep_header.h"
 
-/* A column is a selector's key, or one of these. */
-enum { PUZZLE = PZ_KEY_COUNT, EXPECTED, IGNORED, UNNAMED, SOLUTIONS, SOLUTIONS_EXACT };
-
-enum {
-    MAX_LINES_ABOVE = 50,
-    MAX_NAMED_IN_NOTICE = 12,
-    MAX_UNCOMPARED_NAMED = 5,
-    MAX_TITLE_ROWS = 3
-};
+enum { MAX_NAMED_IN_NOTICE = 12, MAX_UNCOMPARED_NAMED = 5, MAX_TITLE_ROWS = 3 };
 
 static const char no_n_column[] =
     "no column is named n or cols; give that name to the board's width";
-
-typedef struct {
-    char delimiter;
-    size_t lines_above; /* that are not empty */
-    uint32_t known;     /* a bit for each of our columns; 0 if there is no header */
-} layout;
 
 struct pz_sweep_file {
     pz_lines *lines;
@@ -48,55 +32,8 @@ struct pz_sweep_file {
     pz_buffer expected;
 };
 
-static uint8_t column_named(const char *name) {
-    const pz_selector_key key = pz_key_named(name);
-    if (key != PZ_KEY_COUNT && key != PZ_KEY_ID)
-        return (uint8_t)key;
-    return strcasecmp(name, "puzzle") == 0     ? PUZZLE
-           : strcasecmp(name, "expected") == 0 ? EXPECTED
-                                               : IGNORED;
-}
-
-/* A bit for each of our columns that the row names. */
-static uint32_t known_columns(const pz_csv *csv) {
-    uint32_t present = 0;
-    for (size_t i = 0; i < csv->count; i++)
-        present |= 1U << column_named(csv->cells[i]);
-    return present & ~(1U << IGNORED);
-}
-
-static void try_delimiter(const char *preview, char delimiter, layout *best) {
-    pz_csv csv;
-    pz_csv_open(&csv, delimiter);
-    size_t above = 0, tried = 0;
-    for (const char *line = preview, *end; tried < MAX_LINES_ABOVE && (end = strchr(line, '\n'));
-         line = end + 1) {
-        const bool numbered = line[0] == '#' && line[1] == delimiter; /* a column named # */
-        if (line < end && (numbered || !pz_csv_is_comment(line))) {
-            tried++;
-            if (pz_csv_split(&csv, line, (size_t)(end - line)) &&
-                __builtin_popcount(known_columns(&csv)) > __builtin_popcount(best->known))
-                *best = (layout){delimiter, above, known_columns(&csv)};
-        }
-        above += line < end;
-    }
-    pz_csv_close(&csv);
-}
-
-/* In a file of one column every delimiter fits. A comma in it is then no delimiter: 8,0 or 4,6. */
-static layout find_layout(const char *preview) {
-    const char *hint = preview + (preview[0] == '"');
-    layout best = {0};
-    if (strncasecmp(hint, "sep=", strlen("sep=")) == 0 && !strchr("\n\"", hint[strlen("sep=")]))
-        try_delimiter(preview, hint[strlen("sep=")], &best);
-    for (const char *delimiter = "\t;,|"; *delimiter; delimiter++)
-        if (*delimiter == ';' || strchr(preview, *delimiter))
-            try_delimiter(preview, *delimiter, &best);
-    return best;
-}
-
 bool pz_sweep_file_detect(const char *preview) {
-    return find_layout(preview).known >> PZ_KEY_N & 1;
+    return pz_find_sweep_header(preview).known >> PZ_KEY_N & 1;
 }
 
 /* What a heading such as "expectd" or "K (knights)" may stand for, or NULL. */
@@ -117,7 +54,7 @@ static void notice_ignored(const pz_sweep_file *sweep_file) {
     size_t named = 0;
     for (size_t i = 0; i < sweep_file->width && named < MAX_NAMED_IN_NOTICE; i++) {
         const char *name = sweep_file->csv.cells[i];
-        if (sweep_file->columns[i] != IGNORED)
+        if (sweep_file->columns[i] != PZ_COLUMN_IGNORED)
             continue;
         if (named++ == 0)
             pz_buffer_printf(sweep_file->notices,
@@ -143,7 +80,7 @@ static pz_status skip_to_header(pz_sweep_file *sweep_file, size_t lines_above, p
             return PZ_FAIL_AT(sweep_file->lines, 0, error,
                               "a second header follows this row's table; give each table its own "
                               "file, or join them under one header with a puzzle column");
-        for (n_at = 0; n_at < csv->count && column_named(csv->cells[n_at]) != PZ_KEY_N;)
+        for (n_at = 0; n_at < csv->count && pz_column_named(csv->cells[n_at]) != PZ_KEY_N;)
             n_at++;
         if (n_at == csv->count || pz_csv_is_comment(line.text))
             n_at = SIZE_MAX;
@@ -165,8 +102,9 @@ static pz_status read_header(pz_sweep_file *sweep_file, size_t lines_above, pz_e
     sweep_file->columns = pz_xcalloc(sweep_file->width, sizeof *sweep_file->columns);
     for (size_t i = 0; i < sweep_file->width; i++) {
         const char *name = sweep_file->csv.cells[i];
-        const uint8_t column = sweep_file->columns[i] = *name ? column_named(name) : UNNAMED;
-        if (column < IGNORED && (sweep_file->present >> column & 1))
+        const uint8_t column = sweep_file->columns[i] =
+            *name ? pz_column_named(name) : PZ_COLUMN_UNNAMED;
+        if (column < PZ_COLUMN_IGNORED && (sweep_file->present >> column & 1))
             return PZ_FAIL_AT(
                 sweep_file->lines, 0, error,
                 "the column '%s' repeats an earlier one; remove or rename one of them", name);
@@ -174,9 +112,9 @@ static pz_status read_header(pz_sweep_file *sweep_file, size_t lines_above, pz_e
     }
     if (!(sweep_file->present >> PZ_KEY_N & 1))
         return PZ_FAIL_AT(sweep_file->lines, 0, error, "%s", no_n_column);
-    if (!(sweep_file->present >> EXPECTED & 1)) {
-        find_solutions(sweep_file, "solutions", SOLUTIONS);
-        find_solutions(sweep_file, "solutions_exact", SOLUTIONS_EXACT);
+    if (!(sweep_file->present >> PZ_COLUMN_EXPECTED & 1)) {
+        find_solutions(sweep_file, "solutions", PZ_COLUMN_SOLUTIONS);
+        find_solutions(sweep_file, "solutions_exact", PZ_COLUMN_SOLUTIONS_EXACT);
     }
     notice_ignored(sweep_file);
     return PZ_OK;
@@ -192,7 +130,7 @@ pz_status pz_sweep_file_open(pz_lines *lines, pz_buffer *notices, pz_sweep_file 
     const char *preview;
     *sweep_file = NULL;
     PZ_TRY(pz_lines_preview(lines, &preview, error));
-    const layout found = find_layout(preview);
+    const pz_sweep_header found = pz_find_sweep_header(preview);
     if (found.known == 0 && has_headings(preview))
         return PZ_FAIL_AT(lines, 0, error, "%s", no_n_column);
     if (found.known == 0)
@@ -221,7 +159,7 @@ uint32_t pz_sweep_file_keys(const pz_sweep_file *sweep_file) {
 }
 
 bool pz_sweep_file_has_solutions(const pz_sweep_file *sweep_file) {
-    return sweep_file->present >> SOLUTIONS;
+    return sweep_file->present >> PZ_COLUMN_SOLUTIONS;
 }
 
 /* How R, pandas and people write "no value". That covers the rules and fences of Markdown too. */
@@ -295,9 +233,9 @@ pz_status pz_sweep_file_reject_expected(pz_sweep_file *sweep_file, const char *r
 static pz_status take_cell(pz_sweep_file *sweep_file, uint8_t column, const char *cell,
                            pz_sweep_file_row *row, pz_error *error) {
     row->selector = &sweep_file->selector;
-    if (column == PUZZLE) {
+    if (column == PZ_COLUMN_PUZZLE) {
         row->puzzle = cell;
-    } else if (column == EXPECTED) {
+    } else if (column == PZ_COLUMN_EXPECTED) {
         if (take_expected(sweep_file, cell, row, error) != PZ_OK)
             return PZ_FAIL_AT(sweep_file->lines, 0, error, "expected=%.60s: %s", cell,
                               error->message);
@@ -320,7 +258,8 @@ static void notice_comment(pz_sweep_file *sweep_file) {
     const pz_csv *csv = &sweep_file->csv;
     const char *comment = NULL;
     for (size_t i = 0; i < csv->count && i < sweep_file->width; i++) {
-        if (comment && sweep_file->columns[i] < IGNORED && isdigit((uint8_t)csv->cells[i][0]))
+        if (comment && sweep_file->columns[i] < PZ_COLUMN_IGNORED &&
+            isdigit((uint8_t)csv->cells[i][0]))
             notice_once(sweep_file, &sweep_file->noted_comment, comment,
                         "starts with #, so this row and any other such are skipped as comments");
         if (!comment && *csv->cells[i])
@@ -333,7 +272,7 @@ static bool has_other_delimiter(const pz_sweep_file *sweep_file) {
     if (sweep_file->csv.count != 1 || sweep_file->width == 1 ||
         strchr(",\t", sweep_file->delimiter))
         return false;
-    return sweep_file->columns[0] < IGNORED && strchr(sweep_file->csv.cells[0], ',');
+    return sweep_file->columns[0] < PZ_COLUMN_IGNORED && strchr(sweep_file->csv.cells[0], ',');
 }
 
 /* The line reader trims a header's trailing tabs, so only other delimiters show its true width. */
@@ -353,13 +292,14 @@ static pz_status take_cells(pz_sweep_file *sweep_file, pz_sweep_file_row *row, p
                               "more cells than the header's %zu; put a cell that holds '%c' in "
                               "quotes, as in \"4,6,8\"",
                               sweep_file->width, sweep_file->delimiter);
-        const uint8_t column = i < sweep_file->width ? sweep_file->columns[i] : UNNAMED;
-        if (*cell && column == UNNAMED)
+        const uint8_t column = i < sweep_file->width ? sweep_file->columns[i] : PZ_COLUMN_UNNAMED;
+        if (*cell && column == PZ_COLUMN_UNNAMED)
             notice_once(sweep_file, &sweep_file->noted_stray_cell, cell,
                         "is ignored, like any other cell under no heading");
-        else if (*cell && column < IGNORED)
+        else if (*cell && column < PZ_COLUMN_IGNORED)
             PZ_TRY(take_cell(sweep_file, column, cell, row, error));
-        else if (*cell && (column == SOLUTIONS_EXACT || (column == SOLUTIONS && !solutions)))
+        else if (*cell && (column == PZ_COLUMN_SOLUTIONS_EXACT ||
+                           (column == PZ_COLUMN_SOLUTIONS && !solutions)))
             solutions = cell;
     }
     if (solutions && row->selector && take_expected(sweep_file, solutions, row, error) != PZ_OK)
@@ -372,7 +312,7 @@ static void note_length(pz_sweep_file *sweep_file) {
     sweep_file->last_is_short = false;
     for (size_t i = sweep_file->csv.count; i < sweep_file->width && sweep_file->delimiter != '\t';
          i++)
-        sweep_file->last_is_short |= sweep_file->columns[i] < IGNORED;
+        sweep_file->last_is_short |= sweep_file->columns[i] < PZ_COLUMN_IGNORED;
     sweep_file->short_rows += sweep_file->last_is_short;
     sweep_file->rows++;
 }
@@ -390,7 +330,7 @@ static void add_final_notices(const pz_sweep_file *sweep_file) {
 }
 
 pz_status pz_sweep_file_next(pz_sweep_file *sweep_file, pz_sweep_file_row *row, pz_error *error) {
-    *row = (pz_sweep_file_row){.puzzle = sweep_file->present >> PUZZLE & 1 ? "" : NULL};
+    *row = (pz_sweep_file_row){.puzzle = sweep_file->present >> PZ_COLUMN_PUZZLE & 1 ? "" : NULL};
     pz_selector_free(&sweep_file->selector);
     do {
         PZ_TRY(pz_csv_next(&sweep_file->csv, sweep_file->lines, error));
@@ -420,7 +360,7 @@ void pz_sweep_file_explain(pz_sweep_file *sweep_file, pz_error *error) {
         sweep_file->lines, 0, &second_table,
         "a second table starts here; give each table its own file, or join them under one header");
     for (size_t titles = 0; titles <= MAX_TITLE_ROWS && count_cells(csv, true) == 0; titles++) {
-        const uint32_t known = known_columns(csv);
+        const uint32_t known = pz_known_columns(csv);
         const bool may_be_k =
             titles == 0 && known == 1U << PZ_KEY_N && (sweep_file->present >> PZ_KEY_K & 1);
         if ((known >> PZ_KEY_N & 1) && !may_be_k) {

@@ -391,35 +391,6 @@ char *pz_answer_candidate(const char *input, uint32_t index) {
     return pz_buffer_detach(&name);
 }
 
-/* Compares the numbers that both texts start with, and moves past them. */
-static int compare_numbers(const char **a, const char **b) {
-    *a += strspn(*a, "0");
-    *b += strspn(*b, "0");
-    const size_t left = strspn(*a, digits), right = strspn(*b, digits);
-    const int order = left != right ? (left > right) - (left < right) : memcmp(*a, *b, left);
-    *a += left;
-    *b += right;
-    return order;
-}
-
-/* A folder's files stay together, and 1.in comes before 1-2.in. */
-static int weight(char letter) {
-    return letter == '\0'  ? 0
-           : letter == '/' ? 1
-           : letter == '.' ? 2
-                           : 3 + tolower((uint8_t)letter);
-}
-
-int pz_natural_compare(const char *a, const char *b) {
-    int order = 0;
-    for (const char *left = a, *right = b; order == 0 && (*left || *right);)
-        if (isdigit((uint8_t)*left) && isdigit((uint8_t)*right))
-            order = compare_numbers(&left, &right);
-        else
-            order = weight(*left++) - weight(*right++);
-    return order != 0 ? order : strcmp(a, b);
-}
-
 size_t pz_uncompressed_length(const char *path) {
     span name = span_of(path);
     cut_ending(&name, pz_compressed_endings);
@@ -430,14 +401,4 @@ bool pz_name_is_archive(const char *path) {
     static const char *const endings[] = {".zip", ".7z", ".tar", ".tgz", ".txz", ".tzst", NULL};
     const char *base = pz_base_name(path);
     return !pz_is_hidden_name(base) && find_word(ending_of(span_of(base)), endings) != NONE;
-}
-
-const char *pz_base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-bool pz_name_ends_with(const char *path, const char *ending) {
-    const size_t length = strlen(path), wanted = strlen(ending);
-    return length >= wanted && strcasecmp(path + length - wanted, ending) == 0;
 }

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "package/paths.h"
+
 typedef enum {
     PZ_ROLE_OTHER,   /* a statement, a source, a hidden file */
     PZ_ROLE_UNCLEAR, /* an input only if its content says so: boards.txt, night.csv */
@@ -45,18 +47,9 @@ char *pz_answer_name(const char *input);
  * caller frees each. */
 char *pz_answer_candidate(const char *input, uint32_t index);
 
-/* Like strcmp, but 2 comes before 10. Only equal strings compare equal. */
-int pz_natural_compare(const char *a, const char *b);
-
 /* .gz and its like, then NULL; and the length of a path without such an ending. */
 extern const char *const pz_compressed_endings[];
 size_t pz_uncompressed_length(const char *path);
 
 /* For a path without its compressed ending: .zip, .7z, .tar. */
 bool pz_name_is_archive(const char *path);
-
-/* The last part of a path. */
-const char *pz_base_name(const char *path);
-
-/* In any case. */
-bool pz_name_ends_with(const char *path, const char *ending);
