@@ -19,7 +19,8 @@ struct pz_store {
     double attempt_ends;         /* when an attempt at the write lock gives up; 0 outside one */
     const pz_stop *attempt_stop; /* ends that attempt early; may be NULL */
     double attempt_seconds;      /* how long the next may take */
-    double short_attempts_until; /* after a long one has failed */
+    double backoff_ends;         /* until then, attempts are short */
+    int64_t slow_reader;         /* the process that the last long attempt did not outwait */
     double waiting_since;        /* the start of all the attempts */
     bool wait_reported;
 

@@ -4,21 +4,27 @@
  * leave, SQLite keeps new ones out. So a writer must wait long enough for the present readers to
  * finish, or a stream of short ones starves it. But behind one long reader it must not wait for
  * ever, or it locks everybody out. It therefore makes attempts that grow, and unlocks between them.
- * After a long attempt has failed, it makes only short ones for three times as long.
+ *
+ * If a long attempt fails too, the writer notes which process is in its way, and makes only short
+ * attempts for a while. If that process lets go meanwhile, it was only a slow reader, as on a busy
+ * machine, and the next attempt is longer still.
  *
  * A reader holds no lock while it waits, so it just waits. */
 #include <assert.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "store/connection.h"
 #include "store/statement.h"
 
-/* In seconds. The longest attempt is below the 5 s that many clients wait by default. One that
- * begins after a stop is for saving the last work, and must leave time to exit within 2 s. */
-static const double MIN_ATTEMPT = 0.02, LONG_ATTEMPT = 1, MAX_ATTEMPT = 4.5, FINAL_ATTEMPT = 0.75;
-static const double ATTEMPT_GROWTH = 5, WRITER_PAUSE = 0.08, POLL = 0.002, LONG_WAIT = 3;
+/* In seconds. An attempt that begins after a stop is for saving the last work, and must leave time
+ * to exit within 2 s. */
+static const double MIN_ATTEMPT = 0.02, LONG_ATTEMPT = 2.5, MAX_ATTEMPT = 40, FINAL_ATTEMPT = 0.75;
+static const double ATTEMPT_GROWTH = 5, BACKOFF = 15, WRITER_PAUSE = 0.08, POLL = 0.002,
+                    LONG_WAIT = 3;
 
 static void report_long_wait(pz_store *store) {
     if (store->wait_reported || store->options.quiet ||
@@ -48,17 +54,35 @@ pz_status pz_store_begin_read(pz_store *store, pz_error *error) {
     return pz_store_execute(store, "BEGIN", PZ_NO_VALUES, error);
 }
 
-/* The next attempt allows for twice the time that readers took to leave, or grows if they did not.
- */
-static void adapt_attempts(pz_store *store, double seconds, bool locked) {
-    if (locked) {
-        store->attempt_seconds = fmin(2 * seconds, LONG_ATTEMPT);
-        store->short_attempts_until = 0;
-    } else if (pz_clock_now() >= store->short_attempts_until) {
-        store->attempt_seconds =
-            fmin(ATTEMPT_GROWTH * fmax(store->attempt_seconds, MIN_ATTEMPT), MAX_ATTEMPT);
-        if (seconds > LONG_ATTEMPT)
-            store->short_attempts_until = pz_clock_now() + 3 * seconds;
+/* A process that holds SQLite's read lock (on Linux, the one that has held it longest), or 0.
+ * Closing the file drops this process's locks on it, so it must have none. */
+static int64_t find_reader(const pz_store *store) {
+    struct flock range = {
+        .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = 0x40000002, .l_len = 510};
+    const int file = open(store->path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return 0;
+    const bool held = fcntl(file, F_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+    close(file);
+    return held ? range.l_pid : 0;
+}
+
+static void plan_next_attempt(pz_store *store) {
+    double *seconds = &store->attempt_seconds;
+    if (pz_clock_now() < store->backoff_ends) {
+        if (find_reader(store) != store->slow_reader) {
+            store->backoff_ends = 0;
+            store->slow_reader = 0;
+            *seconds = fmin(ATTEMPT_GROWTH * *seconds, MAX_ATTEMPT);
+        }
+    } else if (*seconds < LONG_ATTEMPT) {
+        *seconds = fmin(ATTEMPT_GROWTH * fmax(*seconds, MIN_ATTEMPT), LONG_ATTEMPT);
+    } else {
+        const int64_t reader = find_reader(store);
+        if (reader == store->slow_reader)
+            *seconds = LONG_ATTEMPT;
+        store->slow_reader = reader;
+        store->backoff_ends = pz_clock_now() + BACKOFF;
     }
 }
 
@@ -71,13 +95,18 @@ pz_status pz_store_try_begin_write(pz_store *store, bool *begun, pz_error *error
     assert(sqlite3_get_autocommit(store->connection));
     const double start = pz_clock_now();
     const bool stopped = pz_stop_raised(store->options.stop);
-    const double allowed = start < store->short_attempts_until ? 0 : store->attempt_seconds;
+    const double allowed = start < store->backoff_ends ? 0 : store->attempt_seconds;
     store->attempt_ends = start + (stopped ? FINAL_ATTEMPT : fmax(allowed, MIN_ATTEMPT));
     store->attempt_stop = stopped ? NULL : store->options.stop;
     const int code = sqlite3_exec(store->connection, "BEGIN EXCLUSIVE", NULL, NULL, NULL);
     store->attempt_ends = 0;
     *begun = code == SQLITE_OK;
-    adapt_attempts(store, pz_clock_now() - start, *begun);
+    if (*begun) { /* the next readers are likely to take as long as these did */
+        store->attempt_seconds = fmin(2 * (pz_clock_now() - start), MAX_ATTEMPT);
+        store->backoff_ends = 0;
+    } else {
+        plan_next_attempt(store);
+    }
     return *begun || (code & 0xff) == SQLITE_BUSY ? PZ_OK : pz_store_error(store, code, error);
 }
 
