@@ -2,10 +2,14 @@
 #include "cli/cmd_crunch.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "crunch/crunch.h"
 #include "crunch/deadline.h"
+#include "crunch/dry_run.h"
 #include "crunch/signals.h"
 #include "sched/machine.h"
 #include "store/stats.h"
@@ -33,6 +37,24 @@ static pz_status read_deadline(const pz_invocation *invocation, double *moment, 
     return PZ_OK;
 }
 
+static pz_status read_shard(const pz_invocation *invocation, pz_shard *shard, pz_error *error) {
+    const char *text = pz_invocation_text(invocation, "shard");
+    if (!text)
+        return PZ_OK;
+    char *rest = pz_xstrdup(text), *first = strsep(&rest, "/");
+    uint64_t number, count;
+    const bool parsed = rest && pz_parse_count(first, &number, error) == PZ_OK &&
+                        pz_parse_count(rest, &count, error) == PZ_OK;
+    free(first);
+    if (!parsed || number < 1 || number > count || count > PZ_MAX_SHARDS)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "--shard: '%s' is not a shard; expected I/N such as 2/3, with I from 1 to N "
+                       "and N up to %s",
+                       text, pz_format_count(PZ_MAX_SHARDS).text);
+    *shard = (pz_shard){(uint32_t)number - 1, (uint32_t)count};
+    return PZ_OK;
+}
+
 static void print_summary(const pz_invocation *invocation, const pz_crunch_outcome *outcome,
                           bool stopped) {
     const pz_work_totals *saved = &outcome->saved, *lost = &outcome->lost;
@@ -41,7 +63,7 @@ static void print_summary(const pz_invocation *invocation, const pz_crunch_outco
     else if (stopped)
         pz_invocation_note(invocation, "Stopped at the deadline.");
 
-    if (stopped || saved->jobs > 0 || saved->failures > 0)
+    if (stopped || saved->units > 0 || saved->jobs > 0 || saved->failures > 0)
         pz_invocation_note(
             invocation, "Finished %s and %s in %s (%s, %s of processor time).",
             pz_format_amount(saved->jobs, "job").text, pz_format_amount(saved->cases, "case").text,
@@ -57,7 +79,9 @@ static void print_summary(const pz_invocation *invocation, const pz_crunch_outco
 
     if (!stopped)
         pz_invocation_note(invocation, "Nothing is pending%s.",
-                           pz_invocation_flag(invocation, "dataset") ? " in this dataset" : "");
+                           pz_invocation_flag(invocation, "shard")     ? " in this shard"
+                           : pz_invocation_flag(invocation, "dataset") ? " in this dataset"
+                                                                       : "");
     else if (outcome->counted && outcome->seconds_left < 1)
         pz_invocation_note(invocation, "Still pending: %s.",
                            pz_format_amount(outcome->jobs_left, "job").text);
@@ -71,6 +95,11 @@ static pz_status count_problems(pz_store *store, const char *dataset, uint64_t *
                                 uint64_t *mismatches, pz_error *error) {
     PZ_TRY(pz_store_count_failed(store, dataset, failures, error));
     return pz_store_count_mismatches(store, dataset, mismatches, error);
+}
+
+static void suggest_crunch(const pz_invocation *invocation) {
+    const char *shard = pz_invocation_text(invocation, "shard");
+    pz_suggest_next_command(invocation, "crunch%s%s", shard ? " --shard " : "", shard ? shard : "");
 }
 
 /* After a deadline the store no longer waits for a writer, and the problems are then not reported.
@@ -90,8 +119,14 @@ static pz_status print_problems(const pz_invocation *invocation, pz_store *store
     if (mismatches > 0)
         pz_warn("Mismatches: %s with an expected answer that differs from the solver's.",
                 pz_format_amount(mismatches, "case").text);
-    pz_suggest_next_command(invocation, "%s",
-                            stopped && failures + mismatches == 0 ? "crunch" : "status");
+    if (failures + mismatches == 0 && stopped)
+        suggest_crunch(invocation);
+    else if (failures + mismatches == 0 && pz_invocation_flag(invocation, "shard"))
+        pz_invocation_note(
+            invocation,
+            "Next: merge the shards' databases with 'puzzledb ingest', and run 'puzzledb crunch'.");
+    else
+        pz_suggest_next_command(invocation, "status");
     return status == PZ_STOPPED ? PZ_OK : status;
 }
 
@@ -100,7 +135,7 @@ static pz_status conclude(pz_invocation *invocation, pz_store *store,
                           const pz_crunch_outcome *outcome, bool stopped, pz_error *error) {
     print_summary(invocation, outcome, stopped);
     if (pz_signals_caught()) { /* counting mismatches can take longer than a signal may wait */
-        pz_suggest_next_command(invocation, "crunch");
+        suggest_crunch(invocation);
         invocation->exit_status = SIGNAL_EXIT + pz_signals_caught();
         return PZ_OK;
     }
@@ -110,14 +145,30 @@ static pz_status conclude(pz_invocation *invocation, pz_store *store,
     return outcome->saved.failures > 0 ? PZ_FAILED : PZ_OK;
 }
 
+static pz_status dry_run(const pz_invocation *invocation, const pz_crunch_options *options,
+                         pz_error *error) {
+    pz_store *store;
+    const pz_store_options opening = {invocation->database,
+                                      options->retry_failed ? PZ_STORE_WRITE : PZ_STORE_READ,
+                                      .quiet = invocation->quiet, .keep_format = true};
+    PZ_TRY(pz_store_open(&opening, &store, error));
+    const pz_status status = pz_crunch_dry_run(store, options, stdout, error);
+    pz_store_close(store);
+    return status;
+}
+
 pz_status pz_invocation_crunch(pz_invocation *invocation, pz_pool *pool, pz_error *error) {
     pz_crunch_options options = {.pool = pool,
                                  .dataset = pz_invocation_text(invocation, "dataset"),
                                  .retry_failed = pz_invocation_flag(invocation, "retry-failed"),
-                                 .stop = pz_signals_watch(),
+
                                  .quiet = invocation->quiet,
                                  .redraws = pz_terminal_supports_ansi(STDERR_FILENO)};
     PZ_TRY(read_deadline(invocation, &options.stops_at, error));
+    PZ_TRY(read_shard(invocation, &options.shard, error));
+    if (pz_invocation_flag(invocation, "dry-run"))
+        return dry_run(invocation, &options, error);
+    options.stop = pz_signals_watch();
     if (options.stops_at > 0)
         PZ_TRY(pz_signals_stop_at(options.stops_at, error));
 
@@ -155,6 +206,8 @@ const pz_command pz_crunch_command = {
         (const pz_example[]){
             {"crunch", "solve everything, on all cores"},
             {"crunch --until 07:00", "work through the night"},
+            {"crunch --until 07:00 --dry-run", "what would finish by then?"},
+            {"crunch --shard 2/3", "on the second of three machines, each with a copy"},
             {"crunch --dataset judge -j 2 --for 90m", "one dataset, on two threads"},
             {"crunch --retry-failed --memory 32G", "try again with more memory"},
             {0},
@@ -168,6 +221,10 @@ const pz_command pz_crunch_command = {
             {"memory", 0, "SIZE", "memory for the solvers: 8G (default: 80% of what there is)",
              NULL},
             {"dataset", 0, "NAME", "solve only what this dataset waits on", NULL},
+            {"shard", 0, "I/N", "do only the I-th of N shares of the work; 'ingest' merges them",
+             NULL},
+            {"dry-run", 0, NULL, "list the larger jobs with their time and memory, and run none",
+             NULL},
             {"retry-failed", 0, NULL, "try the failed jobs again", NULL},
             {0},
         },

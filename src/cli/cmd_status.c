@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/escape.h"
 #include "base/isa.h"
@@ -16,15 +17,17 @@
 /* A cruncher writes a heartbeat every second, unless something keeps it from the database. */
 static const double STALE_HEARTBEAT = 30;
 
-enum { MAX_COLUMNS = 6 };
+enum { MAX_COLUMNS = 6, MAX_DIGITS = 24 };
 
 typedef struct {
     pz_store *store;
     pz_isa isa;
-    pz_heartbeat
-        cruncher; /* with pid 0 if none is alive, and no threads before its first heartbeat */
+    pz_heartbeat cruncher; /* pid is 0 if none is alive, threads until its first heartbeat */
     pz_forecast forecast;
     uint64_t inputs, failures, mismatches;
+    bool has_since;
+    double since;
+    pz_finished_totals finished;
     FILE *out;
 } overview;
 
@@ -32,6 +35,8 @@ static pz_status collect(overview *view, int64_t pid, pz_error *error) {
     if (pid != 0)
         PZ_TRY(pz_store_read_heartbeat(view->store, pid, &view->cruncher, error));
     PZ_TRY(pz_store_forecast(view->store, 0, &view->forecast, error));
+    if (view->has_since)
+        PZ_TRY(pz_store_sum_finished(view->store, view->since, &view->finished, error));
     PZ_TRY(pz_store_count_inputs(view->store, &view->inputs, error));
     PZ_TRY(pz_store_count_failed(view->store, NULL, &view->failures, error));
     return pz_store_count_mismatches(view->store, NULL, &view->mismatches, error);
@@ -60,9 +65,8 @@ static pz_status write_puzzles(const overview *view, pz_table_format format, pz_
     return close_table(table, status, error);
 }
 
-static pz_status write_stats(const overview *view, pz_stats_table stats, pz_table_format format,
-                             pz_error *error) {
-    pz_rows rows = pz_store_select_brief_stats(view->store, stats);
+static pz_status write_rows(const overview *view, pz_rows rows, pz_table_format format,
+                            pz_error *error) {
     const char *columns[MAX_COLUMNS];
     const int count = sqlite3_column_count(rows.statement);
     if (count == 0)
@@ -79,6 +83,11 @@ static pz_status write_stats(const overview *view, pz_stats_table stats, pz_tabl
         status = pz_table_add(table, cells, error);
     }
     return close_table(table, status == PZ_OK ? pz_rows_end(&rows, error) : status, error);
+}
+
+static pz_status write_stats(const overview *view, pz_stats_table stats, pz_table_format format,
+                             pz_error *error) {
+    return write_rows(view, pz_store_select_brief_stats(view->store, stats), format, error);
 }
 
 /* For people. */
@@ -113,10 +122,15 @@ static void write_cruncher(const overview *view) {
 
 static void write_no_cruncher(const overview *view) {
     fprintf(view->out, "No cruncher is running (the kernel here is %s).", pz_isa_name(view->isa));
-    if (view->forecast.seconds > 0)
-        fprintf(view->out, " Pending: about %s of processor time%s.",
+    if (view->forecast.jobs > 0) {
+        pz_buffer here = {0};
+        pz_forecast_describe(&view->forecast, &here);
+        fprintf(view->out, " Pending: about %s of processor time%s.\nThat takes %s.",
                 pz_format_duration(view->forecast.seconds).text,
-                view->forecast.lists_follow ? ", and lists of a length not known yet" : "");
+                view->forecast.lists_follow ? ", and lists of a length not known yet" : "",
+                pz_buffer_text(&here));
+        pz_buffer_free(&here);
+    }
     fputs("\n", view->out);
 }
 
@@ -131,6 +145,43 @@ static pz_status write_problems(const overview *view, const char *heading, uint6
     return write_stats(view, stats, PZ_TABLE_ALIGNED, error);
 }
 
+/* "39029188884", or "4.2195e+61" */
+static pz_short_text abbreviate_count(const char *count) {
+    pz_short_text shown = {""};
+    if (count && strlen(count) > MAX_DIGITS)
+        snprintf(shown.text, sizeof shown.text, "%c.%.4se+%zu", count[0], count + 1,
+                 strlen(count) - 1);
+    else if (count)
+        snprintf(shown.text, sizeof shown.text, "%s", count);
+    return shown;
+}
+
+static pz_status write_finished(const overview *view, pz_error *error) {
+    static const char *const columns[] = {"job", "cases", "largest count", "processor time",
+                                          "finished at"};
+    const pz_finished_totals *totals = &view->finished;
+    fprintf(view->out, "\nFinished since %s: ", pz_format_local_time(view->since).text);
+    if (totals->jobs == 0) {
+        fputs("nothing.\n", view->out);
+        return PZ_OK;
+    }
+    fprintf(view->out, "%s, in %s of processor time. The largest results:\n",
+            pz_format_amount(totals->jobs, "job").text, pz_format_duration(totals->seconds).text);
+    pz_table *table;
+    PZ_TRY(pz_table_open(view->out, PZ_TABLE_ALIGNED, columns, PZ_COUNT_OF(columns), true, &table,
+                         error));
+    pz_status status = PZ_OK;
+    pz_rows rows = pz_store_select_finished(view->store, view->since);
+    while (status == PZ_OK && pz_rows_next(&rows)) {
+        const pz_short_text count = abbreviate_count(pz_rows_text(&rows, 3)),
+                            time = pz_format_duration(pz_rows_real(&rows, 4));
+        const pz_cell cells[] = {pz_rows_cell(&rows, 1), pz_rows_cell(&rows, 2),
+                                 PZ_TEXT(count.text), PZ_TEXT(time.text), pz_rows_cell(&rows, 5)};
+        status = pz_table_add(table, cells, error);
+    }
+    return close_table(table, status == PZ_OK ? pz_rows_end(&rows, error) : status, error);
+}
+
 static pz_status write_text(const overview *view, pz_error *error) {
     PZ_TRY(write_puzzles(view, PZ_TABLE_ALIGNED, error));
     fputs("\n", view->out);
@@ -142,6 +193,8 @@ static pz_status write_text(const overview *view, pz_error *error) {
         fputs("\n", view->out);
         PZ_TRY(write_stats(view, PZ_STATS_DATASETS, PZ_TABLE_ALIGNED, error));
     }
+    if (view->has_since)
+        PZ_TRY(write_finished(view, error));
     PZ_TRY(write_problems(view, "Failed jobs", view->failures, PZ_STATS_FAILURES, error));
     return write_problems(view, "Mismatches", view->mismatches, PZ_STATS_MISMATCHES, error);
 }
@@ -213,6 +266,13 @@ static pz_status write_json(const overview *view, pz_error *error) {
         fprintf(view->out, ",\"%s\": ", keys[stats]);
         PZ_TRY(write_stats(view, (pz_stats_table)stats, PZ_TABLE_JSON, error));
     }
+    if (view->has_since) {
+        fprintf(view->out,
+                ",\"finished_jobs\": %" PRIu64 ", \"finished_seconds\": %g, \"finished\": ",
+                view->finished.jobs, finite_or_zero(view->finished.seconds));
+        PZ_TRY(write_rows(view, pz_store_select_finished(view->store, view->since), PZ_TABLE_JSON,
+                          error));
+    }
     fputs("}\n", view->out);
     return PZ_OK;
 }
@@ -228,9 +288,13 @@ static void suggest_next(const pz_invocation *invocation, const overview *view) 
 /* All is written to memory first, so that no lock is held while a pager waits. */
 static pz_status run(pz_invocation *invocation, pz_error *error) {
     const bool json = pz_invocation_flag(invocation, "json");
+    double period = INFINITY;
+    PZ_TRY(pz_invocation_duration(invocation, "since", &period, error));
     char *text = NULL;
     size_t size = 0;
-    overview view = {.out = open_memstream(&text, &size)};
+    overview view = {.has_since = pz_invocation_flag(invocation, "since"),
+                     .since = fmax(pz_time_now() - period, 0),
+                     .out = open_memstream(&text, &size)};
     if (!view.out)
         return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot hold the output");
     int64_t pid;
@@ -264,9 +328,16 @@ const pz_command pz_status_command = {
     .examples =
         (const pz_example[]){
             {"status", "how far has it got?"},
+            {"status --since 12h", "what did the night bring?"},
             {"status --json", "the same, for a script"},
             {0},
         },
-    .options = (const pz_option[]){{"json", 0, NULL, "write one JSON object", NULL}, {0}},
+    .options =
+        (const pz_option[]){
+            {"since", 0, "TIME", "also show what finished in this time, such as 12h, and its cost",
+             NULL},
+            {"json", 0, NULL, "write one JSON object", NULL},
+            {0},
+        },
     .run = run,
 };

@@ -78,10 +78,11 @@ static pz_status save_chunks(pz_checkpoint *checkpoint, const pz_job_report *rep
 
 static pz_status save_progress(pz_checkpoint *checkpoint, const pz_job_report *report,
                                const pz_done_ranges *done_ranges, pz_error *error) {
-    const pz_job_progress progress = {.progress = done_ranges->count > 0 ? report->share : 0,
-                                      .seconds = pz_done_ranges_seconds(done_ranges),
-                                      .kernel = checkpoint->eta->heartbeat.kernel,
-                                      .host = checkpoint->eta->heartbeat.host};
+    const pz_job_progress progress = {
+        .progress = pz_done_ranges_share(done_ranges, &report->job, report->shape.units),
+        .seconds = pz_done_ranges_seconds(done_ranges),
+        .kernel = checkpoint->eta->heartbeat.kernel,
+        .host = checkpoint->eta->heartbeat.host};
     return pz_store_save_progress(checkpoint->store, report->job_id, &progress, error);
 }
 
@@ -89,6 +90,33 @@ static pz_status save_units(pz_checkpoint *checkpoint, const pz_job_report *repo
                             const pz_done_ranges *done_ranges, pz_error *error) {
     PZ_TRY(save_progress(checkpoint, report, done_ranges, error));
     return pz_store_save_units(checkpoint->store, report->job_id, &report->job, done_ranges, error);
+}
+
+/* A merge may have added units since the job was dispatched. If the database has any that the
+ * report lacks, this saves the units of both, and has the job dispatched again from there. */
+static pz_status keep_merged_units(pz_checkpoint *checkpoint, const pz_job_report *report,
+                                   bool *kept, pz_error *error) {
+    const uint64_t reported = pz_done_ranges_units(&report->done_ranges);
+    uint64_t stored_units = 0;
+    *kept = false;
+    if (report->state == PZ_TASK_FINISHED || reported == 0)
+        return PZ_OK;
+    PZ_TRY(pz_store_count_units(checkpoint->store, report->job_id, &stored_units, error));
+    if (stored_units <= reported - report->recent.units)
+        return PZ_OK;
+    pz_done_ranges stored = {.block = PZ_FOLD_NOTHING};
+    pz_status status = pz_store_load_units(checkpoint->store, report->job_id, &report->job, &stored,
+                                           &(bool){false}, error);
+    pz_done_ranges both = pz_done_ranges_union(&report->done_ranges, &stored);
+    *kept = status == PZ_OK && pz_done_ranges_units(&both) > reported;
+    if (*kept) {
+        status = save_units(checkpoint, report, &both, error);
+        pz_scheduler_drop(checkpoint->scheduler, report->job_id);
+        checkpoint->requeued = true;
+    }
+    pz_done_ranges_free(&both);
+    pz_done_ranges_free(&stored);
+    return status;
 }
 
 /* Sets `more` if cases are left for another batch. A job that is not finished by its first batch
@@ -116,13 +144,15 @@ static pz_status finish_batch(pz_checkpoint *checkpoint, const pz_job_report *re
 
 static pz_status save_report(pz_checkpoint *checkpoint, const pz_job_report *report,
                              bool *finishing, pz_error *error) {
-    bool pending, stored;
+    bool pending, merged, stored = true;
     PZ_TRY(pz_store_job_pending(checkpoint->store, report->job_id, &pending, error));
     if (!pending) {
         pz_scheduler_drop(checkpoint->scheduler, report->job_id);
         return PZ_OK;
     }
-    PZ_TRY(save_chunks(checkpoint, report, &stored, error));
+    PZ_TRY(keep_merged_units(checkpoint, report, &merged, error));
+    if (!merged) /* or else the merged list is further on */
+        PZ_TRY(save_chunks(checkpoint, report, &stored, error));
     if (!stored)
         return PZ_OK;
     pz_eta_learn(checkpoint->eta, report);
@@ -133,7 +163,7 @@ static pz_status save_report(pz_checkpoint *checkpoint, const pz_job_report *rep
         return finish_batch(checkpoint, report, &(pz_finish_state){0}, true, finishing, error);
     }
     /* A fold that failed has left no ranges, which is no reason to delete the saved ones. */
-    if (report->done_ranges.count > 0)
+    if (report->done_ranges.count > 0 && !merged)
         PZ_TRY(save_units(checkpoint, report, &report->done_ranges, error));
     return report->failure ? fail_job(checkpoint, report->job_id, report->failure, error) : PZ_OK;
 }

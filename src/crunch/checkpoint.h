@@ -26,6 +26,7 @@ typedef struct {
     pz_job_report *unsaved;       /* collected, and left for the next transaction */
     pz_job_report *finishing;     /* saved, but some of their cases still lack results */
     pz_finish_state finish_state; /* of the first of those */
+    bool requeued;
 } pz_checkpoint;
 
 static inline bool pz_checkpoint_behind(const pz_checkpoint *checkpoint) {
@@ -34,6 +35,13 @@ static inline bool pz_checkpoint_behind(const pz_checkpoint *checkpoint) {
 
 static inline bool pz_checkpoint_has_unsaved(const pz_checkpoint *checkpoint) {
     return checkpoint->unsaved != NULL;
+}
+
+/* Whether a job has been taken from the scheduler since the last call, to be dispatched again. */
+static inline bool pz_checkpoint_take_requeued(pz_checkpoint *checkpoint) {
+    const bool requeued = checkpoint->requeued;
+    checkpoint->requeued = false;
+    return requeued;
 }
 
 /* Adds the jobs whose reports it still holds. */

@@ -3,6 +3,7 @@
  * holds the file it tries again now and then, and the workers go on until their backlog is full. */
 #include "crunch/crunch.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -41,19 +42,22 @@ typedef struct {
     double busy_since; /* or 0 */
 } run;
 
-static pz_status prepare_queue(pz_store *store, const pz_crunch_options *options, pz_error *error) {
-    if (options->dataset) {
-        PZ_TRY(pz_store_begin_read(store, error));
-        PZ_TRY(
-            pz_store_end(store, pz_store_require_dataset(store, options->dataset, error), error));
-    }
+pz_status pz_crunch_begin(pz_store *store, const pz_crunch_options *options, pz_error *error) {
+    PZ_TRY((options->retry_failed ? pz_store_begin_write : pz_store_begin_read)(store, error));
+    if (options->dataset)
+        PZ_TRY(pz_store_require_dataset(store, options->dataset, error));
     if (!options->retry_failed)
         return PZ_OK;
-    PZ_TRY(pz_store_begin_write(store, error));
-    pz_status status = pz_store_repair(store, options->stop, error);
-    if (status == PZ_OK)
-        status = pz_store_retry_failed(store, options->dataset, error);
-    return pz_store_end(store, status, error);
+    PZ_TRY(pz_store_repair(store, options->stop, error));
+    return pz_store_retry_failed(store, options->dataset, error);
+}
+
+pz_forecast_options pz_crunch_forecast_options(const pz_crunch_options *options) {
+    return (pz_forecast_options){.processes = options->pool->processes,
+                                 .process_count = options->pool->count,
+                                 .shard = options->shard,
+                                 .dataset = options->dataset,
+                                 .stop = options->stop};
 }
 
 static pz_heartbeat first_heartbeat(const pz_crunch_options *options, pz_isa isa) {
@@ -71,13 +75,18 @@ static pz_heartbeat first_heartbeat(const pz_crunch_options *options, pz_isa isa
 static void announce(run *self) {
     pz_buffer pool = {0};
     pz_describe_pool(&self->eta.heartbeat, &pool);
+    if (self->options->shard.count > 1)
+        pz_buffer_printf(&pool, ", as shard %" PRIu32 "/%" PRIu32, self->options->shard.index + 1,
+                         self->options->shard.count);
     pz_progress_printer_note(&self->printer, "Crunching %s with %s.",
                              pz_format_amount(self->eta.jobs, "job").text, pz_buffer_text(&pool));
     pz_buffer_free(&pool);
 }
 
 static pz_status count_queue(run *self, const pz_stop *stop, pz_error *error) {
-    return pz_eta_count(&self->eta, self->store, self->options->dataset, stop, error);
+    pz_forecast_options forecast = pz_crunch_forecast_options(self->options);
+    forecast.stop = stop;
+    return pz_eta_count(&self->eta, self->store, forecast, error);
 }
 
 static bool save_is_due(const run *self, const pz_scheduler_state *state) {
@@ -142,7 +151,7 @@ static pz_status step(run *self, bool *over, pz_error *error) {
             PZ_TRY(count_queue(self, self->options->stop, error));
     }
     const uint64_t dispatched = self->dispatcher.dispatched;
-    self->dispatcher.stale |= drained;
+    self->dispatcher.stale |= pz_checkpoint_take_requeued(&self->checkpoint) || drained;
     PZ_TRY(pz_dispatch(&self->dispatcher, state.wanted, error));
     *over = drained && self->dispatcher.dispatched == dispatched;
     show_progress(self);
@@ -177,6 +186,7 @@ static pz_status work_with_pool(run *self, pz_isa isa, pz_crunch_outcome *outcom
         .scheduler = self->scheduler,
         .checkpoint = &self->checkpoint,
         .printer = &self->printer,
+        .shard = self->options->shard,
         .stale = true,
     };
     self->checkpoint = (pz_checkpoint){.store = self->store,
@@ -220,7 +230,7 @@ pz_status pz_crunch(pz_store *store, const pz_crunch_options *options, pz_crunch
     int lock;
     pz_status status;
     PZ_TRY_OUT(pz_lock_take(store, &lock, error));
-    PZ_TRY_OUT(prepare_queue(store, options, error));
+    PZ_TRY_OUT(pz_store_end(store, pz_crunch_begin(store, options, error), error));
     PZ_TRY_OUT(count_queue(&self, options->stop, error));
     if (self.eta.jobs == 0)
         goto out;

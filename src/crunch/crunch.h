@@ -7,6 +7,7 @@
 typedef struct {
     pz_pool *pool;
     const char *dataset; /* or NULL for all */
+    pz_shard shard;
     bool retry_failed;
     double stops_at; /* only to be shown: it is `stop` that ends the run */
     const pz_stop *stop;
@@ -23,6 +24,13 @@ typedef struct {
     uint64_t jobs_left;
     double seconds_left;
 } pz_crunch_outcome;
+
+/* Begins a transaction, checks the dataset, and makes the failed jobs pending if that is asked for.
+ * The caller ends the transaction, after a failure too. */
+pz_status pz_crunch_begin(pz_store *store, const pz_crunch_options *options, pz_error *error);
+
+/* What the forecast needs to know of a run. */
+pz_forecast_options pz_crunch_forecast_options(const pz_crunch_options *options);
 
 /* Takes the lock, and works until nothing is pending, or returns PZ_STOPPED. Jobs that fail are
  * recorded and counted, and are no failure of the run. */

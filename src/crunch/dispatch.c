@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "store/tables/units.h"
+#include "store/work/job_shard.h"
 
 static void list_active_jobs(pz_dispatcher *dispatcher) {
     pz_ids *active = &dispatcher->active;
@@ -33,6 +34,11 @@ static void warn_of_damage(pz_dispatcher *dispatcher, const pz_job *job) {
     pz_buffer_free(&name);
 }
 
+static void count_dispatched(pz_dispatcher *dispatcher) {
+    dispatcher->capacity--;
+    dispatcher->dispatched++;
+}
+
 static pz_status dispatch_job(pz_dispatcher *dispatcher, pz_queue_position position,
                               pz_error *error) {
     const pz_job *job = &dispatcher->loaded.job;
@@ -43,17 +49,25 @@ static pz_status dispatch_job(pz_dispatcher *dispatcher, pz_queue_position posit
                          pz_store_path(dispatcher->store));
     if (status == PZ_DISAGREES) {
         pz_scheduler_add_failed(dispatcher->scheduler, position.id, error->message);
+        count_dispatched(dispatcher);
         return PZ_OK;
     }
     PZ_TRY(status);
 
-    pz_done_ranges saved = {0};
+    pz_job_shard shard;
+    PZ_TRY(pz_store_job_shard(dispatcher->store, &dispatcher->loaded, dispatcher->shard, &shard,
+                              error));
+    pz_done_ranges saved = {.block = shard.block};
     bool damaged;
     status = pz_store_load_units(dispatcher->store, position.id, job, &saved, &damaged, error);
-    if (damaged)
-        warn_of_damage(dispatcher, job);
-    if (status == PZ_OK)
-        pz_scheduler_add(dispatcher->scheduler, position.id, job, position.estimate, &saved);
+    if (status == PZ_OK &&
+        (shard.block == 0 || pz_job_shard_has_work(&shard, &saved, shard.units))) {
+        if (damaged)
+            warn_of_damage(dispatcher, job);
+        pz_scheduler_add_shard(dispatcher->scheduler, position.id, job, position.priority, &shard,
+                               &saved);
+        count_dispatched(dispatcher);
+    }
     pz_done_ranges_free(&saved);
     return status;
 }
@@ -61,7 +75,7 @@ static pz_status dispatch_job(pz_dispatcher *dispatcher, pz_queue_position posit
 static pz_status visit(pz_queue_walk *walk, const pz_queued_job *job, pz_error *error) {
     pz_dispatcher *dispatcher = (pz_dispatcher *)walk;
     if (dispatcher->capacity == 0) {
-        dispatcher->next_cost = job->position.estimate;
+        dispatcher->next_cost = job->position.priority;
         walk->ended = true;
         return PZ_OK;
     }
@@ -70,8 +84,6 @@ static pz_status visit(pz_queue_walk *walk, const pz_queued_job *job, pz_error *
         dispatcher->capacity -= dispatcher->restarting;
         return PZ_OK;
     }
-    dispatcher->capacity--;
-    dispatcher->dispatched++;
     return dispatch_job(dispatcher, job->position, error);
 }
 

@@ -10,13 +10,14 @@
 #include "store/tables/jobs.h"
 #include "store/tables/queue.h"
 
-/* Starts with `walk.dataset`, `walk.stop` and the four pointers set. */
+/* Starts with `walk.dataset`, `walk.stop`, `shard` and the four pointers set. */
 typedef struct {
     pz_queue_walk walk;
     pz_store *store;
     pz_scheduler *scheduler;
     const pz_checkpoint *checkpoint;
     pz_progress_printer *printer;
+    pz_shard shard;
 
     uint64_t dispatched; /* jobs, in all */
     bool stale;          /* set it to restart from the cheapest job */

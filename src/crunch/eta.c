@@ -8,8 +8,6 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "crunch/deadline.h"
-#include "store/tables/queue.h"
-
 enum { MANY_JOBS = 1000 };
 
 /* The model counts for this many seconds of timed work, so a few tiny jobs cannot overturn it. */
@@ -56,7 +54,7 @@ void pz_eta_learn(pz_eta *eta, const pz_job_report *report) {
         correction = &eta->corrections[eta->correction_count++];
         *correction = (pz_correction){.kind = report->job.kind->name};
     }
-    correction->modelled += report->cost * report->recent.share;
+    correction->modelled += report->shape.seconds * report->recent.share;
     correction->wall_seconds += report->recent.wall_seconds;
 }
 
@@ -77,9 +75,9 @@ void pz_eta_set_finishing(pz_eta *eta, const pz_job_report *report, int64_t at_c
 static double whole_time(const pz_eta *eta, const pz_task *task, const pz_timing *timed) {
     if (timed->share > 0)
         return timed->wall_seconds / timed->share;
-    if (task->report->share > 0) /* it is resumed */
-        return pz_done_ranges_seconds(&task->report->done_ranges) / task->report->share;
-    return corrected(eta, task->report->job.kind->name, task->cost);
+    const pz_job_report *report = task->report;
+    return pz_forecast_job_seconds(corrected(eta, report->job.kind->name, report->shape.seconds),
+                                   pz_done_ranges_seconds(&report->done_ranges), report->share);
 }
 
 static pz_running_job *add_running_job(pz_eta *eta, const pz_job_report *report, const char *note) {
@@ -154,7 +152,9 @@ static void add_task(void *context, const pz_task *task) {
     job->progress = share + (1 - share) * task->running * now.done / units;
     job->rate =
         timed.wall_seconds > 0 ? (double)timed.units * task->holders / timed.wall_seconds : 0;
-    job->seconds_left = seconds_to_end(&now, units - task->running, task->holders);
+    const double own_units = (double)pz_job_shard_units_left(
+        &task->shard, &task->report->done_ranges, task->report->shape.units);
+    job->seconds_left = seconds_to_end(&now, own_units - task->running, task->holders);
 }
 
 static void update_time_left(pz_eta *eta) {
@@ -173,42 +173,34 @@ void pz_eta_update(pz_eta *eta, pz_scheduler *scheduler) {
     update_time_left(eta);
 }
 
-typedef struct {
-    pz_queue_walk walk;
-    const pz_eta *eta;
-    size_t running_found;
-    uint64_t jobs;
-    double seconds; /* of one thread */
-} queue_total;
-
-static pz_status count_job(pz_queue_walk *walk, const pz_queued_job *job, pz_error *error) {
-    (void)error;
-    queue_total *sum = (queue_total *)walk;
-    const pz_heartbeat *heartbeat = &sum->eta->heartbeat;
-    sum->jobs++;
-    for (size_t i = 0; i < heartbeat->count && sum->running_found < heartbeat->count; i++) {
-        if (heartbeat->jobs[i].job_id == job->position.id) {
-            sum->running_found++;
-            sum->seconds += heartbeat->jobs[i].seconds_left * heartbeat->jobs[i].threads;
-            return PZ_OK;
+/* A running job goes by its own estimate, in which its threads all end together. */
+static void correct_job(void *context, pz_forecast_job *job) {
+    const pz_eta *eta = context;
+    for (size_t i = 0; i < eta->heartbeat.count; i++) {
+        const pz_running_job *running = &eta->heartbeat.jobs[i];
+        if (running->job_id == job->id) {
+            job->seconds = running->seconds_left * running->threads;
+            job->units += (running->threads - job->units % running->threads) % running->threads;
+            return;
         }
     }
-    sum->seconds += corrected(sum->eta, job->kind, job->seconds_left);
-    return PZ_OK;
+    if (!job->measured)
+        job->seconds = corrected(eta, job->job->kind->name, job->seconds);
 }
 
-pz_status pz_eta_count(pz_eta *eta, pz_store *store, const char *dataset, const pz_stop *stop,
-                       pz_error *error) {
+pz_status pz_eta_count(pz_eta *eta, pz_store *store, pz_forecast_options run, pz_error *error) {
     const double start = pz_clock_now(), used = pz_clock_thread();
-    queue_total sum = {.walk = {.visit = count_job, .dataset = dataset, .stop = stop}, .eta = eta};
+    run.jobs_only = true;
+    run.correct = correct_job;
+    run.context = eta;
+    pz_forecast forecast;
     PZ_TRY(pz_store_begin_read(store, error));
-    PZ_TRY(pz_store_end(store, pz_store_walk_queue(store, (pz_queue_position){0}, &sum.walk, error),
-                        error));
-    eta->jobs = sum.jobs;
+    PZ_TRY(pz_store_end(store, pz_store_forecast_run(store, &run, &forecast, error), error));
+    eta->jobs = forecast.jobs;
     const double to_save = eta->jobs_behind < MANY_JOBS
                                ? 0
-                               : eta->seconds_behind * (double)sum.jobs / (double)eta->jobs_behind;
-    eta->ends_at = start + fmax(sum.seconds / eta->heartbeat.threads, to_save);
+                               : eta->seconds_behind * (double)eta->jobs / (double)eta->jobs_behind;
+    eta->ends_at = start + fmax(forecast.wall_seconds, to_save);
     eta->seconds_to_count = pz_clock_thread() - used;
     eta->next_count = start + fmax(eta->seconds_to_count / COUNTING_SHARE, MIN_COUNT_INTERVAL);
     update_time_left(eta);

@@ -10,6 +10,7 @@
 
 #include "sched/scheduler.h"
 #include "store/tables/heartbeat.h"
+#include "store/work/forecast.h"
 
 typedef struct {
     const char *kind;
@@ -53,7 +54,6 @@ void pz_eta_set_finishing(pz_eta *eta, const pz_job_report *report, int64_t at_c
 /* Updates the heartbeat. */
 void pz_eta_update(pz_eta *eta, pz_scheduler *scheduler);
 
-/* Adds up the queue, beside the jobs of the last update. This reads every pending job, so it should
- * not be done again before `next_count`. */
-pz_status pz_eta_count(pz_eta *eta, pz_store *store, const char *dataset, const pz_stop *stop,
-                       pz_error *error);
+/* Forecasts the run, with the corrections and the jobs of the last update. This reads every pending
+ * job, so it should not be done again before `next_count`. */
+pz_status pz_eta_count(pz_eta *eta, pz_store *store, pz_forecast_options run, pz_error *error);

@@ -1,12 +1,16 @@
 /* First their inputs and the cases that have results are loaded, as any ingest would. Then each
- * result is verified, compared with ours, and copied. */
+ * result is verified, compared with ours, and copied. Last come the saved units of their unfinished
+ * jobs. */
 #include "ingest/merge.h"
+
+#include <stdlib.h>
 
 #include "base/escape.h"
 #include "store/tables/chunks.h"
+#include "store/tables/queue.h"
 #include "store/tables/records.h"
 #include "store/tables/scan.h"
-#include "store/work/merge.h"
+#include "store/work/merge_units.h"
 
 typedef struct {
     const pz_merge_options *options;
@@ -124,6 +128,31 @@ out:
     return status;
 }
 
+static pz_status merge_job_units(merge *work, int64_t their_id, pz_error *error) {
+    pz_merged_units merged;
+    PZ_TRY(pz_merger_add_units(&work->merger, their_id, &merged, error));
+    work->summary->new_units += merged.new_units;
+    work->summary->disagreements += merged.conflict;
+    if (!merged.conflict && !merged.damaged)
+        return PZ_OK;
+    char *name;
+    const pz_status status = pz_store_job_description(work->merger.from, their_id, &name, error);
+    pz_print_line(work->options->log, "%s: some saved units in %s %s, and will be done again", name,
+                  pz_store_path(work->merger.from),
+                  merged.conflict ? "disagree with ours" : "are damaged");
+    free(name);
+    return status;
+}
+
+static pz_status merge_units(merge *work, pz_error *error) {
+    pz_ids jobs = {0};
+    pz_status status = pz_merger_list_started_jobs(&work->merger, &jobs, error);
+    for (size_t i = 0; i < jobs.count && status == PZ_OK; i++)
+        status = merge_job_units(work, jobs.items[i], error);
+    pz_ids_free(&jobs);
+    return status;
+}
+
 /* The cases of replaced inputs are released first, since some may come back with a result. */
 static pz_status merge_all(merge *work, pz_error *error) {
     pz_store *from = work->merger.from;
@@ -134,7 +163,8 @@ static pz_status merge_all(merge *work, pz_error *error) {
     PZ_TRY(pz_loader_finish(work->loader, &new_cases, error));
     work->summary->new_cases += new_cases;
     PZ_TRY(pz_store_scan_cases(from, merge_result, work, error));
-    return pz_merger_finish(&work->merger, error);
+    PZ_TRY(pz_merger_finish(&work->merger, error));
+    return merge_units(work, error);
 }
 
 pz_status pz_merge(pz_store *into, pz_store *from, const pz_merge_options *options,

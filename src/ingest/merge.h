@@ -1,4 +1,4 @@
-/* Ingesting another puzzledb database: its datasets and its finished results. */
+/* Ingesting another puzzledb database: its datasets, its results and its saved units. */
 #pragma once
 
 #include <stdio.h>
@@ -12,7 +12,7 @@ typedef struct {
 } pz_merge_options;
 
 typedef struct {
-    uint64_t inputs, new_cases, new_results, disagreements;
+    uint64_t inputs, new_cases, new_results, new_units, disagreements;
 } pz_merge_summary;
 
 /* `into` is in a write transaction, and `from` is another file, open for reading and in none. A

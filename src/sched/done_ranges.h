@@ -12,10 +12,13 @@ typedef struct {
     pz_buffer result;
 } pz_unit_range;
 
-/* Starts as {0}. The ranges are in order, with a gap after each. */
+enum { PZ_FOLD_ALL = 0, PZ_FOLD_NOTHING = 1 };
+
+/* Starts as {0}, or with only `block` set. The ranges are in order, and do not overlap. */
 typedef struct {
     pz_unit_range *items;
     size_t count, capacity;
+    uint64_t block; /* ranges are folded only within aligned blocks of this many units, unless 0 */
 } pz_done_ranges;
 
 /* Copies a range in. Fails if it overlaps another or cannot be folded; no range can be trusted
@@ -23,10 +26,22 @@ typedef struct {
 pz_status pz_done_ranges_add(pz_done_ranges *done, const pz_job *job, const pz_unit_range *range,
                              pz_error *error);
 
+/* Folds all neighbours, from now on too. Fails as pz_done_ranges_add does. */
+pz_status pz_done_ranges_fold_all(pz_done_ranges *done, const pz_job *job, pz_error *error);
+
+/* Ranges of the two that do not overlap, and hold as many units as any such choice. A range is
+ * taken whole or not at all, and none is folded. */
+pz_done_ranges pz_done_ranges_union(const pz_done_ranges *a, const pz_done_ranges *b);
+
+/* Removes from both the ranges that have the same units in each but another result, since one of
+ * the two is wrong. Returns whether there were any. */
+bool pz_done_ranges_remove_conflicts(pz_done_ranges *a, pz_done_ranges *b);
+
 /* The first unit, from `unit` on, that is not finished. */
 uint64_t pz_done_ranges_next_gap(const pz_done_ranges *done, uint64_t unit);
 
 uint64_t pz_done_ranges_units(const pz_done_ranges *done);
+uint64_t pz_done_ranges_units_within(const pz_done_ranges *done, uint64_t first, uint64_t end);
 double pz_done_ranges_seconds(const pz_done_ranges *done);
 
 /* The part of the time of a job of `units` units, from 0 to 1, that the finished ones stand for. */

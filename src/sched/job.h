@@ -41,7 +41,7 @@ typedef struct {
 } pz_unit;
 
 struct pz_job_kind {
-    const char *name; /* stored in databases, so it never changes */
+    const char *name; /* stored in databases, so it never changes; "...-list" is queued later */
     uint32_t version; /* raised whenever a unit's number or bytes come to mean something else */
     bool keeps_total; /* the total is kept after the job, to audit and to answer later cases */
 

@@ -265,8 +265,13 @@ void pz_scheduler_free(pz_scheduler *scheduler) {
 
 void pz_scheduler_add(pz_scheduler *scheduler, int64_t job_id, const pz_job *job, double cost,
                       pz_done_ranges *saved) {
+    pz_scheduler_add_shard(scheduler, job_id, job, cost, &(pz_job_shard){0}, saved);
+}
+
+void pz_scheduler_add_shard(pz_scheduler *scheduler, int64_t job_id, const pz_job *job, double cost,
+                            const pz_job_shard *shard, pz_done_ranges *saved) {
     assert(job_id > 0);
-    pz_task *task = pz_task_new(job_id, job, cost, saved, scheduler->isa);
+    pz_task *task = pz_task_new(job_id, job, cost, shard, saved, scheduler->isa);
     pz_error error;
     if (task->report->state == PZ_TASK_UNFINISHED &&
         pz_slots_validate(&scheduler->slots, &task->report->shape, &error) != PZ_OK)

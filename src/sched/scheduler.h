@@ -25,6 +25,10 @@ void pz_scheduler_free(pz_scheduler *scheduler);
 void pz_scheduler_add(pz_scheduler *scheduler, int64_t job_id, const pz_job *job, double cost,
                       pz_done_ranges *saved);
 
+/* The same for only one shard of the job's units. `saved` has the shard's block size. */
+void pz_scheduler_add_shard(pz_scheduler *scheduler, int64_t job_id, const pz_job *job, double cost,
+                            const pz_job_shard *shard, pz_done_ranges *saved);
+
 /* Reports as failed a job that cannot even be added. */
 void pz_scheduler_add_failed(pz_scheduler *scheduler, int64_t job_id, const char *reason);
 

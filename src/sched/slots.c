@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -15,6 +16,8 @@ pz_slots pz_slots_new(const pz_process *processes, size_t count) {
     for (size_t i = 0; i < count; i++) {
         pz_host *host = &slots.hosts[processes[i].host];
         host->memory = processes[processes[i].host].memory;
+        if (processes[i].host == i)
+            slots.total_memory += (double)host->memory;
         if (host->memory > slots.max_memory)
             slots.max_memory = host->memory;
         const pz_slot first = {
@@ -50,6 +53,28 @@ pz_status pz_slots_validate(const pz_slots *slots, const pz_job_shape *shape, pz
                    "needs %s of memory (--memory %" PRIu64 "M), but only %s may be used",
                    pz_format_size((double)needed).text, ((needed - 1) >> 20) + 1,
                    pz_format_size((double)slots->max_memory).text);
+}
+
+pz_slots_fit pz_slots_fit_job(pz_slots *slots, const pz_job_shape *shape, uint64_t units) {
+    pz_slots_fit fit = {.memory = memory_needed(shape)};
+    double total = 0;
+    pz_slot *slot = slots->items;
+    while (slot < slots->items + slots->count && fit.slots < units) {
+        const uint64_t added = slot == slot->process ? memory_needed(shape) : shape->unit_memory;
+        if (added > slot->host->memory - slot->host->used) {
+            slot = slot->process_end;
+            continue;
+        }
+        slot->host->used += added;
+        total += (double)added;
+        fit.memory = slot->host->used > fit.memory ? slot->host->used : fit.memory;
+        fit.slots++;
+        slot++;
+    }
+    while (slot > slots->items)
+        (--slot)->host->used = 0;
+    fit.side_by_side = total > 0 ? floor(slots->total_memory / total) : INFINITY;
+    return fit;
 }
 
 /* The memory that a slot adds by taking a task, when the slots of its process before `end` are

@@ -28,6 +28,7 @@ typedef struct {
     size_t count;
     pz_host *hosts;
     uint64_t max_memory; /* of any host */
+    double total_memory;
 } pz_slots;
 
 pz_slots pz_slots_new(const pz_process *processes, size_t count);
@@ -35,6 +36,15 @@ void pz_slots_free(pz_slots *slots);
 
 /* Fails, with the amount that it needs, if a job fits on no host. */
 pz_status pz_slots_validate(const pz_slots *slots, const pz_job_shape *shape, pz_error *error);
+
+/* How a job with `units` that can run at once would spread over idle slots. */
+typedef struct {
+    uint32_t slots;      /* 0 if it fits on no host */
+    uint64_t memory;     /* the most that it takes on one host, or the least that it would need */
+    double side_by_side; /* how many such jobs the memory holds */
+} pz_slots_fit;
+
+pz_slots_fit pz_slots_fit_job(pz_slots *slots, const pz_job_shape *shape, uint64_t units);
 
 /* The cheapest task that an empty slot should work on now, or NULL. None beyond `horizon`. */
 pz_task *pz_slots_choose(const pz_slots *slots, const pz_slot *slot, pz_task *tasks,

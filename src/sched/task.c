@@ -37,25 +37,35 @@ void pz_job_reports_free(pz_job_report *reports) {
     }
 }
 
-static void finish_if_complete(pz_job_report *current) {
-    if (current->state == PZ_TASK_UNFINISHED &&
-        pz_done_ranges_next_gap(&current->done_ranges, 0) >= current->shape.units)
+static void end_if_complete(pz_task *task) {
+    pz_job_report *current = task->report;
+    if (current->state != PZ_TASK_UNFINISHED || task->running > 0 ||
+        task->next_unit < current->shape.units)
+        return;
+    pz_error error;
+    if (pz_done_ranges_next_gap(&current->done_ranges, 0) < current->shape.units)
+        current->state = PZ_TASK_SHARD_DONE;
+    else if (pz_done_ranges_fold_all(&current->done_ranges, &current->job, &error) == PZ_OK)
         current->state = PZ_TASK_FINISHED;
+    else
+        pz_task_fail(task, error.message);
 }
 
-pz_task *pz_task_new(int64_t job_id, const pz_job *job, double cost, pz_done_ranges *saved,
-                     pz_isa isa) {
+pz_task *pz_task_new(int64_t job_id, const pz_job *job, double cost, const pz_job_shard *shard,
+                     pz_done_ranges *saved, pz_isa isa) {
     pz_task *task = pz_xcalloc(1, sizeof *task);
     pz_job_report *current = task->report = new_report(job_id, job);
     task->cost = cost;
+    task->shard = *shard;
     current->done_ranges = *saved;
+    assert(saved->block == shard->block);
     *saved = (pz_done_ranges){0};
-    task->next_unit = pz_done_ranges_next_gap(&current->done_ranges, 0);
+    task->next_unit = pz_job_shard_next(shard, &current->done_ranges, 0);
 
     pz_error error;
     if (job->kind->shape(&current->job, isa, &current->shape, &error) != PZ_OK)
         pz_task_fail(task, error.message);
-    finish_if_complete(current);
+    end_if_complete(task);
     current->share = pz_task_share(task);
     return task;
 }
@@ -81,7 +91,7 @@ void pz_task_assign(pz_task *task, pz_assignment *assignment) {
                                               ? pz_done_ranges_total(&current->done_ranges)
                                               : (pz_bytes){0});
     atomic_store(&assignment->stop.raised, false);
-    task->next_unit = pz_done_ranges_next_gap(&current->done_ranges, task->next_unit + 1);
+    task->next_unit = pz_job_shard_next(&task->shard, &current->done_ranges, task->next_unit + 1);
     task->running++;
     task->start_times += assignment->started_at = pz_clock_now();
 }
@@ -116,7 +126,7 @@ void pz_task_accept(pz_task *task, pz_assignment *assignment) {
     current->recent.seconds += assignment->seconds;
     current->recent.wall_seconds +=
         fmax(pz_clock_now() - assignment->started_at - assignment->setup, 0);
-    finish_if_complete(current);
+    end_if_complete(task);
 }
 
 void pz_task_fail(pz_task *task, const char *reason) {
@@ -161,7 +171,7 @@ pz_timing pz_task_timing(const pz_task *task) {
 pz_job_report *pz_task_report(pz_task *task) {
     pz_job_report *current = task->report, *report = new_report(current->job_id, &current->job);
     report->shape = current->shape;
-    report->cost = task->cost;
+
     report->state = current->state;
     report->failure = current->failure;
     report->done_ranges = pz_done_ranges_copy(&current->done_ranges);

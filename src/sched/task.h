@@ -1,7 +1,7 @@
 /* A task is a job in the scheduler; a report is a snapshot of one, for the scheduler's owner. */
 #pragma once
 
-#include "sched/done_ranges.h"
+#include "sched/shard.h"
 #include "sched/worker.h"
 
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
 typedef enum {
     PZ_TASK_UNFINISHED,
     PZ_TASK_FINISHED,
+    PZ_TASK_SHARD_DONE, /* the other units are other shards' */
     PZ_TASK_FAILED,
     PZ_TASK_DROPPED
 } pz_task_state;
@@ -35,7 +36,6 @@ typedef struct pz_job_report {
     int64_t job_id;
     pz_job job; /* without a kind if it could not be loaded */
     pz_job_shape shape;
-    double cost;
     pz_task_state state;
     char *failure;
     pz_done_ranges done_ranges; /* every finished unit */
@@ -60,6 +60,7 @@ typedef struct {
 typedef struct pz_task {
     struct pz_task *previous, *next; /* in order of cost */
     double cost;
+    pz_job_shard shard;
     uint64_t next_unit;
     uint32_t holders;               /* workers that are on it, or were last */
     uint32_t running;               /* units that are assigned */
@@ -70,8 +71,8 @@ typedef struct pz_task {
 } pz_task;
 
 /* Copies the job, and takes over the units in `saved`. A job that has no shape starts as failed. */
-pz_task *pz_task_new(int64_t job_id, const pz_job *job, double cost, pz_done_ranges *saved,
-                     pz_isa isa);
+pz_task *pz_task_new(int64_t job_id, const pz_job *job, double cost, const pz_job_shard *shard,
+                     pz_done_ranges *saved, pz_isa isa);
 void pz_task_free(pz_task *task);
 
 /* Whether it has a unit that could start now. */

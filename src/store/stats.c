@@ -66,6 +66,40 @@ pz_rows pz_store_select_brief_stats(pz_store *store, pz_stats_table stats) {
     return select_stats(store, stats, stats == PZ_STATS_DATASETS ? -1 : PZ_MAX_EXAMPLES);
 }
 
+#define FINISHED_SINCE                                                                             \
+    "FROM job WHERE state = 'done' AND finished_at >= strftime('%Y-%m-%dT%H:%M:%SZ', ?1, "         \
+    "'unixepoch')"
+
+pz_status pz_store_sum_finished(pz_store *store, double since, pz_finished_totals *totals,
+                                pz_error *error) {
+    pz_rows rows = pz_store_select(store, "SELECT count(*), total(seconds) " FINISHED_SINCE,
+                                   PZ_VALUES(PZ_INTEGER(since)));
+    if (pz_rows_next(&rows))
+        *totals = (pz_finished_totals){(uint64_t)pz_rows_integer(&rows, 0), pz_rows_real(&rows, 1)};
+    return pz_rows_end(&rows, error);
+}
+
+/* Counts are decimal text, so the longer one is the larger. A first solution whose case has gone on
+ * to its count is left out. */
+#define CASES_OF_JOB "FROM puzzle_case WHERE count_job_id = job.id OR job_id = job.id AND done"
+#define LARGEST_FIRST "ORDER BY length(largest_count) DESC, largest_count DESC, seconds DESC"
+
+pz_rows pz_store_select_finished(pz_store *store, double since) {
+    return pz_store_select(
+        store,
+        "WITH finished AS MATERIALIZED (SELECT id, puzzle, description, seconds, finished_at, "
+        "(SELECT count(*) " CASES_OF_JOB ") AS cases,"
+        " (SELECT solutions " CASES_OF_JOB
+        " ORDER BY length(solutions) DESC, solutions DESC) AS largest_count " FINISHED_SINCE ")"
+        " SELECT id AS job_id, description, cases, largest_count, seconds, finished_at FROM "
+        "(SELECT *,"
+        " row_number() OVER (PARTITION BY puzzle " LARGEST_FIRST ") AS by_count,"
+        " row_number() OVER (PARTITION BY puzzle ORDER BY seconds DESC) AS by_cost FROM finished "
+        "WHERE cases > 0)"
+        " WHERE by_count <= ?2 OR by_cost <= ?2 AND seconds >= 1 " LARGEST_FIRST,
+        PZ_VALUES(PZ_INTEGER(since), PZ_INTEGER(PZ_MAX_FINISHED_EACH)));
+}
+
 pz_status pz_store_count_mismatches(pz_store *store, const char *dataset, uint64_t *count,
                                     pz_error *error) {
     return pz_store_integer(store,

@@ -26,6 +26,20 @@ pz_rows pz_store_select_stats(pz_store *store, pz_stats_table stats);
 enum { PZ_MAX_EXAMPLES = 10 };
 pz_rows pz_store_select_brief_stats(pz_store *store, pz_stats_table stats);
 
+/* The jobs that have finished since a time, in seconds since 1970. */
+typedef struct {
+    uint64_t jobs;
+    double seconds; /* of processor time */
+} pz_finished_totals;
+
+pz_status pz_store_sum_finished(pz_store *store, double since, pz_finished_totals *totals,
+                                pz_error *error);
+
+/* Of those jobs, the ones with each puzzle's largest counts and its costliest ones, by falling
+ * count: job_id, description, cases, largest_count, seconds, finished_at. */
+enum { PZ_MAX_FINISHED_EACH = 20 };
+pz_rows pz_store_select_finished(pz_store *store, double since);
+
 /* In one dataset, or in all for NULL. */
 pz_status pz_store_count_mismatches(pz_store *store, const char *dataset, uint64_t *count,
                                     pz_error *error);

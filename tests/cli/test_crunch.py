@@ -44,6 +44,18 @@ class Run(Night):
         self.assertEqual(self.value("SELECT count(*) FROM knights WHERE state = 'done'"), 9999)
         self.assertEqual(self.value("SELECT progress FROM job JOIN unit ON job_id = id"), 1)
 
+    def test_counts_come_before_short_lists(self):
+        self.pz("sweep", "knights", "n=1..4", "k=all", "want=count")
+        self.pz("crunch")
+        self.pz("sweep", "knights", "n=1..4", "k=all")
+        self.pz("sweep", "knights", "n=9", "k=20", "want=count")
+        self.assertEqual(self.rows("SELECT kind FROM job ORDER BY estimate DESC LIMIT 1"),
+                         [("knights-board",)])
+        child = self.start("crunch", "-j", 1, env=self.fault("stall", 2))
+        self.until(lambda: self.rows("SELECT 1 FROM job WHERE description LIKE '%n=9%' "
+                                     "AND progress > 0 UNION SELECT 1 FROM chunk"), child)
+        self.assertEqual(self.rows("SELECT * FROM chunk"), [])
+
     def test_with_nothing_pending_nothing_changes(self):
         self.pz("sweep", "queens", "n=8")
         self.pz("crunch")
@@ -62,7 +74,9 @@ class Run(Night):
         self.pz("sweep", "queens", "n=8")
         for option, value in [("--until", "25:00"), ("--until", "7"), ("--for", "soon"),
                               ("--until", "2001-01-01 07:00"), ("--memory", "lots"),
-                              ("--threads", "0")]:
+                              ("--threads", "0"), ("--shard", "0/3"), ("--shard", "4/3"),
+                              ("--shard", "2"), ("--shard", "1/"), ("--shard", "1/2/3"),
+                              ("--shard", "1/10001")]:
             self.refused("crunch", option, value, saying=[option, value])
 
     def test_a_job_that_does_not_fit_fails_alone_and_can_be_retried(self):

@@ -1,4 +1,5 @@
 """What `status` shows, to people and to programs."""
+import json
 import os
 
 from night import ENDLESS, Night
@@ -46,6 +47,32 @@ class Status(Night):
         text = self.pz("status").out
         self.assertIn("Mismatches: 12, of which the first 10", text)
         self.assertNotIn("\033", text)
+
+    def test_what_finished_lately_with_the_largest_results_first(self):
+        self.pz("sweep", "queens", "n=5..10")
+        self.pz("sweep", "knights", "n=100", "k=7", "want=count")
+        self.pz("crunch")
+        self.pz("sweep", "queens", "n=11")
+        self.rows("UPDATE job SET finished_at = strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '-13 hours') "
+                  "WHERE description LIKE 'queens n=9%'")
+        self.rows("UPDATE job SET seconds = 7200 WHERE description = 'queens n=8'")
+        largest = self.value("SELECT solutions_exact FROM knights")
+
+        status = json.loads(self.pz("status", "--since", "12h", "--json").out)
+        self.assertEqual([job["largest_count"] for job in status["finished"]],
+                         [largest, "724", "92", "40", "10", "4"])
+        self.assertEqual(status["finished_jobs"], 11)
+        self.assertAlmostEqual(status["finished_seconds"], 7200, delta=100)
+        text = self.pz("status", "--since", "12h").out
+        self.assertRegex(text, r"\nqueens n=10 +1 +724 .*\nqueens n=8 +1 +92 +2 h")
+        self.assertIn(f" {largest[0]}.{largest[1:5]}e+{len(largest) - 1} ", text)
+        self.assertNotIn("n=9", text)
+        self.assertIn("queens n=9", self.pz("status", "--since", "14h").out)
+        self.assertNotIn("finished", self.status())
+
+        self.rows("UPDATE job SET finished_at = '2001-01-01T00:00:00Z' WHERE state = 'done'")
+        self.assertRegex(self.pz("status", "--since", "1h").out, "Finished since .*: nothing")
+        self.refused("status", "--since", "yesterday", saying=["--since", "yesterday"])
 
     def test_a_cruncher_alive_and_dead(self):
         self.pz("sweep", *ENDLESS)

@@ -13,8 +13,14 @@
 #define PZ_JOB_STARTED                                                                             \
     "(job.id IN (SELECT job_id FROM running_job) OR EXISTS (SELECT 1 FROM unit WHERE job_id = "    \
     "job.id))"
+#define PZ_MEASURABLE_PROGRESS 0.01
 #define PZ_JOB_SECONDS_LEFT                                                                        \
     "(iif(job.progress > 0.01, job.seconds / job.progress, job.estimate) * (1 - job.progress))"
+
+/* SQL conditions on an unfinished row of `puzzle_case AS c`: another job follows the one that it
+ * waits on. The numbers are bits of pz_want. */
+#define PZ_COUNT_FOLLOWS "(c.wants & 3 = 3 AND c.first IS NULL AND c.solutions IS NULL)"
+#define PZ_LIST_FOLLOWS "(c.wants & 12 AND c.solutions IS NULL)"
 
 /* Owns what `job` borrows. */
 typedef struct {

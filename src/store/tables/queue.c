@@ -5,8 +5,6 @@
 
 #include "base/memory.h"
 #include "store/statement.h"
-#include "store/tables/jobs.h"
-
 /* Whether dataset ?1, or any if it is NULL, waits on the row of `job`. A case may wait for the sake
  * of another dataset's wants alone, so each input's own wants are compared with what is known. */
 #define DATASET_WAITS                                                                              \
@@ -18,31 +16,34 @@
     "   AND (ic.wants & 1 AND c.first IS NULL OR ic.wants & 2 AND c.solutions IS NULL"             \
     "        OR ic.wants & 12)) END"
 
+/* The cheapest job goes first, but a list waits for the jobs of up to a minute more: a count gives
+ * many results at once, and must not wait behind thousands of short lists. The index
+ * job_by_priority has the same expression. */
+#define PRIORITY "estimate + 60 * (substr(kind, -5) = '-list')"
+
 /* The dataset is a column and not a condition, so that the stop is seen between foreign jobs. */
 #define PENDING_JOBS                                                                               \
-    "SELECT estimate, id, kind, " PZ_JOB_SECONDS_LEFT ", " DATASET_WAITS                           \
-    " FROM job WHERE state = 'pending'"
+    "SELECT " PRIORITY ", id, progress > 0, " DATASET_WAITS " FROM job WHERE state = 'pending'"
 
 static pz_status walk_rows(pz_rows rows, pz_queue_walk *walk, pz_error *error) {
     pz_status status = PZ_OK;
     while (status == PZ_OK && !walk->ended && pz_rows_next(&rows)) {
         const pz_queued_job job = {.position = {pz_rows_real(&rows, 0), pz_rows_integer(&rows, 1)},
-                                   .kind = pz_rows_text(&rows, 2),
-                                   .seconds_left = pz_rows_real(&rows, 3)};
+                                   .started = pz_rows_integer(&rows, 2)};
         status = pz_stop_check(walk->stop, error);
-        if (status == PZ_OK && pz_rows_integer(&rows, 4))
+        if (status == PZ_OK && pz_rows_integer(&rows, 3))
             status = walk->visit(walk, &job, error);
     }
     const pz_status ending = pz_rows_end(&rows, error);
     return ending != PZ_OK ? ending : status;
 }
 
-/* Two statements, since SQLite would not seek by id within a long run of equal estimates. */
+/* Two statements, since SQLite would not seek by id within a long run of equal priorities. */
 pz_status pz_store_walk_queue(pz_store *store, pz_queue_position after, pz_queue_walk *walk,
                               pz_error *error) {
-    static const char equal[] = PENDING_JOBS " AND estimate = ?2 AND id > ?3 ORDER BY id";
-    static const char costlier[] = PENDING_JOBS " AND estimate > ?2 ORDER BY estimate, id";
-    const pz_cell cells[] = {PZ_TEXT(walk->dataset), PZ_REAL(after.id ? after.estimate : -INFINITY),
+    static const char equal[] = PENDING_JOBS " AND " PRIORITY " = ?2 AND id > ?3 ORDER BY id";
+    static const char costlier[] = PENDING_JOBS " AND " PRIORITY " > ?2 ORDER BY " PRIORITY ", id";
+    const pz_cell cells[] = {PZ_TEXT(walk->dataset), PZ_REAL(after.id ? after.priority : -INFINITY),
                              PZ_INTEGER(after.id)};
     PZ_TRY(walk_rows(pz_store_select(store, equal, (pz_values){cells, 3}), walk, error));
     return walk_rows(pz_store_select(store, costlier, (pz_values){cells, 2}), walk, error);
@@ -85,14 +86,15 @@ pz_status pz_store_last_case(pz_store *store, int64_t job_id, int64_t *case_id, 
                             PZ_VALUES(PZ_INTEGER(job_id)), case_id, error);
 }
 
-pz_status pz_store_save_progress(pz_store *store, int64_t job_id, const pz_job_progress *advance,
+pz_status pz_store_save_progress(pz_store *store, int64_t job_id, const pz_job_progress *progress,
                                  pz_error *error) {
-    return pz_store_execute(
-        store,
-        "UPDATE job SET progress = ?, seconds = ?, version = ?, kernel = ?, host = ? WHERE id = ?",
-        PZ_VALUES(PZ_REAL(advance->progress), PZ_REAL(advance->seconds), PZ_TEXT(PZ_VERSION),
-                  PZ_TEXT(advance->kernel), PZ_TEXT(advance->host), PZ_INTEGER(job_id)),
-        error);
+    return pz_store_execute(store,
+                            "UPDATE job SET progress = ?, seconds = ?, version = ?, kernel = "
+                            "coalesce(?, kernel), host = coalesce(?, host) WHERE id = ?",
+                            PZ_VALUES(PZ_REAL(progress->progress), PZ_REAL(progress->seconds),
+                                      PZ_TEXT(PZ_VERSION), PZ_TEXT(progress->kernel),
+                                      PZ_TEXT(progress->host), PZ_INTEGER(job_id)),
+                            error);
 }
 
 pz_status pz_store_fail_job(pz_store *store, int64_t job_id, const char *reason, pz_error *error) {

@@ -3,16 +3,16 @@
 
 #include "store/store.h"
 
-/* A position in the order of the queue: by estimate, then by id. {0} is before the first job. */
+/* A position in the order of the queue: by priority, the lowest first, and then by id. {0} is
+ * before the first job. */
 typedef struct {
-    double estimate;
+    double priority;
     int64_t id;
 } pz_queue_position;
 
 typedef struct {
     pz_queue_position position;
-    const char *kind;
-    double seconds_left;
+    bool started; /* it has saved units */
 } pz_queued_job;
 
 /* Which jobs a walk sees, and what it does with each. `visit` may set `ended`. */
@@ -48,10 +48,10 @@ pz_status pz_store_last_case(pz_store *store, int64_t job_id, int64_t *case_id, 
 /* How far a job has got, and where. */
 typedef struct {
     double progress, seconds;
-    const char *kernel, *host;
+    const char *kernel, *host; /* NULL leaves them as they are */
 } pz_job_progress;
 
-pz_status pz_store_save_progress(pz_store *store, int64_t job_id, const pz_job_progress *advance,
+pz_status pz_store_save_progress(pz_store *store, int64_t job_id, const pz_job_progress *progress,
                                  pz_error *error);
 
 pz_status pz_store_fail_job(pz_store *store, int64_t job_id, const char *reason, pz_error *error);

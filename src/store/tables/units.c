@@ -33,6 +33,11 @@ pz_status pz_store_load_units(pz_store *store, int64_t job_id, const pz_job *job
     return pz_rows_end(&rows, error);
 }
 
+pz_status pz_store_count_units(pz_store *store, int64_t job_id, uint64_t *units, pz_error *error) {
+    return pz_store_integer(store, "SELECT total(units) FROM unit WHERE job_id = ?",
+                            PZ_VALUES(PZ_INTEGER(job_id)), (int64_t *)units, error);
+}
+
 pz_status pz_store_save_units(pz_store *store, int64_t job_id, const pz_job *job,
                               const pz_done_ranges *done_ranges, pz_error *error) {
     PZ_TRY(pz_store_execute(store, "DELETE FROM unit WHERE job_id = ?",

@@ -9,6 +9,9 @@
 pz_status pz_store_load_units(pz_store *store, int64_t job_id, const pz_job *job,
                               pz_done_ranges *done_ranges, bool *damaged, pz_error *error);
 
+/* How many units are saved, valid or not. */
+pz_status pz_store_count_units(pz_store *store, int64_t job_id, uint64_t *units, pz_error *error);
+
 /* Replaces all that were saved before. */
 pz_status pz_store_save_units(pz_store *store, int64_t job_id, const pz_job *job,
                               const pz_done_ranges *done_ranges, pz_error *error);

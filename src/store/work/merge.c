@@ -93,12 +93,11 @@ static pz_status find_or_copy_job(pz_merger *merger, int64_t their_id, int64_t *
     return PZ_OK;
 }
 
-static pz_status copy_list(pz_merger *merger, pz_record *ours, const pz_record *theirs,
-                           pz_error *error) {
-    const uint64_t boards = strtoull(ours->result.solutions, NULL, 10);
+pz_status pz_merger_copy_chunks(pz_merger *merger, const pz_record *theirs, uint64_t boards,
+                                pz_record *ours, pz_error *error) {
     pz_stored_chunks chunks = pz_stored_chunks_of(merger->from);
     pz_status status = PZ_OK;
-    ours->result.listed = true;
+
     for (uint64_t next = 1; next <= boards;) {
         pz_chunk chunk;
         PZ_TRY_OUT(chunks.source.read(&chunks.source, theirs, next, &chunk, error));
@@ -125,8 +124,11 @@ pz_status pz_merger_add_result(pz_merger *merger, pz_record *ours, pz_record *th
     if (!pz_record_done(ours))
         pz_ids_add(&merger->left_jobs, ours->job_id);
     pz_result_merge(&ours->result, &theirs->result);
-    if (theirs->result.listed && !ours->result.listed)
-        PZ_TRY(copy_list(merger, ours, theirs, error));
+    if (theirs->result.listed && !ours->result.listed) {
+        ours->result.listed = true;
+        PZ_TRY(pz_merger_copy_chunks(merger, theirs, strtoull(ours->result.solutions, NULL, 10),
+                                     ours, error));
+    }
     PZ_TRY(pz_case_row_save(merger->into, ours, error));
     if (gains_count)
         PZ_TRY(set_count_job(merger, ours, theirs, error));

@@ -27,6 +27,10 @@ pz_status pz_merger_fill_input(pz_merger *merger, const pz_input *theirs, const 
 pz_status pz_merger_add_result(pz_merger *merger, pz_record *ours, pz_record *theirs,
                                pz_error *error);
 
+/* Copies the chunks of the first `boards` boards of their list to ours, and adds up their bytes. */
+pz_status pz_merger_copy_chunks(pz_merger *merger, const pz_record *theirs, uint64_t boards,
+                                pz_record *ours, pz_error *error);
+
 /* Plans what is still to do, and deletes the work that is no longer needed. */
 pz_status pz_merger_finish(pz_merger *merger, pz_error *error);
 void pz_merger_free(pz_merger *merger);

@@ -35,10 +35,11 @@ static void timed_units_correct_the_model(void **state) {
     pz_scheduler *scheduler;
     const pz_process processes[] = {{.memory = 1}, {.threads = 2}};
     assert_ok(pz_scheduler_start(processes, 2, PZ_ISA_SCALAR, &scheduler, &error));
-    toy ten = {.units = 10}, *pointer = &ten;
-    const pz_job job = toy_job(&pointer);
+    toy ten = {.units = 10, .seconds = 10 * DAY}, longer = {.units = 10, .seconds = 100 * DAY},
+        *second = &longer, *pointer = &ten;
+    const pz_job job = toy_job(&pointer), longer_job = toy_job(&second);
     pz_scheduler_add(scheduler, 1, &job, 10 * DAY, &(pz_done_ranges){0});
-    pz_scheduler_add(scheduler, 2, &job, 100 * DAY, &(pz_done_ranges){0});
+    pz_scheduler_add(scheduler, 2, &longer_job, 100 * DAY, &(pz_done_ranges){0});
     pz_scheduler_set_horizon(scheduler, INFINITY);
 
     pz_eta eta = {0};
@@ -67,7 +68,7 @@ static void unit_progress_corrects_the_model_before_any_unit_ends(void **state) 
     pz_scheduler *scheduler;
     const pz_process processes[] = {{.memory = 1}, {.threads = 2}};
     assert_ok(pz_scheduler_start(processes, 2, PZ_ISA_SCALAR, &scheduler, &error));
-    toy four = {.units = 4}, *pointer = &four;
+    toy four = {.units = 4, .seconds = 32 * DAY}, *pointer = &four;
     const pz_job job = toy_job(&pointer);
     pz_scheduler_add(scheduler, 1, &job, 32 * DAY, &(pz_done_ranges){0});
     pz_scheduler_set_horizon(scheduler, INFINITY);
@@ -110,7 +111,7 @@ static void building_the_tables_is_no_progress(void **state) {
     pz_scheduler *scheduler;
     const pz_process processes[] = {{.memory = 1}, {.threads = 1}};
     assert_ok(pz_scheduler_start(processes, 2, PZ_ISA_SCALAR, &scheduler, &error));
-    toy one = {.units = 1}, *pointer = &one;
+    toy one = {.units = 1, .seconds = 10 * DAY}, *pointer = &one;
     const pz_job job = toy_job(&pointer);
     pz_scheduler_add(scheduler, 1, &job, 10 * DAY, &(pz_done_ranges){0});
     pz_scheduler_set_horizon(scheduler, INFINITY);

@@ -51,7 +51,7 @@ static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_er
     (void)isa;
     const toy *self = toy_of(job);
     *shape = (pz_job_shape){.units = self->units,
-                            .seconds = (double)self->units,
+                            .seconds = self->seconds,
                             .table_memory = self->table_memory,
                             .unit_memory = self->unit_memory,
                             .serial = self->serial};

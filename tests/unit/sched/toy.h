@@ -9,6 +9,7 @@
 typedef struct {
     uint64_t units, table_memory, unit_memory;
     uint64_t output_size;
+    double seconds;        /* by the cost model */
     uint64_t failing_unit; /* from 1; 0 for none */
     bool serial, no_tables;
 
