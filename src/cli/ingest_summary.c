@@ -9,7 +9,6 @@
 #include "base/memory.h"
 #include "base/quantity.h"
 #include "package/naming.h"
-#include "sched/machine.h"
 
 enum { MAX_INPUTS_LISTED = 40, MAX_NOTICES = 10 };
 
@@ -283,13 +282,12 @@ static void describe_forecast(const pz_invocation *invocation, const pz_ingest *
         pz_invocation_note(invocation, "Nothing is left to solve.");
         return;
     }
-    const uint32_t cpus = pz_machine_cpus();
-    const double seconds = forecast->seconds / cpus;
-    pz_invocation_note(
-        invocation, "To solve: %s, in %s %s on %s%s.",
-        pz_format_amount(forecast->cases, "case").text, seconds < 1 ? "under" : "about",
-        seconds < 1 ? "a second" : pz_format_duration(seconds).text,
-        pz_format_amount(cpus, "CPU").text, forecast->lists_follow ? ", and then their lists" : "");
+    pz_buffer cost = {0};
+    pz_forecast_describe(forecast, &cost);
+    pz_invocation_note(invocation, "To solve: %s, in %s%s.",
+                       pz_format_amount(forecast->cases, "case").text, pz_buffer_text(&cost),
+                       forecast->lists_follow ? ", and then their lists" : "");
+    pz_buffer_free(&cost);
 }
 
 void pz_print_ingest_summary(const pz_invocation *invocation, const pz_ingest *ingest) {
@@ -305,6 +303,11 @@ void pz_print_ingest_summary(const pz_invocation *invocation, const pz_ingest *i
                            pz_format_amount(merged->inputs, "input").text,
                            pz_format_amount(merged->new_cases, "new case").text,
                            pz_format_amount(merged->new_results, "new result").text);
+    if (merged->new_units > 0)
+        pz_invocation_note(
+            invocation,
+            "Unfinished jobs gain %s; the next crunch finishes those that have them all.",
+            pz_format_amount(merged->new_units, "saved unit").text);
     if (ingest->has_forecast)
         describe_forecast(invocation, ingest);
     if (ingest->mismatches > 0)

@@ -135,6 +135,7 @@ static pz_status merge_database(pz_ingest *ingest, pz_store *store, pz_store *ot
     ingest->merged.inputs += summary.inputs;
     ingest->merged.new_cases += summary.new_cases;
     ingest->merged.new_results += summary.new_results;
+    ingest->merged.new_units += summary.new_units;
     ingest->merged.disagreements += summary.disagreements;
     return PZ_OK;
 }

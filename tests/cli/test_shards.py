@@ -85,7 +85,7 @@ class Shards(Night):
         self.assertEqual(sum(shares), units_of(self.pz("crunch")))
         self.assertLess(max(shares), 0.6 * sum(shares))
         self.db.unlink()
-        self.pz("ingest", *copies)
+        self.assertIn(f"{sum(shares):,} saved units", self.pz("ingest", *copies).err)
         self.assertEqual(self.saved(), sum(shares))
         self.assertEqual(units_of(self.pz("crunch", "--memory", "1K", "--shard", "2/2")), 0)
         self.assertEqual(self.rows(COUNTS), QUEENS_16)
