@@ -160,6 +160,7 @@ class StartedJobs(Night):
         child = self.stall(2)
         child.kill()
         child.wait()
+        self.rows("UPDATE job SET seconds = 1e6")  # a slow machine is no reason to start again
         return self.pending()
 
     def test_a_running_unit_outlasts_an_ingest_a_merge_and_a_drop(self):

@@ -17,6 +17,10 @@
 #define PZ_JOB_SECONDS_LEFT                                                                        \
     "(iif(job.progress > 0.01, job.seconds / job.progress, job.estimate) * (1 - job.progress))"
 
+/* The same by the cost model alone, for comparing with another job's estimate. On a slow machine
+ * the measured time would make any fresh start look quicker. */
+#define PZ_JOB_ESTIMATE_LEFT "(job.estimate * (1 - job.progress))"
+
 /* SQL conditions on an unfinished row of `puzzle_case AS c`: another job follows the one that it
  * waits on. The numbers are bits of pz_want. */
 #define PZ_COUNT_FOLLOWS "(c.wants & 3 = 3 AND c.first IS NULL AND c.solutions IS NULL)"

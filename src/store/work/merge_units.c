@@ -88,7 +88,7 @@ static pz_status should_move(pz_store *store, int64_t from_job, double seconds_l
     int64_t stays;
     PZ_TRY(pz_store_integer(
         store,
-        "SELECT " PZ_JOB_SECONDS_LEFT " < ?2 * iif(" PZ_JOB_STARTED
+        "SELECT " PZ_JOB_ESTIMATE_LEFT " < ?2 * iif(" PZ_JOB_STARTED
         ", 1, ?3) FROM job WHERE id = ?1 AND state = 'pending'",
         PZ_VALUES(PZ_INTEGER(from_job), PZ_REAL(seconds_left), PZ_REAL(PZ_MAX_EXTRA_WORK)), &stays,
         error));

@@ -18,7 +18,7 @@ typedef struct {
  * other, unless its saved units make it the quicker to finish. */
 static pz_status find_limit(pz_store *store, int64_t job_id, double *seconds, pz_error *error) {
     pz_rows rows = pz_store_select(store,
-                                   "SELECT state = 'failed', progress > 0, " PZ_JOB_SECONDS_LEFT
+                                   "SELECT state = 'failed', progress > 0, " PZ_JOB_ESTIMATE_LEFT
                                    " FROM job WHERE id = ?",
                                    PZ_VALUES(PZ_INTEGER(job_id)));
     *seconds = 0;
@@ -50,7 +50,7 @@ static pz_status load_if_slow(pz_store *store, int64_t id, pz_records *records, 
     pz_rows rows = pz_store_select(
         store,
         PZ_SELECT_CASE "FROM puzzle_case AS c JOIN job ON job.id = job_id WHERE c.id = ? "
-                       "AND NOT done AND (state = 'failed' OR " PZ_JOB_SECONDS_LEFT " > ?)",
+                       "AND NOT done AND (state = 'failed' OR " PZ_JOB_ESTIMATE_LEFT " > ?)",
         PZ_VALUES(PZ_INTEGER(id), PZ_REAL(PZ_SHORT_WAIT)));
     return pz_case_rows_collect_valid(&rows, records, error);
 }

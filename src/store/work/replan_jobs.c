@@ -14,7 +14,7 @@ static pz_status plan_if_quicker(pz_store *store, int64_t job_id, pz_records *wa
                                  pz_error *error) {
     pz_rows rows = pz_store_select(
         store,
-        "SELECT state = 'failed', " PZ_JOB_SECONDS_LEFT
+        "SELECT state = 'failed', " PZ_JOB_ESTIMATE_LEFT
         " * min(1, coalesce((1 - r.progress) / (1 - job.progress), 1)) FROM job "
         "LEFT JOIN running_job AS r ON r.job_id = id WHERE id = ? AND " PZ_JOB_STARTED,
         PZ_VALUES(PZ_INTEGER(job_id)));
@@ -63,7 +63,7 @@ static pz_status remove_if_covered(pz_store *store, int64_t job_id, pz_error *er
         "SELECT job.id FROM job AS small CROSS JOIN job INDEXED BY job_by_digest ON job.digest = "
         "small.digest AND job.reach > small.reach "
         "WHERE small.id = ?1 AND job.state = 'pending' AND job.kind = small.kind AND job.subject = "
-        "small.subject AND " PZ_JOB_SECONDS_LEFT
+        "small.subject AND " PZ_JOB_ESTIMATE_LEFT
         " <= max(small.estimate / ?2, ?3) ORDER BY job.reach DESC",
         PZ_VALUES(PZ_INTEGER(job_id), PZ_REAL(PZ_MAX_EXTRA_WORK), PZ_REAL(PZ_SHORT_WAIT)), &cover,
         error));
