@@ -202,7 +202,6 @@ class StartedJobs(Night):
         before = self.interrupt("knights", "n=12", "k=3..70")
         self.pz("drop", "knights", "n=12", "k=61..70")
         self.pz("crunch", "--memory", "1K", status=4)
-        self.rows("UPDATE job SET seconds = estimate * progress")  # whatever the machine's speed
         self.pz("sweep", "knights", "n=12", "k=3..60", "want=count")
         self.assertEqual((self.pending(), self.value("SELECT units FROM unit")), (before, 2))
         self.pz("sweep", "knights", "n=12", "k=3", "want=count")
