@@ -1,6 +1,20 @@
-"""Ingesting another database."""
+"""Ingesting another database: its results, and the saved units of `crunch --shard`."""
+import random
+import re
+import shutil
+
 from forgery import forge
 from harness import SAMPLE, SAMPLE_ANSWER, Scratch
+from night import Night
+
+QUEENS_16 = [(14772512, 1846955)]  # OEIS A000170 and A002562
+COUNTS = "SELECT solutions, distinct_solutions FROM queens"
+SWEEP = """puzzle,m,n,k,want
+queens,,1..14,,
+knights,1..4,4,all,
+knights,9..10,10,all,count
+knights,100,100,4,count
+"""
 
 VIEWS = [
     "SELECT n, state, first, solutions_exact, distinct_exact, seconds FROM queens",
@@ -124,3 +138,178 @@ class Merge(Scratch):
         self.pz("ingest", self.other)
         for db in self.db, self.other:
             self.assertEqual(self.rows("SELECT expected FROM mismatches", db=db), [("a1",)])
+
+
+def units_of(done):
+    found = re.search(r"\(([\d,]+) units?,", done.err)
+    return int(found[1].replace(",", "")) if found else 0
+
+
+class Shards(Night):
+    def setUp(self):
+        super().setUp()
+        self.env.update(self.fault("none", 0))  # which spares the syncs
+
+    def copy(self, *names):
+        for name in names:
+            shutil.copy(self.db, self.dir / name)
+        return names
+
+    def saved(self, db="puzzles.db"):
+        return self.rows("SELECT total(units) FROM unit", db=self.dir / db)[0][0]
+
+    def half_do(self, db, units, *words):
+        """Starts a cruncher that saves so many more units, and hangs in the next."""
+        before = self.saved(db)
+        child = self.start("crunch", "-j", 1, "--db", db, *words,
+                           env=self.fault("stall", units + 1))
+        self.until(lambda: self.saved(db) == before + units, child)
+        return child
+
+    def interrupt(self, db, units, *words):
+        child = self.half_do(db, units, *words)
+        child.kill()
+        child.wait()
+
+    def queue_count(self):
+        self.pz("sweep", "queens", "n=16", "want=first")
+        self.pz("crunch")
+        self.pz("sweep", "queens", "n=16")
+
+    def queue_list(self):
+        self.pz("sweep", "knights", "n=8", "k=6", "want=count")
+        self.pz("crunch")
+        self.pz("sweep", "knights", "n=8", "k=6", "want=boards")
+
+    def test_three_shards_leave_nothing_to_compute(self):
+        work = self.write_mixed_work()
+        self.pz("ingest", work)
+        copies = self.copy("1.db", "2.db", "3.db")
+        for number, db in enumerate(copies, 1):
+            done = self.pz("crunch", "--shard", f"{number}/3", "-j", number, "--db", db,
+                           env={"PUZZLEDB_ISA": "scalar"} if number == 2 else {})
+            self.assertIn("Nothing is pending in this shard", done.err)
+        lists = [self.rows("SELECT m, n, k FROM knights WHERE stored_boards NOT NULL",
+                           db=self.dir / db) for db in copies]
+        self.assertTrue(all(lists))
+        self.assertEqual(len(sum(lists, [])), len(set(sum(lists, []))))
+
+        self.pz("ingest", *copies)
+        merged = self.db.read_bytes()
+        self.pz("ingest", *copies)
+        self.assertEqual(self.db.read_bytes(), merged)
+        self.assertEqual(units_of(self.pz("crunch")), 0)
+        self.assert_results(self.undisturbed(work))
+
+    def test_shares_are_disjoint_and_merge_into_an_empty_database(self):
+        self.queue_count()
+        copies = self.copy("1.db", "2.db")
+        shares = [units_of(self.pz("crunch", "--shard", f"{number}/2", "--db", db))
+                  for number, db in enumerate(copies, 1)]
+        self.assertEqual(units_of(self.pz("crunch", "--shard", "1/2", "--db", "1.db")), 0)
+        self.assertEqual(sum(shares), units_of(self.pz("crunch")))
+        self.assertLess(max(shares), 0.6 * sum(shares))
+        self.db.unlink()
+        self.assertIn(f"{sum(shares):,} saved units", self.pz("ingest", *copies).err)
+        self.assertEqual(self.saved(), sum(shares))
+        self.assertEqual(units_of(self.pz("crunch", "--memory", "1K", "--shard", "2/2")), 0)
+        self.assertEqual(self.rows(COUNTS), QUEENS_16)
+
+    def test_any_history_of_runs_and_merges_gives_the_same_results(self):
+        self.write("sweep.csv", SWEEP)
+        expected, rng = self.undisturbed("sweep.csv"), random.Random(14)
+        for _ in range(3):
+            self.db.unlink(missing_ok=True)
+            self.pz("ingest", "sweep.csv")
+            copies = self.copy("a.db", "b.db", "c.db")
+            for _ in range(9):
+                db, other = rng.sample(copies, 2)
+                count = rng.choice([2, 3, 3, 3, 7])
+                run = ("crunch", "--db", db, "--shard", f"{rng.randint(1, count)}/{count}")
+                step = rng.choice(["whole", "half", "merge", "merge"])
+                if step == "merge":
+                    self.pz("ingest", other, "--db", db)
+                elif step == "whole":
+                    self.pz(*run)
+                else:
+                    self.start(*run, env=self.fault("kill", rng.randint(20, 120))).communicate()
+            self.pz("ingest", *rng.sample(copies, 3), rng.choice(copies))
+            self.pz("verify")
+            self.pz("crunch")
+            self.assert_results(expected)
+
+    def test_half_done_shares_add_up(self):
+        self.queue_count()
+        self.interrupt("puzzles.db", 2)
+        self.copy("1.db", "2.db")
+        self.interrupt("1.db", 3, "--shard", "1/2")
+        self.interrupt("2.db", 1, "--shard", "2/2")
+        self.pz("ingest", "2.db", "--db", "1.db")
+        self.interrupt("2.db", 2, "--shard", "2/2")
+        self.pz("ingest", "1.db", "2.db", "1.db")
+        self.assertEqual(self.saved(), 2 + 3 + 1 + 2)
+        self.pz("crunch")
+        self.assertEqual(self.rows(COUNTS), QUEENS_16)
+
+    def test_a_running_cruncher_keeps_what_is_merged(self):
+        self.pz("sweep", "queens", "n=21", "want=first")
+        self.pz("crunch")
+        self.pz("sweep", "queens", "n=21")
+        self.copy("other.db")
+        self.interrupt("other.db", 1, "--shard", "1/2")
+        self.rows("UPDATE unit SET seconds = 1e6", db=self.dir / "other.db")
+        child = self.start("crunch", "-j", 1, "--shard", "2/2")
+        self.until(self.saved, child)
+        self.pz("ingest", "other.db")
+        for _ in range(2):
+            before = self.saved()
+            self.until(lambda: self.saved() > before, child)
+        self.assertEqual(self.value("SELECT count(*) FROM unit WHERE seconds >= 1e6"), 1)
+
+    def test_a_half_stored_list_goes_on_from_its_chunks(self):
+        self.queue_list()
+        self.copy("ahead.db", "damaged.db")
+        self.interrupt("puzzles.db", 1)
+        self.interrupt("ahead.db", 3)
+        shutil.copy(self.dir / "ahead.db", self.dir / "damaged.db")
+        self.rows("UPDATE chunk SET data = substr(data, 1, 20) WHERE first_board > 1",
+                  db=self.dir / "damaged.db")
+        self.assertIn("are damaged", self.pz("ingest", "damaged.db").err)
+        self.assertEqual((self.saved(), self.value("SELECT count(*) FROM chunk")), (1, 1))
+        self.pz("ingest", "ahead.db")
+        self.assertEqual((self.saved(), self.value("SELECT count(*) FROM chunk")), (3, 3))
+        units = units_of(self.pz("crunch"))
+        self.assertEqual(self.value("SELECT count(*) FROM knight_chunks"), 3 + units)
+        self.pz("verify")
+
+    def test_damaged_units_and_those_of_another_version_stay_behind(self):
+        self.queue_count()
+        self.copy("damaged.db")
+        self.interrupt("damaged.db", 2)
+        shutil.copy(self.dir / "damaged.db", self.dir / "newer.db")
+        self.rows("UPDATE unit SET result = x'080000'", db=self.dir / "damaged.db")
+        self.rows("UPDATE unit SET kind_version = kind_version + 1", db=self.dir / "newer.db")
+        self.assertIn("queens n=16: some saved units in damaged.db are damaged",
+                      self.pz("ingest", "damaged.db", "newer.db").err)
+        self.assertEqual(self.saved(), 0)
+
+    def test_their_job_is_added_where_the_cases_were_planned_differently(self):
+        self.pz("sweep", "knights", "n=12", "k=50..70", "want=count", "--db", "other.db")
+        self.interrupt("other.db", 2)
+        self.pz("drop", "knights", "n=12", "k=61..70", "--db", "other.db")
+        self.pz("ingest", "other.db")
+        jobs = "SELECT description, progress FROM jobs"
+        self.assertEqual(self.rows(jobs), self.rows(jobs, db=self.dir / "other.db"))
+        self.assertEqual(self.saved(), 2)
+        self.pz("crunch")
+        self.pz("verify")
+
+    def test_a_job_that_failed_here_is_finished_from_merged_units(self):
+        self.pz("sweep", "knights", "n=10", "k=all", "want=count")
+        copies = self.copy("1.db", "2.db")
+        self.pz("crunch", "--memory", "1K", status=4)
+        for number, db in enumerate(copies, 1):
+            self.pz("crunch", "--shard", f"{number}/2", "--db", db)
+        self.pz("ingest", *copies)
+        self.pz("crunch", "--memory", "1K")
+        self.assertEqual(self.rows("SELECT DISTINCT state FROM knights"), [("done",)])

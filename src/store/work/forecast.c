@@ -189,6 +189,16 @@ static pz_status read_waiting_cases(forecasting *self, int64_t job_id, waiting_c
     return pz_rows_end(&rows, error);
 }
 
+/* The job of a first solution has one case, so one tells whether a count follows. */
+static pz_status peek_at_cases(forecasting *self, int64_t job_id, waiting_cases *cases,
+                               pz_error *error) {
+    int64_t follows;
+    PZ_TRY(pz_store_integer(self->store, "SELECT " PZ_COUNT_FOLLOWS " " WAITING_CASES,
+                            PZ_VALUES(PZ_INTEGER(job_id), PZ_INTEGER(0)), &follows, error));
+    cases->count_follows = follows;
+    return PZ_OK;
+}
+
 static pz_status visit_queued(pz_queue_walk *walk, const pz_queued_job *queued, pz_error *error) {
     forecasting *self = (forecasting *)walk;
     const int64_t id = queued->position.id;
@@ -208,6 +218,8 @@ static pz_status visit_queued(pz_queue_walk *walk, const pz_queued_job *queued, 
     const pz_list_support *lists = pz_puzzle_of_kind(self->loaded.job.kind)->lists;
     self->forecast->lists_follow |= lists && cases.min_list_cells <= lists->max_cells;
     PZ_TRY(add_job(self, &self->loaded, queued->started, error));
+    if (self->options->jobs_only && !lists && !self->loaded.job.kind->keeps_total)
+        PZ_TRY(peek_at_cases(self, id, &cases, error));
     return cases.count_follows ? plan_following(self, id, error) : PZ_OK;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     pz_shard shard;
     const char *dataset; /* only the jobs that it waits on; or NULL */
     int64_t input_id;    /* the same; or 0 */
-    bool jobs_only;      /* reads no case, and so leaves out the cases and the jobs that follow */
+    bool jobs_only;      /* does not read every case, and so leaves out their number and lists */
     const pz_stop *stop;
 
     /* Either may be NULL. `correct` may change a job's units and seconds before it is scheduled,
