@@ -9,6 +9,9 @@ MPI_OBJECTS  := $(call objects_of,$(MPI_SOURCES))
 .PHONY: mpi need-mpi
 mpi: all $(BUILD)/puzzledb-mpi
 
+# `make mpi test` tests the MPI program too, also under -j.
+test-cli: $(filter mpi,$(MAKECMDGOALS))
+
 $(BUILD)/puzzledb-mpi: $(MPI_OBJECTS) $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(MPI_LIBS) $(LIBS)
 
