@@ -141,7 +141,7 @@ static pz_status recheck_total(const pz_recheck_request *request, pz_crt *crt, p
     const pz_board_family *family = pz_crt_family(crt);
     check_run runs[PZ_FRONTIER_MAX_WIDTH] = {0};
     const size_t count = plan_family(request, family, runs);
-    pz_check check = {PZ_CHECK_NOT_MADE};
+    pz_check check = {.outcome = PZ_CHECK_NOT_MADE};
     bool fits;
     PZ_TRY(check_budget(request, runs, count, &fits, &check, error));
     if (fits) {

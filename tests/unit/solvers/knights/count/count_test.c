@@ -328,7 +328,7 @@ static void large_boards_have_small_units(void **state) {
 static void progress_covers_all_the_passes_of_a_unit(void **state) {
     (void)state;
     const pz_board_family family = {PZ_FAMILY_PLANE, .reach = 3};
-    uint32_t residues[MAX_TERMS];
+    uint32_t residues[MAX_TERMS] = {0};
     pz_board_family_tables tables;
     pz_progress progress = {0};
     assert_ok(pz_board_family_open(&tables, &family, PZ_COEFFICIENTS, NULL, &error));
@@ -372,7 +372,7 @@ static void wrong_residues_are_refused(void **state) {
     (void)state;
     enum { PRIMES = 3, TERMS = 33 };
     const pz_board_family family = one_board((pz_shape){8, 8}, TERMS - 1);
-    uint32_t residues[MAX_TERMS];
+    uint32_t residues[MAX_TERMS] = {0};
     const size_t count = run_all_units(&family, PZ_COEFFICIENTS, residues);
     assert_int_equal(count, PRIMES * TERMS);
 
@@ -394,7 +394,7 @@ static void wrong_residues_are_refused(void **state) {
 static void wrong_remainders_are_refused(void **state) {
     (void)state;
     const pz_board_family family = one_board((pz_shape){8, 8}, 32);
-    uint32_t residues[MAX_TERMS];
+    uint32_t residues[MAX_TERMS] = {0};
     const size_t count = run_all_units(&family, PZ_REMAINDERS, residues);
     pz_crt *crt = NULL;
     for (size_t i = 0; i < 2 * count; i++) {
