@@ -7,6 +7,7 @@ import unittest
 from fractions import Fraction
 from math import comb
 
+from forgery import forge
 from harness import SANITIZED, Scratch
 
 # From the OEIS (CC BY-SA 4.0): the board, K, the size from which it holds, and the numerator's
@@ -96,6 +97,21 @@ class Counts(Scratch):
         self.assertEqual(self.counts("n=20", "k=5", command="query"), [69954580804])  # A172136
         self.assertEqual(self.counts("m=9", "n=8", "k=15", command="query"),
                          self.counts("m=8", "n=9", "k=15"))
+
+    def test_verify_checks_large_boards_by_a_second_method(self):
+        self.pz("sweep", "knights", "n=12", "k=50", "want=count")
+        self.pz("sweep", "knights", "n=1000", "k=6", "want=count")
+        self.pz("crunch")
+        for selector, check in ("n=12 k=50", "at a random point"), ("n=1000 k=6", "extrapolated"):
+            self.assertIn(check, self.pz("verify", "knights " + selector, "--recompute").out)
+
+        # With no total to compare it with, only the second method can find this.
+        count, = self.counts("n=12", "k=50", command="query")
+        forge(self, f"solutions = '{count + 1}'", "k = 50")
+        self.rows("UPDATE job SET total = NULL")
+        self.pz("verify", "knights n=12 k=50")
+        found = self.pz("verify", "knights n=12 k=50", "--recompute", status=1)
+        self.assertIn("the second method disagrees", found.out)
 
     @unittest.skipIf(SANITIZED, "sanitizers need all the address space")
     def test_a_table_that_the_system_refuses(self):

@@ -146,7 +146,7 @@ static pz_status recheck_total(const pz_recheck_request *request, pz_crt *crt, p
     PZ_TRY(check_budget(request, runs, count, &fits, &check, error));
     if (fits) {
         check.outcome = PZ_CHECK_PASSED;
-        pz_error_set(&check.note, "%s, by a second method",
+        pz_error_set(&check.note, "%s",
                      family->kind != PZ_FAMILY_BOARDS
                          ? "the boards that it is extrapolated from, modulo random primes"
                      : runs[0].task.terms ? "the count modulo a random prime"
@@ -186,7 +186,7 @@ static pz_status recheck_record(const pz_recheck_request *request, const pz_reco
         mpz_fdiv_ui(count, run.task.prime) == residues[(size_t)shape.length * run.task.terms - 1];
     check->outcome = agrees ? PZ_CHECK_PASSED : PZ_CHECK_DISAGREES;
     pz_error_set(&check->note, "%s",
-                 agrees ? "the count modulo a random prime, by a second method"
+                 agrees ? "the count modulo a random prime"
                         : "the second method disagrees with the count");
     mpz_clear(count);
     free(residues);
