@@ -88,7 +88,8 @@ static const char *error_position(sqlite3 *db, const char *statement, const char
         return end;
     }
     const char *name = strstr(message, ": ");
-    return name ? find_word(statement, name + 2) : NULL;
+    const char *word = name ? find_word(statement, name + 2) : NULL;
+    return word && word > statement && word[-1] == '"' ? word - 1 : word;
 }
 
 static bool at_curly_quote(const char *position) {

@@ -69,8 +69,20 @@ class Verify(WithResults):
     def test_recomputing_says_what_it_did_not_reach(self):
         self.pz("sweep", "knights", "n=100000", "k=3")
         self.pz("crunch")
-        self.assertIn("1 beyond", self.pz("verify", "--recompute", "--for", "10m").err)
+        self.assertIn("1 beyond", self.pz("verify", "--recompute", "--memory", "1").err)
+        self.assertRegex(self.pz("verify", "--recompute", "--for", "10m").err,
+                         r"Solved 50 again.*\nChecked 1 count .* n=100000 k=3: .*\nFound no fault")
         self.refused("verify", "--for", "1m", saying="--recompute")
+
+    def test_a_second_method_finds_a_wrong_count_beyond_the_reference_solver(self):
+        case = ["knights", "n=11", "k=30"]
+        self.pz("sweep", *case, "want=count")
+        self.pz("crunch")
+        [(count,)] = self.rows("SELECT solutions_exact FROM knights WHERE n = 11")
+        forge(self, f"solutions = '{int(count) + 8}', count_job_id = NULL", "n = 11")
+        self.pz("verify", *case)
+        self.assertRegex(self.findings(*case, "--recompute", "--seed", "5"),
+                         r"^damaged: knights m=11 n=11 k=30: .*\(--seed 5\)\n")
 
     def test_a_slow_reference_solver_does_not_use_up_the_time_of_the_quick(self):
         self.pz("sweep", "queens", "n=15")
