@@ -33,11 +33,12 @@ sources_in = $(filter-out $(FOREIGN),$(sort $(shell find $1 -name '*.c')))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
 # puzzledb leaves out what belongs to another product: the mpi folders, the extension's entry
-# point, and the program that writes the man page.
+# point, the program that writes the man page, and the programs of problem packages.
 ALL_SOURCES  := $(call sources_in,src)
 MPI_SOURCES  := $(call sources_in,src/cli/mpi src/sched/mpi)
 ENTRY_POINTS := src/cli/main.c src/cli/docgen/% src/sqlext/extension.c
-SOURCES      := $(filter-out $(MPI_SOURCES) $(ENTRY_POINTS),$(ALL_SOURCES))
+PROBLEM_FILES := $(wildcard src/puzzles/*/package/*)
+SOURCES      := $(filter-out $(MPI_SOURCES) $(ENTRY_POINTS) $(PROBLEM_FILES),$(ALL_SOURCES))
 CORE_OBJECTS := $(call objects_of,$(call sources_in,src/base src/solvers))
 OBJECTS      := $(call objects_of,$(SOURCES))
 
@@ -53,6 +54,7 @@ $(BUILD)/obj/%.o: %.c Makefile
 	$(CC) $(LANGUAGE) $(WARNINGS) $(CODEGEN) $(call isa_flags,$<) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 $(BUILD)/obj/src/store/migrations.o: $(wildcard migrations/*.sql)
+$(filter %/problem.o,$(OBJECTS)): $(PROBLEM_FILES)
 
 clean:
 	rm -rf $(BUILD)

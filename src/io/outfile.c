@@ -168,10 +168,10 @@ static bool sync_together(const pz_outfile *files, size_t count) {
 
 /* A rename survives a power cut only once its folder is synced. That is impossible without read
  * permission on the folder, and on some file systems. */
-static pz_status sync_folder(const pz_outfile *file, pz_error *error) {
-    const int folder = openat(file->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+pz_status pz_sync_folder(int at, const char *shown, pz_error *error) {
+    const int folder = openat(at, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     const bool synced = folder < 0 ? errno == EACCES : fsync(folder) == 0 || errno == EINVAL;
-    const pz_status status = synced ? PZ_OK : cannot_write(file->shown, error);
+    const pz_status status = synced ? PZ_OK : cannot_write(shown, error);
     if (folder >= 0)
         close(folder);
     return status;
@@ -192,7 +192,7 @@ pz_status pz_outfile_commit_all(pz_outfile *files, size_t count, pz_error *error
     synced = sync_together(files, count);
     for (size_t i = 0; i < count && !synced; i++)
         if (i == 0 || !in_same_folder(&files[i - 1], &files[i]))
-            PZ_TRY(sync_folder(&files[i], error));
+            PZ_TRY(pz_sync_folder(files[i].folder, files[i].shown, error));
     return PZ_OK;
 }
 

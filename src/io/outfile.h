@@ -31,6 +31,9 @@ pz_status pz_outfile_commit(pz_outfile *file, pz_error *error);
 pz_status pz_outfile_flush(pz_outfile *file, pz_error *error);
 pz_status pz_outfile_commit_all(pz_outfile *files, size_t count, pz_error *error);
 
+/* Makes the entries of an open folder durable. */
+pz_status pz_sync_folder(int at, const char *shown, pz_error *error);
+
 /* Discards the file unless it was committed. */
 void pz_outfile_close(pz_outfile *file);
 

@@ -2,95 +2,65 @@
  * input's records are in memory at a time, and no lock is held while a file is written. */
 #include "judge/export.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "answer/answer.h"
 #include "answer/dataset.h"
+#include "base/checksum.h"
 #include "base/memory.h"
+#include "base/quantity.h"
 #include "io/outfile.h"
-#include "io/stream.h"
 #include "judge/file_set.h"
-#include "package/naming.h"
 #include "store/tables/chunks.h"
 
-const char *const pz_layout_names[] = {"kattis", "infoarena", "polygon", NULL};
+/* More than an answer takes for one case, apart from its list of boards. */
+enum { MAX_CASE_BYTES = 512 };
 
-/* The cases of one test: a whole input or, under a layout, one case of a sweep. */
+/* What reading all the tests has shown. */
 typedef struct {
-    const pz_input *input;
-    size_t first, count;
-} test;
+    const pz_puzzle *puzzles[2]; /* the first test's, and another if they are mixed */
+    const pz_test *tests[2];     /* the first test of each */
+    size_t outside_limits;       /* how many tests are */
+    pz_error first_outside;
+} test_summary;
 
-/* Under a layout, files 2t and 2t + 1 are the input and the answer of test t. */
+/* Under a layout, files 2t and 2t + 1 are the input and the answer of test t, and a package's other
+ * files follow the tests. */
 typedef struct {
     pz_file_set file_set;
-    const pz_export_options *options;
+    pz_export_options options;
     pz_store *store;
     pz_stored_chunks chunks;
     pz_inputs inputs;
-    test *tests;
-    size_t test_count, test_capacity;
+    pz_tests tests;
+    test_summary seen;
+    pz_problem_options problem;
+    pz_problem_files problem_files;
     const pz_input *loaded; /* whose `records` these are */
     pz_records records;
 } exporter;
 
 static bool has_layout(const exporter *self) {
-    return self->options->layout != PZ_LAYOUT_OWN;
+    return self->options.layout != PZ_LAYOUT_OWN;
 }
 
-static void list_tests(exporter *self) {
-    for (size_t i = 0; i < self->inputs.count; i++) {
-        const pz_input *input = &self->inputs.items[i];
-        const bool split = input->is_sweep && has_layout(self);
-        for (size_t first = 0; first < (split ? input->cases : 1); first++) {
-            self->tests =
-                pz_grow(self->tests, self->test_count, &self->test_capacity, sizeof(test));
-            self->tests[self->test_count++] = (test){input, first, split ? 1 : input->cases};
-        }
-    }
+static size_t test_files(const exporter *self) {
+    return self->tests.count * (has_layout(self) ? 2 : 1);
 }
 
 /* Naming the files. */
 
-static bool is_sample(const test *named) {
-    const char *name = named->input->name;
-    return strncmp(name, "sample/", strlen("sample/")) == 0 || strstr(name, "/sample/") ||
-           strncmp(pz_base_name(name), "sample", strlen("sample")) == 0;
-}
-
-/* Kattis sorts names as text, so all its numbers are as wide as the widest. */
-static void name_pair(const exporter *self, bool sample, size_t number, char **pair) {
-    const int widest = snprintf(NULL, 0, "%02zu", self->test_count);
-    const struct {
-        const char *prefix, *input, *answer;
-        int width;
-    } layouts[] =
-        {
-            [PZ_LAYOUT_KATTIS] = {sample ? "data/sample/" : "data/secret/", ".in", ".ans", widest},
-            [PZ_LAYOUT_INFOARENA] = {"grader_test", ".in", ".ok", 1},
-            [PZ_LAYOUT_POLYGON] = {"tests/", "", ".a", 2},
-        },
-      *names = &layouts[self->options->layout];
-    pair[0] = pz_xasprintf("%s%0*zu%s", names->prefix, names->width, number, names->input);
-    pair[1] = pz_xasprintf("%s%0*zu%s", names->prefix, names->width, number, names->answer);
-}
-
-static pz_status name_files(exporter *self, pz_error *error) {
-    pz_file_set *file_set = &self->file_set;
-    file_set->count = self->test_count * (has_layout(self) ? 2 : 1);
-    file_set->names = pz_xcalloc(file_set->count, sizeof *file_set->names);
-    size_t samples = 0, others = 0;
-    for (size_t i = 0; i < self->test_count; i++) {
-        const pz_input *input = self->tests[i].input;
-        const bool sample = self->options->layout == PZ_LAYOUT_KATTIS && is_sample(&self->tests[i]);
+static pz_status name_tests(exporter *self, pz_error *error) {
+    pz_file_set *set = &self->file_set;
+    set->names = pz_xcalloc(test_files(self) + PZ_MAX_PROBLEM_FILES, sizeof *set->names);
+    for (size_t i = 0; i < self->tests.count; i++) {
         if (has_layout(self))
-            name_pair(self, sample, sample ? ++samples : ++others, &file_set->names[2 * i]);
-        else
-            file_set->names[i] =
-                input->answer_name ? pz_xstrdup(input->answer_name) : pz_answer_name(input->name);
+            set->names[set->count++] = self->tests.items[i].input_name;
+        set->names[set->count++] = self->tests.items[i].answer_name;
     }
-    const pz_status status = pz_file_set_check_names(file_set, error);
+    const pz_status status = pz_file_set_check_names(set, error);
     if (status != PZ_OK)
         pz_error_set(error, "%s; --layout renumbers the tests", error->message);
     return status;
@@ -99,7 +69,7 @@ static pz_status name_files(exporter *self, pz_error *error) {
 /* The names from an archive often start with a folder. Given that same folder, the export would
  * create another inside it and leave the old answers as they are. */
 static pz_status check_depth(const exporter *self, pz_error *error) {
-    const char *destination = self->options->destination, *name = self->inputs.items[0].name;
+    const char *destination = self->options.destination, *name = self->inputs.items[0].name;
     const char *inner = strchr(name, '/');
     if (has_layout(self) || !inner)
         return PZ_OK;
@@ -118,101 +88,240 @@ static pz_status check_depth(const exporter *self, pz_error *error) {
     return PZ_OK;
 }
 
-/* Writing their contents. */
+/* Reading the tests. */
 
-static pz_status find_answer(exporter *self, const test *wanted, pz_answer *answer,
+static pz_status find_answer(exporter *self, const pz_test *test, pz_answer *answer,
                              pz_error *error) {
-    const pz_export_options *options = self->options;
-    if (self->loaded != wanted->input) {
+    const pz_export_options *options = &self->options;
+    if (self->loaded != test->input) {
         self->loaded = NULL;
         pz_records_free(&self->records);
-        PZ_TRY(pz_dataset_answer(self->store, wanted->input, options->database, &options->max_size,
+        PZ_TRY(pz_dataset_answer(self->store, test->input, options->database, &options->max_size,
                                  &self->records, error));
-        self->loaded = wanted->input;
+        self->loaded = test->input;
     }
     *answer = (pz_answer){
-        .records = &self->records.items[wanted->first],
-        .count = wanted->count,
+        .records = &self->records.items[test->first],
+        .count = test->count,
         .format = PZ_FORMAT_JUDGE,
-        .page = {.language = options->language ? *options->language : wanted->input->language,
+        .page = {.language = options->language ? *options->language : test->input->language,
+                 .style = options->style ? *options->style : test->input->style,
                  .limit = UINT64_MAX,
                  .chunks = &self->chunks.source},
     };
     return PZ_OK;
 }
 
-/* A judge's test needs the whole of its answer. */
-static pz_status require_whole_test(const pz_answer *answer, pz_error *error) {
-    if (answer->records->wants != answer->records->key.puzzle->judge_wants)
+static void note_test(test_summary *seen, const pz_test *test, const pz_answer *answer) {
+    const size_t slot = seen->puzzles[0] != NULL;
+    if (!seen->puzzles[slot] && answer->records->key.puzzle != seen->puzzles[0]) {
+        seen->puzzles[slot] = answer->records->key.puzzle;
+        seen->tests[slot] = test;
+    }
+    for (size_t i = 0; i < answer->count; i++) {
+        const pz_case *key = &answer->records[i].key;
+        const char *why = key->puzzle->beyond_judge(key);
+        if (why && seen->outside_limits++ == 0)
+            pz_error_set(&seen->first_outside, "%s (case %zu of %s): %s", test->input_name,
+                         test->first + i + 1, test->input->name, why);
+        if (why)
+            return;
+    }
+}
+
+static pz_status check_answer(exporter *self, const pz_test *test, const pz_answer *answer,
+                              pz_answer_size *extent, pz_error *error) {
+    if (has_layout(self) && answer->records->wants != answer->records->key.puzzle->judge_wants)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "a test's answer has the count, which want=first leaves out; sweep without "
                        "it, or export without --layout");
+    const double before = extent->bytes;
+    PZ_TRY(pz_answer_measure(answer, extent, error));
+    const double bytes = extent->bytes - before + (double)answer->count * MAX_CASE_BYTES;
+    if (bytes > self->problem.largest_answer)
+        self->problem.largest_answer = bytes;
+    note_test(&self->seen, test, answer);
     return PZ_OK;
 }
 
 static pz_status check_answers(exporter *self, pz_error *error) {
     pz_answer_size extent = {0};
-    for (size_t i = 0; i < self->test_count; i++) {
-        const pz_input *input = self->tests[i].input;
+    for (size_t i = 0; i < self->tests.count; i++) {
+        const pz_test *test = &self->tests.items[i];
         pz_answer answer;
-        PZ_TRY(find_answer(self, &self->tests[i], &answer, error));
-        pz_status status = has_layout(self) ? require_whole_test(&answer, error) : PZ_OK;
-        if (status == PZ_OK)
-            status = pz_answer_measure(&answer, &extent, error);
+        PZ_TRY(find_answer(self, test, &answer, error));
+        const pz_status status = check_answer(self, test, &answer, &extent, error);
         if (status != PZ_OK) {
-            pz_error_prefix(error, "%s/%s", input->dataset, input->name);
+            pz_error_prefix(error, "%s/%s", test->input->dataset, test->input->name);
             return status;
         }
     }
-    return pz_answer_size_check(&extent, self->options->max_size, error);
+    return pz_answer_size_check(&extent, self->options.max_size, error);
 }
 
-static void write_input(const pz_answer *answer, FILE *out) {
-    for (size_t i = 0; i < answer->count; i++) {
-        const pz_case *key = &answer->records[i].key;
-        if (i == 0 && key->puzzle->write_heading)
-            key->puzzle->write_heading(answer->count, out);
-        key->puzzle->write_case(key, out);
+static void describe_mix(const test_summary *seen, pz_error *text) {
+    pz_error_set(text, "the dataset mixes puzzles: %s is %s and %s is %s, but a problem has one",
+                 seen->tests[0]->input->name, seen->puzzles[0]->name, seen->tests[1]->input->name,
+                 seen->puzzles[1]->name);
+}
+
+/* A problem package. */
+
+/* One solution has to answer every test, so all follow the answer files that the dataset has. */
+static pz_status choose_output_form(exporter *self, pz_error *error) {
+    pz_export_options *options = &self->options;
+    const pz_input *model = NULL;
+    for (size_t i = 0; i < self->inputs.count; i++) {
+        const pz_input *input = &self->inputs.items[i];
+        if (!input->answer_name)
+            continue;
+        model = model ? model : input;
+        const char *option = !options->language && input->language != model->language ? "--lang"
+                             : !options->style && input->style != model->style        ? "--style"
+                                                                                      : NULL;
+        if (option)
+            return PZ_FAIL(error, PZ_BAD_INPUT,
+                           "%s and %s are written differently, but a problem has one output "
+                           "format; choose it with %s",
+                           model->answer_name, input->answer_name, option);
     }
-}
-
-static pz_status write_file(pz_file_set *file_set, size_t file, FILE *out, pz_error *error) {
-    exporter *self = (exporter *)file_set;
-    pz_answer answer;
-    PZ_TRY(find_answer(self, &self->tests[has_layout(self) ? file / 2 : file], &answer, error));
-    if (!has_layout(self) || file % 2 == 1)
-        return pz_answer_write(&answer, out, error);
-    write_input(&answer, out);
+    model = model ? model : self->inputs.items;
+    self->problem.language = options->language ? *options->language : model->language;
+    self->problem.style = options->style ? *options->style : model->style;
+    options->language = &self->problem.language;
+    options->style = &self->problem.style;
     return PZ_OK;
 }
 
-static void free_exporter(exporter *self) {
-    for (size_t i = 0; i < self->file_set.count; i++)
-        free(self->file_set.names[i]);
-    free(self->file_set.names);
-    free(self->tests);
-    pz_records_free(&self->records);
-    pz_inputs_free(&self->inputs);
-    pz_stored_chunks_free(&self->chunks);
+static pz_status add_problem_files(exporter *self, pz_error *error) {
+    if (self->seen.puzzles[1]) {
+        describe_mix(&self->seen, error);
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s; ingest each puzzle's tests as a dataset of its own", error->message);
+    }
+    pz_problem_options *problem = &self->problem;
+    size_t samples = 0;
+    for (size_t i = 0; i < self->tests.count; i++) {
+        samples += self->tests.items[i].is_sample;
+        problem->digest = pz_checksum_word(problem->digest, self->tests.items[i].input->digest);
+    }
+    if (samples == self->tests.count)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "the dataset has only samples; a problem needs a secret test too");
+    problem->format = self->options.package;
+    problem->puzzle = self->seen.puzzles[0];
+    problem->needs_sample = samples == 0;
+    PZ_TRY(pz_problem_files_make(problem, &self->problem_files, error));
+    for (size_t i = 0; i < self->problem_files.count; i++)
+        self->file_set.names[self->file_set.count++] = self->problem_files.names[i];
+    return PZ_OK;
+}
+
+/* Writing the files. */
+
+static pz_status write_file(pz_file_set *set, size_t file, FILE *out, pz_error *error) {
+    exporter *self = (exporter *)set;
+    if (file >= test_files(self)) {
+        fputs(self->problem_files.texts[file - test_files(self)], out);
+        return PZ_OK;
+    }
+    pz_answer answer;
+    PZ_TRY(
+        find_answer(self, &self->tests.items[has_layout(self) ? file / 2 : file], &answer, error));
+    if (has_layout(self) && file % 2 == 0)
+        answer.format = PZ_FORMAT_INPUT;
+    return pz_answer_write(&answer, out, error);
+}
+
+/* Warnings. */
+
+enum { MAX_NAMED_LEFTOVERS = 20 };
+
+typedef struct {
+    pz_buffer names;
+    size_t count;
+} leftovers;
+
+static void add_leftover(void *context, const char *name) {
+    leftovers *left = context;
+    if (left->count++ < MAX_NAMED_LEFTOVERS)
+        pz_buffer_printf(&left->names, "%s%s", left->count > 1 ? ", " : "", name);
+}
+
+static void find_problem_leftovers(const exporter *self, leftovers *left) {
+    for (const char *const *name = pz_optional_problem_files; *name; name++) {
+        bool written = false;
+        for (size_t i = 0; i < self->problem_files.count; i++)
+            written |= strcmp(*name, self->problem_files.names[i]) == 0;
+        char *path = pz_xasprintf("%s/%s", self->options.destination, *name);
+        if (!written && pz_is_plain_file(path))
+            add_leftover(left, *name);
+        free(path);
+    }
+}
+
+static void warn_of_leftovers(const exporter *self) {
+    const pz_export_options *options = &self->options;
+    leftovers left = {0};
+    pz_layout_find_others(options->layout, &self->tests, options->destination, add_leftover, &left);
+    if (options->package != PZ_NO_PROBLEM)
+        find_problem_leftovers(self, &left);
+    if (left.count > MAX_NAMED_LEFTOVERS)
+        pz_buffer_printf(&left.names, " and %s more",
+                         pz_format_count(left.count - MAX_NAMED_LEFTOVERS).text);
+    if (left.count > 0)
+        options->warn(
+            "warning: %s also holds %s that this export did not write and a judge would use; "
+            "remove what an earlier export left: %s",
+            options->destination, pz_format_amount(left.count, "file").text,
+            pz_buffer_text(&left.names));
+    pz_buffer_free(&left.names);
+}
+
+static void warn_of_tests(const exporter *self) {
+    const test_summary *seen = &self->seen;
+    if (seen->puzzles[1]) {
+        pz_error mix;
+        describe_mix(seen, &mix);
+        self->options.warn("warning: %s", mix.message);
+    }
+    if (seen->outside_limits > 0)
+        self->options.warn(
+            "warning: a validator would reject %s as outside the judge's limits; the first is %s",
+            pz_format_amount(seen->outside_limits, "test").text, seen->first_outside.message);
 }
 
 pz_status pz_export(pz_store *store, const pz_export_options *options, pz_export_summary *summary,
                     pz_error *error) {
+    assert(options->package == PZ_NO_PROBLEM || options->layout == PZ_LAYOUT_KATTIS);
     pz_status status;
     exporter self = {.file_set = {.write = write_file},
-                     .options = options,
+                     .options = *options,
                      .store = store,
                      .chunks = pz_stored_chunks_of(store),
                      .records = pz_records_empty()};
     PZ_TRY_OUT(pz_dataset_inputs(store, options->dataset, &self.inputs, error));
-    list_tests(&self);
-    PZ_TRY_OUT(name_files(&self, error));
+    self.tests = pz_layout_tests(options->layout, &self.inputs);
+    PZ_TRY_OUT(name_tests(&self, error));
     PZ_TRY_OUT(check_depth(&self, error));
     PZ_TRY_OUT(check_answers(&self, error));
+    if (options->package != PZ_NO_PROBLEM) {
+        PZ_TRY_OUT(choose_output_form(&self, error));
+        PZ_TRY_OUT(add_problem_files(&self, error));
+    }
     summary->files = self.file_set.count;
-    status = pz_file_set_write(&self.file_set, options->destination, options->force,
-                               &summary->unchanged, error);
+    PZ_TRY_OUT(pz_file_set_write(&self.file_set, options->destination, options->force,
+                                 &summary->unchanged, error));
+    if (has_layout(&self)) {
+        warn_of_tests(&self);
+        warn_of_leftovers(&self);
+    }
 out:
-    free_exporter(&self);
+    free(self.file_set.names);
+    pz_problem_files_free(&self.problem_files);
+    pz_tests_free(&self.tests);
+    pz_records_free(&self.records);
+    pz_inputs_free(&self.inputs);
+    pz_stored_chunks_free(&self.chunks);
     return status;
 }

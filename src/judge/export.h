@@ -1,27 +1,23 @@
-/* Writing a dataset's answers, and perhaps its inputs, as a judge system names them. */
+/* Writing a dataset's answers, its tests or a whole problem package for a judge system. */
 #pragma once
 
-#include "puzzles/puzzle.h"
-#include "store/store.h"
-
-typedef enum {
-    PZ_LAYOUT_KATTIS,
-    PZ_LAYOUT_INFOARENA,
-    PZ_LAYOUT_POLYGON,
-    PZ_LAYOUT_OWN, /* answers alone, each named by its input's convention */
-} pz_layout;
-
-/* The values of --layout, in order. PZ_LAYOUT_OWN has none, so its NULL ends the list. */
-extern const char *const pz_layout_names[];
+#include "judge/layout.h"
+#include "judge/problem_package.h"
 
 typedef struct {
     const char *dataset;
-    const char *destination; /* a folder or a .zip file */
-    pz_layout layout;
-    const pz_language *language; /* NULL for that of each input's own answer file */
+    const char *destination;   /* a folder or a .zip file */
+    pz_layout layout;          /* PZ_LAYOUT_OWN writes the answers alone */
+    pz_problem_format package; /* PZ_NO_PROBLEM unless the layout is PZ_LAYOUT_KATTIS */
+
+    /* NULL to follow each input's own answer file. */
+    const pz_language *language;
+    const pz_answer_style *style;
+
     uint64_t max_size;
     bool force;
     const char *database; /* as in pz_advice */
+    void (*warn)(const char *format, ...) PZ_PRINTF(1);
 } pz_export_options;
 
 typedef struct {

@@ -53,7 +53,7 @@ pz_status pz_file_set_check_names(const pz_file_set *set, pz_error *error) {
         if (fault)
             return PZ_FAIL(error, PZ_BAD_INPUT, "the name '%.400s' %s", set->names[i], fault);
     }
-    char **sorted = pz_xcalloc(set->count, sizeof *sorted);
+    const char **sorted = pz_xcalloc(set->count, sizeof *sorted);
     memcpy(sorted, set->names, set->count * sizeof *sorted);
     qsort(sorted, set->count, sizeof *sorted, compare_paths);
     pz_status status = PZ_OK;

@@ -1,8 +1,5 @@
 /* Writing a file set. All files are compared before any is written, so a refusal changes nothing.
  *
- * To learn whether a file would change, its new text is written to a stream that compares it with
- * the old and fails at the first difference: memory stays flat, and nothing touches the disk.
- *
  * Below the destination, folders are entered one at a time and never through a symbolic link, so an
  * existing link cannot redirect a file. */
 #include "judge/file_set.h"
@@ -24,38 +21,7 @@ typedef enum { ABSENT, SAME, DIFFERENT } file_state;
 /* Stands for the whole set as a zip, where the number of one of its files is expected. */
 #define ZIPPED SIZE_MAX
 
-static pz_status write_file(pz_file_set *set, size_t file, FILE *out, const char *shown,
-                            pz_error *error) {
-    return file == ZIPPED ? pz_file_set_zip(set, out, shown, error)
-                          : set->write(set, file, out, error);
-}
-
 /* Comparing. */
-
-static ssize_t match_bytes(void *old, const char *data, size_t size) {
-    char block[1 << 14];
-    for (size_t done = 0; done < size;) {
-        const size_t step = size - done < sizeof block ? size - done : sizeof block;
-        if (fread(block, 1, step, old) != step || memcmp(block, data + done, step) != 0)
-            return 0;
-        done += step;
-    }
-    return (ssize_t)size;
-}
-
-static pz_status compare(pz_file_set *set, size_t file, FILE *old, const char *shown,
-                         file_state *found, pz_error *error) {
-    FILE *comparer = fopencookie(old, "w", (cookie_io_functions_t){.write = match_bytes});
-    if (!comparer)
-        return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot read %s", shown);
-    const pz_status status = write_file(set, file, comparer, shown, error);
-    const bool differs = fflush(comparer) != 0 || ferror(comparer);
-    fclose(comparer);
-    *found = differs || getc(old) != EOF ? DIFFERENT : SAME;
-    if (ferror(old))
-        return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot read %s", shown);
-    return differs ? PZ_OK : status;
-}
 
 static pz_status inspect(pz_file_set *set, size_t file, int folder, const char *name,
                          const char *shown, file_state *found, pz_error *error) {
@@ -75,8 +41,13 @@ static pz_status inspect(pz_file_set *set, size_t file, int folder, const char *
             close(descriptor);
         return PZ_FAILED;
     }
-    const pz_status status = compare(set, file, in, shown, found, error);
+    bool same = false;
+    pz_status status = file == ZIPPED ? pz_file_set_compare_zip(set, shown, &same, error)
+                                      : pz_file_set_compare(set, file, in, &same, error);
+    if (ferror(in))
+        status = PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot read %s", shown);
     fclose(in);
+    *found = same ? SAME : DIFFERENT;
     return status;
 }
 
@@ -93,8 +64,9 @@ static pz_status enter(location *at, size_t length, bool follow, bool create, pz
     char *name = pz_xstrndup(at->name, (size_t)(at->path + length - at->name));
     const int flags = O_PATH | O_DIRECTORY | O_CLOEXEC | (follow ? 0 : O_NOFOLLOW);
     int inner = openat(at->folder, name, flags);
-    if (inner < 0 && errno == ENOENT && create &&
-        (mkdirat(at->folder, name, 0777) == 0 || errno == EEXIST))
+    const bool created = inner < 0 && errno == ENOENT && create &&
+                         (mkdirat(at->folder, name, 0777) == 0 || errno == EEXIST);
+    if (created)
         inner = openat(at->folder, name, flags);
 
     pz_status status = PZ_OK;
@@ -105,6 +77,8 @@ static pz_status enter(location *at, size_t length, bool follow, bool create, pz
                          (int)length, at->path);
     else if (inner < 0 && (create || errno != ENOENT))
         status = PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot write to %.*s", (int)length, at->path);
+    else if (created)
+        status = pz_sync_folder(at->folder, at->path, error);
     if (at->folder >= 0)
         close(at->folder);
     at->folder = inner;
@@ -219,8 +193,6 @@ static pz_status write_zip(pz_file_set *set, const char *path, bool force, size_
                            pz_error *error) {
     file_state found;
     PZ_TRY(inspect(set, ZIPPED, AT_FDCWD, path, path, &found, error));
-    if (found == DIFFERENT)
-        PZ_TRY(pz_file_set_may_replace_zip(set, path, error));
     if (found == DIFFERENT && !force)
         return refuse_to_replace(path, 0, error);
     if (found == SAME) {

@@ -8,12 +8,12 @@
 
 #include "base/utf8.h"
 #include "io/outfile.h"
-#include "package/naming.h"
 
 typedef struct {
     struct archive *archive;
     FILE *out;
     const char *shown;
+    bool failed; /* not every C library takes a short write for an error */
 } zip_writer;
 
 static pz_status zip_error(const zip_writer *zip, pz_error *error) {
@@ -30,9 +30,11 @@ static ssize_t count_bytes(void *total, const char *data, size_t size) {
 }
 
 static ssize_t pack_bytes(void *writer, const char *data, size_t size) {
-    const zip_writer *zip = writer;
-    const ssize_t packed = archive_write_data(zip->archive, data, size);
-    return packed < 0 || ferror(zip->out) ? 0 : packed;
+    zip_writer *zip = writer;
+    zip->failed = zip->failed ||
+                  (size > 0 && archive_write_data(zip->archive, data, size) != (la_ssize_t)size) ||
+                  ferror(zip->out);
+    return zip->failed ? 0 : (ssize_t)size;
 }
 
 /* libarchive leaks its compressor if a write fails, so only the stream remembers that. */
@@ -48,14 +50,12 @@ static pz_status write_through(const zip_writer *zip, pz_file_set *set, size_t f
     FILE *member = fopencookie(cookie, "w", (cookie_io_functions_t){.write = write});
     if (!member)
         return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot write %s", zip->shown);
-    pz_status status = set->write(set, file, member, error);
-    if (status == PZ_OK && (fflush(member) != 0 || ferror(member)))
-        status = zip_error(zip, error);
+    const pz_status status = set->write(set, file, member, error);
     fclose(member);
-    return status;
+    return status == PZ_OK && zip->failed ? zip_error(zip, error) : status;
 }
 
-static pz_status add_member(const zip_writer *zip, pz_file_set *set, size_t file, pz_error *error) {
+static pz_status add_member(zip_writer *zip, pz_file_set *set, size_t file, pz_error *error) {
     int64_t size = 0;
     PZ_TRY(write_through(zip, set, file, count_bytes, &size, error));
 
@@ -69,10 +69,10 @@ static pz_status add_member(const zip_writer *zip, pz_file_set *set, size_t file
     archive_entry_free(entry);
     if (code < ARCHIVE_WARN)
         return zip_error(zip, error);
-    return write_through(zip, set, file, pack_bytes, (void *)zip, error);
+    return write_through(zip, set, file, pack_bytes, zip, error);
 }
 
-static pz_status write_archive(const zip_writer *zip, pz_file_set *set, pz_error *error) {
+static pz_status write_archive(zip_writer *zip, pz_file_set *set, pz_error *error) {
     if (archive_write_set_format_zip(zip->archive) != ARCHIVE_OK ||
         archive_write_set_bytes_in_last_block(zip->archive, 1) != ARCHIVE_OK ||
         archive_write_open(zip->archive, zip->out, NULL, write_block, NULL) != ARCHIVE_OK)
@@ -85,7 +85,7 @@ static pz_status write_archive(const zip_writer *zip, pz_file_set *set, pz_error
 }
 
 pz_status pz_file_set_zip(pz_file_set *set, FILE *out, const char *shown, pz_error *error) {
-    const zip_writer zip = {archive_write_new(), out, shown};
+    zip_writer zip = {archive_write_new(), out, .shown = shown};
     if (!zip.archive)
         return PZ_FAIL(error, PZ_FAILED, "out of memory");
 
@@ -93,37 +93,6 @@ pz_status pz_file_set_zip(pz_file_set *set, FILE *out, const char *shown, pz_err
     const locale_t before = uselocale(pz_utf8_locale());
     const pz_status status = write_archive(&zip, set, error);
     archive_write_free(zip.archive);
-    uselocale(before);
-    return status;
-}
-
-static pz_status find_foreign_member(struct archive *old, const bool *has_role, const char *path,
-                                     pz_error *error) {
-    struct archive_entry *entry;
-    for (int code;
-         (code = archive_read_next_header(old, &entry)) == ARCHIVE_OK || code == ARCHIVE_WARN;) {
-        const char *name = archive_entry_pathname(entry);
-        if (name && archive_entry_filetype(entry) != AE_IFDIR && !has_role[pz_name_role(name)])
-            return PZ_FAIL(error, PZ_BAD_INPUT,
-                           "%s also holds files such as %s, and a zip is replaced whole; give "
-                           "another name, or unpack it and export onto the folder",
-                           path, name);
-    }
-    return PZ_OK;
-}
-
-pz_status pz_file_set_may_replace_zip(const pz_file_set *set, const char *path, pz_error *error) {
-    bool has_role[PZ_ROLE_ANSWER + 1] = {false};
-    for (size_t file = 0; file < set->count; file++)
-        has_role[pz_name_role(set->names[file])] = true;
-    struct archive *old = archive_read_new();
-    if (!old)
-        return PZ_FAIL(error, PZ_FAILED, "out of memory");
-    const locale_t before = uselocale(pz_utf8_locale());
-    archive_read_support_format_zip(old);
-    const bool opened = archive_read_open_filename(old, path, 1 << 16) == ARCHIVE_OK;
-    const pz_status status = opened ? find_foreign_member(old, has_role, path, error) : PZ_OK;
-    archive_read_free(old);
     uselocale(before);
     return status;
 }

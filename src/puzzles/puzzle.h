@@ -11,6 +11,7 @@
 #include "io/lines.h"
 #include "puzzles/case.h"
 #include "puzzles/chunk.h"
+#include "puzzles/problem.h"
 #include "puzzles/recheck.h"
 #include "puzzles/registry.h"
 #include "puzzles/selector.h"
@@ -106,6 +107,7 @@ struct pz_puzzle {
     const char *const *columns;      /* of its SQL view; ends with NULL */
     const pz_list_support *lists;    /* or NULL */
     const pz_board_codec *board;     /* NULL if a case is its m, n and k */
+    const pz_problem *problem;       /* for export --package; or NULL */
     const pz_board_totals *totals;   /* or NULL */
     const pz_sequence *sequences;    /* in the OEIS; or NULL */
     bool transposable;               /* swapping m and n leaves the count the same */

@@ -3,16 +3,12 @@
 #include <assert.h>
 #include <stdio.h>
 
+#include "base/embed.h"
 #include "store/connection.h"
 #include "store/statement.h"
 
-/* Embeds a file in the program as a string. */
-#define EMBED(name, path)                                                                          \
-    __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection");        \
-    extern const char(name)[] __attribute__((visibility("hidden")))
-
-EMBED(pz_migration_0001, "migrations/0001_initial.sql");
-EMBED(pz_migration_0002, "migrations/0002_provenance.sql");
+PZ_EMBED(pz_migration_0001, "migrations/0001_initial.sql");
+PZ_EMBED(pz_migration_0002, "migrations/0002_provenance.sql");
 
 const char *const pz_migrations[] = {pz_migration_0001, pz_migration_0002};
 const size_t pz_migration_count = PZ_COUNT_OF(pz_migrations);

@@ -1,12 +1,19 @@
 """`export`: names, layouts, zips, and never a file that is cut short or out of place."""
+import gzip
 import os
+import re
 import resource
+import subprocess
+import uuid
 import zipfile
+import zlib
 
+import forgery
 from answers import QUEENS, full_disk, knights_answer
-from harness import SAMPLE, SAMPLE_ANSWER, Scratch
+from harness import PATIENCE, ROOT, SAMPLE, SAMPLE_ANSWER, Scratch
 
 AZERBAIJANI = SAMPLE_ANSWER.replace("Scenario", "Ssenari")
+USACO = "2 4 1 3\n3 1 4 2\n2\n"
 
 
 class Exporting(Scratch):
@@ -20,6 +27,19 @@ class Exporting(Scratch):
         root = self.dir / folder
         return {str(path.relative_to(root)): path.read_text()
                 for path in root.rglob("*") if path.is_file()}
+
+    def forge_input(self, change, *values):
+        """As in a database from a stranger, the rows keep valid checksums."""
+        self.rows(f"UPDATE input SET {change}", *values)
+        for row in self.rows("SELECT id, dataset, name, is_sweep, digest, answer_digest, "
+                             "answer_name, language, style FROM input"):
+            total = 0
+            for value in row:
+                total = forgery.word(total, {int: 1, str: 3, type(None): 5}[type(value)])
+                total = (forgery.text(total, value) if isinstance(value, str) else
+                         forgery.word(total, value or 0))
+            self.rows("UPDATE input SET checksum = ? WHERE id = ?",
+                      total - (total >> 63 << 64), row[0])
 
     def assert_refused(self, *words, **options):
         before = sorted(self.dir.rglob("*"))
@@ -72,16 +92,59 @@ class Names(Exporting):
     def test_colliding_names_are_refused(self):
         self.load({"1.in": "4\n", "1.dat": "5\n"})
         self.assert_refused("judge", "out", saying=["both be named '1.out'", "--layout"])
-        self.rows("UPDATE input SET name = '1.out/2.in' WHERE name = '1.dat'")
+        self.forge_input("name = '1.out/2.in' WHERE name = '1.dat'")
         self.assert_refused("judge", "out.zip", saying="both a file and a folder")
         self.pz("export", "judge", "out", "--layout", "polygon")
+
+
+class Styles(Exporting):
+    def test_the_style_is_the_answer_files_unless_given(self):
+        self.load({"1.in": "4\n", "1.out": USACO, "2.in": "4\n"})
+        for style, answers in (([], [USACO, QUEENS[4]]), (["--style", "usaco"], [USACO] * 2),
+                               (["--style", "plain"], [QUEENS[4]] * 2)):
+            self.pz("export", "judge", "out", "--force", *style)
+            self.assertEqual(self.files(), dict(zip(["1.out", "2.out"], answers)))
+
+
+class Warnings(Exporting):
+    def warnings(self, dataset, layout):
+        return self.pz("export", dataset, layout, "--layout", layout, "--force", "--quiet").err
+
+    def test_mixed_puzzles_and_tests_outside_the_limits(self):
+        self.load({"1.in": "4\n", "2.in": "5\n"})
+        self.assertEqual(self.warnings("judge", "polygon"), "")
+        self.load({"3.in": "3\n", "4.in": "3 3 5\n", "5.in": "2\n"})
+        said = self.warnings("judge", "polygon")
+        self.assertIn("1.in is queens and 4.in is knights", said)
+        self.assertRegex(said, r"2 tests .* limits; the first is tests/03 \(case 1 of 3.in\): N is")
+        self.assertEqual(self.pz("export", "judge", "answers", "--quiet").err, "")
+
+    def test_what_a_larger_export_left_is_named_and_kept(self):
+        self.load({"1.in": "4\n", "2.in": "5\n", "sample.in": "6\n"})
+        self.pz("ingest", "judge/1.in", "--dataset", "small")
+        for layout, left in (
+                ("kattis", "data/secret/02.ans, data/secret/02.in, data/sample/01.ans, "
+                           "data/sample/01.in"),
+                ("infoarena", "grader_test2.in, grader_test2.ok, grader_test3.in, grader_test3.ok"),
+                ("polygon", "tests/02, tests/02.a, tests/03, tests/03.a")):
+            self.assertEqual(self.warnings("judge", layout), "")
+            self.write(f"{layout}/tests/notes.txt", "")
+            self.assertRegex(self.warnings("small", layout), f"holds 4 files .*: {left}\n$")
+            self.assertEqual(len(self.files(layout)), 7)
+
+    def test_numbers_of_another_width_are_left_behind_too(self):
+        self.load({"1.in": "4\n"})
+        for number in range(1, 24):
+            self.write(f"kattis/data/secret/{number:03}.in", "4\n")
+        self.assertRegex(self.warnings("judge", "kattis"),
+                         "23 files .*: data/secret/001.in, .*020.in and 3 more")
 
 
 class Safety(Exporting):
     def test_a_stored_name_cannot_lead_outside(self):
         self.load({"1.in": "4\n"})
         for name in ("../1.out", "a/../../1.out", f"{self.dir}/1.out", "..\\1.out", "C:1.out", ""):
-            self.rows("UPDATE input SET answer_name = ?", name)
+            self.forge_input("answer_name = ?", name)
             self.assert_refused("judge", "out", "--force", saying="outside the destination")
         self.assert_refused("judge", "out.zip", saying="outside the destination")
 
@@ -183,6 +246,27 @@ class Zip(Exporting):
         with zipfile.ZipFile(self.dir / "out.zip") as archive:
             self.assertEqual(archive.read("1.out").decode(), AZERBAIJANI)
 
+    def test_it_is_compared_by_its_contents(self):
+        self.load({"a/1.in": "4\n", "a/2.in": "5\n"})
+        path, right = self.dir / "out.zip", {"a/": "", "a/2.out": QUEENS[5], "a/1.out": QUEENS[4]}
+
+        def pack(members):
+            with zipfile.ZipFile(path, "w") as archive:
+                for name, text in members.items():
+                    archive.writestr(name, text)
+            return path.read_bytes()
+
+        packed = pack(right)
+        self.assertIn("up to date", self.pz("export", "judge", "out.zip").err)
+        self.assertEqual(path.read_bytes(), packed)
+        crc = zlib.crc32(QUEENS[4].encode()).to_bytes(4, "little")
+        for other in (pack({"a/1.out": QUEENS[4]}), pack({**right, "a/3.out": ""}),
+                      pack({**right, "a/1.out": QUEENS[4] + "\n"}),
+                      pack({**right, "a/1.out": QUEENS[4][:-1]}), packed[:-30],
+                      packed.replace(crc, bytes(4)), b"", b"text"):
+            path.write_bytes(other)
+            self.assert_refused("judge", "out.zip", saying="--force")
+
     def test_a_package_is_never_replaced_by_less(self):
         self.load({"1.in": SAMPLE})
         for layout, members in ([], ["1.in", "1.out"]), (["--layout", "kattis"], ["problem.yaml"]):
@@ -224,3 +308,127 @@ class Zip(Exporting):
                      preexec_fn=full_disk(4096), saying="out/a.zip: File too large")
         self.assertEqual(os.listdir(self.dir / "out"), ["a.zip"])
         self.assertEqual((self.dir / "out/a.zip").read_bytes(), before)
+
+
+def damaged(text):
+    """What the judges' tools do to a test, and a little more."""
+    yield from (b"", b"\n", b"\0", gzip.compress(text), text[:-1], text.replace(b"\n", b"\r\n"))
+    yield from (start + text for start in (b" ", b"0", b"+", b"\n", b"\xef\xbb\xbf"))
+    yield from (text + end for end in (b"\n", b" ", b"\0", b"42\n", b"\xff"))
+    yield from (text.replace(b"\n", new, 1) for new in (b" \n", b"\n\n", b" 4\n", b"\0\n"))
+
+
+class Problems(Exporting):
+    """--package. Its programs are compiled alone and run on its tests."""
+
+    def export(self, dataset, *options):
+        self.pz("export", dataset, "out", "--layout", "kattis", "--package", *options)
+
+    def compile(self, source):
+        program = self.dir / source.replace("/", "-").removesuffix(".c")
+        subprocess.run(["cc", "-std=c99", "-O1", "-Wall", "-Wextra", "-Werror", "-o", program,
+                        self.dir / "out" / source], check=True)
+        return lambda text: subprocess.run([program], input=text, capture_output=True,
+                                           timeout=PATIENCE)
+
+    def check_solution(self):
+        solve = self.compile("submissions/accepted/solution.c")
+        tests = sorted(self.dir.glob("out/data/*/*.in"))
+        self.assertEqual({test.parent.name for test in tests}, {"sample", "secret"})
+        for test in tests:
+            done = solve(test.read_bytes())
+            self.assertEqual((done.returncode, done.stdout),
+                             (0, test.with_suffix(".ans").read_bytes()), test.name)
+        return tests
+
+    def check_shipped(self, puzzle, valid, invalid, *sweep):
+        self.pz("ingest", ROOT / "datasets/judge" / puzzle)
+        if sweep:
+            self.pz("sweep", *sweep, "--dataset", puzzle)
+        self.pz("crunch")
+        self.export(puzzle)
+        tests = [test.read_bytes() for test in self.check_solution()]
+        validate = self.compile("input_validators/validator.c")
+        for text in tests + [text.encode() for text in valid]:
+            self.assertEqual(validate(text).returncode, 42, text)
+        for text in [*damaged(tests[0]), *(text.encode() for text in invalid)]:
+            done = validate(text)
+            self.assertEqual((done.returncode, b"expected" in done.stderr), (43, True), text)
+
+    def test_tour(self):
+        def board(knights):
+            return "1\n" + re.sub("(.{8})", "\\1\n", ("QB" + "N" * knights).ljust(64, ".")) + "\n"
+
+        self.check_shipped("tour", [board(2), board(14)], [
+            board(1), board(15), "0\n", "9" * 30 + "\n", "3" + SAMPLE[1:], "1" + SAMPLE[1:],
+            SAMPLE.lower(), *(SAMPLE.replace(*change, 1) for change in (
+                "Q.", "B.", "PQ", "PB", "PK", ("P", ""), ("P", "PP"), ("\n\n", "\n")))])
+
+    def test_queens(self):
+        self.check_shipped("queens", ["4\n", "13\n"], ["3\n", "14\n", "-4\n", "4.0\n", "4\n4\n"])
+
+    def test_knights(self):
+        self.check_shipped(
+            "knights", ["100 100 0\n", f"0 0 {2 ** 63 - 1}\n"],
+            ["100 101 1\n", f"3 3 {2 ** 63}\n", "3 3\n", "3  3 5\n", "3 3 -1\n", "3 03 5\n",
+             "3\t3\t5\n", "4294967296 4294967296 0\n"], "knights m=0,2,4 n=0,3,5 k=0,1,7,9")
+
+    def test_the_two_formats(self):
+        self.load({"1.in": "5\n"})
+        self.export("judge")
+        common = ["data/sample/example.ans", "data/sample/example.in", "data/secret/01.ans",
+                  "data/secret/01.in", "input_validators/validator.c", "problem.yaml"]
+        self.assertEqual(sorted(self.files()), common + ["statement/problem.en.tex",
+                                                         "submissions/accepted/solution.c"])
+        current = (self.dir / "out/problem.yaml").read_text()
+        found = re.fullmatch('problem_format_version: 2025-09\ntype: pass-fail\n'
+                             '(name: "N Queens"\nuuid: (.*)\n)', current)
+        self.assertEqual((uuid.UUID(found[2]).version, str(uuid.UUID(found[2]))), (8, found[2]))
+        self.assertIn("up to date", self.pz("export", "judge", "out", "--package").err)
+        said = self.pz("export", "judge", "out", "--package=legacy", "--force").err
+        self.assertRegex(said, "earlier export left: statement/problem.en.tex\n")
+        self.assertIn("problem_statement/problem.en.tex", self.files())
+        self.assertEqual((self.dir / "out/problem.yaml").read_text(), found[1])
+
+    def test_everything_follows_the_style_of_the_answer_files(self):
+        self.load({"1.in": "4\n", "1.out": USACO, "2.in": "6\n"})
+        self.export("judge")
+        self.check_solution()
+        self.assertEqual((self.dir / "out/data/secret/02.ans").read_text().count("\n"), 4)
+        self.assertIn("first three", (self.dir / "out/statement/problem.en.tex").read_text())
+        self.load({"3.in": "5\n", "3.out": QUEENS[5]})
+        self.refused("export", "judge", "new", "--package", saying=["1.out and 3.out", "--style"])
+        self.pz("export", "judge", "new", "--package", "--style", "plain")
+        self.assertEqual((self.dir / "new/data/secret/01.ans").read_text(), QUEENS[4])
+
+    def test_everything_follows_the_language(self):
+        self.load({"1.in": SAMPLE, "1.out": SAMPLE_ANSWER.replace("Scenario", "Ssenari")})
+        self.export("judge")
+        self.check_solution()
+        for name in "data/sample/example.ans", "statement/problem.en.tex":
+            text = (self.dir / "out" / name).read_text()
+            self.assertEqual(set(re.findall("Ssenari|Scenario", text)), {"Ssenari"})
+
+    def test_the_output_limit_holds_twice_the_largest_answer(self):
+        self.load({"1.in": "6 6 5\n"})
+        self.export("judge")
+        limit = re.search(r"limits:\n  output: (\d+)\n",
+                          (self.dir / "out/problem.yaml").read_text())
+        self.assertEqual(int(limit[1]),
+                         2 * (self.dir / "out/data/secret/01.ans").stat().st_size // 2 ** 20 + 1)
+
+    def test_a_zip_with_the_setters_own_files_is_not_replaced(self):
+        self.load({"1.in": "4\n"})
+        self.pz("export", "judge", "out.zip", "--package")
+        self.assertIn("up to date", self.pz("export", "judge", "out.zip", "--package").err)
+        with zipfile.ZipFile(self.dir / "out.zip", "a") as archive:
+            archive.writestr("submissions/accepted/mine.py", "")
+        self.refused("export", "judge", "out.zip", "--package", "--force", saying="mine.py")
+
+    def test_refusals(self):
+        self.load({"sample/1.in": "4\n"})
+        self.refused("export", "judge", "out", "--package", saying="only samples")
+        self.refused("export", "judge", "out", "--package", "--layout", "polygon", saying="kattis")
+        self.load({"2.in": SAMPLE})
+        self.refused("export", "judge", "out", "--package", saying="mixes puzzles")
+        self.assertFalse((self.dir / "out").exists())

@@ -48,3 +48,5 @@ pz_status pz_knights_draw_svg(const pz_record *record, const pz_output_options *
 
 /* sequences.c */
 extern const pz_sequence pz_knights_sequences[];
+
+extern const pz_problem pz_knights_problem;

@@ -103,6 +103,7 @@ const pz_puzzle pz_knights_puzzle = {
     .lists = &lists,
     .totals = &(const pz_board_totals){"knight_totals", pz_knights_maximum},
     .transposable = true,
+    .problem = &pz_knights_problem,
     .detect = pz_knights_detect,
     .read = pz_knights_read,
     .select = &pz_knights_selectors,

@@ -51,6 +51,7 @@ const pz_puzzle pz_queens_puzzle = {
     .columns = columns,
     .sequences = pz_queens_sequences,
     .one_case_per_input = true,
+    .problem = &pz_queens_problem,
     .detect = pz_queens_detect,
     .read = pz_queens_read,
     .select = &pz_queens_selectors,

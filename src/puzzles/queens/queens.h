@@ -47,3 +47,5 @@ pz_status pz_queens_draw_svg(const pz_record *record, const pz_output_options *o
 
 /* sequences.c */
 extern const pz_sequence pz_queens_sequences[];
+
+extern const pz_problem pz_queens_problem;

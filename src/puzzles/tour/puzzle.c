@@ -84,6 +84,7 @@ const pz_puzzle pz_tour_puzzle = {
     .columns = (const char *const[]){"id", "state", "board", "knights", "pawns", "possible",
                                      "moves", "path", NULL},
     .board = &(const pz_board_codec){board_to_text, board_from_text},
+    .problem = &pz_tour_problem,
     .detect = pz_tour_detect,
     .read = pz_tour_read,
     .generate = pz_tour_generate,

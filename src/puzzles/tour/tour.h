@@ -54,3 +54,5 @@ void pz_tour_explain_impossible(const pz_tour_board *board, pz_buffer *text);
 pz_status pz_tour_draw(const pz_record *record, const pz_output_options *options, pz_error *error);
 pz_status pz_tour_draw_svg(const pz_record *record, const pz_output_options *options,
                            pz_canvas *canvas, pz_error *error);
+
+extern const pz_problem pz_tour_problem;

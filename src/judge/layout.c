@@ -1,0 +1,117 @@
+#include "judge/layout.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "package/naming.h"
+
+const char *const pz_layout_names[] = {"kattis", "infoarena", "polygon", NULL};
+
+/* A name is the folder, the prefix, the number and an ending. */
+typedef struct {
+    const char *folder, *sample_folder; /* the second is NULL if samples are not set apart */
+    const char *prefix, *input_ending, *answer_ending;
+    int digits; /* 0 for as many as the last number has: Kattis sorts names as text */
+} naming;
+
+static const naming namings[PZ_LAYOUT_OWN] = {
+    [PZ_LAYOUT_KATTIS] = {"data/secret/", "data/sample/", "", ".in", ".ans", 0},
+    [PZ_LAYOUT_INFOARENA] = {"", NULL, "grader_test", ".in", ".ok", 1},
+    [PZ_LAYOUT_POLYGON] = {"tests/", NULL, "", "", ".a", 2},
+};
+
+static bool is_sample(const char *name) {
+    return strncmp(name, "sample/", strlen("sample/")) == 0 || strstr(name, "/sample/") ||
+           strncmp(pz_base_name(name), "sample", strlen("sample")) == 0;
+}
+
+static int digits_for(const naming *names, const pz_tests *tests) {
+    return names->digits ? names->digits : snprintf(NULL, 0, "%02zu", tests->count);
+}
+
+static void number_tests(const naming *names, pz_tests *tests) {
+    const int digits = digits_for(names, tests);
+    size_t numbers[2] = {0};
+    for (pz_test *test = tests->items; test < tests->items + tests->count; test++) {
+        test->is_sample = names->sample_folder && is_sample(test->input->name);
+        char *stem =
+            pz_xasprintf("%s%s%0*zu", test->is_sample ? names->sample_folder : names->folder,
+                         names->prefix, digits, ++numbers[test->is_sample]);
+        test->input_name = pz_xasprintf("%s%s", stem, names->input_ending);
+        test->answer_name = pz_xasprintf("%s%s", stem, names->answer_ending);
+        free(stem);
+    }
+}
+
+pz_tests pz_layout_tests(pz_layout layout, const pz_inputs *inputs) {
+    pz_tests tests = {0};
+    for (size_t i = 0; i < inputs->count; i++) {
+        const pz_input *input = &inputs->items[i];
+        const bool split = input->is_sweep && layout != PZ_LAYOUT_OWN;
+        for (size_t first = 0; first < (split ? input->cases : 1); first++) {
+            tests.items = pz_grow(tests.items, tests.count, &tests.capacity, sizeof(pz_test));
+            pz_test *test = &tests.items[tests.count++];
+            *test = (pz_test){.input = input, .first = first, .count = split ? 1 : input->cases};
+            if (layout != PZ_LAYOUT_OWN)
+                continue;
+            test->input_name = pz_xstrdup(input->name);
+            test->answer_name =
+                input->answer_name ? pz_xstrdup(input->answer_name) : pz_answer_name(input->name);
+        }
+    }
+    if (layout != PZ_LAYOUT_OWN && tests.count > 0)
+        number_tests(&namings[layout], &tests);
+    return tests;
+}
+
+void pz_tests_free(pz_tests *tests) {
+    for (size_t i = 0; i < tests->count; i++) {
+        free(tests->items[i].input_name);
+        free(tests->items[i].answer_name);
+    }
+    free(tests->items);
+    *tests = (pz_tests){0};
+}
+
+/* Whether a name is that of a test, but not one of those numbered 1 to `last`. */
+static bool is_other_test(const naming *names, const char *name, int digits, size_t last) {
+    if (strncmp(name, names->prefix, strlen(names->prefix)) != 0)
+        return false;
+    name += strlen(names->prefix);
+    const size_t length = strspn(name, "0123456789");
+    if (length == 0 || (strcmp(name + length, names->input_ending) != 0 &&
+                        strcmp(name + length, names->answer_ending) != 0))
+        return false;
+    const unsigned long long number = strtoull(name, NULL, 10);
+    return number == 0 || number > last ||
+           snprintf(NULL, 0, "%0*llu", digits, number) != (int)length;
+}
+
+static int compare_entries(const struct dirent **a, const struct dirent **b) {
+    return pz_natural_compare((*a)->d_name, (*b)->d_name);
+}
+
+void pz_layout_find_others(pz_layout layout, const pz_tests *tests, const char *folder,
+                           void (*found)(void *context, const char *name), void *context) {
+    const naming *names = &namings[layout];
+    size_t last[2] = {0};
+    for (size_t i = 0; i < tests->count; i++)
+        last[tests->items[i].is_sample]++;
+    for (size_t sample = 0; sample < (names->sample_folder ? 2 : 1); sample++) {
+        const char *inner = sample ? names->sample_folder : names->folder;
+        char *path = pz_xasprintf("%s/%s", folder, inner);
+        struct dirent **entries = NULL;
+        const int count = scandir(path, &entries, NULL, compare_entries);
+        for (int i = 0; i < count; i++) {
+            char *name = pz_xasprintf("%s%s", inner, entries[i]->d_name);
+            if (is_other_test(names, entries[i]->d_name, digits_for(names, tests), last[sample]))
+                found(context, name);
+            free(name);
+            free(entries[i]);
+        }
+        free(entries);
+        free(path);
+    }
+}

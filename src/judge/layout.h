@@ -1,0 +1,37 @@
+/* A dataset's tests, numbered and named as a judge system expects. `export --layout` writes these
+ * names and `grade --layout` reads them. */
+#pragma once
+
+#include "store/tables/inputs.h"
+
+typedef enum {
+    PZ_LAYOUT_KATTIS,
+    PZ_LAYOUT_INFOARENA,
+    PZ_LAYOUT_POLYGON,
+    PZ_LAYOUT_OWN, /* the names that the inputs came with */
+} pz_layout;
+
+/* The values of --layout, in order. PZ_LAYOUT_OWN has none, so its NULL ends the list. */
+extern const char *const pz_layout_names[];
+
+/* A whole input or, under a judge's layout, one case of a sweep. */
+typedef struct {
+    const pz_input *input;
+    size_t first, count; /* among the input's cases */
+    bool is_sample;      /* it goes to Kattis's data/sample */
+    char *input_name, *answer_name;
+} pz_test;
+
+typedef struct {
+    pz_test *items; /* in the order of the inputs */
+    size_t count, capacity;
+} pz_tests;
+
+/* The tests borrow the inputs. */
+pz_tests pz_layout_tests(pz_layout layout, const pz_inputs *inputs);
+void pz_tests_free(pz_tests *tests);
+
+/* Calls `found` with each file in `folder` that has the name of a test in a judge's layout, but is
+ * not one of `tests`. */
+void pz_layout_find_others(pz_layout layout, const pz_tests *tests, const char *folder,
+                           void (*found)(void *context, const char *name), void *context);
