@@ -5,6 +5,7 @@
  * blamed. */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "answer/answer.h"
@@ -41,12 +42,34 @@ static pz_status read_input(const pz_invocation *invocation, const char *path, p
     return status;
 }
 
-static pz_status write_message(const char *path, const char *word, const char *message,
-                               pz_error *error) {
+/* Where a verdict goes. */
+typedef struct {
+    const char *path; /* NULL for stderr */
+    bool xml;         /* testlib's -appes */
+} report;
+
+static void print_xml(FILE *out, const char *outcome, const char *message) {
+    pz_buffer text = {0};
+    pz_escape_markup(&text, (pz_bytes){(const uint8_t *)message, strlen(message)});
+    fprintf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?><result outcome = \"%s\">%s</result>\n",
+            outcome, pz_buffer_text(&text));
+    pz_buffer_free(&text);
+}
+
+/* stderr is never opened by its path: it may be a socket, or another user's pipe. */
+static pz_status write_report(report to, const char *word, const char *outcome, const char *message,
+                              pz_error *error) {
+    if (!to.path) {
+        pz_print_line(stderr, "%s: %s", word, message);
+        return PZ_OK;
+    }
     pz_outfile file = {0};
-    pz_status status = pz_outfile_open(&file, path, error);
+    pz_status status = pz_outfile_open(&file, to.path, error);
     if (status == PZ_OK) {
-        pz_print_line(file.out, "%s: %s", word, message);
+        if (to.xml)
+            print_xml(file.out, outcome, message);
+        else
+            pz_print_line(file.out, "%s: %s", word, message);
         status = pz_outfile_commit(&file, error);
     }
     pz_outfile_close(&file);
@@ -72,24 +95,29 @@ static pz_status validate(pz_invocation *invocation, protocol chosen, pz_error *
 
 /* Judging an output. */
 
-static pz_status judge_file(const char *path, const pz_records *truth, pz_verdict *verdict,
-                            pz_error *error) {
+/* A judge's output limit would mean nothing if a contestant could compress the output. */
+static pz_status judge_file(const char *path, const pz_expected *expected, bool allow_compressed,
+                            pz_verdict *verdict, pz_error *error) {
     pz_stream *stream = NULL;
     pz_status status = pz_stream_open(path, &stream, error);
-    if (status == PZ_OK)
-        status = pz_judge_output(stream, truth, verdict, error);
+    if (status == PZ_OK && stream->compressed && !allow_compressed) {
+        *verdict = (pz_verdict){.kind = PZ_VERDICT_MALFORMED};
+        pz_error_set(&verdict->reason, "%s: found compressed data; expected text", stream->name);
+    } else if (status == PZ_OK) {
+        status = pz_judge_output(stream, expected, verdict, error);
+    }
     pz_stream_close(stream);
     return status;
 }
 
 /* Packages whose checker needs no answers often hold empty ones. */
-static pz_status check_jury(const char *path, const pz_records *truth, pz_error *error) {
-    pz_verdict verdict;
-    PZ_TRY(judge_file(path, truth, &verdict, error));
-    if (verdict.kind == PZ_VERDICT_ACCEPTED || verdict.empty)
+static pz_status check_jury(const char *path, const pz_expected *expected, pz_verdict *verdict,
+                            pz_error *error) {
+    PZ_TRY(judge_file(path, expected, true, verdict, error));
+    if (verdict->kind == PZ_VERDICT_ACCEPTED || verdict->empty)
         return PZ_OK;
     return PZ_FAIL(error, PZ_DISAGREES, "the jury's answer is %s: %s",
-                   pz_verdict_name(verdict.kind), verdict.reason.message);
+                   pz_verdict_name(verdict->kind), verdict->reason.message);
 }
 
 /* With a jury, the output is a contestant's, whose program may well have written none. */
@@ -109,14 +137,20 @@ static pz_status judge(const pz_invocation *invocation, const paths *files, pz_v
     PZ_TRY_OUT(read_input(invocation, files->input, &input, error));
     PZ_TRY_OUT(pz_want_for_format(truth, PZ_FORMAT_JUDGE, error));
     PZ_TRY_OUT(pz_solve(truth->items, truth->count, &options, error));
+    const pz_answer_style style = pz_invocation_choice(invocation, "style", PZ_STYLE_PLAIN);
+    pz_expected expected = {truth->items, truth->count,
+                            pz_invocation_flag(invocation, "style") ? &style : NULL};
+    pz_verdict jury = {0};
     if (files->jury)
-        PZ_TRY_OUT(check_jury(files->jury, truth, error));
+        PZ_TRY_OUT(check_jury(files->jury, &expected, &jury, error));
+    if (jury.shows_style)
+        expected.style = &jury.style;
     if (absent) {
         verdict->kind = PZ_VERDICT_MISSING;
         pz_error_set(&verdict->reason, "there is no file %s", files->output);
         goto out;
     }
-    PZ_TRY_OUT(judge_file(files->output, truth, verdict, error));
+    PZ_TRY_OUT(judge_file(files->output, &expected, !files->jury, verdict, error));
     if (verdict->kind == PZ_VERDICT_ACCEPTED)
         pz_error_set(&verdict->reason, "%s", pz_format_amount(truth->count, "case").text);
 out:
@@ -124,19 +158,25 @@ out:
     return status;
 }
 
-/* Judges, and writes the verdict to `report`; a failure too, if that is a judge system's file. */
-static pz_status judge_and_report(const pz_invocation *invocation, const paths *files,
-                                  const char *report, pz_verdict_kind *kind, pz_error *error) {
+/* Judges, and reports the verdict; a failure too, if the report is a judge system's file. */
+static pz_status judge_and_report(const pz_invocation *invocation, const paths *files, report to,
+                                  pz_verdict_kind *kind, pz_error *error) {
+    static const char *const testlib_outcomes[] = {
+        [PZ_VERDICT_ACCEPTED] = "accepted",
+        [PZ_VERDICT_WRONG] = "wrong-answer",
+        [PZ_VERDICT_MALFORMED] = "presentation-error",
+        [PZ_VERDICT_MISSING] = "presentation-error",
+    };
     pz_verdict verdict;
     const pz_status status = judge(invocation, files, &verdict, error);
     if (status != PZ_OK) {
-        if (report && strcmp(report, "-") != 0)
-            write_message(report, "the checker failed", error->message, &(pz_error){0});
+        if (to.path && strcmp(to.path, "-") != 0)
+            write_report(to, "the checker failed", "fail", error->message, &(pz_error){0});
         return status;
     }
     *kind = verdict.kind;
-    PZ_TRY(write_message(report ? report : "/dev/stderr", pz_verdict_name(verdict.kind),
-                         verdict.reason.message, error));
+    PZ_TRY(write_report(to, pz_verdict_name(verdict.kind), testlib_outcomes[verdict.kind],
+                        verdict.reason.message, error));
     error->message[0] = '\0';
     return PZ_OK;
 }
@@ -148,7 +188,7 @@ static pz_status check_without_protocol(const pz_invocation *invocation, pz_erro
                        "--protocol kattis or testlib");
     const paths files = {.input = invocation->args[0], .output = invocation->args[1]};
     pz_verdict_kind kind;
-    PZ_TRY(judge_and_report(invocation, &files, "-", &kind, error));
+    PZ_TRY(judge_and_report(invocation, &files, (report){.path = "-"}, &kind, error));
     return kind == PZ_VERDICT_ACCEPTED ? PZ_OK : PZ_DISAGREES;
 }
 
@@ -159,25 +199,44 @@ static pz_status check_for_kattis(pz_invocation *invocation, pz_error *error) {
                        "expected 'INPUT ANSWER FEEDBACK_DIR < OUTPUT' to judge an output, or "
                        "'< INPUT' to validate an input");
     const paths files = {.input = invocation->args[0], .output = "-", .jury = invocation->args[1]};
-    char *report = pz_xasprintf("%s/judgemessage.txt", invocation->args[2]);
+    char *path = pz_xasprintf("%s/judgemessage.txt", invocation->args[2]);
     pz_verdict_kind kind;
-    const pz_status status = judge_and_report(invocation, &files, report, &kind, error);
+    const pz_status status =
+        judge_and_report(invocation, &files, (report){.path = path}, &kind, error);
     if (status == PZ_OK)
         invocation->exit_status = kind == PZ_VERDICT_ACCEPTED ? KATTIS_ACCEPTED : KATTIS_WRONG;
-    free(report);
+    free(path);
     return status;
 }
 
-static pz_status check_for_testlib(pz_invocation *invocation, pz_error *error) {
-    if (invocation->arg_count < 3 || invocation->arg_count > 4)
+/* A wrapper passes testlib's options after "--", where they arrive as arguments. Returns -appes. */
+static bool take_testlib_options(pz_invocation *invocation) {
+    bool appes = pz_invocation_flag(invocation, "appes");
+    size_t kept = 0;
+    for (size_t i = 0; i < invocation->arg_count; i++) {
+        const char *argument = invocation->args[i];
+        if ((strcmp(argument, "--testset") == 0 || strcmp(argument, "--group") == 0) &&
+            i + 1 < invocation->arg_count)
+            i++;
+        else if (strcasecmp(argument, "-appes") == 0)
+            appes = true;
+        else
+            invocation->args[kept++] = argument;
+    }
+    invocation->arg_count = kept;
+    return appes;
+}
+
+static pz_status check_for_testlib(pz_invocation *invocation, bool appes, pz_error *error) {
+    if (invocation->arg_count < (appes ? 4 : 3) || invocation->arg_count > 4)
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "expected 'INPUT OUTPUT ANSWER [REPORT]' to judge an output, or '< INPUT' "
-                       "to validate an input");
+                       "expected 'INPUT OUTPUT ANSWER [REPORT [-appes]]' to judge an output, or "
+                       "'< INPUT' to validate an input");
     const paths files = {
         .input = invocation->args[0], .output = invocation->args[1], .jury = invocation->args[2]};
-    const char *report = invocation->arg_count == 4 ? invocation->args[3] : NULL;
+    const report to = {invocation->arg_count == 4 ? invocation->args[3] : NULL, appes};
     pz_verdict_kind kind;
-    PZ_TRY(judge_and_report(invocation, &files, report, &kind, error));
+    PZ_TRY(judge_and_report(invocation, &files, to, &kind, error));
     if (kind != PZ_VERDICT_ACCEPTED)
         invocation->exit_status = kind == PZ_VERDICT_WRONG ? TESTLIB_WRONG : TESTLIB_PRESENTATION;
     return PZ_OK;
@@ -185,12 +244,18 @@ static pz_status check_for_testlib(pz_invocation *invocation, pz_error *error) {
 
 static pz_status run_check(pz_invocation *invocation, pz_error *error) {
     const protocol chosen = pz_invocation_choice(invocation, "protocol", NO_PROTOCOL);
+    const bool appes = chosen == TESTLIB && take_testlib_options(invocation);
+    if (chosen != TESTLIB &&
+        (pz_invocation_flag(invocation, "testset") || pz_invocation_flag(invocation, "group") ||
+         pz_invocation_flag(invocation, "appes")))
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "--testset, --group and -appes need --protocol testlib");
     if (invocation->arg_count == 1 || (invocation->arg_count == 0 && chosen != NO_PROTOCOL))
         return validate(invocation, chosen, error);
     if (chosen == NO_PROTOCOL)
         return check_without_protocol(invocation, error);
     return chosen == KATTIS ? check_for_kattis(invocation, error)
-                            : check_for_testlib(invocation, error);
+                            : check_for_testlib(invocation, appes, error);
 }
 
 /* To testlib, our usual 2 would mean that the contestant's output is malformed. */
@@ -211,7 +276,7 @@ const pz_command pz_check_command = {
         "With --protocol, the arguments and exit statuses are that judge system's. For kattis: "
         "INPUT "
         "ANSWER FEEDBACK_DIR with the output on stdin, giving 42 or 43. For testlib: INPUT OUTPUT "
-        "ANSWER [REPORT], giving 0, 1, 2 or 3. With no arguments, either validates stdin.",
+        "ANSWER [REPORT [-appes]], giving 0, 1, 2 or 3. With no arguments, either validates stdin.",
     .examples =
         (const pz_example[]){
             {"check 1.in alice/1.out", "what is wrong with this output?"},
@@ -224,6 +289,10 @@ const pz_command pz_check_command = {
             {"protocol", 0, "NAME", "use a judge system's arguments and exit statuses",
              protocol_names},
             {"puzzle", 0, "NAME", "read INPUT as this puzzle's, whatever it looks like", NULL},
+            PZ_STYLE_OPTION,
+            {"testset", 0, "NAME", "for testlib; ignored", NULL},
+            {"group", 0, "NAME", "for testlib; ignored", NULL},
+            {"appes", PZ_ONE_DASH, NULL, "for testlib: write REPORT as XML", NULL},
             {0},
         },
     .max_args = PZ_ANY_NUMBER,

@@ -1,25 +1,36 @@
-/* Grading folders of outputs against the tests of a dataset. */
+/* Grading submissions against the tests of a dataset. */
 #pragma once
 
-#include "store/tables/inputs.h"
+#include "judge/matching.h"
+#include "judge/verdict.h"
 
-/* A dataset's judge files with their true answers, held in memory. */
 typedef struct {
-    pz_inputs inputs;
-    const pz_input **tests; /* borrowed from `inputs`, leaving out its sweeps */
-    pz_records *truths;
-    size_t count;
-} pz_test_set;
+    const char *dataset;
+    pz_layout layout;             /* of the handout that the students answered */
+    const pz_answer_style *style; /* NULL to follow each test's answer file, if it has one */
+    const char *database;         /* as in pz_advice */
+} pz_grade_options;
 
-/* The caller frees the test set even if this fails. `database` is as in pz_advice. */
-pz_status pz_test_set_load(pz_test_set *test_set, pz_store *store, const char *dataset,
-                           const char *database, pz_error *error);
-void pz_test_set_free(pz_test_set *test_set);
+/* Holds a dataset's tests and their right answers in memory. */
+typedef struct pz_grader pz_grader;
+
+/* The caller frees the grader even if this fails. pz_grader_free allows NULL. */
+pz_status pz_grader_load(pz_store *store, const pz_grade_options *options, pz_grader **grader,
+                         pz_error *error);
+void pz_grader_free(pz_grader *grader);
+
+const pz_matcher *pz_grader_matcher(const pz_grader *grader);
+
+typedef struct {
+    size_t accepted, tests;
+    pz_layout better_layout; /* one that the outputs fit better, or else PZ_LAYOUT_OWN */
+    bool has_unjudged_files; /* a test is missing because of a tie or an archive */
+} pz_mark;
 
 enum { PZ_GRADE_COLUMNS = 4 };
 extern const char *const pz_grade_columns[PZ_GRADE_COLUMNS];
 
-/* Adds a row for each test. `folder` may be an archive too. Whatever a student put in it, it gets
+/* Adds a row for each test to `table`, unless that is NULL. Whatever a student handed in gets
  * verdicts: only a failure of the system ends the grading. */
-pz_status pz_test_set_grade(const pz_test_set *test_set, const char *folder, pz_table *table,
-                            size_t *accepted, pz_error *error);
+pz_status pz_grade(const pz_grader *grader, const pz_submission *submission, const char *student,
+                   pz_table *table, pz_mark *mark, pz_error *error);

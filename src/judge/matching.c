@@ -1,7 +1,12 @@
 /* Students do not keep a package's folders or its convention: the output for data/secret/03.in may
- * come as secret/03.ans, 3.out or output3.txt. So names are compared by their stem, here "3". Each
+ * come as secret/03.ans, 3.out or 3_output.txt. So names are compared by their stem, here "3". Each
  * file goes to the test whose name it is closest to, and each test takes the closest of its files.
- * A tie is never broken by chance: a verdict on the wrong file would look like any other. */
+ * A tie is never broken by chance: a verdict on the wrong file would look like any other.
+ *
+ * Closeness counts, in this order: the innermost folders that two names share, whether those are
+ * all of the test's folders, and how alike the base names are spelled. The index has an entry
+ * for each test and each closeness that a name could have to it, so a file finds its test in a few
+ * binary searches even if all tests have one stem, as t1/input.txt and t2/input.txt do. */
 #include "judge/matching.h"
 
 #include <ctype.h>
@@ -11,177 +16,314 @@
 
 #include "base/memory.h"
 
+/* A closeness is a spelling, plus the weights of the folders. */
+enum { STEM, KEY, BASE, SPELLINGS };
+enum { NO_OTHER_FOLDER = SPELLINGS, SHARED_FOLDER = 2 * SPELLINGS };
+
 typedef struct {
-    char *key, *stem;
-    size_t index;
+    char *text, *key;     /* which the other strings but the stem point into */
+    const char **folders; /* the outermost first */
+    uint32_t depth;
+    char *stem;
+    const char *spellings[SPELLINGS]; /* of 03_output.txt: "3-", "03_input" and "03_output" */
+    bool has_role_word;               /* such as "input" or "output" */
 } parsed_name;
 
-/* Skips a word such as "test" if a number follows it. */
-static const char *skip_test_word(const char *base) {
-    static const char *const words[] = {"input", "in", "i", "test", "grader_test"};
-    for (size_t i = 0; i < PZ_COUNT_OF(words); i++) {
-        const size_t length = strlen(words[i]);
-        if (strncasecmp(base, words[i], length) != 0)
+typedef struct {
+    char *key;
+    size_t test;
+} index_entry;
+
+struct pz_matcher {
+    const pz_test *tests;
+    parsed_name *names;
+    size_t count;
+    index_entry *entries; /* by key */
+    size_t entry_count, entry_capacity;
+    uint32_t max_depth;
+};
+
+/* Names. */
+
+static const char separators[] = "-_. ";
+
+static bool is_word(const char *word, size_t length, const char *known) {
+    return length == strlen(known) && strncasecmp(word, known, length) == 0;
+}
+
+/* The words and numbers of a base name or a folder, in lower case and with no leading zeros. Words
+ * that only say that this is a test, or which side of one, are left out. */
+static char *find_stem(const char *text, bool *has_role_word) {
+    pz_buffer stem = {0};
+    if (strncasecmp(text, "grader_test", strlen("grader_test")) == 0)
+        text += strlen("grader_");
+    while (*(text += strspn(text, separators))) {
+        const bool number = isdigit((uint8_t)*text);
+        while (*text == '0' && isdigit((uint8_t)text[1]))
+            text++;
+        const size_t length = number ? strspn(text, "0123456789") : strcspn(text, "-_. 0123456789");
+        const char *word = text;
+        text += length;
+        const bool leads = stem.size == 0 && isdigit((uint8_t)text[strspn(text, separators)]);
+        const bool role = is_word(word, length, "input") || is_word(word, length, "in");
+        *has_role_word |= role;
+        if (role || (leads && is_word(word, length, "test")))
             continue;
-        const char *number = base + length + strspn(base + length, "-_. ");
-        if (isdigit((uint8_t)*number))
-            return number;
+        for (; word < text; word++)
+            pz_buffer_append(&stem, &(char){(char)tolower((uint8_t)*word)}, 1);
+        pz_buffer_puts(&stem, "-");
     }
-    return base;
+    return pz_buffer_detach(&stem);
 }
 
-/* The base name in lower case, with no such word, no leading zeros and one kind of separator. */
-static char *find_stem(const char *key) {
-    char *stem = pz_xstrdup(skip_test_word(pz_base_name(key))), *end = stem;
-    for (const char *at = stem; *at; at++) {
-        const bool in_number = end > stem && isdigit((uint8_t)end[-1]);
-        if (strchr("_. ", *at))
-            *end++ = '-';
-        else if (*at != '0' || in_number || !isdigit((uint8_t)at[1]))
-            *end++ = (char)tolower((uint8_t)*at);
+static parsed_name parse_name(const char *name) {
+    parsed_name parsed = {.text = pz_name_stem(name), .key = pz_name_key(name)};
+    size_t capacity = 0;
+    char *part = parsed.text;
+    for (char *slash; (slash = strchr(part, '/')); part = slash + 1) {
+        *slash = '\0';
+        if (!*part)
+            continue;
+        parsed.folders = pz_grow(parsed.folders, parsed.depth, &capacity, sizeof *parsed.folders);
+        parsed.folders[parsed.depth++] = part;
     }
-    *end = '\0';
-    return stem;
-}
-
-static parsed_name parse_name(const char *name, size_t index) {
-    char *key = pz_name_key(name);
-    return (parsed_name){key, find_stem(key), index};
+    parsed.spellings[BASE] = part;
+    parsed.spellings[KEY] = pz_base_name(parsed.key);
+    parsed.spellings[STEM] = parsed.stem = find_stem(parsed.spellings[KEY], &parsed.has_role_word);
+    return parsed;
 }
 
 static void free_name(parsed_name *name) {
+    free(name->text);
     free(name->key);
+    free(name->folders);
     free(name->stem);
 }
 
-/* Takes the last folder off the first `*length` bytes of a key, which end in a slash. */
-static pz_bytes take_folder(const char *key, size_t *length) {
-    if (*length == 0)
-        return (pz_bytes){0};
-    const size_t end = *length - 1;
-    const char *slash = memrchr(key, '/', end);
-    *length = slash ? (size_t)(slash + 1 - key) : 0;
-    return (pz_bytes){(const uint8_t *)key + *length, end - *length};
-}
+/* The index. */
 
-enum { SAME_BASE = 1, NO_OTHER_FOLDER = 2, SHARED_FOLDER = 4 };
-
-static uint32_t closeness(const char *test, const char *output) {
-    const char *test_base = pz_base_name(test), *output_base = pz_base_name(output);
-    size_t test_rest = (size_t)(test_base - test), output_rest = (size_t)(output_base - output);
-    uint32_t score = strcmp(test_base, output_base) == 0 ? SAME_BASE : 0;
-    for (;; score += SHARED_FOLDER) {
-        const pz_bytes folder = take_folder(test, &test_rest);
-        if (folder.size == 0)
-            return score + NO_OTHER_FOLDER;
-        if (!pz_bytes_equal(folder, take_folder(output, &output_rest)))
-            return score;
+/* What two names have in common if they are this close. */
+static void write_key(const parsed_name *name, uint32_t closeness, pz_buffer *key) {
+    key->size = 0;
+    pz_buffer_append(key, &(char){(char)('0' + closeness % SHARED_FOLDER)}, 1);
+    pz_buffer_puts(key, name->spellings[closeness % SPELLINGS]);
+    for (uint32_t shared = 1; shared <= closeness / SHARED_FOLDER; shared++) {
+        pz_buffer_puts(key, "/");
+        pz_buffer_puts(key, name->folders[name->depth - shared]);
     }
 }
+
+static int compare_entries(const void *a, const void *b) {
+    return strcmp(((const index_entry *)a)->key, ((const index_entry *)b)->key);
+}
+
+pz_matcher *pz_matcher_new(const pz_test *tests, size_t count) {
+    pz_matcher *matcher = pz_xcalloc(1, sizeof *matcher);
+    *matcher = (pz_matcher){tests, pz_xcalloc(count, sizeof(parsed_name)), .count = count};
+    pz_buffer key = {0};
+    for (size_t test = 0; test < count; test++) {
+        const parsed_name name = matcher->names[test] = parse_name(tests[test].input_name);
+        matcher->max_depth = name.depth > matcher->max_depth ? name.depth : matcher->max_depth;
+        for (uint32_t closeness = 0; closeness < (name.depth + 1) * SHARED_FOLDER; closeness++) {
+            if (closeness % SHARED_FOLDER >= NO_OTHER_FOLDER &&
+                closeness / SHARED_FOLDER < name.depth)
+                continue;
+            write_key(&name, closeness, &key);
+            matcher->entries = pz_grow(matcher->entries, matcher->entry_count,
+                                       &matcher->entry_capacity, sizeof(index_entry));
+            matcher->entries[matcher->entry_count++] =
+                (index_entry){pz_xstrdup(pz_buffer_text(&key)), test};
+        }
+    }
+    pz_buffer_free(&key);
+    if (matcher->entries)
+        qsort(matcher->entries, matcher->entry_count, sizeof(index_entry), compare_entries);
+    return matcher;
+}
+
+void pz_matcher_free(pz_matcher *matcher) {
+    if (!matcher)
+        return;
+    for (size_t i = 0; i < matcher->count; i++)
+        free_name(&matcher->names[i]);
+    for (size_t i = 0; i < matcher->entry_count; i++)
+        free(matcher->entries[i].key);
+    free(matcher->names);
+    free(matcher->entries);
+    free(matcher);
+}
+
+static bool entry_has_key(const pz_matcher *matcher, size_t entry, const char *key) {
+    return entry < matcher->entry_count && strcmp(matcher->entries[entry].key, key) == 0;
+}
+
+/* The first entry whose key is not less than `key`. */
+static size_t lower_bound(const pz_matcher *matcher, const char *key) {
+    size_t low = 0;
+    for (size_t high = matcher->entry_count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (strcmp(matcher->entries[middle].key, key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Choosing among a test's files. */
 
 enum { PREFERENCES = 16 };
 
 /* 0 for a file that is no output. The order is the reverse of ingest's, with .out before .ans. A
  * bare 3.txt will do, unless it is the test itself. */
-static uint32_t preference(const pz_member *member, const pz_input *test) {
-    if (member->role == PZ_ROLE_ANSWER)
-        return 2 + pz_answer_rank(member->name);
-    const char *base = pz_base_name(member->name);
-    return pz_name_ends_with(base, ".txt") && !pz_name_ends_with(base, ".in.txt") &&
-           tolower((uint8_t)base[0]) != 'i' && strcmp(base, pz_base_name(test->name)) != 0;
+static uint32_t preference(const pz_student_file *file, const pz_test *test) {
+    if (file->role == PZ_ROLE_ANSWER)
+        return 2 + pz_answer_rank(file->name);
+    return strcmp(pz_base_name(file->name), pz_base_name(test->input_name)) != 0;
 }
 
 /* Students often hand back the package that they were given, with its answers. */
-static bool is_named_like_jury_answer(const pz_member *member, const pz_input *test) {
-    return pz_answer_rank(member->name) < pz_answer_rank("1.out") ||
-           (test->answer_name &&
-            !strcmp(pz_base_name(member->name), pz_base_name(test->answer_name)));
+static bool is_named_like_jury_answer(const pz_student_file *file, const pz_test *test) {
+    return pz_answer_rank(file->name) < pz_answer_rank("1.out") ||
+           (test->input->answer_name &&
+            strcmp(pz_base_name(file->name), pz_base_name(test->answer_name)) == 0);
 }
 
-static bool same_folder(const pz_member *a, const pz_member *b) {
+static bool same_folder(const pz_student_file *a, const pz_student_file *b) {
     const ptrdiff_t folder = pz_base_name(a->name) - a->name;
     return folder == pz_base_name(b->name) - b->name && !memcmp(a->name, b->name, (size_t)folder);
 }
 
 /* Files in different folders may be different people's, so their names alone never decide. */
-static void consider(pz_match *match, const pz_member *member, const pz_input *test,
-                     uint32_t score) {
-    const bool own = !is_named_like_jury_answer(member, test);
-    const uint32_t folder_fit = score / NO_OTHER_FOLDER;
+static void consider(pz_match *match, const pz_student_file *file, const pz_test *test,
+                     uint32_t closeness) {
+    const bool own = !is_named_like_jury_answer(file, test);
+    const uint32_t folder_fit = closeness / NO_OTHER_FOLDER;
     const uint32_t name_fit =
-        (2 * own + score % NO_OTHER_FOLDER) * PREFERENCES + preference(member, test);
+        (2U * own + (closeness % SPELLINGS != STEM)) * PREFERENCES + preference(file, test);
     const bool equal = match->output && folder_fit == match->folder_fit;
     if (own)
-        match->own = member;
-    if (equal && (match->other_folder || !same_folder(member, match->output))) {
-        match->tie = match->other_folder ? match->tie : member;
+        match->own = file;
+    if (equal && (match->other_folder || !same_folder(file, match->output))) {
+        match->tie = match->other_folder ? match->tie : file;
         match->other_folder = true;
     } else if (equal && name_fit == match->name_fit) {
-        match->tie = member;
+        match->tie = file;
     } else if (!match->output || folder_fit > match->folder_fit ||
                (equal && name_fit > match->name_fit)) {
-        *match = (pz_match){
-            .output = member, .own = match->own, .folder_fit = folder_fit, .name_fit = name_fit};
+        *match =
+            (pz_match){file, .own = match->own, .folder_fit = folder_fit, .name_fit = name_fit};
     }
 }
 
-static int compare_stems(const void *a, const void *b) {
-    return strcmp(((const parsed_name *)a)->stem, ((const parsed_name *)b)->stem);
-}
-
-typedef struct {
-    const pz_input *const *inputs;
-    parsed_name *sorted; /* by stem */
-    size_t count;
-} test_index;
-
-static void match_file(const test_index *tests, const parsed_name *output, const pz_member *member,
-                       pz_match *matches) {
-    const parsed_name *first =
-        bsearch(output, tests->sorted, tests->count, sizeof *output, compare_stems);
-    if (!first)
-        return;
-    while (first > tests->sorted && compare_stems(first - 1, output) == 0)
-        first--;
-    const parsed_name *end = first;
-    uint32_t best = 0, ties = 0;
-    for (; end < tests->sorted + tests->count && compare_stems(end, output) == 0; end++) {
-        const uint32_t score = closeness(end->key, output->key);
-        ties = score > best ? 1 : ties + (score == best);
-        best = score > best ? score : best;
-    }
-    for (const parsed_name *test = first; test < end; test++) {
-        const pz_input *input = tests->inputs[test->index];
-        if (preference(member, input) == 0 || closeness(test->key, output->key) < best)
+/* A file that several tests fit equally is noted in `ambiguous`, at the first of their entries. */
+static void match_file(const pz_matcher *matcher, const pz_student_file *file,
+                       const parsed_name *name, pz_match *matches,
+                       const pz_student_file **ambiguous) {
+    const uint32_t depth = name->depth < matcher->max_depth ? name->depth : matcher->max_depth;
+    pz_buffer buffer = {0};
+    for (uint32_t closeness = (depth + 1) * SHARED_FOLDER; closeness-- > 0;) {
+        write_key(name, closeness, &buffer);
+        const char *key = pz_buffer_text(&buffer);
+        const size_t entry = lower_bound(matcher, key);
+        if (!entry_has_key(matcher, entry, key))
             continue;
-        if (ties > 1)
-            matches[test->index].ambiguous = member;
-        else
-            consider(&matches[test->index], member, input, best);
+        const size_t test = matcher->entries[entry].test;
+        if (entry_has_key(matcher, entry + 1, key))
+            ambiguous[entry] = file;
+        else if (preference(file, &matcher->tests[test]) > 0)
+            consider(&matches[test], file, &matcher->tests[test], closeness);
+        break;
     }
+    pz_buffer_free(&buffer);
 }
 
-void pz_match_outputs(const pz_input *const *tests, size_t count, const pz_package *outputs,
+void pz_match_outputs(const pz_matcher *matcher, const pz_submission *submission,
                       pz_match *matches) {
-    const test_index index = {tests, pz_xcalloc(count, sizeof(parsed_name)), count};
-    for (size_t i = 0; i < count; i++) {
-        index.sorted[i] = parse_name(tests[i]->name, i);
+    const pz_student_file **ambiguous = pz_xcalloc(matcher->entry_count, sizeof(pz_student_file *));
+    for (size_t i = 0; i < matcher->count; i++)
         matches[i] = (pz_match){0};
-    }
-    qsort(index.sorted, count, sizeof(parsed_name), compare_stems);
-    for (size_t i = 0; i < outputs->count; i++) {
-        const pz_member *member = &outputs->members[i];
-        if (member->role == PZ_ROLE_OTHER)
+    for (size_t i = 0; i < submission->count; i++) {
+        const pz_student_file *file = &submission->files[i];
+        const bool is_text =
+            pz_name_ends_with(file->name, ".txt") && !pz_name_ends_with(file->name, ".in.txt");
+        if (file->role == PZ_ROLE_OTHER || (file->role != PZ_ROLE_ANSWER && !is_text))
             continue;
-        parsed_name output = parse_name(member->name, i);
-        match_file(&index, &output, member, matches);
-        free_name(&output);
+        parsed_name name = parse_name(file->name);
+        if (file->role == PZ_ROLE_ANSWER || !name.has_role_word)
+            match_file(matcher, file, &name, matches, ambiguous);
+        free_name(&name);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t entry = 0; entry < matcher->entry_count; entry++) {
+        const size_t test = matcher->entries[entry].test;
+        if (!ambiguous[entry])
+            continue;
+        if (entry_has_key(matcher, entry + 1, matcher->entries[entry].key))
+            ambiguous[entry + 1] = ambiguous[entry];
+        if (preference(ambiguous[entry], &matcher->tests[test]) > 0)
+            matches[test].ambiguous = ambiguous[entry];
+    }
+    for (size_t i = 0; i < matcher->count; i++) {
         pz_match *match = &matches[i];
-        if (match->own && !match->tie && is_named_like_jury_answer(match->output, tests[i]))
+        if (match->own && !match->tie &&
+            is_named_like_jury_answer(match->output, &matcher->tests[i]))
             match->tie = match->own; /* in a folder that suits the test less */
-        free_name(&index.sorted[i]);
     }
-    free(index.sorted);
+    free(ambiguous);
+}
+
+/* Telling students apart. */
+
+bool pz_is_test_folder(const pz_matcher *matcher, const char *folder) {
+    for (size_t i = 0; i < matcher->count; i++)
+        for (uint32_t level = 0; level < matcher->names[i].depth; level++)
+            if (strcasecmp(folder, matcher->names[i].folders[level]) == 0)
+                return true;
+    return false;
+}
+
+/* Whether a folder is named after the test, after one of its folders, or just "output". */
+static bool belongs_to_test(const char *folder, const parsed_name *test) {
+    for (uint32_t i = 0; i < test->depth; i++)
+        if (strcasecmp(folder, test->folders[i]) == 0)
+            return true;
+    bool has_role_word = false;
+    char *stem = find_stem(folder, &has_role_word);
+    const bool belongs = *stem ? strcmp(stem, test->stem) == 0 : has_role_word;
+    free(stem);
+    return belongs;
+}
+
+/* The folders of an output that its test does not explain, each ended by a slash. */
+static char *find_author(const pz_student_file *output, const parsed_name *test) {
+    parsed_name name = parse_name(output->name);
+    pz_buffer author = {0};
+    for (uint32_t i = 0; i < name.depth; i++)
+        if (!belongs_to_test(name.folders[i], test))
+            pz_buffer_printf(&author, "%s/", name.folders[i]);
+    free_name(&name);
+    return pz_buffer_detach(&author);
+}
+
+/* A folder and one inside it are taken for one student's, so every author must be a prefix of the
+ * longest. */
+bool pz_find_two_authors(const pz_matcher *matcher, const pz_match *matches,
+                         const pz_student_file *found[2]) {
+    char *longest = NULL;
+    found[1] = NULL;
+    for (size_t i = 0; i < matcher->count && !found[1]; i++) {
+        if (!matches[i].output || matches[i].tie)
+            continue;
+        char *author = find_author(matches[i].output, &matcher->names[i]);
+        if (!longest || strncmp(author, longest, strlen(longest)) == 0) {
+            free(longest);
+            longest = pz_xstrdup(author);
+            found[0] = matches[i].output;
+        } else if (strncmp(longest, author, strlen(author)) != 0) {
+            found[1] = matches[i].output;
+        }
+        free(author);
+    }
+    free(longest);
+    return found[1] != NULL;
 }

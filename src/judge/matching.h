@@ -1,19 +1,33 @@
 /* Matching a student's files to the tests that they answer, by name. */
 #pragma once
 
-#include "package/package.h"
-#include "store/tables/inputs.h"
+#include "judge/layout.h"
+#include "judge/submission.h"
 
 /* A test's output, or why it has none. */
 typedef struct {
-    const pz_member *output;       /* or NULL */
-    const pz_member *tie;          /* another that fits just as well, so that neither is taken */
-    const pz_member *ambiguous;    /* one that fits this test and another equally */
-    const pz_member *own;          /* any that fits and is not named like the jury's answer */
-    bool other_folder;             /* the tie is in another folder */
-    uint32_t folder_fit, name_fit; /* how well the output fits the test */
+    const pz_student_file *output;    /* or NULL */
+    const pz_student_file *tie;       /* another that fits just as well, so that neither is taken */
+    const pz_student_file *ambiguous; /* one that fits this test and another equally */
+    const pz_student_file *own;       /* any that fits and is not named like the jury's answer */
+    bool other_folder;                /* the tie is in another folder */
+    uint32_t folder_fit, name_fit;    /* how well the output fits the test */
 } pz_match;
 
-/* Fills in a match for each of the `count` tests. */
-void pz_match_outputs(const pz_input *const *tests, size_t count, const pz_package *outputs,
+/* An index of the tests' names. */
+typedef struct pz_matcher pz_matcher;
+
+/* Borrows the tests. pz_matcher_free allows NULL. */
+pz_matcher *pz_matcher_new(const pz_test *tests, size_t count);
+void pz_matcher_free(pz_matcher *matcher);
+
+/* Fills in a match for each test. */
+void pz_match_outputs(const pz_matcher *matcher, const pz_submission *submission,
                       pz_match *matches);
+
+/* Whether some test is in a folder of this name. */
+bool pz_is_test_folder(const pz_matcher *matcher, const char *folder);
+
+/* Finds two outputs in folders that may be different students', such as ann/ and bob/. */
+bool pz_find_two_authors(const pz_matcher *matcher, const pz_match *matches,
+                         const pz_student_file *found[2]);

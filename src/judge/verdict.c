@@ -24,15 +24,20 @@ static void add_position(const pz_lines *lines, const pz_given_answer *given_ans
         pz_error_prefix(error, "%s", pz_lines_name(lines));
 }
 
-static pz_status judge_case(pz_lines *lines, const pz_records *truth, size_t index,
-                            pz_error *error) {
-    const pz_record *record = &truth->items[index];
+static pz_status judge_case(pz_lines *lines, const pz_expected *expected, size_t index,
+                            pz_verdict *verdict, pz_error *error) {
+    const pz_record *record = &expected->records[index];
     const pz_puzzle *puzzle = record->key.puzzle;
     pz_given_answer given_answer = {0};
     pz_status status = puzzle->read_answer(lines, &record->key, index + 1, &given_answer, error);
     if (status == PZ_OK) {
-        status = puzzle->check(&record->key, &given_answer, &record->result, error);
-        if (status == PZ_DISAGREES && truth->count > 1)
+        verdict->shows_style = given_answer.shows_style;
+        verdict->style = given_answer.style;
+        if (expected->style)
+            status = pz_given_answer_require_style(&given_answer, *expected->style, error);
+        if (status == PZ_OK)
+            status = puzzle->check(&record->key, &given_answer, &record->result, error);
+        if (status == PZ_DISAGREES && expected->count > 1)
             pz_error_prefix(error, "case %zu", index + 1);
         if (status == PZ_DISAGREES)
             add_position(lines, &given_answer, error);
@@ -41,25 +46,25 @@ static pz_status judge_case(pz_lines *lines, const pz_records *truth, size_t ind
     return status;
 }
 
-static pz_status judge_lines(pz_lines *lines, const pz_records *truth, bool *empty,
+static pz_status judge_lines(pz_lines *lines, const pz_expected *expected, pz_verdict *verdict,
                              pz_error *error) {
     const char *preview;
     PZ_TRY(pz_lines_preview(lines, &preview, error));
-    *empty = *preview == '\0';
-    if (*empty)
+    verdict->empty = *preview == '\0';
+    if (verdict->empty)
         return PZ_FAIL(error, PZ_BAD_INPUT, "%s: the output is empty", pz_lines_name(lines));
-    for (size_t i = 0; i < truth->count; i++)
-        PZ_TRY(judge_case(lines, truth, i, error));
-    return pz_read_answers_end(lines, truth->count, error);
+    for (size_t i = 0; i < expected->count; i++)
+        PZ_TRY(judge_case(lines, expected, i, verdict, error));
+    return pz_read_answers_end(lines, expected->count, error);
 }
 
-pz_status pz_judge_output(pz_stream *output, const pz_records *truth, pz_verdict *verdict,
+pz_status pz_judge_output(pz_stream *output, const pz_expected *expected, pz_verdict *verdict,
                           pz_error *error) {
     *verdict = (pz_verdict){.kind = PZ_VERDICT_ACCEPTED};
     pz_lines *lines = NULL;
     pz_status status = pz_lines_open(output, &lines, error);
     if (status == PZ_OK)
-        status = judge_lines(lines, truth, &verdict->empty, error);
+        status = judge_lines(lines, expected, verdict, error);
     pz_lines_close(lines);
     if (status != PZ_DISAGREES && status != PZ_BAD_INPUT)
         return status;

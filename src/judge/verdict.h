@@ -10,15 +10,23 @@ typedef enum {
     PZ_VERDICT_MISSING,   /* there is no output */
 } pz_verdict_kind;
 
+/* The cases that an output should answer. The records hold their right results. */
+typedef struct {
+    const pz_record *records;
+    size_t count;
+    const pz_answer_style *style; /* NULL if any is accepted */
+} pz_expected;
+
 typedef struct {
     pz_verdict_kind kind;
+    bool shows_style; /* the output is written in `style`, and would differ in another */
+    pz_answer_style style;
     bool empty;      /* the output holds nothing but white space */
     pz_error reason; /* the first fault and its place; "" if there is none */
 } pz_verdict;
 
 const char *pz_verdict_name(pz_verdict_kind kind);
 
-/* The records hold their true results. Fails only if the system does: whatever the output holds, it
- * gets a verdict. */
-pz_status pz_judge_output(pz_stream *output, const pz_records *truth, pz_verdict *verdict,
+/* Fails only if the system does: whatever the output holds, it gets a verdict. */
+pz_status pz_judge_output(pz_stream *output, const pz_expected *expected, pz_verdict *verdict,
                           pz_error *error);

@@ -1,12 +1,16 @@
 """`check`: verdicts for a person, and the calls and exit statuses of the judge systems."""
+import gzip
 import re
+import socket
 import subprocess
+from xml.etree import ElementTree
 
 from answers import QUEENS, knights_answer, knights_boards
-from harness import BUILD, ROOT, SAMPLE, SAMPLE_ANSWER, Scratch
+from harness import BUILD, PATIENCE, ROOT, SAMPLE, SAMPLE_ANSWER, Scratch
 
 WRONG = "3 1 4 2\n2\n"
 MALFORMED = "2 4 1 3 2\n"
+USACO = "2 4 1 3\n3 1 4 2\n2\n"
 
 
 class Outputs(Scratch):
@@ -68,7 +72,9 @@ class Inputs(Scratch):
     def test_a_call_of_the_wrong_shape_gives_no_verdict(self):
         self.refused("check", "--protocol", "kattis", "1.in", "1.ans", saying="FEEDBACK_DIR")
         self.refused("check", "--protocol", "testlib", "1.in", "1.out", "1.ans", "-appes",
-                     status=3, saying="unknown option")
+                     status=3, saying="[REPORT [-appes]]")
+        self.refused("check", "--protocol", "testlib", "--tests", status=3, saying="unknown option")
+        self.refused("check", "1.in", "--group", "1", saying="--protocol testlib")
 
     def test_an_endless_output_of_nothing_gets_a_verdict(self):
         said = self.pz("check", self.write("1.in", "4\n"), "/dev/zero", status=1).out
@@ -79,6 +85,15 @@ class Inputs(Scratch):
                             ("14\n", "limits"), (SAMPLE.replace("N", ".", 1), "case 1"),
                             ("101 100 1\n", "limits"), ("n\n4\n", "sweep"), ("", "empty")):
             self.refused("check", "-", stdin=test, saying=fault)
+
+    def test_gzip_and_extra_empty_lines_are_not_valid(self):
+        for test in SAMPLE, "4\n", "3 3 5\n2 2 1\n":
+            self.pz("check", "--protocol", "kattis", stdin=test, status=42)
+            for damaged, fault in ((gzip.compress(test.encode()), "compressed"),
+                                   ("\n" + test, "empty"), (test + "\n", "empty"),
+                                   (test.replace("\n", "\n\n", 1), "empty")):
+                self.refused("check", "--protocol", "kattis", stdin=damaged, status=43,
+                             saying=fault)
 
     def test_a_cut_tour_file_passes_for_queens_unless_the_puzzle_is_named(self):
         self.pz("check", "-", stdin="5\n")
@@ -91,8 +106,9 @@ class Protocols(Scratch):
     def setUp(self):
         super().setUp()
         manual = (ROOT / "docs/judging.md").read_text()
-        for script, name in re.findall(r"```sh\n(#!/bin/sh\n# (\S+)\n.*?)```", manual, re.S):
-            self.write(name, script.replace("tour", "queens")).chmod(0o755)
+        for script, names in re.findall(r"```sh\n(#!/bin/sh\n# ([^\n]+)\n.*?)```", manual, re.S):
+            for name in names.split():
+                self.write(name, script.replace("tour", "queens")).chmod(0o755)
         self.write("input", "4\n")
         self.write("answer", QUEENS[4])
         (self.dir / "feedback").mkdir()
@@ -106,7 +122,7 @@ class Protocols(Scratch):
         return done.returncode
 
     def kattis(self, output, *flags):
-        status = self.call("output_validators/puzzledb/run", "input", "answer", "feedback/", *flags,
+        status = self.call("output_validator/run", "input", "answer", "feedback/", *flags,
                            stdin=output)
         return status, (self.dir / "feedback/judgemessage.txt").read_text().split(":")[0]
 
@@ -142,11 +158,58 @@ class Protocols(Scratch):
     def test_a_broken_package_is_never_a_verdict(self):
         self.assertEqual(self.call("check.sh", "input", "answer"), 3)
         self.assertEqual(self.call("check.sh", "input", "answer", "absent"), 3)
-        self.assertEqual(self.call("output_validators/puzzledb/run", "input", "answer", "absent/",
+        self.assertEqual(self.call("output_validator/run", "input", "answer", "absent/",
                                    stdin=QUEENS[4]), 2)
         self.write("input", "four\n")
         self.assertEqual(self.kattis(QUEENS[4]), (2, "the checker failed"))
         self.assertEqual(self.as_testlib(QUEENS[4]), 3)
+
+    def test_every_run_has_a_build_beside_it(self):
+        runs = list(self.dir.rglob("run"))
+        self.assertEqual(len(runs), 2)
+        for run in runs:
+            subprocess.run([run.with_name("build")], env={"PATH": BUILD}, capture_output=True,
+                           check=True)
+
+    def test_testlibs_options_through_the_wrapper_and_directly(self):
+        words = ["--testset", "tests", "--group", "2", "input", "output", "answer", "report"]
+        for output, status, outcome in ((QUEENS[4], 0, "accepted"), (WRONG, 1, "wrong-answer"),
+                                        (b"<a&\xff>", 2, "presentation-error")):
+            self.write("output", output)
+            for call in (lambda: self.assertEqual(self.call("check.sh", *words, "-appes"), status),
+                         lambda: self.pz("check", "--protocol", "testlib", *words, "-APPES",
+                                         status=status)):
+                self.write("report", "")
+                call()
+                result = ElementTree.parse(self.dir / "report").getroot()
+                self.assertEqual((result.tag, result.attrib), ("result", {"outcome": outcome}))
+        self.assertIn("'<a&", result.text)
+        self.write("answer", WRONG)
+        self.assertEqual(self.call("check.sh", *words, "-appes"), 3)
+        self.assertEqual(ElementTree.parse(self.dir / "report").getroot().get("outcome"), "fail")
+        self.pz("check", "--protocol", "testlib", *words[:4], stdin="4\n")
+
+    def test_stderr_may_be_a_socket_or_a_log(self):
+        words = "check", "--protocol", "testlib", "input", "answer", "answer"
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            self.assertEqual(self.start(*words, stderr=theirs).wait(PATIENCE), 0)
+            self.assertEqual(ours.recv(99), b"accepted: 1 case\n")
+        with self.write("log", "earlier\n").open("a") as log:
+            self.assertEqual(self.start(*words, stderr=log).wait(PATIENCE), 0)
+        self.assertEqual((self.dir / "log").read_text(), "earlier\naccepted: 1 case\n")
+
+    def test_a_contestant_may_not_compress_the_output(self):
+        self.assertEqual(self.as_testlib(gzip.compress(QUEENS[4].encode())), 2)
+        self.pz("check", "input", "output")
+
+    def test_the_jurys_answer_or_the_option_sets_the_style(self):
+        for answer, statuses in (QUEENS[4], [0, 1]), (USACO, [1, 0]), ("", [0, 0]):
+            self.write("answer", answer)
+            self.assertEqual([self.as_testlib(text) for text in (QUEENS[4], USACO)], statuses)
+        self.pz("check", "input", "output", "--style", "usaco")
+        self.assertIn("this test expects only the first",
+                      self.pz("check", "input", "output", "--style", "plain", status=1).out)
 
     def test_input_validators(self):
         for test, kattis, testlib in (("4\n", 42, 0), ("3\n", 43, 3), (SAMPLE, 43, 3)):

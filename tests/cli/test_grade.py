@@ -8,7 +8,15 @@ from answers import QUEENS
 from harness import SAMPLE, SAMPLE_ANSWER, Scratch
 
 
-class Grade(Scratch):
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+class Grading(Scratch):
     def put(self, folder, files):
         for name, text in files.items():
             self.write(f"{folder}/{name}", text)
@@ -21,8 +29,12 @@ class Grade(Scratch):
     def grade(self, *folders, status):
         done = self.pz("grade", "judge", *folders, "--format", "csv", status=status)
         self.graded = list(csv.DictReader(io.StringIO(done.out)))
+        self.said = done.err
+        self.assertTrue(all(row["reason"] for row in self.graded))
         return [row["verdict"] for row in self.graded]
 
+
+class Grade(Grading):
     def test_one_row_for_each_folder_and_test(self):
         self.load({"2.in": "4\n", "10.in": SAMPLE, "10.ans": SAMPLE_ANSWER.replace("b2", "b1")})
         self.put("ann", {"2.out": QUEENS[4], "10.out": SAMPLE_ANSWER})
@@ -41,7 +53,8 @@ class Grade(Scratch):
     def test_outputs_in_any_convention(self):
         self.load({"data/secret/03.in": "4\n", "data/secret/30.in": "5\n"})
         patterns = ["data/secret/{:02}.ans", "secret/{}.out", "{:03}.OUT", "tests/{:02}.a", "O.{}",
-                    "output/output{}.txt", "grader_test{}.ok", "{}.txt", "work/{}.out.txt"]
+                    "output/output{}.txt", "grader_test{}.ok", "{}.txt", "work/{}.out.txt",
+                    "{}_output.txt", "solution/{}.out", "Test {} Output.TXT"]
         for i, pattern in enumerate(patterns):
             self.put(f"s{i}", {pattern.format(3): QUEENS[4], pattern.format(30): QUEENS[5]})
         self.assertEqual(self.grade(*(f"s{i}" for i in range(len(patterns))), status=0),
@@ -118,3 +131,155 @@ class Grade(Scratch):
         self.put("ann", {"2.out": QUEENS[5]})
         (self.dir / "ann/1.out").symlink_to("gone")
         self.assertEqual(self.grade("ann", status=1), ["malformed", "accepted"])
+
+    def test_names_that_differ_in_a_word_for_input_and_output(self):
+        self.load({"3_input.txt": "4\n", "board.in.1": "5\n", "impossible.in": "6\n"})
+        self.put("ann", {"3_output.txt": QUEENS[4], "board.out.1": QUEENS[5],
+                         "impossible.txt": QUEENS[6]})
+        self.put("bob", {"03_input.txt": "4\n", "board.in.1": "5\n", "impossible.in.txt": "6\n"})
+        self.assertEqual(self.grade("ann", "bob", status=1), ["accepted"] * 3 + ["missing"] * 3)
+
+    def test_tests_that_differ_only_in_such_a_word_stay_apart(self):
+        self.load({"in_corner1.in": "4\n", "out_corner1.in": "5\n"})
+        self.put("ann", {"in_corner1.out": QUEENS[4], "out_corner1.out": QUEENS[5]})
+        self.assertEqual(self.grade("ann", status=0), ["accepted"] * 2)
+
+    def test_a_folder_for_each_test(self):
+        self.load({f"t{n}/input.txt": f"{n}\n" for n in QUEENS})
+        self.put("ann", {f"work/t{n}/output.txt": QUEENS[n] for n in (4, 6)})
+        self.put("bob", {"t5/output.txt": QUEENS[5], "t9/output.txt": QUEENS[4]})
+        self.assertEqual(self.grade("ann", "bob", status=1),
+                         ["accepted", "missing", "accepted", "missing", "accepted", "missing"])
+        self.assertIn("such as t5/output.txt", self.graded[1]["reason"])
+        for row in self.graded[3], self.graded[5]:
+            self.assertIn("t9/output.txt could be the output of several", row["reason"])
+
+    def test_the_answer_file_or_the_option_sets_the_style(self):
+        usaco = "2 4 1 3\n3 1 4 2\n2\n"
+        self.load({"1.in": "4\n", "1.ans": usaco, "2.in": "4\n", "2.ans": QUEENS[4], "3.in": "4\n"})
+        for student, output in ("ann", usaco), ("bob", QUEENS[4]):
+            self.put(student, {f"{test}.out": output for test in (1, 2, 3)})
+        self.assertEqual(self.grade("ann", "bob", status=1),
+                         ["accepted", "wrong", "accepted", "wrong", "accepted", "accepted"])
+        self.assertEqual(self.grade("ann", "bob", "--style", "usaco", status=1),
+                         ["accepted"] * 3 + ["wrong"] * 3)
+
+
+class Layouts(Grading):
+    def test_the_answers_to_a_handout_get_full_marks_with_its_layout(self):
+        self.load({"big.in": "6\n", "sample/x.in": "4\n", "small.in": "5\n"})
+        self.pz("sweep", "knights m=2 n=2..3 k=1", "--dataset", "judge")
+        self.pz("crunch")
+        for layout in "kattis", "infoarena", "polygon":
+            self.pz("export", "judge", layout, "--layout", layout)
+            self.assertEqual(self.grade(layout, "--layout", layout, status=0), ["accepted"] * 5)
+            self.assertNotIn("warning", self.said)
+            self.assertEqual(self.grade(layout, status=1), ["missing"] * 3)
+            for text in self.said, self.graded[0]["reason"]:
+                self.assertIn(f"--layout {layout}", text)
+
+    def test_names_that_match_the_wrong_tests_point_to_it_too(self):
+        self.load({"0.in": "4\n", "1.in": "5\n", "2.in": "6\n"})
+        self.put("ann", {"1.out": QUEENS[4], "2.out": QUEENS[5]})
+        self.put("bob", {"0.out": QUEENS[4], "1.out": QUEENS[5], "2.out": "1\n1\n"})
+        self.assertEqual(self.grade("ann", status=1), ["missing", "wrong", "wrong"])
+        self.assertIn("grade with --layout", self.said)
+        self.assertEqual(self.grade("bob", status=1), ["accepted", "accepted", "wrong"])
+        self.assertNotIn("--layout", self.said)
+
+
+class WholeClass(Grading):
+    BOTH = {"1.out": QUEENS[4], "2.out": QUEENS[5]}
+
+    def setUp(self):
+        super().setUp()
+        self.load({"1.in": "4\n", "2.in": "5\n"})
+
+    def marks(self, path, status=1):
+        done = self.pz("grade", "judge", "--class", path, "--summary", "--format", "json",
+                       status=status)
+        self.said = done.err
+        rows = json.loads(done.out)
+        self.assertEqual({(*row, row["tests"]) for row in rows},
+                         {("student", "accepted", "tests", 2)})
+        return [(row["student"], row["accepted"]) for row in rows]
+
+    def forms(self, files):
+        """The class as a folder and as a zip, each with and without a top folder."""
+        for name, top in ("flat", ""), ("deep", "Week 3/submissions/"):
+            self.put(name, {top + path: content for path, content in files.items()})
+            self.write(f"{name}.zip", zipped({"__MACOSX/._x": "", ".DS_Store": "", **{
+                top + path: content for path, content in files.items()}}))
+            yield from (name, f"{name}.zip")
+
+    def test_moodles_download(self):
+        for form in self.forms({
+                "Ann Lee_12_assignsubmission_file_/1.out": QUEENS[4],
+                "Ann Lee_12_assignsubmission_onlinetext_/onlinetext.html": "",
+                "Ann Lee_123_assignsubmission_file/2_output.txt": QUEENS[5],
+                "Bob_B_7_assignsubmission_file_1.out": QUEENS[4],
+                "Bob_B_7_assignsubmission_file_output2.txt": QUEENS[5],
+                "Cem_8_assignsubmission_file_/hw.zip": zipped({"hw/in.zip": zipped(self.BOTH)}),
+                "Dan_9_assignsubmission_file_a.zip": zipped({"1.out": QUEENS[4]}),
+                "Dan_9_assignsubmission_file_b.zip": zipped({"2.out": QUEENS[5]}),
+                "Əli_10_assignsubmission_file_/hw.zip": zipped(self.BOTH)[:50]}):
+            self.assertEqual(self.marks(form), [("Ann Lee_12", 1), ("Ann Lee_123", 1), ("Bob_B", 2),
+                                                ("Cem", 2), ("Dan", 2), ("Əli", 0)], form)
+            self.assertIn("first those of Əli", self.said)
+            self.grade("--class", form, status=1)
+            self.assertRegex(self.graded[6]["reason"], f"^{form}/.*hw.zip/hw/in.zip/1.out$")
+            self.assertRegex(self.graded[-1]["reason"], "hw.zip: .*damaged")
+            self.assertEqual(self.grade(form, status=1), ["missing"] * 2)
+            self.assertRegex(self.graded[0]["reason"], "different students.*--class")
+
+    def test_a_folder_or_a_zip_for_each_student(self):
+        for form in self.forms({
+                "s10/1.out": QUEENS[4], "s2.zip": zipped(self.BOTH), "s3/main.c": "",
+                "s4/2.out": QUEENS[5], "s4.zip": zipped({"1.out": QUEENS[4]}), "list.csv": "",
+                "s5/hw.zip": zipped({"solution/1.out": QUEENS[4]}), "s5/2.out": QUEENS[5]}):
+            self.assertEqual(self.marks(form), [("s2", 2), ("s3", 0), ("s4/", 1), ("s4.zip", 1),
+                                                ("s5", 2), ("s10", 1)], form)
+            self.assertRegex(self.said, "1 file in no student's folder, such as .*list.csv")
+
+    def test_a_student_who_handed_in_nothing_has_a_row(self):
+        self.put("class/ann", self.BOTH)
+        self.assertEqual(self.marks("class", status=0), [("ann", 2)])
+        (self.dir / "class/bob").mkdir()
+        self.write("class.zip", zipped({"c/": "", "c/ann/": "", "c/bob/": "", **{
+            f"c/ann/{name}": text for name, text in self.BOTH.items()}}))
+        for form in "class", "class.zip":
+            self.assertEqual(self.marks(form), [("ann", 2), ("bob", 0)])
+        self.grade("--class", "class", status=1)
+        self.assertEqual(self.graded[-1]["reason"], "no files were handed in")
+
+    def test_two_students_files_are_never_pooled(self):
+        self.put("school/a", {"ann/1.out": QUEENS[4], "bob/2.out": QUEENS[5]})
+        self.put("school/b", {"cem.zip": zipped({"1.out": QUEENS[4]}),
+                              "dan.zip": zipped({"2.out": QUEENS[5]})})
+        self.put("school/c", {"test1/1.out": QUEENS[4], "test2/out/2.out": QUEENS[5]})
+        self.assertEqual(self.grade("school/a", status=1), ["missing"] * 2)
+        self.assertRegex(self.graded[0]["reason"], "ann/1.out and .*bob/2.out may be different")
+        self.assertEqual(self.grade("school/b", status=1), ["missing"] * 2)
+        self.assertRegex(self.graded[0]["reason"], "cem.zip was not opened.*--class")
+        self.assertEqual(self.marks("school"), [("a", 0), ("b", 0), ("c", 2)])
+
+    def test_archives_are_opened_only_so_deep_and_so_many(self):
+        nested = zipped(self.BOTH)
+        for depth in range(1, 5):
+            self.write(f"class/d{depth}/x.zip", nested)
+            nested = zipped({"x.zip": nested})
+        self.write("class/many.zip", zipped({**{f"{i}.zip": zipped({"a": ""}) for i in range(99)},
+                                             "last.zip": zipped(self.BOTH)}))
+        self.assertEqual(self.marks("class"),
+                         [("d1", 2), ("d2", 2), ("d3", 2), ("d4", 0), ("many", 0)])
+        self.grade("--class", "class", status=1)
+        self.assertIn("last.zip was not opened: the limit", self.graded[-1]["reason"])
+
+    def test_refusals(self):
+        self.put("ann", self.BOTH)
+        self.refused("grade", "judge", "--class", "ann", saying="holds no students")
+        self.refused("grade", "judge", "--class", "absent", saying="absent")
+        self.refused("grade", "judge", "--class", self.write("cut.zip", zipped(self.BOTH)[:50]),
+                     saying="damaged")
+        for words in [], ["--class", ".", "ann"], ["--class", ".", "--class", "."]:
+            self.refused("grade", "judge", *words, saying="usage")
