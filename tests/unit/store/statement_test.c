@@ -5,13 +5,15 @@
 #include "unit/store/database.h"
 #include "unit/unit.h"
 
-/* SQLite allocates a zeroblob only when its bytes are asked for. */
+/* To read a blob as text, SQLite must allocate room for a terminator. */
 static int exit_status_of_reading(pz_store *store, int64_t heap_limit) {
     const pid_t child = fork();
     if (child == 0) {
-        pz_rows rows = pz_store_select(store, "SELECT zeroblob(?)", PZ_VALUES(PZ_INTEGER(8 << 20)));
+        pz_rows rows = pz_store_select(store, "SELECT randomblob(65536)", PZ_NO_VALUES);
+        if (!pz_rows_next(&rows))
+            _exit(98);
         sqlite3_hard_heap_limit64(heap_limit);
-        _exit(pz_rows_next(&rows) && pz_rows_bytes(&rows, 0).size == 8 << 20 ? 0 : 99);
+        _exit(pz_rows_text(&rows, 0) ? 0 : 99);
     }
     int status;
     assert_int_equal(waitpid(child, &status, 0), child);
@@ -19,14 +21,14 @@ static int exit_status_of_reading(pz_store *store, int64_t heap_limit) {
     return WEXITSTATUS(status);
 }
 
-static void a_value_that_cannot_be_allocated_is_never_read_as_empty(void **state) {
+static void a_value_that_cannot_be_allocated_is_never_read_as_null(void **state) {
     assert_int_equal(exit_status_of_reading(*state, 0), 0);
-    assert_int_equal(exit_status_of_reading(*state, 4 << 20), PZ_FAILED);
+    assert_int_equal(exit_status_of_reading(*state, 1), PZ_FAILED);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        WITH_DATABASE(a_value_that_cannot_be_allocated_is_never_read_as_empty),
+        WITH_DATABASE(a_value_that_cannot_be_allocated_is_never_read_as_null),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
