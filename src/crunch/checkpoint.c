@@ -229,6 +229,16 @@ pz_status pz_checkpoint_save(pz_checkpoint *checkpoint, bool *begun, pz_error *e
     return *begun ? pz_store_end(checkpoint->store, save_batch(checkpoint, error), error) : PZ_OK;
 }
 
+pz_status pz_checkpoint_save_stopped(pz_checkpoint *checkpoint, pz_error *error) {
+    pz_heartbeat stopped = checkpoint->eta->heartbeat;
+    stopped.count = 0;
+    bool begun;
+    PZ_TRY(pz_store_try_begin_write(checkpoint->store, &begun, error));
+    return begun ? pz_store_end(checkpoint->store,
+                                pz_store_write_heartbeat(checkpoint->store, &stopped, error), error)
+                 : PZ_OK;
+}
+
 void pz_checkpoint_list_jobs(const pz_checkpoint *checkpoint, pz_ids *jobs) {
     for (const pz_job_report *report = checkpoint->unsaved; report; report = report->next)
         pz_ids_add(jobs, report->job_id);

@@ -50,5 +50,8 @@ void pz_checkpoint_list_jobs(const pz_checkpoint *checkpoint, pz_ids *jobs);
 /* One short transaction, which also writes the heartbeat, unless the database is busy. */
 pz_status pz_checkpoint_save(pz_checkpoint *checkpoint, bool *begun, pz_error *error);
 
+/* After a stop: records that no job is running, unless the database is busy. */
+pz_status pz_checkpoint_save_stopped(pz_checkpoint *checkpoint, pz_error *error);
+
 /* Frees all that it and the scheduler still hold, and returns how much that was. */
 pz_work_totals pz_checkpoint_abandon(pz_checkpoint *checkpoint);

@@ -163,7 +163,9 @@ static pz_status save_remaining(run *self, pz_error *error) {
     while (pz_clock_now() < end && (pz_checkpoint_has_unsaved(&self->checkpoint) ||
                                     pz_scheduler_wait(self->scheduler, 0).has_reports))
         PZ_TRY(save(self, error));
-    return PZ_OK;
+    return pz_clock_now() < end && self->busy_since == 0
+               ? pz_checkpoint_save_stopped(&self->checkpoint, error)
+               : PZ_OK;
 }
 
 static pz_status work(run *self, pz_error *error) {

@@ -59,6 +59,10 @@ struct pz_job_kind {
      * every long run of units costs about the same. */
     double (*share)(const pz_job *job, uint64_t units);
 
+    /* Whether the job's total answers every case that the total of `other`, of any kind, does. May
+     * be NULL; only jobs with a reach are compared. */
+    bool (*covers)(const pz_job *job, const pz_job *other);
+
     /* Builds what the units share and only read. Both may be NULL. */
     pz_status (*open)(const pz_job *job, pz_isa isa, const pz_stop *stop, void **tables,
                       pz_error *error);

@@ -55,7 +55,7 @@ class Plans(Scratch):
     def test_a_failed_job_is_planned_again_when_its_costly_case_leaves(self):
         self.pz("ingest", self.write("both.csv", "m,n,k,want\n16,16,3,count\n16,19,60,count\n"))
         self.pz("crunch", "--memory", "64M", status=4)
-        self.pz("sweep", "knights", "m=16", "n=19", "k=60", "want=count")
+        self.pz("sweep", "knights", "m=16", "n=16", "k=60", "want=count")
         self.assertCountEqual(self.pending(),
                               ["knights m=16 n=19 k=0..60", "knights on any board k=0..3"])
 
@@ -87,6 +87,16 @@ class Plans(Scratch):
         self.pz("sweep", "knights", "n=17", "k=all")
         self.assertCountEqual(self.pending(), [text for text, in once])
         self.pz("verify")
+
+    def test_a_job_for_more_lengths_covers_it_too(self):
+        self.pz("sweep", "knights", "m=7", "n=8", "k=17..20", "want=count")
+        self.pz("sweep", "knights", "m=7", "n=12", "k=17", "want=count")
+        self.pz("sweep", "knights", "m=7", "n=7..9", "k=17..24", "want=count")
+        self.assertCountEqual(self.pending(),
+                              ["knights m=7 n=12 k=0..17", "knights m=7 n=7..9 k=0..25"])
+        self.pz("crunch")
+        moved = "knights", "m=7", "n=8", "k=17..20", "--format", "count"
+        self.assertEqual(self.pz("query", *moved).out, self.pz("solve", *moved).out)
 
     def test_cases_join_a_pending_job_that_covers_theirs(self):
         self.pz("sweep", "knights", "m=6", "n=7", "k=16..19", "want=count")
@@ -188,6 +198,16 @@ class StartedJobs(Night):
         before = self.interrupt("knights", "n=12", "k=40..60")
         self.pz("sweep", "knights", "n=12", "k=70", "want=count")
         self.assertEqual((self.pending()[:-1], self.value("SELECT units FROM unit")), (before, 2))
+
+    def test_a_job_that_was_stopped_before_it_saved_a_unit_gives_way(self):
+        self.pz("sweep", "knights", "n=19", "k=60", "want=count")
+        child = self.start("crunch", "-j", 1, "--memory", "64G")
+        self.until_running(self.pending()[0][1], child)
+        child.terminate()
+        child.wait()
+        self.rows("DELETE FROM unit")  # in case one has ended already
+        self.pz("sweep", "knights", "n=16", "k=70", "want=count")
+        self.assertEqual([text for _, text in self.pending()], ["knights m=16 n=16 k=0..70"])
 
     def test_a_merged_total_ends_a_job_that_has_begun(self):
         self.interrupt("knights", "n=12", "k=3..70")

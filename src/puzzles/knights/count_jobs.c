@@ -131,11 +131,26 @@ static pz_status concatenate(const pz_job *job, pz_buffer *total, pz_bytes next,
     return PZ_OK;
 }
 
+static bool covers(const pz_job *job, const pz_job *other) {
+    pz_board_family large, small;
+    pz_error ignored;
+    if (other->reach > job->reach || !pz_is_board_family_job(other) ||
+        read_board_family(job, &large, &ignored) != PZ_OK ||
+        read_board_family(other, &small, &ignored) != PZ_OK)
+        return false;
+    if (large.kind == PZ_FAMILY_PLANE)
+        return true;
+    return small.kind != PZ_FAMILY_PLANE && small.width == large.width &&
+           (large.kind == PZ_FAMILY_STRIP ||
+            (small.kind == PZ_FAMILY_BOARDS && small.shortest >= large.shortest &&
+             small.longest <= large.longest));
+}
+
 #define BOARD_FAMILY_KIND(kind_name)                                                               \
     {                                                                                              \
         .name = (kind_name), .version = 2, .oldest_total_version = 1, .keeps_total = true,         \
         .describe = describe_board_family, .shape = shape_board_family, .open = open_board_family, \
-        .close = close_board_family, .run = run_unit, .fold = concatenate,                         \
+        .close = close_board_family, .run = run_unit, .fold = concatenate, .covers = covers,       \
     }
 
 const pz_job_kind pz_knights_board_kind = BOARD_FAMILY_KIND("knights-board");

@@ -1,5 +1,9 @@
 #include "store/work/replan_jobs.h"
 
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
 #include "store/tables/case_row.h"
 #include "store/tables/jobs.h"
 #include "store/work/plan.h"
@@ -56,33 +60,67 @@ pz_status pz_store_replan_jobs(pz_store *store, pz_ids *jobs, uint64_t *deleted,
     return PZ_OK;
 }
 
-static pz_status remove_if_covered(pz_store *store, int64_t job_id, pz_error *error) {
-    int64_t cover;
-    PZ_TRY(pz_store_integer(
-        store,
-        "SELECT job.id FROM job AS small CROSS JOIN job INDEXED BY job_by_digest ON job.digest = "
-        "small.digest AND job.reach > small.reach "
-        "WHERE small.id = ?1 AND job.state = 'pending' AND job.kind = small.kind AND job.subject = "
-        "small.subject AND " PZ_JOB_ESTIMATE_LEFT
-        " <= max(small.estimate / ?2, ?3) ORDER BY job.reach DESC",
-        PZ_VALUES(PZ_INTEGER(job_id), PZ_REAL(PZ_MAX_EXTRA_WORK), PZ_REAL(PZ_SHORT_WAIT)), &cover,
-        error));
-    if (!cover)
-        return PZ_OK;
-    PZ_TRY(pz_store_execute(store,
-                            "UPDATE puzzle_case SET job_id = ? WHERE job_id = ? AND NOT done",
-                            PZ_VALUES(PZ_INTEGER(cover), PZ_INTEGER(job_id)), error));
-    return pz_store_execute(store, "DELETE FROM job WHERE id = ?", PZ_VALUES(PZ_INTEGER(job_id)),
-                            error);
+typedef struct {
+    pz_stored_job stored; /* its id is 0 once it is removed, or if it is damaged */
+    bool started;
+    double seconds_left;
+} pending_job;
+
+typedef struct {
+    pending_job *items; /* the cheapest first */
+    size_t count, capacity;
+} pending_jobs;
+
+static pz_status load_jobs_with_reach(pz_store *store, pending_jobs *jobs, pz_error *error) {
+    pz_rows rows = pz_store_select(store,
+                                   "SELECT id, " PZ_JOB_STARTED ", " PZ_JOB_ESTIMATE_LEFT
+                                   " FROM job WHERE state = 'pending' AND reach > 0 ORDER BY 3",
+                                   PZ_NO_VALUES);
+    while (pz_rows_next(&rows)) {
+        jobs->items = pz_grow(jobs->items, jobs->count, &jobs->capacity, sizeof(pending_job));
+        pending_job *job = &jobs->items[jobs->count++];
+        *job = (pending_job){.started = pz_rows_integer(&rows, 1),
+                             .seconds_left = pz_rows_real(&rows, 2)};
+        const pz_status status =
+            pz_store_load_job(store, pz_rows_integer(&rows, 0), &job->stored, error);
+        if (status == PZ_DISAGREES)
+            job->stored.id = 0;
+        else
+            PZ_TRY(status);
+    }
+    return pz_rows_end(&rows, error);
+}
+
+static int64_t find_cover(const pending_jobs *jobs, const pending_job *small) {
+    const double max_seconds = fmax(small->seconds_left / PZ_MAX_EXTRA_WORK, PZ_SHORT_WAIT);
+    for (size_t i = 0; i < jobs->count && jobs->items[i].seconds_left <= max_seconds; i++) {
+        const pz_stored_job *large = &jobs->items[i].stored;
+        if (large->id && large != &small->stored && large->job.kind->covers &&
+            large->job.kind->covers(&large->job, &small->stored.job))
+            return large->id;
+    }
+    return 0;
 }
 
 pz_status pz_store_remove_covered_jobs(pz_store *store, pz_error *error) {
-    pz_ids jobs = {0};
-    pz_status status = pz_store_ids(
-        store, "SELECT id FROM job WHERE state = 'pending' AND reach > 0 AND NOT " PZ_JOB_STARTED,
-        PZ_NO_VALUES, &jobs, error);
-    for (size_t i = 0; i < jobs.count && status == PZ_OK; i++)
-        status = remove_if_covered(store, jobs.items[i], error);
-    pz_ids_free(&jobs);
+    pending_jobs jobs = {0};
+    pz_status status;
+    PZ_TRY_OUT(load_jobs_with_reach(store, &jobs, error));
+    for (size_t i = 0; i < jobs.count; i++) {
+        pending_job *job = &jobs.items[i];
+        const int64_t id = job->stored.id, cover = id && !job->started ? find_cover(&jobs, job) : 0;
+        if (!cover)
+            continue;
+        PZ_TRY_OUT(pz_store_execute(
+            store, "UPDATE puzzle_case SET job_id = ? WHERE job_id = ? AND NOT done",
+            PZ_VALUES(PZ_INTEGER(cover), PZ_INTEGER(id)), error));
+        PZ_TRY_OUT(pz_store_execute(store, "DELETE FROM job WHERE id = ?",
+                                    PZ_VALUES(PZ_INTEGER(id)), error));
+        job->stored.id = 0;
+    }
+out:
+    for (size_t i = 0; i < jobs.count; i++)
+        pz_stored_job_free(&jobs.items[i].stored);
+    free(jobs.items);
     return status;
 }

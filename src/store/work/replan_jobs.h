@@ -5,8 +5,8 @@
 #include "store/ids.h"
 #include "store/store.h"
 
-/* A pending job covers those of its kind and subject that have less reach. Each of those that has
- * not started gives it its cases and is deleted, unless it is much cheaper. */
+/* A pending job that has not started gives its cases to one that covers it, and is deleted, unless
+ * it is much cheaper. */
 pz_status pz_store_remove_covered_jobs(pz_store *store, pz_error *error);
 
 /* Plans again the cases that are left, since less work may now do, unless that would waste what a
