@@ -55,7 +55,7 @@ class Plans(Scratch):
     def test_a_failed_job_is_planned_again_when_its_costly_case_leaves(self):
         self.pz("ingest", self.write("both.csv", "m,n,k,want\n16,16,3,count\n16,19,60,count\n"))
         self.pz("crunch", "--memory", "64M", status=4)
-        self.pz("sweep", "knights", "m=16", "n=16", "k=60", "want=count")
+        self.pz("sweep", "knights", "m=16", "n=19", "k=60", "want=count")
         self.assertCountEqual(self.pending(),
                               ["knights m=16 n=19 k=0..60", "knights on any board k=0..3"])
 
@@ -200,7 +200,7 @@ class StartedJobs(Night):
         self.assertEqual((self.pending()[:-1], self.value("SELECT units FROM unit")), (before, 2))
 
     def test_a_job_that_was_stopped_before_it_saved_a_unit_gives_way(self):
-        self.pz("sweep", "knights", "n=19", "k=60", "want=count")
+        self.pz("sweep", "knights", "n=16", "k=60", "want=count")
         child = self.start("crunch", "-j", 1, "--memory", "64G")
         self.until_running(self.pending()[0][1], child)
         child.terminate()
