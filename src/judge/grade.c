@@ -2,6 +2,7 @@
  * the other layouts too, to notice a class that answered a renumbered handout. */
 #include "judge/grade.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -133,14 +134,14 @@ static pz_status judge_file(const pz_grader *grader, const pz_test *test,
 
 /* A file that `earlier` has judged for the same test is not read again. */
 static pz_status try_layout(const pz_grader *grader, const pz_submission *submission,
-                            pz_layout layout, const attempt *earlier, attempt *tried,
-                            pz_error *error) {
+                            const pz_outputs *outputs, pz_layout layout, const attempt *earlier,
+                            attempt *tried, pz_error *error) {
     *tried = (attempt){.tests = grader->tests[layout].items,
                        .matches = pz_xcalloc(grader->count, sizeof *tried->matches),
                        .outcomes = pz_xcalloc(grader->count, sizeof *tried->outcomes)};
-    pz_match_outputs(grader->matchers[layout], submission, tried->matches);
+    pz_match_outputs(grader->matchers[layout], outputs, tried->matches);
     if (!submission->is_one_student)
-        pz_find_two_authors(grader->matchers[layout], tried->matches, tried->authors);
+        pz_find_two_authors(grader->matchers[layout], outputs, tried->matches, tried->authors);
     for (size_t i = 0; i < grader->count; i++) {
         const pz_student_file *file = output_of(tried, i);
         struct outcome *outcome = &tried->outcomes[i];
@@ -166,14 +167,15 @@ static void free_attempt(attempt *tried, size_t count) {
 
 /* The layout under which the most outputs are accepted or, if no file was matched, any are. */
 static pz_status find_better_layout(const pz_grader *grader, const pz_submission *submission,
-                                    const attempt *chosen, pz_layout *better, pz_error *error) {
+                                    const pz_outputs *outputs, const attempt *chosen,
+                                    pz_layout *better, pz_error *error) {
     size_t best_accepted = 0, best_fit = 0;
     pz_status status = PZ_OK;
     for (pz_layout layout = 0; layout < PZ_LAYOUT_OWN && status == PZ_OK; layout++) {
         if (layout == grader->options.layout)
             continue;
         attempt other;
-        status = try_layout(grader, submission, layout, chosen, &other, error);
+        status = try_layout(grader, submission, outputs, layout, chosen, &other, error);
         const bool helps = other.accepted > chosen->accepted ||
                            (chosen->matched == 0 && !chosen->authors[1] && other.matched > 0);
         if (helps && (*better == PZ_LAYOUT_OWN || other.accepted > best_accepted ||
@@ -191,6 +193,7 @@ static void explain_missing(const pz_submission *submission, const attempt *trie
                             pz_layout better_layout, pz_error *reason) {
     const pz_match *match = &tried->matches[test];
     const char *separately = "grade each folder separately, as --class does";
+    assert(match->output || !match->tie);
     if (match->tie)
         pz_error_set(reason, "both %s and %s could be its output; keep one%s%s",
                      match->output->member->path, match->tie->member->path,
@@ -216,15 +219,19 @@ static void explain_missing(const pz_submission *submission, const attempt *trie
 pz_status pz_grade(const pz_grader *grader, const pz_submission *submission, const char *student,
                    pz_table *table, pz_mark *mark, pz_error *error) {
     pz_status status;
+    pz_outputs *outputs = pz_outputs_new(submission);
     attempt chosen;
-    PZ_TRY_OUT(try_layout(grader, submission, grader->options.layout, NULL, &chosen, error));
+    PZ_TRY_OUT(
+        try_layout(grader, submission, outputs, grader->options.layout, NULL, &chosen, error));
     *mark = (pz_mark){chosen.accepted, grader->count, .better_layout = PZ_LAYOUT_OWN};
+    mark->has_unjudged_files = chosen.matched == 0 && submission->count > 0;
     for (size_t i = 0; i < grader->count; i++)
         mark->has_unjudged_files |=
             !output_of(&chosen, i) &&
             (chosen.matches[i].output || chosen.matches[i].ambiguous || *submission->note.message);
     if (mark->accepted < mark->tests)
-        PZ_TRY_OUT(find_better_layout(grader, submission, &chosen, &mark->better_layout, error));
+        PZ_TRY_OUT(
+            find_better_layout(grader, submission, outputs, &chosen, &mark->better_layout, error));
     for (size_t i = 0; table && i < grader->count; i++) {
         const struct outcome *outcome = &chosen.outcomes[i];
         pz_error missing;
@@ -240,5 +247,6 @@ pz_status pz_grade(const pz_grader *grader, const pz_submission *submission, con
     }
 out:
     free_attempt(&chosen, grader->count);
+    pz_outputs_free(outputs);
     return status;
 }

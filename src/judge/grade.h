@@ -24,7 +24,7 @@ const pz_matcher *pz_grader_matcher(const pz_grader *grader);
 typedef struct {
     size_t accepted, tests;
     pz_layout better_layout; /* one that the outputs fit better, or else PZ_LAYOUT_OWN */
-    bool has_unjudged_files; /* a test is missing because of a tie or an archive */
+    bool has_unjudged_files; /* because of a tie or an archive, or since no name matches */
 } pz_mark;
 
 enum { PZ_GRADE_COLUMNS = 4 };

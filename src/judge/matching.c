@@ -100,6 +100,38 @@ static void free_name(parsed_name *name) {
     free(name->stem);
 }
 
+struct pz_outputs {
+    const pz_student_file *files;
+    parsed_name *names; /* all zero for a file that cannot be an output */
+    size_t count;
+};
+
+pz_outputs *pz_outputs_new(const pz_submission *submission) {
+    pz_outputs *outputs = pz_xcalloc(1, sizeof *outputs);
+    *outputs = (pz_outputs){submission->files, pz_xcalloc(submission->count, sizeof(parsed_name)),
+                            submission->count};
+    for (size_t i = 0; i < outputs->count; i++) {
+        const pz_student_file *file = &outputs->files[i];
+        const bool is_text =
+            pz_name_ends_with(file->name, ".txt") && !pz_name_ends_with(file->name, ".in.txt");
+        if (file->role == PZ_ROLE_OTHER || (file->role != PZ_ROLE_ANSWER && !is_text))
+            continue;
+        parsed_name name = parse_name(file->name);
+        if (file->role == PZ_ROLE_ANSWER || !name.has_role_word)
+            outputs->names[i] = name;
+        else
+            free_name(&name);
+    }
+    return outputs;
+}
+
+void pz_outputs_free(pz_outputs *outputs) {
+    for (size_t i = 0; i < outputs->count; i++)
+        free_name(&outputs->names[i]);
+    free(outputs->names);
+    free(outputs);
+}
+
 /* The index. */
 
 /* What two names have in common if they are this close. */
@@ -238,22 +270,13 @@ static void match_file(const pz_matcher *matcher, const pz_student_file *file,
     pz_buffer_free(&buffer);
 }
 
-void pz_match_outputs(const pz_matcher *matcher, const pz_submission *submission,
-                      pz_match *matches) {
+void pz_match_outputs(const pz_matcher *matcher, const pz_outputs *outputs, pz_match *matches) {
     const pz_student_file **ambiguous = pz_xcalloc(matcher->entry_count, sizeof(pz_student_file *));
     for (size_t i = 0; i < matcher->count; i++)
         matches[i] = (pz_match){0};
-    for (size_t i = 0; i < submission->count; i++) {
-        const pz_student_file *file = &submission->files[i];
-        const bool is_text =
-            pz_name_ends_with(file->name, ".txt") && !pz_name_ends_with(file->name, ".in.txt");
-        if (file->role == PZ_ROLE_OTHER || (file->role != PZ_ROLE_ANSWER && !is_text))
-            continue;
-        parsed_name name = parse_name(file->name);
-        if (file->role == PZ_ROLE_ANSWER || !name.has_role_word)
-            match_file(matcher, file, &name, matches, ambiguous);
-        free_name(&name);
-    }
+    for (size_t i = 0; i < outputs->count; i++)
+        if (outputs->names[i].text)
+            match_file(matcher, &outputs->files[i], &outputs->names[i], matches, ambiguous);
     for (size_t entry = 0; entry < matcher->entry_count; entry++) {
         const size_t test = matcher->entries[entry].test;
         if (!ambiguous[entry])
@@ -295,26 +318,25 @@ static bool belongs_to_test(const char *folder, const parsed_name *test) {
 }
 
 /* The folders of an output that its test does not explain, each ended by a slash. */
-static char *find_author(const pz_student_file *output, const parsed_name *test) {
-    parsed_name name = parse_name(output->name);
+static char *find_author(const parsed_name *output, const parsed_name *test) {
     pz_buffer author = {0};
-    for (uint32_t i = 0; i < name.depth; i++)
-        if (!belongs_to_test(name.folders[i], test))
-            pz_buffer_printf(&author, "%s/", name.folders[i]);
-    free_name(&name);
+    for (uint32_t i = 0; i < output->depth; i++)
+        if (!belongs_to_test(output->folders[i], test))
+            pz_buffer_printf(&author, "%s/", output->folders[i]);
     return pz_buffer_detach(&author);
 }
 
 /* A folder and one inside it are taken for one student's, so every author must be a prefix of the
  * longest. */
-bool pz_find_two_authors(const pz_matcher *matcher, const pz_match *matches,
-                         const pz_student_file *found[2]) {
+bool pz_find_two_authors(const pz_matcher *matcher, const pz_outputs *outputs,
+                         const pz_match *matches, const pz_student_file *found[2]) {
     char *longest = NULL;
     found[1] = NULL;
     for (size_t i = 0; i < matcher->count && !found[1]; i++) {
         if (!matches[i].output || matches[i].tie)
             continue;
-        char *author = find_author(matches[i].output, &matcher->names[i]);
+        char *author =
+            find_author(&outputs->names[matches[i].output - outputs->files], &matcher->names[i]);
         if (!longest || strncmp(author, longest, strlen(longest)) == 0) {
             free(longest);
             longest = pz_xstrdup(author);

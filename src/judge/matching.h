@@ -21,13 +21,17 @@ typedef struct pz_matcher pz_matcher;
 pz_matcher *pz_matcher_new(const pz_test *tests, size_t count);
 void pz_matcher_free(pz_matcher *matcher);
 
+/* A submission's names, parsed once for any number of matchers. It borrows the submission. */
+typedef struct pz_outputs pz_outputs;
+pz_outputs *pz_outputs_new(const pz_submission *submission);
+void pz_outputs_free(pz_outputs *outputs);
+
 /* Fills in a match for each test. */
-void pz_match_outputs(const pz_matcher *matcher, const pz_submission *submission,
-                      pz_match *matches);
+void pz_match_outputs(const pz_matcher *matcher, const pz_outputs *outputs, pz_match *matches);
 
 /* Whether some test is in a folder of this name. */
 bool pz_is_test_folder(const pz_matcher *matcher, const char *folder);
 
 /* Finds two outputs in folders that may be different students', such as ann/ and bob/. */
-bool pz_find_two_authors(const pz_matcher *matcher, const pz_match *matches,
-                         const pz_student_file *found[2]);
+bool pz_find_two_authors(const pz_matcher *matcher, const pz_outputs *outputs,
+                         const pz_match *matches, const pz_student_file *found[2]);

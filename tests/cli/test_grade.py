@@ -240,6 +240,7 @@ class WholeClass(Grading):
             self.assertEqual(self.marks(form), [("s2", 2), ("s3", 0), ("s4/", 1), ("s4.zip", 1),
                                                 ("s5", 2), ("s10", 1)], form)
             self.assertRegex(self.said, "1 file in no student's folder, such as .*list.csv")
+            self.assertIn("could not be judged, first those of s3", self.said)
 
     def test_a_student_who_handed_in_nothing_has_a_row(self):
         self.put("class/ann", self.BOTH)
