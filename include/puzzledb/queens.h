@@ -23,7 +23,7 @@ typedef struct {
 /* Finds the lexicographically first solution. */
 PZ_API pz_status pz_queens_first(uint32_t n, pz_queens_solution *first, pz_error *error);
 
-/* Counts the solutions, on the calling thread. Each N takes about seven times as long as the one
+/* Counts the solutions, on the calling thread. Each N takes about six times as long as the one
  * before. Fails with PZ_FAILED if memory runs out. */
 PZ_API pz_status pz_queens_count(uint32_t n, pz_queens_counts *counts, pz_error *error);
 

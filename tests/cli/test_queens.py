@@ -47,6 +47,16 @@ class Answers(Scratch):
                          list(zip(SOLUTIONS, DISTINCT)))
         self.pz("verify")
 
+    def test_a_count_past_the_reference_is_checked_by_a_sample(self):
+        self.pz("sweep", "queens", "n=16")
+        self.pz("crunch")
+        done = self.pz("verify", "queens", "n=16", "--recompute")
+        self.assertRegex(done.out,
+                         r"passed: queens n=16: .*a sample of its run: \d+ terms against the plain")
+
+    def test_counts_are_planned_up_to_30(self):
+        self.assertIn("years", self.pz("sweep", "queens", "n=29..30", "--dry-run").err)
+
     def test_rows_are_those_of_the_view(self):
         self.pz("sweep", "queens", "n=2,8")
         self.pz("sweep", "queens", "n=9", "want=first")
@@ -94,9 +104,9 @@ class Inputs(Scratch):
 
     def test_bad_files_are_refused_with_the_place_and_the_cause(self):
         for text, said in (("-4\n", "1.in:1:1: N is negative (-4)"),
-                           ("29\n", "1.in:1:1: queens n=29 is past the limit of n=28"),
-                           ("4294967300\n", "1.in:1:1: N is 4294967300, past the limit of 28"),
-                           ("9" * 30, "past the limit of 28"),
+                           ("31\n", "1.in:1:1: queens n=31 is past the limit of n=30"),
+                           ("4294967300\n", "1.in:1:1: N is 4294967300, past the limit of 30"),
+                           ("9" * 30, "past the limit of 30"),
                            ("\n 8.5\n", "1.in:2:2: found '8.5'; expected one whole number"),
                            ("eight\n", "1.in:1:1: found 'eight'"),
                            ("8 9\n", "1.in:1:1: found '8 9'"),
@@ -106,7 +116,7 @@ class Inputs(Scratch):
                 self.refused("ingest", "1.in", "--puzzle", "queens", saying=said)
 
     def test_bad_selectors_are_refused_whole(self):
-        for words, said in (("n=4..29", "'queens n=29 want=first'"),
+        for words, said in (("n=4..31", "'queens n=31 want=first'"),
                             ("n=4,33 want=first", "up to n=32"),
                             ("n=4294967300", "n=4294967300 is past the limit"),
                             ("want=first", "needs a size"),

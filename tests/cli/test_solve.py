@@ -70,7 +70,7 @@ class Formats(Scratch):
         self.assertEqual(len(self.pz("solve", "queens", "n=27", "want=first").out.split()), 27)
 
     def test_limits_are_those_of_the_format(self):
-        self.refused("solve", "queens", "n=29", "want=first", "--format", "count", saying="limit")
+        self.refused("solve", "queens", "n=31", "want=first", "--format", "count", saying="limit")
         self.refused("solve", "knights", "n=100000", "k=10", saying="--format count")
         self.assertEqual(self.pz("solve", "knights", "n=1000", "k=1", "--format", "count").out,
                          "1000000\n")

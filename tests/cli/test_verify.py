@@ -88,7 +88,7 @@ class Verify(WithResults):
         self.pz("sweep", "queens", "n=15")
         self.pz("crunch")
         self.assertRegex(self.pz("verify", "--recompute", "--for", "0.5s").err,
-                         r"Solved [1-9]\d* again.*\nLeft \d+ beyond")
+                         r"Solved [1-9]\d* again.*\n(Left \d+ beyond|Checked .*n=15: a sample)")
 
     def test_a_wrong_first_solution_does_not_come_back_after_a_drop(self):
         self.pz("drop", "queens", "n=6", "--results")

@@ -1,10 +1,9 @@
 /* Checking a given queens answer, and verifying that a pair of counts is consistent. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "puzzles/queens/count_total.h"
 #include "puzzles/queens/queens.h"
-#include "puzzles/scan.h"
 
 /* Up to here the symmetric solutions are counted again in a moment. */
 enum { MAX_N_TO_RECOUNT = 20 };
@@ -29,19 +28,20 @@ static pz_status check_first(uint32_t n, const char *text, const char *truth, pz
                    row + 1, given.columns[row] + 1, truth, first.columns[row] + 1);
 }
 
-/* False unless the text is a count that a board within the limits could have. */
-static bool read_count(const char *text, uint64_t *count) {
-    pz_scan_number(text, count);
-    return pz_is_number(text) && *count <= INT64_MAX / 2;
-}
-
 /* The usual ways to get a count wrong. */
 static const char *likely_mistake(const char *text, const pz_result *truth) {
-    const int64_t given = strtoll(text, NULL, 10), right = strtoll(truth->solutions, NULL, 10);
+    const bool negative = *text == '-';
+    pz_queens_wide given, right;
+    if (!pz_queens_count_from_text(text + negative, &given) ||
+        !pz_queens_count_from_text(truth->solutions, &right))
+        return "";
+    given = negative ? -given : given;
     if (truth->distinct && strcmp(text, truth->distinct) == 0)
         return "; that is the number up to symmetry, but rotations and reflections count apart";
     if (right > 0 && given == right / 2)
         return "; that is half of them, as if the mirror images were left out";
+    if (right > INT64_MAX && (uint64_t)given == (uint64_t)right)
+        return "; that is what a 64-bit counter would overflow to";
     if (right > INT32_MAX && (uint32_t)given == (uint32_t)right)
         return "; that is what a 32-bit counter would overflow to";
     return "";
@@ -63,7 +63,7 @@ pz_status pz_queens_check(const pz_case *key, const pz_given_answer *given_answe
 
 /* A solution has 8 images, or 4 if it is symmetric under a half turn, or 2 under a quarter turn.
  * From n = 6 the last kind come in pairs: any one ring of four queens can be mirrored by itself. */
-static bool symmetry_classes_consistent(uint32_t n, pz_queens_counts counts) {
+static bool symmetry_classes_consistent(uint32_t n, pz_queens_wide_counts counts) {
     if (n < 2)
         return counts.solutions == 1 && counts.distinct == 1;
     return (counts.solutions > 0) == pz_queens_solvable(n) &&
@@ -71,9 +71,9 @@ static bool symmetry_classes_consistent(uint32_t n, pz_queens_counts counts) {
            counts.distinct >= (counts.solutions + 7) / 8;
 }
 
-static bool burnside_holds(uint32_t n, pz_queens_counts counts) {
+static bool burnside_holds(uint32_t n, pz_queens_wide_counts counts) {
     pz_queens_sums sums = {.solutions = counts.solutions};
-    pz_queens_counts implied;
+    pz_queens_wide_counts implied;
     pz_queens_count_symmetric(n, 0, 1, &sums);
     return pz_queens_counts_of(n, &sums, &implied) && implied.distinct == counts.distinct;
 }
@@ -84,9 +84,9 @@ pz_status pz_queens_check_counts(const pz_case *key, const pz_result *result, pz
         return PZ_OK;
     if (!result->solutions || !result->distinct)
         return PZ_FAIL(error, PZ_DISAGREES, "one of the two counts is missing");
-    pz_queens_counts counts;
-    if (!read_count(result->solutions, &counts.solutions) ||
-        !read_count(result->distinct, &counts.distinct) ||
+    pz_queens_wide_counts counts;
+    if (!pz_queens_count_from_text(result->solutions, &counts.solutions) ||
+        !pz_queens_count_from_text(result->distinct, &counts.distinct) ||
         !symmetry_classes_consistent(n, counts) ||
         (n <= MAX_N_TO_RECOUNT && !burnside_holds(n, counts)))
         return PZ_FAIL(error, PZ_DISAGREES,

@@ -10,12 +10,12 @@ pz_status pz_queens_validate_size(uint64_t n, uint32_t wants, pz_error *error) {
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "queens n=%" PRIu64 " is past the limit: counts go up to n=%d, and first "
                        "solutions (want=first) up to n=%d",
-                       n, PZ_QUEENS_MOST_FOR_COUNT, PZ_QUEENS_MOST_FOR_FIRST);
-    if (n > PZ_QUEENS_MOST_FOR_COUNT && (wants & PZ_WANT_COUNT))
+                       n, PZ_QUEENS_MAX_COUNT_N, PZ_QUEENS_MOST_FOR_FIRST);
+    if (n > PZ_QUEENS_MAX_COUNT_N && (wants & PZ_WANT_COUNT))
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "queens n=%" PRIu64 " is past the limit of n=%d for counts; for the first "
                        "solution alone, ask for 'queens n=%" PRIu64 " want=first'",
-                       n, PZ_QUEENS_MOST_FOR_COUNT, n);
+                       n, PZ_QUEENS_MAX_COUNT_N, n);
     return PZ_OK;
 }
 
@@ -48,14 +48,14 @@ static pz_status read_size(pz_lines *lines, const pz_line *line, uint64_t *n, pz
     const size_t column = pz_column_of(line->text, number);
     if (pz_is_negative(number))
         return PZ_FAIL_AT(lines, column, error, "N is negative (%s); expected 0 to %d",
-                          pz_quote(number, "").text, PZ_QUEENS_MOST_FOR_COUNT);
+                          pz_quote(number, "").text, PZ_QUEENS_MAX_COUNT_N);
     if (end == digits || *end)
         return PZ_FAIL_AT(lines, column, error,
                           "found '%s'; expected one whole number, the board's size N",
                           pz_quote(number, "").text);
     if (*n > PZ_QUEENS_MOST_FOR_FIRST)
         return PZ_FAIL_AT(lines, column, error, "N is %s, past the limit of %d for queens",
-                          pz_quote(digits, "").text, PZ_QUEENS_MOST_FOR_COUNT);
+                          pz_quote(digits, "").text, PZ_QUEENS_MAX_COUNT_N);
     if (pz_queens_validate_size(*n, PZ_QUEENS_DEFAULT_WANTS, error) != PZ_OK)
         return PZ_FAIL_AT(lines, column, error, "%s", error->message);
     if (line->number > 1)

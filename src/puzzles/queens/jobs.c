@@ -1,13 +1,14 @@
 /* The two kinds of queens job. The subject of both is n, in one byte.
  *
- * A first solution is one unit, whose result is the judge's line with its line end. A count is the
- * units of core/queens, and its results are the three numbers of a tally, as varints. */
+ * A first solution is one unit, whose result is the judge's line with its line end. A count has the
+ * units of solvers/queens, and count_total.h describes their results. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "puzzles/queens/count_total.h"
 #include "puzzles/queens/queens.h"
 
 /* Plain backtracking takes minutes beyond this. */
@@ -17,7 +18,7 @@ static const pz_job_kind first_kind, count_kind;
 
 static pz_status size_of(const pz_job *job, uint32_t *n, pz_error *error) {
     const uint32_t max =
-        job->kind == &first_kind ? PZ_QUEENS_MOST_FOR_FIRST : PZ_QUEENS_MOST_FOR_COUNT;
+        job->kind == &first_kind ? PZ_QUEENS_MOST_FOR_FIRST : PZ_QUEENS_MAX_COUNT_N;
     if (job->subject.size != 1 || job->subject.data[0] > max)
         return PZ_FAIL(error, PZ_FAILED, "the subject of a queens job is damaged");
     *n = job->subject.data[0];
@@ -40,7 +41,7 @@ static pz_status shape_first(const pz_job *job, pz_isa isa, pz_job_shape *shape,
     (void)isa;
     uint32_t n;
     PZ_TRY(size_of(job, &n, error));
-    /* The search is erratic, but an even board's is longer than its odd neighbours'. */
+    /* The time is irregular, but an even board takes longer than the odd ones beside it. */
     *shape = (pz_job_shape){.units = 1, .seconds = 1e-6 + (n % 2 ? 2e-10 : 7e-10) * pow(1.95, n)};
     return PZ_OK;
 }
@@ -72,25 +73,6 @@ static pz_status finish_first(uint32_t n, pz_bytes total, pz_result *result, pz_
     return PZ_OK;
 }
 
-static void put_done_ranges(pz_buffer *bytes, const pz_queens_sums *sums) {
-    bytes->size = 0;
-    pz_buffer_put_varint(bytes, sums->solutions);
-    pz_buffer_put_varint(bytes, sums->half_turn);
-    pz_buffer_put_varint(bytes, sums->quarter_turn);
-}
-
-static bool take_and_add(pz_bytes *bytes, uint64_t *sum) {
-    uint64_t value;
-    return pz_bytes_take_varint(bytes, &value) && !__builtin_add_overflow(*sum, value, sum);
-}
-
-static pz_status add_done_ranges(pz_bytes bytes, pz_queens_sums *sum, pz_error *error) {
-    const bool whole = take_and_add(&bytes, &sum->solutions) &&
-                       take_and_add(&bytes, &sum->half_turn) &&
-                       take_and_add(&bytes, &sum->quarter_turn) && bytes.size == 0;
-    return whole ? PZ_OK : damaged_result(error);
-}
-
 static pz_status shape_count(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
     uint32_t n;
     PZ_TRY(size_of(job, &n, error));
@@ -104,36 +86,43 @@ static pz_status run_count(const pz_job *job, const void *tables, pz_isa isa, pz
                            pz_error *error) {
     (void)tables;
     uint32_t n;
-    pz_queens_sums sums;
     PZ_TRY(size_of(job, &n, error));
-    PZ_TRY(pz_queens_count_unit(n, unit->number, isa, unit->stop, &sums, error));
-    put_done_ranges(&unit->result, &sums);
+    pz_queens_total total = {.units = 1, .sample_count = pz_queens_is_sampled(n, unit->number)};
+    pz_queens_term term;
+    PZ_TRY(pz_queens_count_unit(n, unit->number, isa, unit->stop, &total.sums, &term, error));
+    total.samples[0] = (pz_queens_sample){unit->number, total.sums.solutions, term};
+    pz_queens_total_write(&total, &unit->result);
     return PZ_OK;
 }
 
 static pz_status fold_count(const pz_job *job, pz_buffer *total, pz_bytes next, pz_error *error) {
     (void)job;
-    pz_queens_sums sum = {0};
-    PZ_TRY(add_done_ranges(pz_buffer_bytes(total), &sum, error));
-    PZ_TRY(add_done_ranges(next, &sum, error));
-    put_done_ranges(total, &sum);
+    pz_queens_total sum = {0};
+    PZ_TRY(pz_queens_total_add(&sum, pz_buffer_bytes(total), error));
+    PZ_TRY(pz_queens_total_add(&sum, next, error));
+    pz_queens_total_write(&sum, total);
     return PZ_OK;
 }
 
-static void keep_counts(pz_result *result, pz_queens_counts counts) {
+static void set_counts(pz_result *result, pz_queens_wide solutions, pz_queens_wide distinct) {
     if (!result->solutions)
-        result->solutions = pz_xasprintf("%" PRIu64, counts.solutions);
+        result->solutions = pz_queens_count_to_text(solutions);
     if (!result->distinct)
-        result->distinct = pz_xasprintf("%" PRIu64, counts.distinct);
+        result->distinct = pz_queens_count_to_text(distinct);
 }
 
-static pz_status finish_count(uint32_t n, pz_bytes total, pz_result *result, pz_error *error) {
-    pz_queens_sums sum = {0};
-    pz_queens_counts counts;
-    PZ_TRY(add_done_ranges(total, &sum, error));
-    if (!pz_queens_counts_of(n, &sum, &counts))
-        return damaged_result(error);
-    keep_counts(result, counts);
+static pz_status finish_count(uint32_t n, pz_bytes bytes, pz_result *result, pz_error *error) {
+    pz_queens_total total = {0};
+    PZ_TRY(pz_queens_total_add(&total, bytes, error));
+    if (total.units > 0 && total.units != pz_queens_units(n))
+        return PZ_FAIL(error, PZ_DISAGREES,
+                       "the total of a queens job is damaged: it has %" PRIu64 " units of %" PRIu64,
+                       total.units, pz_queens_units(n));
+    pz_queens_wide_counts counts;
+    if (!pz_queens_counts_of(n, &total.sums, &counts))
+        return PZ_FAIL(error, PZ_DISAGREES,
+                       "the total of a queens job is damaged: the board's symmetries rule it out");
+    set_counts(result, counts.solutions, counts.distinct);
     return PZ_OK;
 }
 
@@ -147,7 +136,8 @@ static const pz_job_kind first_kind = {
 
 static const pz_job_kind count_kind = {
     .name = "queens-count",
-    .version = 1,
+    .version = 2,
+    .oldest_total_version = 1,
     .keeps_total = true,
     .describe = describe,
     .shape = shape_count,
@@ -213,7 +203,7 @@ pz_status pz_queens_reference(const pz_case *key, uint32_t wants, const pz_stop 
     if ((wants & PZ_WANT_COUNT) && n <= MAX_N_FOR_REFERENCE_COUNT) {
         pz_queens_counts counts;
         PZ_TRY(pz_queens_reference_count(n, stop, &counts, error));
-        keep_counts(result, counts);
+        set_counts(result, counts.solutions, counts.distinct);
     }
     return PZ_OK;
 }

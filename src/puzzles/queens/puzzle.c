@@ -60,6 +60,7 @@ const pz_puzzle pz_queens_puzzle = {
     .plan = pz_queens_plan,
     .finish = pz_queens_finish,
     .reference = pz_queens_reference,
+    .recheck = pz_queens_recheck,
     .read_answer = pz_queens_read_answer,
     .check = pz_queens_check,
     .check_counts = pz_queens_check_counts,

@@ -24,6 +24,9 @@ pz_status pz_queens_finish(const pz_job *job, pz_bytes total, pz_record *const *
 pz_status pz_queens_reference(const pz_case *key, uint32_t wants, const pz_stop *stop,
                               pz_result *result, pz_error *error);
 
+/* count_recheck.c */
+pz_status pz_queens_recheck(const pz_recheck_request *request, pz_check *checks, pz_error *error);
+
 /* check.c */
 pz_status pz_queens_check(const pz_case *key, const pz_given_answer *given_answer,
                           const pz_result *truth, pz_error *error);

@@ -21,15 +21,10 @@ pz_status pz_queens_count(uint32_t n, pz_queens_counts *counts, pz_error *error)
                        PZ_QUEENS_MOST_FOR_COUNT);
     pz_isa isa;
     PZ_TRY(pz_isa_choose(&isa, error));
-    pz_queens_sums total = {0};
-    for (uint64_t unit = 0, units = pz_queens_units(n); unit < units; unit++) {
-        pz_queens_sums sums;
-        PZ_TRY(pz_queens_count_unit(n, unit, isa, NULL, &sums, error));
-        total.solutions += sums.solutions;
-        total.half_turn += sums.half_turn;
-        total.quarter_turn += sums.quarter_turn;
-    }
-    if (!pz_queens_counts_of(n, &total, counts))
-        return PZ_FAIL(error, PZ_FAILED, "the count for n=%" PRIu32 " fails its own check", n);
+    pz_queens_wide_counts wide;
+    PZ_TRY(pz_queens_count_all(n, isa, NULL, &wide, error));
+    if (wide.solutions > UINT64_MAX)
+        return PZ_FAIL(error, PZ_FAILED, "the count for n=%" PRIu32 " exceeds 64 bits", n);
+    *counts = (pz_queens_counts){(uint64_t)wide.solutions, (uint64_t)wide.distinct};
     return PZ_OK;
 }

@@ -1,52 +1,83 @@
-/* The inner loops of the count. They are written once, in kernel_loops.h, and compiled for each
- * instruction set on top of that set's few primitives. Every kernel gives the same counts. */
+/* The inner loops of the count. They are written once, in kernel_template.h and the files that it
+ * includes, and compiled for each instruction set on top of that set's primitives. Every kernel
+ * gives the same results.
+ *
+ * A placement is a 64-bit word. Its low bits say which diagonals it uses, and the bits above them,
+ * its tag, hold the index of its column set. */
 #pragma once
 
+#include <stddef.h>
+#include <stdint.h>
+
 #include "base/isa.h"
-#include "base/stop.h"
-#include "solvers/queens/words.h"
 
-enum { PZ_QUEENS_SAMPLE = 128 };
+enum {
+    PZ_QUEENS_SLACK = 8,        /* words past the end of a list that may be read or overwritten */
+    PZ_QUEENS_MAX_SETS = 2048,  /* rows or columns of a table */
+    PZ_QUEENS_MAX_STRIP = 512,  /* columns of a table that one call fills */
+    PZ_QUEENS_TABLE_ALIGN = 32, /* a table is padded with zeros to multiples of this, both ways */
+    PZ_QUEENS_MAX_LOOKUPS = 3,
+    PZ_QUEENS_MAX_PAIRS = PZ_QUEENS_MAX_LOOKUPS * 15 * 14,
+    PZ_QUEENS_PAIR_SCALE = 16,
+    PZ_QUEENS_NO_DIAGONAL = 64,
+    PZ_QUEENS_SATURATED = UINT16_MAX, /* a table entry stops here instead of wrapping around */
+};
 
-/* Placements to hold against a block: first those whose matches count twice, then the others. */
+/* The diagonals of up to two queens, as bit numbers or PZ_QUEENS_NO_DIAGONAL. */
 typedef struct {
-    const uint64_t *at;
-    size_t twice, once;
-} pz_queens_probes;
+    uint8_t diagonals[4];
+} pz_queens_pair;
 
-/* The functions that write a list return its length. */
+/* The queens of a placement that are not in its prefix, two at a time. */
 typedef struct {
-    size_t block_size;
+    uint16_t pairs[PZ_QUEENS_MAX_LOOKUPS]; /* indices, times PZ_QUEENS_PAIR_SCALE */
+    uint16_t row;                          /* of the table: the index of its column set */
+} pz_queens_probe;
 
-    /* Writes word | added for each word that shares no bit with `added`. */
-    size_t (*extend)(pz_word_span words, uint64_t added, uint64_t *out);
+/* Consecutive probes that have the same row. */
+typedef struct {
+    uint16_t row, length;
+} pz_queens_run;
 
-    /* Extends the longer list by each word of the shorter. */
-    size_t (*combine)(pz_word_span a, pz_word_span b, uint64_t *out);
+/* All the probes that have one prefix. */
+typedef struct {
+    const pz_queens_pair *pairs;
+    const pz_queens_probe *probes;
+    const pz_queens_run *runs; /* only for the dense method */
+    size_t pair_count, probe_count, run_count;
+    uint32_t lookups; /* pairs in each probe, at least 1 */
+} pz_queens_batch;
 
-    /* Writes the words that lack `bit`, in their order. */
-    size_t (*sift)(pz_word_span words, uint64_t bit, uint64_t *out);
+/* Some columns of a table, and their placements that fit a prefix, in the order of their tags. */
+typedef struct {
+    const uint64_t *words;
+    size_t count;
+    uint32_t tag_shift, columns;
+    uint16_t *entries; /* the first of these columns in the first row */
+    size_t stride;
+} pz_queens_strip;
 
-    /* Writes all the words, those with `bit` first, and returns how many those are. Unlike the
-     * others, it spoils nothing past the end. */
-    size_t (*partition)(pz_word_span words, uint64_t bit, uint64_t *out);
+/* Adds 1 to the entry of each probe and word that share no diagonal. */
+typedef void pz_queens_match(const pz_queens_batch *batch, const pz_queens_strip *strip,
+                             void *scratch);
 
-    /* How often each bit is set in PZ_QUEENS_SAMPLE of the words, evenly spread. */
-    void (*sample)(pz_word_span words, uint8_t frequency[64]);
+typedef struct {
+    /* Writes word | added for each word that shares no bit with `avoided`, in order, and returns
+     * how many there are. */
+    size_t (*filter)(const uint64_t *words, size_t count, uint64_t avoided, uint64_t added,
+                     uint64_t *out);
 
-    /* The weighted number of pairs of a probe and a word of the block that share no bit. The block
-     * has at most block_size words, and all words fit in `bits` bits, at most 56. */
-    uint64_t (*match)(pz_word_span block, pz_queens_probes probes, uint32_t bits);
+    /* The two methods give the same result. Dense is faster where many pairs fit. */
+    pz_queens_match *match_dense, *match_sparse;
+    size_t (*scratch_size)(size_t rows, size_t columns);
+
+    /* Sets sums[i] to the sum over j of left[i][j] * right[j][i], for tables of these padded
+     * sizes. Returns false if an entry is saturated. */
+    bool (*dot)(const uint16_t *left, const uint16_t *right, size_t rows, size_t columns,
+                uint64_t *sums);
 } pz_queens_kernel;
 
 extern const pz_queens_kernel pz_queens_scalar, pz_queens_neon, pz_queens_avx2, pz_queens_avx512;
 
-/* `isa` is one that pz_isa_supported allows. */
+/* `isa` must be one that pz_isa_supported allows. */
 const pz_queens_kernel *pz_queens_kernel_for(pz_isa isa);
-
-/* What one thread counts with. The lists start as {0}, and any function may spoil them. */
-typedef struct {
-    const pz_queens_kernel *kernel;
-    const pz_stop *stop;
-    pz_words scratch[2];
-} pz_queens_tools;

@@ -1,18 +1,18 @@
-/* The kernel for AVX2. */
+/* The primitives for AVX2. kernel_template.h describes them. */
 #include <immintrin.h>
 #include <stdint.h>
 
 #define KERNEL pz_queens_avx2
-enum { LANES = 4 };
-typedef uint64_t vector __attribute__((vector_size(8 * LANES)));
+enum { VECTOR_BYTES = 32 };
+typedef uint64_t vector __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint32_t match_word;
 
-static inline uint32_t disjoint(vector a, vector b) {
+static inline uint32_t disjoint_lanes(vector a, vector b) {
     return (uint32_t)_mm256_movemask_pd((__m256d)((a & b) == 0));
 }
 
-/* The chosen lanes, then the others. The permutation moves 32-bit halves. */
-static inline __m256i chosen_first(vector words, uint32_t chosen) {
-    enum { A = 0, B = 2, C = 4, D = 6 };
+static inline uint64_t *compress_store(uint64_t *out, vector words, uint32_t chosen) {
+    enum { A = 0, B = 2, C = 4, D = 6 }; /* the permutation moves 32-bit halves */
 #define ORDER(a, b, c, d)                                                                          \
     { a, (a) + 1, b, (b) + 1, c, (c) + 1, d, (d) + 1 }
     static const _Alignas(32) int32_t orders[16][8] = {
@@ -22,27 +22,45 @@ static inline __m256i chosen_first(vector words, uint32_t chosen) {
         ORDER(C, D, A, B), ORDER(A, C, D, B), ORDER(B, C, D, A), ORDER(A, B, C, D),
     };
     const __m256i order = _mm256_load_si256((const __m256i *)orders[chosen]);
-    return _mm256_permutevar8x32_epi32((__m256i)words, order);
-}
-
-static inline uint64_t *store_lanes(uint64_t *out, vector words, uint32_t chosen) {
-    _mm256_storeu_si256((__m256i *)out, chosen_first(words, chosen));
+    _mm256_storeu_si256((__m256i *)out, _mm256_permutevar8x32_epi32((__m256i)words, order));
     return out + _mm_popcnt_u64(chosen);
 }
 
-static inline size_t split_lanes(uint64_t *front, uint64_t *back, vector words, uint32_t chosen) {
-    const __m256i ordered = chosen_first(words, chosen);
-    _mm256_storeu_si256((__m256i *)front, ordered);
-    _mm256_storeu_si256((__m256i *)(back - LANES), ordered);
-    return (size_t)_mm_popcnt_u64(chosen);
+static inline vector load_blocks(const void *const *blocks) {
+    const __m256i low = _mm256_castsi128_si256(_mm_loadu_si128(blocks[0]));
+    return (vector)_mm256_inserti128_si256(low, _mm_loadu_si128(blocks[1]), 1);
 }
 
-static inline vector count_bits(vector bits) {
+static inline void interleave_8(vector a, vector b, vector *out) {
+    out[0] = (vector)_mm256_unpacklo_epi8((__m256i)a, (__m256i)b);
+    out[1] = (vector)_mm256_unpackhi_epi8((__m256i)a, (__m256i)b);
+}
+
+static inline void interleave_16(vector a, vector b, vector *out) {
+    out[0] = (vector)_mm256_unpacklo_epi16((__m256i)a, (__m256i)b);
+    out[1] = (vector)_mm256_unpackhi_epi16((__m256i)a, (__m256i)b);
+}
+
+static inline vector add_saturated_16(vector a, vector b) {
+    return (vector)_mm256_adds_epu16((__m256i)a, (__m256i)b);
+}
+
+static inline vector popcount_8(vector bits) {
     const __m256i in_nibble =
         _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
     const __m256i low = _mm256_shuffle_epi8(in_nibble, (__m256i)(bits & 0x0f0f0f0f0f0f0f0f));
     const __m256i high = _mm256_shuffle_epi8(in_nibble, (__m256i)(bits >> 4 & 0x0f0f0f0f0f0f0f0f));
-    return (vector)_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256());
+    return (vector)_mm256_add_epi8(low, high);
 }
 
-#include "solvers/queens/kernel_loops.h"
+/* Packing with signed saturation keeps a nonzero word nonzero. */
+static inline uint32_t nonzero_words(const vector *four) {
+    const __m256i bytes =
+        _mm256_packs_epi16(_mm256_packs_epi32((__m256i)four[0], (__m256i)four[1]),
+                           _mm256_packs_epi32((__m256i)four[2], (__m256i)four[3]));
+    const __m256i ordered =
+        _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(ordered, _mm256_setzero_si256()));
+}
+
+#include "solvers/queens/kernel_template.h"

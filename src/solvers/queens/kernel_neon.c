@@ -1,17 +1,38 @@
-/* The kernel for NEON. */
+/* The primitives for NEON. kernel_template.h describes them. */
 #include <arm_neon.h>
 
-#include "solvers/queens/kernel_pairs.h"
+#include "solvers/queens/kernel_128.h"
 
 #define KERNEL pz_queens_neon
 
-static inline uint32_t disjoint(vector a, vector b) {
-    const uint64x2_t lane_bits = {1, 2};
-    return (uint32_t)vaddvq_u64(vbicq_u64(lane_bits, vtstq_u64((uint64x2_t)a, (uint64x2_t)b)));
+static inline void interleave_8(vector a, vector b, vector *out) {
+    out[0] = (vector)vzip1q_u8((uint8x16_t)a, (uint8x16_t)b);
+    out[1] = (vector)vzip2q_u8((uint8x16_t)a, (uint8x16_t)b);
 }
 
-static inline vector count_bits(vector bits) {
-    return (vector)vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8((uint8x16_t)bits))));
+static inline void interleave_16(vector a, vector b, vector *out) {
+    out[0] = (vector)vzip1q_u16((uint16x8_t)a, (uint16x8_t)b);
+    out[1] = (vector)vzip2q_u16((uint16x8_t)a, (uint16x8_t)b);
 }
 
-#include "solvers/queens/kernel_loops.h"
+static inline vector add_saturated_16(vector a, vector b) {
+    return (vector)vqaddq_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+static inline vector popcount_8(vector bits) {
+    return (vector)vcntq_u8((uint8x16_t)bits);
+}
+
+/* Bit i of byte i is set if word i of the two vectors is not zero, with i modulo 8 for the bit. */
+static inline uint8x16_t nonzero_bits(vector a, vector b) {
+    const uint8x16_t bytes = vpmaxq_u8((uint8x16_t)a, (uint8x16_t)b);
+    return vandq_u8(vtstq_u8(bytes, bytes), (uint8x16_t)vdupq_n_u64(0x8040201008040201));
+}
+
+static inline uint32_t nonzero_words(const vector *four) {
+    uint8x16_t sums = vpaddq_u8(nonzero_bits(four[0], four[1]), nonzero_bits(four[2], four[3]));
+    sums = vpaddq_u8(sums, sums);
+    return vgetq_lane_u32((uint32x4_t)vpaddq_u8(sums, sums), 0);
+}
+
+#include "solvers/queens/kernel_template.h"

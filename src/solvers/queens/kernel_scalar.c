@@ -1,19 +1,48 @@
-/* The kernel for any processor, on the compiler's generic vectors. */
-#include "solvers/queens/kernel_pairs.h"
+/* The primitives for any processor. kernel_template.h describes them. */
+#include "solvers/queens/kernel_128.h"
 
 #define KERNEL pz_queens_scalar
+typedef uint8_t bytes __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint16_t shorts __attribute__((vector_size(VECTOR_BYTES)));
 
-static inline uint32_t disjoint(vector a, vector b) {
-    return (uint32_t)((a[0] & b[0]) == 0) | (uint32_t)((a[1] & b[1]) == 0) << 1;
+#ifdef __clang__
+#define SHUFFLE(type, a, b, ...) (vector) __builtin_shufflevector((type)(a), (type)(b), __VA_ARGS__)
+#else
+#define SHUFFLE(type, a, b, ...)                                                                   \
+    (vector) __builtin_shuffle((type)(a), (type)(b), (type){__VA_ARGS__})
+#endif
+
+static inline void interleave_8(vector a, vector b, vector *out) {
+    out[0] = SHUFFLE(bytes, a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    out[1] = SHUFFLE(bytes, a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
 }
 
-static inline vector count_bits(vector bits) {
+static inline void interleave_16(vector a, vector b, vector *out) {
+    out[0] = SHUFFLE(shorts, a, b, 0, 8, 1, 9, 2, 10, 3, 11);
+    out[1] = SHUFFLE(shorts, a, b, 4, 12, 5, 13, 6, 14, 7, 15);
+}
+
+static inline vector add_saturated_16(vector a, vector b) {
+    const shorts sum = (shorts)a + (shorts)b;
+    return (vector)sum | (vector)(sum < (shorts)a);
+}
+
+static inline vector popcount_8(vector bits) {
     bits -= bits >> 1 & 0x5555555555555555;
     bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-    bits = (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f;
-    bits += bits >> 8;
-    bits += bits >> 16;
-    return (bits + (bits >> 32)) & 0xff;
+    return (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f;
 }
 
-#include "solvers/queens/kernel_loops.h"
+/* A mask of the zero words of two vectors. The multiplication adds up four 16-bit fields. */
+static inline uint32_t zero_words(vector a, vector b) {
+    const shorts bits = {1, 2, 4, 8, 16, 32, 64, 128};
+    const vector zero =
+        (vector)(((shorts)((shorts)a == 0) & bits) | ((shorts)((shorts)b == 0) & bits << 8));
+    return (uint32_t)((zero[0] | zero[1]) * 0x0001000100010001 >> 48);
+}
+
+static inline uint32_t nonzero_words(const vector *four) {
+    return ~(zero_words(four[0], four[1]) | zero_words(four[2], four[3]) << 16);
+}
+
+#include "solvers/queens/kernel_template.h"

@@ -1,4 +1,6 @@
-/* The plain solvers: try every column of every row, and visit each solution in order. */
+/* The reference solvers: plain backtracking that tries every column of every row. They share no
+ * code with the fast solvers, which the tests and `verify` compare with them. */
+#include <assert.h>
 #include <string.h>
 
 #include "solvers/queens/queens.h"
@@ -7,14 +9,14 @@ enum { MAX = PZ_QUEENS_MOST_FOR_FIRST };
 
 typedef struct {
     uint32_t n;
-    uint64_t enough; /* solutions after which to end */
+    uint64_t limit; /* the search ends after this many solutions */
     const pz_stop *stop;
     uint8_t columns[MAX];
     bool column_taken[MAX], sum_taken[2 * MAX], difference_taken[2 * MAX];
     pz_queens_counts counts;
 } search;
 
-/* Whether none of the board's eight symmetries makes an earlier solution of this one. */
+/* Whether none of the board's eight symmetries maps this solution to an earlier one. */
 static bool first_of_its_class(const uint8_t *columns, uint32_t n) {
     for (uint32_t symmetry = 1; symmetry < 8; symmetry++) {
         uint8_t image[MAX] = {0};
@@ -43,14 +45,14 @@ static void fill(search *s, uint32_t row) {
         s->column_taken[column] = s->sum_taken[sum] = s->difference_taken[difference] = true;
         fill(s, row + 1);
         s->column_taken[column] = s->sum_taken[sum] = s->difference_taken[difference] = false;
-        if (s->counts.solutions == s->enough || pz_stop_raised(s->stop))
+        if (s->counts.solutions == s->limit || pz_stop_raised(s->stop))
             return;
     }
 }
 
 pz_status pz_queens_reference_first(uint32_t n, const pz_stop *stop, pz_queens_solution *first,
                                     pz_error *error) {
-    search s = {.n = n, .enough = 1, .stop = stop};
+    search s = {.n = n, .limit = 1, .stop = stop};
     fill(&s, 0);
     *first = (pz_queens_solution){.exists = s.counts.solutions > 0};
     if (first->exists)
@@ -60,8 +62,37 @@ pz_status pz_queens_reference_first(uint32_t n, const pz_stop *stop, pz_queens_s
 
 pz_status pz_queens_reference_count(uint32_t n, const pz_stop *stop, pz_queens_counts *counts,
                                     pz_error *error) {
-    search s = {.n = n, .enough = UINT64_MAX, .stop = stop};
+    search s = {.n = n, .limit = UINT64_MAX, .stop = stop};
     fill(&s, 0);
     *counts = s.counts;
+    return pz_stop_check(stop, error);
+}
+
+/* A bit of `sums` or `differences` marks a diagonal that is taken. */
+static uint64_t count_on_colour(uint32_t n, uint32_t colour, uint32_t rows, uint32_t columns,
+                                uint64_t sums, uint64_t differences, const pz_stop *stop) {
+    if (rows == 0 || pz_stop_raised(stop))
+        return columns == 0;
+    uint32_t row = n; /* the nearest to the centre, where dead ends show soonest */
+    for (uint32_t i = 0; row == n; i++) {
+        const uint32_t candidate = i % 2 ? n / 2 - 1 - i / 2 : n / 2 + i / 2;
+        row = rows >> candidate & 1 ? candidate : n;
+    }
+    uint64_t ways = 0;
+    for (uint32_t column = (row + colour) % 2; column < n; column += 2) {
+        const uint64_t sum = UINT64_C(1) << (row + column);
+        const uint64_t difference = UINT64_C(1) << (n + row - column);
+        if (columns >> column & 1 && !(sums & sum) && !(differences & difference))
+            ways += count_on_colour(n, colour, rows ^ 1U << row, columns ^ 1U << column, sums | sum,
+                                    differences | difference, stop);
+    }
+    return ways;
+}
+
+pz_status pz_queens_reference_colour(uint32_t n, uint32_t colour, uint32_t rows, uint32_t columns,
+                                     const pz_stop *stop, uint64_t *ways, pz_error *error) {
+    assert(n <= PZ_QUEENS_MAX_COUNT_N && colour < 2);
+    const uint32_t all = (1U << n) - 1;
+    *ways = count_on_colour(n, colour, rows & all, columns & all, 0, 0, stop);
     return pz_stop_check(stop, error);
 }

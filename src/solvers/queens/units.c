@@ -1,47 +1,77 @@
-/* How a count is cut into units, each found from its number alone.
+/* How a count is cut into units. Everything here is part of what a unit's number means, so a change
+ * needs a new version of the job's kind.
  *
- * A unit is a tile (see count.h) and a part of the search for symmetric solutions. On a small board
- * a tile has hundreds of divisions of the columns. On a large one a single division is too much, in
- * time and in memory, so a tile joins one slice of its tops to one slice of its bottoms.
+ * The terms (see piece.h) are grouped by the number of queens in the odd grid. Within a group, a
+ * piece has one A, a batch of the sets B, and one block each of the sets C and D. The blocks limit
+ * a unit's memory, and the batches limit its time.
  *
- * Neighbouring tiles cost about the same and distant ones do not, so the units stride through them
+ * Neighbouring pieces cost about the same and distant ones do not, so the units stride through them
  * by the golden ratio. Then the units done so far are always a fair sample of the rest. */
-#include <assert.h>
-#include <math.h>
+#include "solvers/queens/units.h"
 
-#include "solvers/queens/count.h"
-#include "solvers/queens/queens.h"
-#include "solvers/queens/sets.h"
+#include <assert.h>
+
+#include "solvers/queens/weights.h"
+
+enum { MAX_SETS_OF_A_SIZE = 6435 }; /* 15 choose 7 */
 
 typedef struct {
-    uint32_t hands;
-    uint32_t sliced_rows;
-} cutting;
+    uint32_t a_count, b_batches, c_blocks, d_blocks;
+} group;
 
-/* Part of what a unit's number means: a change here needs a new version of the job's kind. */
-static cutting cutting_of(uint32_t n) {
-    static const cutting cuttings[PZ_QUEENS_MOST_FOR_COUNT + 1] = {
-        [16] = {4, 0},    [17] = {4, 0},    [18] = {8, 0},    [19] = {12, 0},  [20] = {32, 0},
-        [21] = {64, 0},   [22] = {231, 0},  [23] = {462, 0},  [24] = {924, 1}, [25] = {924, 3},
-        [26] = {1716, 5}, [27] = {1716, 6}, [28] = {3432, 8},
-    };
-    return n < 16 ? (cutting){2, 0} : cuttings[n];
+static uint32_t binomial(uint32_t n, uint32_t k) {
+    uint32_t value = 1;
+    for (uint32_t i = 0; i < k; i++)
+        value = value * (n - i) / (i + 1);
+    return value;
 }
 
-uint64_t pz_queens_units(uint32_t n) {
-    const cutting cut = cutting_of(n);
-    return (uint64_t)cut.hands * cut.hands << 2 * cut.sliced_rows;
+static uint32_t divide_up(uint32_t a, uint32_t b) {
+    return (a + b - 1) / b;
 }
 
-/* Fitted to samples of units on the AVX2 and portable kernels. The others go by their width. */
-pz_queens_cost pz_queens_cost_of(uint32_t n, pz_isa isa) {
-    static const double slowness[PZ_ISA_COUNT] = {
-        [PZ_ISA_SCALAR] = 2.1, [PZ_ISA_NEON] = 1.8, [PZ_ISA_AVX2] = 1, [PZ_ISA_AVX512] = 0.8};
-    const double past_18 = fmax(n, 6) - 18;
-    return (pz_queens_cost){
-        .seconds = slowness[isa] * exp(0.1 + 1.7 * past_18 + 0.07 * past_18 * past_18),
-        .unit_memory = n < 24 ? UINT64_C(1) << (n < 16 ? 20 : n + 4) : 192 << 20,
-    };
+/* On an even board, A is the smaller of a set and its complement. */
+static uint32_t group_count(uint32_t n) {
+    return n % 2 ? n / 2 + 1 : n / 4 + 1;
+}
+
+/* The sets of `size` out of `lines` that are their own reverse. */
+static uint32_t palindromes(uint32_t lines, uint32_t size) {
+    return size % 2 > lines % 2 ? 0 : binomial(lines / 2, size / 2);
+}
+
+pz_queens_layout pz_queens_layout_of(uint32_t n) {
+    assert(n >= 2 && n <= PZ_QUEENS_MAX_COUNT_N);
+    /* Each further queen gives a set about four times the placements. Grids with 12 or more are
+     * never listed (see has_room in piece.c). */
+    enum { ALL = PZ_QUEENS_MAX_SETS };
+    static const uint16_t max_block[] = {ALL,  ALL, ALL, ALL, ALL, ALL, ALL, ALL,
+                                         1536, 768, 192, 48,  ALL, ALL, ALL, ALL};
+    static const uint8_t batch_from_21[] = {64, 64, 32, 16, 8, 4, 1, 1, 1, 1};
+    return (pz_queens_layout){n, n < 21 ? 256 : batch_from_21[n - 21], max_block};
+}
+
+static group group_of(const pz_queens_layout *layout, uint32_t size) {
+    const uint32_t n = layout->n, half = n / 2, c_count = binomial(half, size);
+    const uint32_t b_count = binomial(half + n % 2, size + n % 2);
+    const uint32_t unpaired = n % 2 ? palindromes(half, size) : 2 * size < half ? c_count : 0;
+    const uint32_t a_count = (c_count + unpaired) / 2;
+    const uint32_t d_count = n % 2 ? (b_count + palindromes(half + 1, size + 1)) / 2 : b_count;
+    const uint32_t dark = size + n % 2, light = half - size;
+    const uint32_t block = layout->max_block[dark > light ? dark : light];
+    return (group){a_count, divide_up(b_count, layout->max_batch), divide_up(c_count, block),
+                   divide_up(d_count, block)};
+}
+
+static uint64_t pieces_in(group g) {
+    return (uint64_t)g.a_count * g.b_batches * g.c_blocks * g.d_blocks;
+}
+
+uint64_t pz_queens_piece_count(const pz_queens_layout *layout) {
+    uint64_t pieces = 0;
+    for (uint32_t size = 0; size < group_count(layout->n); size++)
+        pieces += pieces_in(group_of(layout, size));
+    return pieces;
 }
 
 static uint64_t gcd(uint64_t a, uint64_t b) {
@@ -50,7 +80,7 @@ static uint64_t gcd(uint64_t a, uint64_t b) {
 
 /* A bijection, since the stride has no factor in common with the number of units. */
 static uint64_t scatter(uint64_t unit, uint64_t units) {
-    assert(units > 0);
+    assert(unit < units);
     const uint64_t golden_fraction = 0x9e3779b97f4a7c15;
     uint64_t stride = (uint64_t)((unsigned __int128)units * golden_fraction >> 64);
     while (gcd(stride, units) != 1)
@@ -58,30 +88,91 @@ static uint64_t scatter(uint64_t unit, uint64_t units) {
     return (uint64_t)((unsigned __int128)unit * stride % units);
 }
 
-pz_queens_tile pz_queens_tile_of(uint32_t n, uint64_t unit) {
-    const uint64_t number = scatter(unit, pz_queens_units(n));
-    const cutting cut = cutting_of(n);
-    const pz_line_set rows = pz_set_first(cut.sliced_rows);
-    const uint64_t hands = number >> 2 * cut.sliced_rows;
-    return (pz_queens_tile){
-        .n = n,
-        .hands = cut.hands,
-        .left_hand = (uint32_t)(hands / cut.hands),
-        .right_hand = (uint32_t)(hands % cut.hands),
-        .slices = {{rows, (pz_line_set)number & rows},
-                   {rows, (pz_line_set)(number >> cut.sliced_rows) & rows}},
-    };
+typedef struct {
+    uint32_t count;
+    pz_line_set at[MAX_SETS_OF_A_SIZE];
+} ranking;
+
+/* The sets of odd lines in order of rank (see weights.h). Where a partner is another set of the
+ * same size, it follows the canonical one. Returns the position of the canonical set of a rank. */
+static uint32_t rank_odd_sets(uint32_t n, uint32_t size, uint32_t rank, ranking *sets) {
+    uint32_t position = 0, ranks = 0;
+    sets->count = 0;
+    for (uint32_t next = pz_set_first(size); next < 1U << n / 2; next = pz_set_next(next)) {
+        const pz_line_set set = (pz_line_set)next, partner = pz_queens_partner(n, set);
+        const bool paired = partner != set && pz_set_size(partner) == size;
+        if (paired && partner < set)
+            continue;
+        if (ranks++ == rank)
+            position = sets->count;
+        sets->at[sets->count++] = set;
+        if (paired)
+            sets->at[sets->count++] = partner;
+    }
+    assert(rank < ranks);
+    return position;
 }
 
-pz_status pz_queens_count_unit(uint32_t n, uint64_t unit, pz_isa isa, const pz_stop *stop,
-                               pz_queens_sums *sums, pz_error *error) {
-    const uint64_t units = pz_queens_units(n);
-    *sums = (pz_queens_sums){0};
-    pz_queens_count_symmetric(n, unit, units, sums);
-    if (n < 2) { /* there are no halves, and the one placement is symmetric */
-        sums->solutions = sums->half_turn;
-        return PZ_OK;
+/* Odd n: appends the sets of even lines that are less than (-1), equal to (0) or greater than (1)
+ * their reverses. */
+static void append_even_sets(uint32_t n, uint32_t size, int comparison, ranking *sets) {
+    const uint32_t lines = n / 2 + 1;
+    for (uint32_t set = pz_set_first(size + 1); set < 1U << lines; set = pz_set_next(set)) {
+        const uint32_t reversed = pz_set_reverse(set, lines);
+        if ((set > reversed) - (set < reversed) == comparison)
+            sets->at[sets->count++] = (pz_line_set)set;
     }
-    const pz_queens_tile tile = pz_queens_tile_of(n, unit);
-    return pz_queens_count_tile(&tile, isa, stop, &sums->solutions, error);
+}
+
+/* Cuts the sets from `first` on into equal blocks, as few as their limit allows, and takes one. Any
+ * further blocks are empty. */
+static void take_block(const ranking *sets, uint32_t first, uint32_t block, uint32_t blocks,
+                       pz_queens_sets *out) {
+    const uint32_t count = sets->count - first;
+    const uint32_t used = divide_up(count, divide_up(sets->count, blocks));
+    const uint32_t length = divide_up(count, used), start = first + block * length;
+    assert(used <= blocks && length <= PZ_QUEENS_MAX_SETS);
+    out->count = 0;
+    for (uint32_t i = start; i < start + length && i < sets->count; i++)
+        out->at[out->count++] = sets->at[i];
+}
+
+static uint32_t take_digit(uint64_t *number, uint32_t base) {
+    const uint32_t digit = (uint32_t)(*number % base);
+    *number /= base;
+    return digit;
+}
+
+void pz_queens_piece_of(const pz_queens_layout *layout, uint64_t unit, pz_queens_piece *piece) {
+    const uint32_t n = layout->n;
+    uint64_t number = scatter(unit, pz_queens_piece_count(layout));
+    uint32_t size = 0;
+    group g = group_of(layout, 0);
+    for (; number >= pieces_in(g); g = group_of(layout, ++size))
+        number -= pieces_in(g);
+    const uint32_t batch = take_digit(&number, g.b_batches);
+    const uint32_t d_block = take_digit(&number, g.d_blocks);
+    const uint32_t c_block = take_digit(&number, g.c_blocks);
+
+    ranking sets;
+    uint32_t first = rank_odd_sets(n, size, (uint32_t)number, &sets);
+    piece->n = n;
+    piece->a = sets.at[first];
+    take_block(&sets, first, c_block, g.c_blocks, &piece->c);
+
+    if (n % 2) {
+        first = sets.count = 0;
+        append_even_sets(n, size, 0, &sets);
+        append_even_sets(n, size, -1, &sets);
+        take_block(&sets, first, d_block, g.d_blocks, &piece->d);
+        append_even_sets(n, size, 1, &sets);
+    } else {
+        for (uint32_t i = first; i < sets.count; i++)
+            sets.at[i] = pz_set_reverse(sets.at[i], n / 2);
+        take_block(&sets, first, d_block, g.d_blocks, &piece->d);
+    }
+    assert(layout->max_batch <= PZ_QUEENS_MAX_SETS);
+    piece->b.count = 0;
+    for (uint32_t i = first + batch; i < sets.count; i += g.b_batches)
+        piece->b.at[piece->b.count++] = sets.at[i];
 }

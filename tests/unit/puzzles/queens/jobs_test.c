@@ -1,6 +1,7 @@
 /* What the queens puzzle makes of bytes and values that come back from a database. */
 #include "unit/unit.h"
 
+#include "puzzles/queens/count_total.h"
 #include "puzzles/queens/queens.h"
 
 #define BYTES(text) ((pz_bytes){(const uint8_t *)(text), sizeof(text) - 1})
@@ -31,8 +32,13 @@ static void damaged_totals_give_no_result(void **state) {
     assert_ok(finish_eight("queens-count", eight, BYTES("\x5c\x04\x00")));
     assert_ok(finish_eight("queens-first", eight, BYTES("1 5 8 6 3 7 2 4\n")));
     const pz_bytes damaged[] = {
-        BYTES(""),   BYTES("\x5c\x04"),        BYTES("\x5c\x04\x00\x00"),  BYTES("\x5d\x04\x00"),
-        BYTES("\n"), BYTES("1 5 8 6 3 7 2 4"), BYTES("1 5 8 6 3 7 4 2\n"),
+        BYTES(""),
+        BYTES("\x5c\x04"),
+        BYTES("\x5c\x04\x00\x00"),
+        BYTES("\x5c\x04\x00\x00\x08\x01"),
+        BYTES("\n"),
+        BYTES("1 5 8 6 3 7 2 4"),
+        BYTES("1 5 8 6 3 7 4 2\n"),
     };
     for (size_t i = 0; i < PZ_COUNT_OF(damaged); i++) {
         assert_fails(finish_eight("queens-count", eight, damaged[i]), PZ_FAILED, "damaged");
@@ -42,9 +48,19 @@ static void damaged_totals_give_no_result(void **state) {
                  "the job of n=4");
 }
 
+static void only_a_total_that_is_shown_to_be_wrong_disagrees(void **state) {
+    (void)state;
+    const pz_bytes eight = BYTES("\x08");
+    assert_ok(finish_eight("queens-count", eight, BYTES("\x5c\x04\x00\x00\x08")));
+    assert_fails(finish_eight("queens-count", eight, BYTES("\x5c\x04\x00\x00\x07")), PZ_DISAGREES,
+                 "7 units of 8");
+    assert_fails(finish_eight("queens-count", eight, BYTES("\x5d\x04\x00")), PZ_DISAGREES,
+                 "symmetries");
+}
+
 static void damaged_subjects_have_no_shape(void **state) {
     (void)state;
-    const pz_bytes subjects[] = {BYTES(""), BYTES("\x1d"), BYTES("\x08\x08")};
+    const pz_bytes subjects[] = {BYTES(""), BYTES("\x1f"), BYTES("\x08\x08")};
     for (size_t i = 0; i < PZ_COUNT_OF(subjects); i++) {
         const pz_job job = job_of("queens-count", subjects[i]);
         pz_job_shape shape;
@@ -55,28 +71,41 @@ static void damaged_subjects_have_no_shape(void **state) {
 static void larger_counts_cost_more_and_their_units_stay_short(void **state) {
     (void)state;
     double before = 0;
-    for (uint32_t n = 0; n <= PZ_QUEENS_MOST_FOR_COUNT; n++) {
+    for (uint32_t n = 0; n <= PZ_QUEENS_MAX_COUNT_N; n++) {
         const pz_job job = job_of("queens-count", (pz_bytes){&(uint8_t){(uint8_t)n}, 1});
         pz_job_shape shape;
         assert_ok(job.kind->shape(&job, PZ_ISA_SCALAR, &shape, &error));
         assert_true(shape.seconds >= before);
-        assert_true(shape.seconds / (double)shape.units < 0.5);
+        assert_true(shape.seconds / (double)shape.units < 1);
         before = shape.seconds;
     }
 }
 
-static void sums_are_exact_to_64_bits_and_never_wrap(void **state) {
+static void sums_are_exact_past_64_bits_and_never_wrap(void **state) {
     (void)state;
-    const pz_job job = job_of("queens-count", BYTES("\x1c"));
-    const pz_bytes two_to_the_62 = BYTES("\x80\x80\x80\x80\x80\x80\x80\x80\x40\x01\x00");
-    pz_buffer total = {0};
-    pz_buffer_assign(&total, two_to_the_62);
-    assert_ok(job.kind->fold(&job, &total, two_to_the_62, &error));
-    assert_true(pz_bytes_equal(pz_buffer_bytes(&total),
-                               BYTES("\x80\x80\x80\x80\x80\x80\x80\x80\x80\x01\x02\x00")));
-    assert_ok(job.kind->fold(&job, &total, two_to_the_62, &error));
-    assert_fails(job.kind->fold(&job, &total, two_to_the_62, &error), PZ_FAILED, "damaged");
+    const pz_job job = job_of("queens-count", BYTES("\x1e"));
+    const uint64_t units = pz_queens_units(30);
+    pz_buffer total = {0}, next = {0};
+    pz_queens_total_write(&(pz_queens_total){.sums = {UINT64_MAX, 3, 1}, .units = 1}, &total);
+    pz_queens_total_write(
+        &(pz_queens_total){.sums = {((pz_queens_wide)1 << 70) + 1, 1, 1}, .units = units - 1},
+        &next);
+    assert_ok(job.kind->fold(&job, &total, pz_buffer_bytes(&next), &error));
+    pz_record record = {.key = board(30)}, *records = &record;
+    assert_ok(queens->finish(&job, pz_buffer_bytes(&total), &records, 1, &error));
+    assert_string_equal(record.result.solutions, "1199038364791120855040"); /* 2^70 + 2^64 */
+    assert_string_equal(record.result.distinct, "149879795598890106881");
+    pz_result_free(&record.result);
+
+    const pz_queens_sums too_large[] = {
+        {~(pz_queens_wide)0, 0, 0}, {0, UINT64_MAX, 0}, {0, 0, UINT64_MAX}};
+    for (size_t i = 0; i < PZ_COUNT_OF(too_large); i++) {
+        pz_queens_total_write(&(pz_queens_total){.sums = too_large[i], .units = 1}, &next);
+        assert_fails(job.kind->fold(&job, &total, pz_buffer_bytes(&next), &error), PZ_FAILED,
+                     "damaged");
+    }
     pz_buffer_free(&total);
+    pz_buffer_free(&next);
 }
 
 static pz_status audit(uint32_t n, char *solutions, char *distinct) {
@@ -85,7 +114,7 @@ static pz_status audit(uint32_t n, char *solutions, char *distinct) {
                                 &error);
 }
 
-/* The right values are from OEIS A000170 and A002562. */
+/* The right values are from OEIS A000170 and A002562. Those for n=30 are just 2^68 and 2^65. */
 static void counts_must_agree_with_the_symmetries(void **state) {
     (void)state;
     assert_ok(audit(1, "1", "1"));
@@ -93,6 +122,9 @@ static void counts_must_agree_with_the_symmetries(void **state) {
     assert_ok(audit(12, "14200", "1787"));
     assert_ok(audit(20, "39029188884", "4878666808"));
     assert_ok(audit(27, "234907967154122528", "29363495934315694"));
+    assert_ok(audit(30, "295147905179352825856", "36893488147419103232"));
+    assert_fails(audit(30, "295147905179352825856", "36893488147419103231"), PZ_DISAGREES,
+                 "symmetries");
     assert_fails(audit(3, "2", "1"), PZ_DISAGREES, "symmetries");
     assert_fails(audit(12, "14208", "1787"), PZ_DISAGREES, "symmetries");
     assert_fails(audit(12, "14200", "1788"), PZ_DISAGREES, "symmetries");
@@ -108,11 +140,16 @@ static void an_overflowed_count_is_recognised(void **state) {
     assert_fails(queens->check(&key, &(pz_given_answer){.solutions = "673090552"},
                                &(pz_result){.solutions = "4968057848"}, &error),
                  PZ_DISAGREES, "32-bit");
+    char *const wrapped[] = {"9223372036854775816", "-9223372036854775800"};
+    for (size_t i = 0; i < PZ_COUNT_OF(wrapped); i++)
+        assert_fails(queens->check(&key, &(pz_given_answer){.solutions = wrapped[i]},
+                                   &(pz_result){.solutions = "27670116110564327432"}, &error),
+                     PZ_DISAGREES, "64-bit");
 }
 
 static void a_case_has_only_an_n(void **state) {
     (void)state;
-    pz_case key = board(30);
+    pz_case key = board(31);
     assert_ok(queens->validate(&key, PZ_WANT_FIRST, &error));
     assert_fails(queens->validate(&key, PZ_WANT_COUNT, &error), PZ_BAD_INPUT, "want=first");
     assert_fails(queens->validate(&key, PZ_WANT_LIST, &error), PZ_BAD_INPUT, "only");
@@ -135,9 +172,10 @@ static void a_damaged_first_solution_is_neither_written_nor_trusted(void **state
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damaged_totals_give_no_result),
+        cmocka_unit_test(only_a_total_that_is_shown_to_be_wrong_disagrees),
         cmocka_unit_test(damaged_subjects_have_no_shape),
         cmocka_unit_test(larger_counts_cost_more_and_their_units_stay_short),
-        cmocka_unit_test(sums_are_exact_to_64_bits_and_never_wrap),
+        cmocka_unit_test(sums_are_exact_past_64_bits_and_never_wrap),
         cmocka_unit_test(counts_must_agree_with_the_symmetries),
         cmocka_unit_test(an_overflowed_count_is_recognised),
         cmocka_unit_test(a_case_has_only_an_n),

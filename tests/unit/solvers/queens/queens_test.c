@@ -32,16 +32,10 @@ static void assert_counts_equal(pz_queens_counts a, pz_queens_counts b) {
 }
 
 static pz_queens_counts count_on(pz_isa isa, uint32_t n) {
-    pz_queens_sums total = {0}, sums;
-    for (uint64_t unit = 0; unit < pz_queens_units(n); unit++) {
-        assert_ok(pz_queens_count_unit(n, unit, isa, NULL, &sums, &error));
-        total.solutions += sums.solutions;
-        total.half_turn += sums.half_turn;
-        total.quarter_turn += sums.quarter_turn;
-    }
-    pz_queens_counts counts;
-    assert_true(pz_queens_counts_of(n, &total, &counts));
-    return counts;
+    pz_queens_wide_counts counts;
+    assert_ok(pz_queens_count_all(n, isa, NULL, &counts, &error));
+    assert_true((counts.solutions | counts.distinct) <= UINT64_MAX);
+    return (pz_queens_counts){(uint64_t)counts.solutions, (uint64_t)counts.distinct};
 }
 
 static void every_kernel_gives_the_published_counts(void **state) {
@@ -84,13 +78,15 @@ static void the_first_solution_of_27_is_as_published(void **state) {
 static void a_unit_is_the_same_on_every_kernel(void **state) {
     (void)state;
     pz_queens_sums portable, other;
-    assert_ok(pz_queens_count_unit(18, 37, PZ_ISA_SCALAR, NULL, &portable, &error));
-    assert_true(portable.solutions > 0 && portable.half_turn > 0);
+    pz_queens_term portable_term, term;
+    assert_ok(pz_queens_count_unit(18, 37, PZ_ISA_SCALAR, NULL, &portable, &portable_term, &error));
+    assert_true(portable.solutions > 0 && portable.half_turn > 0 && portable_term.rows != 0);
     for (pz_isa isa = PZ_ISA_SCALAR + 1; isa < PZ_ISA_COUNT; isa++) {
         if (!pz_isa_supported(isa))
             continue;
-        assert_ok(pz_queens_count_unit(18, 37, isa, NULL, &other, &error));
+        assert_ok(pz_queens_count_unit(18, 37, isa, NULL, &other, &term, &error));
         assert_memory_equal(&other, &portable, sizeof other);
+        assert_memory_equal(&term, &portable_term, sizeof term);
     }
 }
 
@@ -101,7 +97,7 @@ static void the_symmetric_search_adds_up_in_any_number_of_parts(void **state) {
         pz_queens_sums sums = {.solutions = solutions};
         for (uint64_t part = 0; part < parts; part++)
             pz_queens_count_symmetric(18, part, parts, &sums);
-        pz_queens_counts counts;
+        pz_queens_wide_counts counts;
         assert_true(pz_queens_counts_of(18, &sums, &counts));
         assert_int_equal(counts.distinct, distinct);
     }
@@ -109,11 +105,11 @@ static void the_symmetric_search_adds_up_in_any_number_of_parts(void **state) {
 
 static void impossible_sums_are_refused(void **state) {
     (void)state;
-    pz_queens_counts counts;
+    pz_queens_wide_counts counts;
     assert_true(pz_queens_counts_of(8, &(pz_queens_sums){92, 4, 0}, &counts));
     assert_false(pz_queens_counts_of(8, &(pz_queens_sums){90, 4, 0}, &counts));
     assert_false(pz_queens_counts_of(8, &(pz_queens_sums){4, 92, 0}, &counts));
-    assert_false(pz_queens_counts_of(8, &(pz_queens_sums){UINT64_MAX, 1, 0}, &counts));
+    assert_false(pz_queens_counts_of(8, &(pz_queens_sums){~(pz_queens_wide)0, 1, 0}, &counts));
 }
 
 static void a_stop_ends_every_solver(void **state) {
@@ -123,10 +119,14 @@ static void a_stop_ends_every_solver(void **state) {
     pz_queens_solution first;
     pz_queens_counts counts;
     pz_queens_sums sums;
+    pz_queens_term term;
+    uint64_t ways;
+    assert_int_equal(pz_queens_reference_colour(30, 0, ~0U, ~0U, &stop, &ways, &error), PZ_STOPPED);
     assert_int_equal(pz_queens_find_first(32, &stop, &first, &error), PZ_STOPPED);
     assert_int_equal(pz_queens_reference_first(32, &stop, &first, &error), PZ_STOPPED);
     assert_int_equal(pz_queens_reference_count(28, &stop, &counts, &error), PZ_STOPPED);
-    assert_int_equal(pz_queens_count_unit(28, 0, PZ_ISA_SCALAR, &stop, &sums, &error), PZ_STOPPED);
+    assert_int_equal(pz_queens_count_unit(28, 0, PZ_ISA_SCALAR, &stop, &sums, &term, &error),
+                     PZ_STOPPED);
 }
 
 static void the_public_functions_keep_their_limits(void **state) {
