@@ -12,7 +12,7 @@
 #include "base/isa.h"
 
 enum {
-    PZ_QUEENS_SLACK = 8,        /* words past the end of a list that may be read or overwritten */
+    PZ_QUEENS_SLACK = 16,       /* words past the end of a list that may be read or overwritten */
     PZ_QUEENS_MAX_SETS = 2048,  /* rows or columns of a table */
     PZ_QUEENS_MAX_STRIP = 512,  /* columns of a table that one call fills */
     PZ_QUEENS_TABLE_ALIGN = 32, /* a table is padded with zeros to multiples of this, both ways */
@@ -22,6 +22,10 @@ enum {
     PZ_QUEENS_NO_DIAGONAL = 64,
     PZ_QUEENS_SATURATED = UINT16_MAX, /* a table entry stops here instead of wrapping around */
 };
+
+typedef struct {
+    uint32_t start, end;
+} pz_queens_span;
 
 /* The diagonals of up to two queens, as bit numbers or PZ_QUEENS_NO_DIAGONAL. */
 typedef struct {
@@ -62,10 +66,13 @@ typedef void pz_queens_match(const pz_queens_batch *batch, const pz_queens_strip
                              void *scratch);
 
 typedef struct {
-    /* Writes word | added for each word that shares no bit with `avoided`, in order, and returns
-     * how many there are. */
-    size_t (*filter)(const uint64_t *words, size_t count, uint64_t avoided, uint64_t added,
-                     uint64_t *out);
+    /* Writes the words that share no bit with `square`, in order, and returns how many they are. */
+    size_t (*filter)(const uint64_t *words, size_t count, uint64_t square, uint64_t *out);
+
+    /* For each column of `set`, filters the words of spans[set without that column] by the column's
+     * square, and adds the square and the tag to them. Returns how many it wrote in all. */
+    size_t (*extend)(const uint64_t *words, const pz_queens_span *spans, uint32_t set,
+                     const uint64_t *squares, uint64_t tag, uint64_t *out);
 
     /* The two methods give the same result. Dense is faster where many pairs fit. */
     pz_queens_match *match_dense, *match_sparse;

@@ -14,27 +14,43 @@
 #include "solvers/queens/kernel_dense.h"
 #include "solvers/queens/kernel_sparse.h"
 
-static size_t filter(const uint64_t *words, size_t count, uint64_t avoided, uint64_t added,
-                     uint64_t *out) {
-    const vector mask = (vector){0} + avoided;
+/* Filters `vectors` vectors, of whose words only those in the mask `valid` count. */
+INLINE uint64_t *filter_vectors(const uint64_t *words, size_t vectors, uint32_t valid,
+                                uint64_t square, uint64_t added, uint64_t *out) {
+    vector some[4];
+    uint32_t chosen[4];
+    UNROLL for (size_t i = 0; i < vectors; i++) {
+        some[i] = load(words + i * LANES);
+        chosen[i] = disjoint_lanes(some[i], (vector){0} + square) & valid >> i * LANES;
+    }
+    UNROLL for (size_t i = 0; i < vectors; i++) {
+        out = compress_store(out, some[i] | added, chosen[i]);
+    }
+    return out;
+}
+
+/* Many lists are short, so the last words take a fixed number of steps instead of a loop. */
+INLINE uint64_t *filter_list(const uint64_t *words, size_t count, uint64_t square, uint64_t added,
+                             uint64_t *out) {
+    enum { VECTORS = LANES > 4 ? 2 : 4, STEP = VECTORS * LANES };
+    _Static_assert((int)STEP <= PZ_QUEENS_SLACK, "the last step stays within the slack");
+    for (; count > STEP; count -= STEP, words += STEP)
+        out = filter_vectors(words, VECTORS, UINT32_MAX, square, added, out);
+    return filter_vectors(words, VECTORS, (1U << count) - 1, square, added, out);
+}
+
+static size_t filter(const uint64_t *words, size_t count, uint64_t square, uint64_t *out) {
+    return (size_t)(filter_list(words, count, square, 0, out) - out);
+}
+
+static size_t extend(const uint64_t *words, const pz_queens_span *spans, uint32_t set,
+                     const uint64_t *squares, uint64_t tag, uint64_t *out) {
     uint64_t *end = out;
-    for (; count > 4 * LANES; count -= 4 * LANES, words += 4 * LANES) {
-        vector some[4];
-        uint32_t chosen[4];
-        UNROLL for (size_t i = 0; i < 4; i++) {
-            some[i] = load(words + i * LANES);
-            chosen[i] = disjoint_lanes(some[i], mask);
-        }
-        UNROLL for (size_t i = 0; i < 4; i++) {
-            end = compress_store(end, some[i] | added, chosen[i]);
-        }
+    for (uint32_t rest = set; rest; rest &= rest - 1) {
+        const pz_queens_span from = spans[set ^ (rest & -rest)];
+        const uint64_t square = squares[__builtin_ctz(rest)];
+        end = filter_list(words + from.start, from.end - from.start, square, square | tag, end);
     }
-    for (; count > LANES; count -= LANES, words += LANES) {
-        const vector some = load(words);
-        end = compress_store(end, some | added, disjoint_lanes(some, mask));
-    }
-    const vector last = load(words);
-    end = compress_store(end, last | added, disjoint_lanes(last, mask) & ((1U << count) - 1));
     return (size_t)(end - out);
 }
 
@@ -81,4 +97,4 @@ static size_t scratch_size(size_t rows, size_t columns) {
     return sizeof(vector) + (dense > sizeof(sparse_scratch) ? dense : sizeof(sparse_scratch));
 }
 
-const pz_queens_kernel KERNEL = {filter, match_dense, match_sparse, scratch_size, dot};
+const pz_queens_kernel KERNEL = {filter, extend, match_dense, match_sparse, scratch_size, dot};

@@ -5,10 +5,6 @@
 
 typedef PZ_ARRAY(uint64_t) pz_queens_words;
 
-typedef struct {
-    uint32_t start, end;
-} pz_queens_span;
-
 /* Starts as {0}, and may be filled many times. */
 typedef struct {
     pz_queens_words words, previous;

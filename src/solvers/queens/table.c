@@ -104,7 +104,7 @@ static pz_status fill_strip(pz_queens_table *t, pz_queens_strip whole, const pz_
             pz_queens_words *kept = &t->survivors[node->depth - 1];
             *strip = path[node->depth - 1];
             PZ_TRY(PZ_ARRAY_RESERVE(kept, strip->count + PZ_QUEENS_SLACK, error));
-            strip->count = t->kernel->filter(strip->words, strip->count, node->square, 0, kept->at);
+            strip->count = t->kernel->filter(strip->words, strip->count, node->square, kept->at);
             strip->words = kept->at;
         }
         if (node->depth == t->method.prefix && strip->count > 0) {
