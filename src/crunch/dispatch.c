@@ -25,12 +25,18 @@ static pz_status cancel_dropped(pz_dispatcher *dispatcher, pz_error *error) {
     return PZ_OK;
 }
 
-static void warn_of_damage(pz_dispatcher *dispatcher, const pz_job *job) {
+static void report_lost_units(pz_dispatcher *dispatcher, const pz_job *job, bool damaged) {
     pz_buffer name = {0};
     job->kind->describe(job, &name);
-    pz_progress_printer_warn(dispatcher->printer,
-                             "Some saved units of %s are damaged, and will be done again.",
-                             pz_buffer_text(&name));
+    if (damaged)
+        pz_progress_printer_warn(dispatcher->printer,
+                                 "Some saved units of %s are damaged, and will be done again.",
+                                 pz_buffer_text(&name));
+    else
+        pz_progress_printer_note(dispatcher->printer,
+                                 "%s starts again, since its saved units are from a version that "
+                                 "cut the job differently.",
+                                 pz_buffer_text(&name));
     pz_buffer_free(&name);
 }
 
@@ -39,8 +45,9 @@ static void count_dispatched(pz_dispatcher *dispatcher) {
     dispatcher->dispatched++;
 }
 
-static pz_status dispatch_job(pz_dispatcher *dispatcher, pz_queue_position position,
+static pz_status dispatch_job(pz_dispatcher *dispatcher, const pz_queued_job *queued,
                               pz_error *error) {
+    const pz_queue_position position = queued->position;
     const pz_job *job = &dispatcher->loaded.job;
     pz_status status =
         pz_store_load_job(dispatcher->store, position.id, &dispatcher->loaded, error);
@@ -58,12 +65,14 @@ static pz_status dispatch_job(pz_dispatcher *dispatcher, pz_queue_position posit
     PZ_TRY(pz_store_job_shard(dispatcher->store, &dispatcher->loaded, dispatcher->shard, &shard,
                               error));
     pz_done_ranges saved = {.block = shard.block};
-    bool damaged;
+    bool damaged, outdated = false;
+    if (queued->started)
+        PZ_TRY(pz_store_has_outdated_units(dispatcher->store, position.id, job, &outdated, error));
     status = pz_store_load_units(dispatcher->store, position.id, job, &saved, &damaged, error);
     if (status == PZ_OK &&
         (shard.block == 0 || pz_job_shard_has_work(&shard, &saved, shard.units))) {
-        if (damaged)
-            warn_of_damage(dispatcher, job);
+        if (damaged || outdated)
+            report_lost_units(dispatcher, job, damaged);
         pz_scheduler_add_shard(dispatcher->scheduler, position.id, job, position.priority, &shard,
                                &saved);
         count_dispatched(dispatcher);
@@ -84,7 +93,7 @@ static pz_status visit(pz_queue_walk *walk, const pz_queued_job *job, pz_error *
         dispatcher->capacity -= dispatcher->restarting;
         return PZ_OK;
     }
-    return dispatch_job(dispatcher, job->position, error);
+    return dispatch_job(dispatcher, job, error);
 }
 
 /* Follow-up jobs keep coming while a backlog is being saved, so they wait for its end. */

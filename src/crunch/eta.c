@@ -8,10 +8,13 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "crunch/deadline.h"
-enum { MANY_JOBS = 1000 };
+enum { MANY_JOBS = 1000, MANY_UNITS = 1000 };
 
 /* The model counts for this many seconds of timed work, so a few tiny jobs cannot overturn it. */
 static const double MODEL_WEIGHT = 0.2;
+
+/* Among many units, some may be empty, so the model counts for this many timed ones. */
+static const double MODEL_UNITS = 16;
 
 /* Weights against the progress of the running units, as parts of one unit: the units before them,
  * and the model alone. */
@@ -73,11 +76,15 @@ void pz_eta_set_finishing(pz_eta *eta, const pz_job_report *report, int64_t at_c
 
 /* The seconds that one thread would need for the whole job. */
 static double whole_time(const pz_eta *eta, const pz_task *task, const pz_timing *timed) {
-    if (timed->share > 0)
-        return timed->wall_seconds / timed->share;
     const pz_job_report *report = task->report;
-    return pz_forecast_job_seconds(corrected(eta, report->job.kind->name, report->shape.seconds),
-                                   pz_done_ranges_seconds(&report->done_ranges), report->share);
+    const double expected =
+        pz_forecast_job_seconds(corrected(eta, report->job.kind->name, report->shape.seconds),
+                                pz_done_ranges_seconds(&report->done_ranges), report->share);
+    if (timed->share <= 0)
+        return expected;
+    const double units = (double)report->shape.units,
+                 weight = units > MANY_UNITS ? MODEL_UNITS / units : 0;
+    return (timed->wall_seconds + weight * report->shape.seconds) / (timed->share + weight);
 }
 
 static pz_running_job *add_running_job(pz_eta *eta, const pz_job_report *report, const char *note) {

@@ -217,6 +217,9 @@ class Resuming(Night):
     def test_units_of_another_version_are_discarded(self):
         self.interrupt_count()
         self.rows("UPDATE unit SET kind_version = kind_version + 1, seconds = 1e6")
+        shutil.copy(self.db, self.dir / "copy.db")
+        self.assertIn("queens n=16 starts again, since its saved units are from a version",
+                      self.pz("crunch", "--db", "copy.db").err)
         self.assertEqual(self.pz("crunch", "--quiet").err, "")
         self.assertEqual(self.rows("SELECT solutions_exact, seconds > 1e6 FROM queens"),
                          [(QUEENS_16, 0)])

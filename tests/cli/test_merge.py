@@ -304,6 +304,19 @@ class Shards(Night):
         self.pz("crunch")
         self.pz("verify")
 
+    def test_a_completed_job_does_not_wait_behind_cheaper_ones(self):
+        self.pz("sweep", "knights", "m=1", "n=1..600", "k=1", "want=count")
+        self.pz("crunch")
+        self.queue_count()
+        self.rows("UPDATE job SET estimate = 1e6 WHERE state = 'pending'")
+        self.copy("other.db")
+        self.pz("crunch", "--shard", "1/2")
+        self.pz("crunch", "--shard", "2/2", "--db", "other.db")
+        self.pz("ingest", "other.db")
+        self.pz("sweep", "knights", "m=1", "n=1..600", "k=1")
+        child = self.start("crunch", "-j", 1, env=self.fault("stall", 1))
+        self.until(lambda: self.rows(COUNTS) == QUEENS_16, child)
+
     def test_a_job_that_failed_here_is_finished_from_merged_units(self):
         self.pz("sweep", "knights", "n=10", "k=all", "want=count")
         copies = self.copy("1.db", "2.db")

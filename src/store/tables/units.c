@@ -33,6 +33,16 @@ pz_status pz_store_load_units(pz_store *store, int64_t job_id, const pz_job *job
     return pz_rows_end(&rows, error);
 }
 
+pz_status pz_store_has_outdated_units(pz_store *store, int64_t job_id, const pz_job *job,
+                                      bool *outdated, pz_error *error) {
+    int64_t found;
+    PZ_TRY(pz_store_integer(store, "SELECT 1 FROM unit WHERE job_id = ? AND kind_version <> ?",
+                            PZ_VALUES(PZ_INTEGER(job_id), PZ_INTEGER(job->kind->version)), &found,
+                            error));
+    *outdated = found != 0;
+    return PZ_OK;
+}
+
 pz_status pz_store_count_units(pz_store *store, int64_t job_id, uint64_t *units, pz_error *error) {
     return pz_store_integer(store, "SELECT total(units) FROM unit WHERE job_id = ?",
                             PZ_VALUES(PZ_INTEGER(job_id)), (int64_t *)units, error);

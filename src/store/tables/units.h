@@ -9,6 +9,10 @@
 pz_status pz_store_load_units(pz_store *store, int64_t job_id, const pz_job *job,
                               pz_done_ranges *done_ranges, bool *damaged, pz_error *error);
 
+/* Whether it has saved units of another version of its kind. */
+pz_status pz_store_has_outdated_units(pz_store *store, int64_t job_id, const pz_job *job,
+                                      bool *outdated, pz_error *error);
+
 /* How many units are saved, valid or not. */
 pz_status pz_store_count_units(pz_store *store, int64_t job_id, uint64_t *units, pz_error *error);
 

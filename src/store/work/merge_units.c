@@ -116,7 +116,8 @@ static pz_status move_cases(job_merge *self, double progress, pz_ids *left_jobs,
     return PZ_OK;
 }
 
-/* A job that failed here, perhaps for lack of memory, can be finished once it has all its units. */
+/* A job that has all its units goes to the front of the queue, even if it failed here, perhaps for
+ * lack of memory. */
 static pz_status save_units(job_merge *self, double progress, pz_error *error) {
     pz_store *store = self->merger->into;
     const pz_job_progress saved = {.progress = progress,
@@ -125,8 +126,9 @@ static pz_status save_units(job_merge *self, double progress, pz_error *error) {
     PZ_TRY(pz_store_save_progress(store, self->id, &saved, error));
     if (pz_done_ranges_units(&self->units) < self->shape.units)
         return PZ_OK;
-    return pz_store_execute(store, "UPDATE job SET state = 'pending', error = NULL WHERE id = ?",
-                            PZ_VALUES(PZ_INTEGER(self->id)), error);
+    return pz_store_execute(
+        store, "UPDATE job SET state = 'pending', error = NULL, estimate = 0 WHERE id = ?",
+        PZ_VALUES(PZ_INTEGER(self->id)), error);
 }
 
 static pz_status take_units(job_merge *self, pz_error *error) {

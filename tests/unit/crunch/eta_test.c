@@ -100,6 +100,24 @@ static void unit_progress_corrects_the_model_before_any_unit_ends(void **state) 
     pz_scheduler_free(scheduler);
 }
 
+static void a_few_empty_units_of_many_do_not_overturn_the_model(void **state) {
+    (void)state;
+    pz_error error;
+    pz_scheduler *scheduler;
+    const pz_process processes[] = {{.memory = 1}, {.threads = 1}};
+    assert_ok(pz_scheduler_start(processes, 2, PZ_ISA_SCALAR, &scheduler, &error));
+    toy many = {.units = 1000000, .seconds = 1000 * DAY}, *pointer = &many;
+    const pz_job job = toy_job(&pointer);
+    pz_scheduler_add(scheduler, 1, &job, 1, &(pz_done_ranges){0});
+    pz_scheduler_set_horizon(scheduler, INFINITY);
+    for (int i = 0; i < 4; i++)
+        run_unit(scheduler, 0);
+    pz_eta eta = {0};
+    assert_eta(&eta, scheduler, 0, 800);
+    pz_eta_free(&eta);
+    pz_scheduler_free(scheduler);
+}
+
 static void backdate(void *assignment, const pz_task *task) {
     ((pz_assignment *)assignment)->started_at -= 4 * DAY;
     ((pz_task *)task)->start_times -= 4 * DAY;
@@ -161,6 +179,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(timed_units_correct_the_model),
         cmocka_unit_test(unit_progress_corrects_the_model_before_any_unit_ends),
+        cmocka_unit_test(a_few_empty_units_of_many_do_not_overturn_the_model),
         cmocka_unit_test(building_the_tables_is_no_progress),
         cmocka_unit_test(finishing_a_job_has_its_own_progress),
         cmocka_unit_test(the_line_suits_seconds_and_years),

@@ -1,5 +1,7 @@
 #include "unit/unit.h"
 
+#include <stdlib.h>
+
 #include "base/random.h"
 #include "sched/shard.h"
 #include "unit/sched/toy.h"
@@ -140,6 +142,8 @@ static void ranges_that_disagree_are_both_removed(void **state) {
     pz_done_ranges ours = {0}, theirs = {0};
     run(&ours, &job, 12, &shard, 4, ran);
     run(&theirs, &job, 12, &shard, 6, ran);
+    if (theirs.count < 3)
+        abort();
     const uint64_t wrong = theirs.items[2].first;
     theirs.items[2].result.data[0] ^= 1;
     assert_true(pz_done_ranges_remove_conflicts(&ours, &theirs));
