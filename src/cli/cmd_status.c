@@ -165,20 +165,22 @@ static pz_status write_finished(const overview *view, pz_error *error) {
         fputs("nothing.\n", view->out);
         return PZ_OK;
     }
-    fprintf(view->out, "%s, in %s of processor time. The largest results:\n",
-            pz_format_amount(totals->jobs, "job").text, pz_format_duration(totals->seconds).text);
+    fprintf(view->out, "%s, in %s of processor time.\n", pz_format_amount(totals->jobs, "job").text,
+            pz_format_duration(totals->seconds).text);
+    pz_rows rows = pz_store_select_finished(view->store, view->since);
+    if (!pz_rows_next(&rows))
+        return pz_rows_end(&rows, error);
     pz_table *table;
     PZ_TRY(pz_table_open(view->out, PZ_TABLE_ALIGNED, columns, PZ_COUNT_OF(columns), true, &table,
                          error));
-    pz_status status = PZ_OK;
-    pz_rows rows = pz_store_select_finished(view->store, view->since);
-    while (status == PZ_OK && pz_rows_next(&rows)) {
+    pz_status status;
+    do {
         const pz_short_text count = abbreviate_count(pz_rows_text(&rows, 3)),
                             time = pz_format_duration(pz_rows_real(&rows, 4));
         const pz_cell cells[] = {pz_rows_cell(&rows, 1), pz_rows_cell(&rows, 2),
                                  PZ_TEXT(count.text), PZ_TEXT(time.text), pz_rows_cell(&rows, 5)};
         status = pz_table_add(table, cells, error);
-    }
+    } while (status == PZ_OK && pz_rows_next(&rows));
     return close_table(table, status == PZ_OK ? pz_rows_end(&rows, error) : status, error);
 }
 
