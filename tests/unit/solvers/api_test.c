@@ -29,7 +29,7 @@ static void the_error_may_be_null(void **state) {
     assert_int_equal(pz_tour_solve(&(pz_tour_board){0}, &path, NULL), PZ_BAD_INPUT);
     assert_int_equal(pz_queens_first(PZ_QUEENS_MOST_FOR_FIRST + 1, &first, NULL), PZ_BAD_INPUT);
     assert_int_equal(pz_queens_count(PZ_QUEENS_MOST_FOR_COUNT + 1, &counts, NULL), PZ_BAD_INPUT);
-    assert_int_equal(pz_knights_count(19, 19, 11, &ways, NULL), PZ_BAD_INPUT);
+    assert_int_equal(pz_knights_count(23, 23, 16, &ways, NULL), PZ_BAD_INPUT);
     assert_int_equal(pz_knights_list_open(73, 137, 1, &list, NULL), PZ_BAD_INPUT);
     assert_int_equal(pz_tour_solve(&BOARD, &path, NULL), PZ_OK);
     assert_int_equal(path.stops, 3);
