@@ -18,7 +18,7 @@ static const char INTRODUCTION[] =
     "\\fBtour id=12\\fR.\n"
     "A value is a number, a range or a list, such as \\fB4,6,8..10\\fR.\n"
     "For knights, \\fBn\\fR alone means square boards, and \\fBk\\fR may be \\fBall\\fR, "
-    "\\fBmax\\fR or \\fBn\\fR.\n"
+    "\\fBm\\fR, \\fBn\\fR, \\fBmax\\fR or a range such as \\fBmax\\-2..max\\fR.\n"
     "\\fBwant=first\\fR skips the queens counts; \\fBwant=count\\fR stores no knights list, and "
     "\\fBwant=boards\\fR always does.\n";
 
