@@ -3,14 +3,15 @@
 # make deps test    install what is missing, then run the tests
 #
 # CC, CPPFLAGS, CFLAGS and LDFLAGS are honoured; BUILD moves everything that is built.
+# WERROR=1 makes warnings errors.
 
-VERSION := 1.0.0
+VERSION := 1.1.0
 BUILD   ?= build
 CFLAGS  ?= -O2 -g
 
 ARCH     := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m)))
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-            -Wformat=2 -Wundef
+            -Wformat=2 -Wundef $(if $(WERROR),-Werror)
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPZ_VERSION='"$(VERSION)"' \
             -Iinclude -Isrc
 CODEGEN  := -pthread -fPIC -fvisibility=hidden -MMD -MP

@@ -10,15 +10,16 @@ HELPERS      := $(call objects_of,$(UNIT_HELPERS))
 .PHONY: test test-unit test-core test-threads test-cli
 test: test-unit test-cli
 
-run_each = @for program in $^; do echo "$$program"; $(EMULATOR) $$program || exit 1; done
-test-unit: $(UNIT_TESTS)
-	$(run_each)
-test-core: $(CORE_TESTS)
-	$(run_each)
-test-threads: $(filter $(BUILD)/tests/unit/sched/%,$(UNIT_TESTS))
-	$(run_each)
+test-unit: $(UNIT_TESTS:=.run)
+test-core: $(CORE_TESTS:=.run)
+test-threads: $(filter $(BUILD)/tests/unit/sched/%,$(UNIT_TESTS:=.run))
 test-cli: all
 	PUZZLEDB_BUILD=$(abspath $(BUILD)) python3 -B tests/cli/run.py $(ONLY)
+
+# Each program's run is a target, so that `make -j` runs several at a time.
+.PHONY: $(UNIT_TESTS:=.run)
+$(UNIT_TESTS:=.run): %.run: %
+	@echo $<; $(EMULATOR) $<
 
 $(BUILD)/obj/tests/%.o: LANGUAGE += -Itests
 $(BUILD)/obj/tests/%.o: WARNINGS := -Wall -Wextra
