@@ -6,6 +6,10 @@
 #define PZ_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define PZ_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* A case that is well formed but too large. Only the readers of judge files return this status; for
+ * the C API and as an exit status, a limit is PZ_BAD_INPUT. */
+#define PZ_PAST_LIMIT ((pz_status)(PZ_STOPPED + 1))
+
 void pz_error_set(pz_error *error, const char *format, ...) PZ_PRINTF(2);
 
 /* The same, followed by ": " and the text of errno. */

@@ -1,5 +1,4 @@
-/* Input detection. A file with a sweep's header is a sweep; the puzzles' detectors try any other.
- */
+/* Input detection. A file with a sweep's header is a sweep; the puzzles try any other. */
 #include "input/input.h"
 
 #include <fnmatch.h>
@@ -118,10 +117,9 @@ static pz_status read_sweep(pz_reading *reading, pz_lines *lines, pz_error *erro
     return status;
 }
 
-/* Every puzzle's reader uses the same words for a case that is well formed but too large. */
 static pz_status read_judge_file(pz_reading *reading, pz_lines *lines, pz_error *error) {
     const pz_status status = reading->puzzle->read(lines, reading->sink, error);
-    reading->past_limit = status == PZ_BAD_INPUT && strstr(error->message, "past the limit");
+    reading->past_limit = status == PZ_PAST_LIMIT;
     return reading->past_limit ? pz_refuse_past_limit(reading->omissions, error) : status;
 }
 

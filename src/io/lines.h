@@ -40,6 +40,8 @@ void pz_lines_error(const pz_lines *lines, size_t column, pz_error *error, const
     PZ_PRINTF(4);
 #define PZ_FAIL_AT(lines, column, error, ...)                                                      \
     (pz_lines_error(lines, column, error, __VA_ARGS__), PZ_BAD_INPUT)
+#define PZ_PAST_LIMIT_AT(lines, column, error, ...)                                                \
+    (pz_lines_error(lines, column, error, __VA_ARGS__), PZ_PAST_LIMIT)
 
 /* Records something on the last line that we accept and a judge might not, such as "a lower-case
  * piece". The line reader adds its own (a BOM, CRLF, trailing spaces). Only the first is kept. */

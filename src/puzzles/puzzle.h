@@ -113,11 +113,13 @@ struct pz_puzzle {
     bool transposable;               /* swapping m and n leaves the count the same */
     bool one_case_per_input;         /* in the judge's format */
 
-    /* Text to cases. Both refuse, with PZ_BAD_INPUT, a case that is past the limits. */
+    /* Text to cases. */
 
     /* Whether the start of a file looks like this puzzle's input, even a malformed one: 0 for no, 1
      * for possibly, 2 for certainly. */
     int32_t (*detect)(const char *preview);
+
+    /* Refuses malformed text with PZ_BAD_INPUT, and a case that is too large with PZ_PAST_LIMIT. */
     pz_status (*read)(pz_lines *lines, pz_case_sink *sink, pz_error *error);
 
     /* NULL for a puzzle whose cases are selected by `id`, which only a database can look up. */

@@ -252,3 +252,12 @@ class WithinLimits(Scratch):
         self.assertIn("1 expected answer", said)
         self.write("d/4.in", "4 x\n")
         self.refused("ingest", "d", "--within-limits", saying="4.in")
+
+    def test_a_tour_with_too_many_knights_is_skipped(self):
+        self.write("1.in", "1\nQB......\n" + "NNNNNNN.\n" * 3 + "........\n" * 4)
+        self.refused("ingest", "1.in", saying=["the limit is 20", "--within-limits"])
+        self.assertIn("Skipped 1 test", self.pz("ingest", "1.in", "--within-limits").err)
+
+    def test_a_malformed_test_is_refused_whatever_its_name(self):
+        self.write("past the limit/1.in", "3 3 1\n3 3 x\n")
+        self.refused("ingest", "past the limit/1.in", "--within-limits", saying="'x'")

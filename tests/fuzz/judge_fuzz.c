@@ -14,7 +14,7 @@ static pz_status read_cases(const void *data, size_t size, const pz_puzzle *puzz
                         : pz_read_input(&reading, text.lines, error);
     pz_buffer_free(&reading.notices);
     fuzz_close(&text);
-    return status;
+    return puzzle && status == PZ_PAST_LIMIT ? PZ_BAD_INPUT : status;
 }
 
 static void require_round_trip(const pz_puzzle *puzzle, const fuzz_cases *taken) {

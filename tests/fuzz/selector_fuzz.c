@@ -19,7 +19,7 @@ static void check_cases(const pz_selector *selector, fuzz_cases *taken) {
     pz_case_filter filter;
     const pz_status status = pz_select_cases(selector, &taken->sink, &error);
     REQUIRE(status != PZ_OK || taken->count > 0);
-    if (status == PZ_BAD_INPUT && strstr(error.message, "past the limit") && is_small(selector)) {
+    if (status == PZ_BAD_INPUT && is_small(selector)) {
         omissions = (pz_omissions){.allowed = true};
         if (pz_select_within_limits(selector, &omissions, &taken->sink, &error) == PZ_OK)
             REQUIRE(omissions.count > 0);

@@ -75,7 +75,7 @@ static pz_status take_number(parser *line, size_t field, pz_error *error) {
         return PZ_FAIL_AT(line->lines, column_of(line), error, "%s is %s, which is far too large",
                           name, word_at(start).text);
     if (LABELS[field] != 'K' && pz_knights_validate_side(name, value, error) != PZ_OK)
-        return PZ_FAIL_AT(line->lines, column_of(line), error, "%s", error->message);
+        return PZ_PAST_LIMIT_AT(line->lines, column_of(line), error, "%s", error->message);
     line->values[field] = value;
     line->at = end;
     return PZ_OK;
@@ -210,7 +210,7 @@ static pz_status read_case(pz_lines *lines, const char *text, bool may_span, pz_
     *key = (pz_case){&pz_knights_puzzle, (uint32_t)line.values[0], (uint32_t)line.values[1],
                      .k = line.values[2]};
     if (pz_knights_puzzle.validate(key, PZ_KNIGHTS_DEFAULT_WANTS, error) != PZ_OK)
-        return PZ_FAIL_AT(lines, 0, error, "%s", error->message);
+        return PZ_PAST_LIMIT_AT(lines, 0, error, "%s", error->message);
     return PZ_OK;
 }
 

@@ -54,10 +54,10 @@ static pz_status read_size(pz_lines *lines, const pz_line *line, uint64_t *n, pz
                           "found '%s'; expected one whole number, the board's size N",
                           pz_quote(number, "").text);
     if (*n > PZ_QUEENS_MOST_FOR_FIRST)
-        return PZ_FAIL_AT(lines, column, error, "N is %s, past the limit of %d for queens",
-                          pz_quote(digits, "").text, PZ_QUEENS_MAX_COUNT_N);
+        return PZ_PAST_LIMIT_AT(lines, column, error, "N is %s, past the limit of %d for queens",
+                                pz_quote(digits, "").text, PZ_QUEENS_MAX_COUNT_N);
     if (pz_queens_validate_size(*n, PZ_QUEENS_DEFAULT_WANTS, error) != PZ_OK)
-        return PZ_FAIL_AT(lines, column, error, "%s", error->message);
+        return PZ_PAST_LIMIT_AT(lines, column, error, "%s", error->message);
     if (line->number > 1)
         pz_lines_forgive(lines, "an empty line before N");
     if (digits != line->text)

@@ -144,10 +144,10 @@ static pz_status limit_piece(const reader *in, pz_squares pieces, uint32_t max, 
         return PZ_FAIL_AT(in->lines, columns[square / 8], error,
                           "board %" PRIu64 " has a second %s, on %s; expected exactly one",
                           in->position, name, pz_name_square(square).text);
-    return PZ_FAIL_AT(in->lines, columns[square / 8], error,
-                      "board %" PRIu64 " has %" PRIu32
-                      " %ss with the one on %s; the limit is %" PRIu32,
-                      in->position, max + 1, name, pz_name_square(square).text, max);
+    return PZ_PAST_LIMIT_AT(in->lines, columns[square / 8], error,
+                            "board %" PRIu64 " has %" PRIu32
+                            " %ss with the one on %s; the limit is %" PRIu32,
+                            in->position, max + 1, name, pz_name_square(square).text, max);
 }
 
 static bool is_several(pz_squares squares) {
