@@ -133,13 +133,15 @@ static pz_status merge_job_units(merge *work, int64_t their_id, pz_error *error)
     PZ_TRY(pz_merger_add_units(&work->merger, their_id, &merged, error));
     work->summary->new_units += merged.new_units;
     work->summary->disagreements += merged.conflict;
-    if (!merged.conflict && !merged.damaged)
+    if (!merged.conflict && !merged.damaged && !merged.outdated)
         return PZ_OK;
     char *name;
     const pz_status status = pz_store_job_description(work->merger.from, their_id, &name, error);
     pz_print_line(work->options->log, "%s: some saved units in %s %s, and will be done again", name,
                   pz_store_path(work->merger.from),
-                  merged.conflict ? "disagree with ours" : "are damaged");
+                  merged.conflict  ? "disagree with ours"
+                  : merged.damaged ? "are damaged"
+                                   : "are from another version");
     free(name);
     return status;
 }

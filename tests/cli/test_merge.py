@@ -88,6 +88,15 @@ class Merge(Scratch):
         self.rows("UPDATE chunk SET data = substr(data, 1, 20)", db=self.other)
         self.refused("ingest", self.other, saying=["damaged", "knights m=4 n=4 k=3"])
 
+    def test_a_damaged_job_stays_behind_and_its_results_come_over(self):
+        self.solved_there("knights", "n=4", "k=3..4")
+        self.rows("UPDATE job SET total = x'00' WHERE total NOT NULL", db=self.other)
+        self.pz("ingest", self.other)
+        self.pz("verify")
+        self.assertEqual(self.rows("SELECT k, solutions, p.job_id FROM knights "
+                                   "JOIN provenance AS p USING (m, n, k) ORDER BY k"),
+                         [(3, 276, None), (4, 412, None)])
+
     def test_a_refused_merge_makes_no_database(self):
         self.solved_there("knights", "n=4", "k=3")
         self.rows("UPDATE chunk SET data = substr(data, 1, 20)", db=self.other)
@@ -289,8 +298,9 @@ class Shards(Night):
         shutil.copy(self.dir / "damaged.db", self.dir / "newer.db")
         self.rows("UPDATE unit SET result = x'080000'", db=self.dir / "damaged.db")
         self.rows("UPDATE unit SET kind_version = kind_version + 1", db=self.dir / "newer.db")
-        self.assertIn("queens n=16: some saved units in damaged.db are damaged",
-                      self.pz("ingest", "damaged.db", "newer.db").err)
+        warnings = self.pz("ingest", "damaged.db", "newer.db").err
+        self.assertIn("queens n=16: some saved units in damaged.db are damaged", warnings)
+        self.assertIn("some saved units in newer.db are from another version", warnings)
         self.assertEqual(self.saved(), 0)
 
     def test_their_job_is_added_where_the_cases_were_planned_differently(self):

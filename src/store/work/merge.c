@@ -52,9 +52,16 @@ pz_status pz_merger_fill_input(pz_merger *merger, const pz_input *theirs, const 
 #define JOB_COLUMNS                                                                                \
     "puzzle, kind, reach, digest, description, state, estimate, progress, seconds, finished_at, "  \
     "error, version, kernel, host, kind_version, checksum, total, subject"
-enum { JOB_WIDTH = 18 };
+enum { JOB_WIDTH = 18, DAMAGED_JOB = -1 };
 
+/* A damaged job is left behind. Its results have checksums of their own, and come without it. */
 static pz_status copy_job(pz_merger *merger, int64_t their_id, int64_t *id, pz_error *error) {
+    pz_stored_job theirs = {0};
+    const pz_status status = pz_store_load_job(merger->from, their_id, &theirs, error);
+    pz_stored_job_free(&theirs);
+    *id = status == PZ_DISAGREES ? DAMAGED_JOB : 0;
+    if (status != PZ_OK)
+        return status == PZ_DISAGREES ? PZ_OK : status;
     pz_rows rows = pz_store_select(merger->from, "SELECT " JOB_COLUMNS " FROM job WHERE id = ?",
                                    PZ_VALUES(PZ_INTEGER(their_id)));
     if (pz_rows_next(&rows)) {
@@ -77,7 +84,7 @@ static pz_status list_their_jobs(pz_merger *merger, pz_error *error) {
     return PZ_OK;
 }
 
-/* Our copy of one of their jobs, or 0 if theirs is not finished. */
+/* Our copy of one of their jobs, or 0 if theirs is not finished or is damaged. */
 static pz_status find_or_copy_job(pz_merger *merger, int64_t their_id, int64_t *id,
                                   pz_error *error) {
     if (!merger->copies)
@@ -89,7 +96,7 @@ static pz_status find_or_copy_job(pz_merger *merger, int64_t their_id, int64_t *
     int64_t *copy = &merger->copies[found - merger->their_jobs.items];
     if (*copy == 0)
         PZ_TRY(copy_job(merger, their_id, copy, error));
-    *id = *copy;
+    *id = *copy == DAMAGED_JOB ? 0 : *copy;
     return PZ_OK;
 }
 

@@ -8,7 +8,7 @@
 typedef struct {
     pz_store *into, *from;
     pz_ids their_jobs; /* the finished ones, in order */
-    int64_t *copies;   /* our id for each, or 0 */
+    int64_t *copies;   /* our id for each; 0 until it is copied, -1 if it is damaged */
     pz_ids left_jobs;  /* that our cases have stopped waiting on */
     pz_ids boards;     /* that have gained a count */
     pz_records unfinished;

@@ -158,6 +158,8 @@ static pz_status merge_job(job_merge *self, pz_error *error) {
         return PZ_OK;
     PZ_TRY(pz_store_load_units(self->merger->from, self->theirs.id, job, &self->their_units,
                                &self->merged->damaged, error));
+    PZ_TRY(pz_store_has_outdated_units(self->merger->from, self->theirs.id, job,
+                                       &self->merged->outdated, error));
     PZ_TRY(pz_job_row_find_unfinished(into, job, &self->id, error));
     PZ_TRY(pz_store_load_units(into, self->id, job, &self->our_units, &(bool){false}, error));
 

@@ -1,5 +1,4 @@
-/* Merging the saved units of another database's unfinished jobs. It comes after pz_merger_finish.
- */
+/* Merging the saved units of another database's unfinished jobs, after pz_merger_finish. */
 #pragma once
 
 #include "store/work/merge.h"
@@ -7,6 +6,7 @@
 typedef struct {
     uint64_t new_units;
     bool damaged;  /* some of theirs are, and were left out */
+    bool outdated; /* theirs are from a version that cut the job differently */
     bool conflict; /* the same units have another result there; neither is kept */
 } pz_merged_units;
 
