@@ -145,14 +145,20 @@ static void write_remaining(pz_buffer *html, const pz_summary *summary) {
                          "after its first solution, and a list after its count.</p>\n");
 }
 
+/* The cell holds the pending cases, and the next but one the failed. */
+static void not_done_cell(pz_buffer *html, char *const *cell) {
+    const uint64_t cases = strtoull(cell[0], NULL, 10) + strtoull(cell[2], NULL, 10);
+    pz_buffer_puts(html, pz_format_count(cases).text);
+}
+
 static void write_progress(pz_buffer *html, const pz_summary *summary) {
     static const pz_html_column columns[] = {
         {"Name", pz_html_plain_cell, false},
         {"Inputs", pz_html_count_cell, true},
         {"Cases", pz_html_count_cell, true},
-        {"Pending", pz_html_count_cell, true},
+        {"Not done", not_done_cell, true},
         {0},
-        {"Failed", pz_html_count_cell, true},
+        {0},
     };
     pz_buffer_puts(html, "<section id=\"progress\">\n<h2>Progress</h2>\n<div class=\"row\">\n");
     uint64_t cases = 0;

@@ -76,7 +76,7 @@ class Report(Scratch):
         self.assertEqual(page.sections["mismatches"].rows()[1:],
                          [[f"{shown}/1.in", "1", "queens", "93", "92"]])
         self.assertEqual([mark.text for mark in page.root.all("mark")], ["3", "2"])
-        self.assertIn([shown, "2", "2", "0", "0"], page.sections["progress"].rows())
+        self.assertIn([shown, "2", "2", "0"], page.sections["progress"].rows())
         self.assertIn(f"{shown}/{shown}.in #1", page.sections["tours"].text)
         self.assertEqual(next(page.root.all("h1")).text, "<script>.db")
 
@@ -92,7 +92,9 @@ class Report(Scratch):
         progress = page.sections["progress"]
         for phrase in "11 of 12 cases done", "1 pending", "0 of 2 cases done", "2 failed", "to go":
             self.assertIn(phrase, progress.text)
-        self.assertIn(["sweeps", "3", "14", "1", "2"], progress.rows())
+        self.assertEqual([heading.text for heading in progress.all("th")][-4:],
+                         ["Name", "Inputs", "Cases", "Not done"])
+        self.assertIn(["sweeps", "3", "14", "3"], progress.rows())
         self.assertIn("K=3: not counted yet", page.sections["knights"].text)
 
     def test_no_peak_is_marked_among_unknown_counts(self):
