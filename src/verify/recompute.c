@@ -2,7 +2,10 @@
  * of a thousand quick ones. So the work goes in rounds: each task gets a slice of time, and those
  * that overrun it try again in the next round, with a slice eight times as long. A task is the
  * reference solver for one result, or the second method for the counts of one job that the
- * reference solver has not confirmed. */
+ * reference solver has not confirmed.
+ *
+ * The counts of one job share a slice of the reference solver's time. A large board has hundreds,
+ * nearly all beyond that solver, and with a slice each the second method would never get a turn. */
 #include "verify/recompute.h"
 
 #include <inttypes.h>
@@ -16,12 +19,13 @@
 #include "puzzles/puzzle.h"
 #include "store/tables/jobs.h"
 
-static const double FIRST_SLICE = 0.1, GROWTH = 8, MAX_SLICE = 1e8;
+static const double FIRST_SLICE = 0.1, GROWTH = 8, MAX_SECONDS = 1e8;
 static const char OUT_OF_TIME[] = "it needs more time than --for allows";
 
 /* Of one result. */
 typedef struct {
-    uint32_t solved; /* the wants that the reference solver has reached */
+    uint32_t solved;     /* the wants that the reference solver has reached */
+    size_t other_counts; /* of the same job */
     bool reference_ended, recheck_ended, recheck_passed, disagreed;
     char *recheck_note; /* from the last attempt */
 } progress;
@@ -31,7 +35,7 @@ typedef struct {
     const pz_recompute_options *options;
     progress *progress; /* for each of the findings' results */
     double deadline, slice;
-    size_t overran; /* tasks, in this round */
+    size_t overran; /* tasks of this round that a longer slice may let finish */
 } rounds;
 
 static pz_stop overrun;
@@ -49,21 +53,25 @@ static void set_alarm(double seconds) {
     setitimer(ITIMER_REAL, &timer, NULL);
 }
 
-static double time_allowed(const rounds *work) {
-    return fmin(work->slice, work->deadline - pz_clock_now());
+static double time_left(const rounds *work) {
+    return fmin(work->deadline - pz_clock_now(), MAX_SECONDS);
 }
 
 static progress *progress_of(const rounds *work, const pz_checked *checked) {
     return &work->progress[checked - work->findings->results];
 }
 
-/* A list needs no more than its count: the audit has found that many legal boards, in order. */
+/* A list needs no more than its count: the check of its chunks has found that many legal boards, in
+ * order. */
 static pz_status solve_again(rounds *work, pz_checked *checked, pz_error *error) {
     const pz_record *record = &checked->record;
     progress *state = progress_of(work, checked);
     const uint32_t wants = pz_result_wants(&record->result);
-    const double seconds = time_allowed(work);
-    if (state->reference_ended || wants == 0 || seconds <= 0)
+    if (state->reference_ended || wants == 0)
+        return PZ_OK;
+    const double slice = work->slice / (double)(state->other_counts + 1);
+    const double left = time_left(work), seconds = fmin(slice, left);
+    if (seconds <= 0)
         return PZ_OK;
     pz_result plain = {0};
     set_alarm(seconds);
@@ -72,7 +80,7 @@ static pz_status solve_again(rounds *work, pz_checked *checked, pz_error *error)
     set_alarm(0);
     state->reference_ended = status == PZ_OK;
     state->solved |= pz_result_wants(&plain) & wants; /* a stop may leave the first answer */
-    work->overran += status == PZ_STOPPED;
+    work->overran += status == PZ_STOPPED && slice < left;
     pz_error fault;
     if (pz_result_compare(&record->result, &plain, "the reference solver", &fault) != PZ_OK) {
         pz_findings_damage(work->findings, record, "%s", fault.message);
@@ -104,7 +112,7 @@ static void record_recheck(rounds *work, pz_checked *checked, const pz_check *ch
 /* For counts that all need it, and that share `stored`, which may be empty. */
 static pz_status call_recheck(rounds *work, const pz_stored_job *stored, pz_checked **counts,
                               size_t count, pz_error *error) {
-    const double seconds = time_allowed(work);
+    const double left = time_left(work), seconds = fmin(work->slice, left);
     if (seconds <= 0)
         return PZ_OK;
     const pz_record **records = pz_xcalloc(count, sizeof(pz_record *));
@@ -125,7 +133,7 @@ static pz_status call_recheck(rounds *work, const pz_stored_job *stored, pz_chec
     const pz_status status = records[0]->key.puzzle->recheck(&request, checks, error);
     const bool declined = !pz_stop_raised(&overrun);
     set_alarm(0);
-    work->overran += status == PZ_STOPPED;
+    work->overran += status == PZ_STOPPED && work->slice < left;
     for (size_t i = 0; i < count && (status == PZ_OK || status == PZ_STOPPED); i++) {
         if (status == PZ_STOPPED) {
             checks[i].outcome = PZ_CHECK_NOT_MADE;
@@ -172,17 +180,27 @@ static pz_status recheck_all(rounds *work, pz_error *error) {
     return status;
 }
 
+static void count_others(rounds *work) {
+    size_t count;
+    pz_checked **counts = pz_findings_counts(work->findings, &count);
+    for (size_t i = 0, same; i < count; i += same) {
+        same = pz_same_job(counts + i, count - i);
+        for (size_t j = i; j < i + same; j++)
+            progress_of(work, counts[j])->other_counts = same - 1;
+    }
+    free(counts);
+}
+
 static pz_status run_rounds(rounds *work, pz_error *error) {
-    for (;;) {
-        const bool last = work->slice >= work->deadline - pz_clock_now();
+    count_others(work);
+    do {
         work->overran = 0;
         for (size_t i = 0; i < work->findings->count; i++)
             PZ_TRY(solve_again(work, &work->findings->results[i], error));
         PZ_TRY(recheck_all(work, error));
-        if (work->overran == 0 || last || work->slice >= MAX_SLICE)
-            return PZ_OK;
-        work->slice = work->overran == 1 ? MAX_SLICE : fmin(work->slice * GROWTH, MAX_SLICE);
-    }
+        work->slice *= work->overran == 1 ? INFINITY : GROWTH;
+    } while (work->overran > 0);
+    return PZ_OK;
 }
 
 static void report_reference(pz_findings *findings, const pz_record *record, const progress *state,

@@ -1,0 +1,53 @@
+#include "unit/unit.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "puzzles/puzzle.h"
+#include "unit/store/database.h"
+#include "verify/recompute.h"
+
+static size_t rechecked;
+
+/* Never finishes, and gives up once the second method has had its turn. */
+static pz_status slow_reference(const pz_case *key, uint32_t wants, const pz_stop *stop,
+                                pz_result *result, pz_error *error) {
+    (void)key, (void)wants, (void)result;
+    while (rechecked == 0 && !pz_stop_raised(stop))
+        pz_clock_sleep(0.0001);
+    return rechecked == 0 ? pz_stop_check(stop, error) : PZ_OK;
+}
+
+static pz_status quick_recheck(const pz_recheck_request *request, pz_check *checks,
+                               pz_error *error) {
+    (void)error;
+    for (size_t i = 0; i < request->count; i++, rechecked++)
+        checks[i].outcome = PZ_CHECK_PASSED;
+    return PZ_OK;
+}
+
+/* With a whole first slice each, these counts would use up all the time. */
+static void the_many_counts_of_a_board_leave_time_for_the_second_method(void **state) {
+    enum { COUNTS = 400 };
+    pz_puzzle puzzle = pz_knights_puzzle;
+    puzzle.reference = slow_reference;
+    puzzle.recheck = quick_recheck;
+    pz_findings findings = {.store = *state, .out = stderr};
+    for (uint32_t k = 0; k < COUNTS; k++)
+        pz_findings_keep(&findings, &(pz_record){.key = {&puzzle, .m = 30, .n = 30, .k = k},
+                                                 .result.solutions = pz_xstrdup("1"),
+                                                 .id = k + 1,
+                                                 .count_job_id = 1000});
+    pz_recompute_summary summary = {0};
+    pz_error error;
+    assert_ok(pz_recompute(&findings, &(pz_recompute_options){.seconds = 30}, &summary, &error));
+    assert_int_equal(summary.rechecked[puzzle.number], COUNTS);
+    assert_int_equal(summary.left, 0);
+    pz_findings_free(&findings);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_DATABASE(the_many_counts_of_a_board_leave_time_for_the_second_method),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
