@@ -88,7 +88,7 @@ static pz_status summarize(const pz_invocation *invocation, const pz_verify_summ
                        "%s could not be made, which does not show that a result is wrong",
                        pz_format_amount(summary->failed, "check").text);
     if (summary->mismatches)
-        return PZ_FAIL(error, PZ_DISAGREES, "the database is sound, but it holds %s",
+        return PZ_FAIL(error, PZ_DISAGREES, "the database is not damaged, but it holds %s",
                        pz_format_amount(summary->mismatches, "wrong expected answer").text);
     pz_invocation_note(invocation, "Found no fault.");
     return PZ_OK;

@@ -108,7 +108,7 @@ static bool read_argument(sqlite3_context *context, sqlite3_value *value, decima
     pz_error error;
     pz_error_set(&error, "%s: '%.60s' %s", ((const function *)sqlite3_user_data(context))->name,
                  text ? text : "",
-                 rounded ? "is a REAL, so it may be rounded; set_result an exact column, such as "
+                 rounded ? "is a REAL, so it may be rounded; give an exact column, such as "
                            "solutions_exact, or a number in quotes"
                          : "is not a decimal number");
     sqlite3_result_error(context, error.message, -1);

@@ -24,8 +24,7 @@ struct pz_store {
     double waiting_since;        /* the start of all the attempts */
     bool wait_reported;
 
-    bool
-        migration_uncommitted; /* of a dry run, whose write transaction is therefore open already */
+    bool migration_uncommitted; /* in a dry run, whose write transaction is then open already */
 };
 
 pz_store *pz_store_new(const pz_store_options *options);

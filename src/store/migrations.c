@@ -51,8 +51,7 @@ static pz_status apply_scripts(pz_store *store, const char *const *scripts, size
  * value would keep the whole file from being opened. */
 pz_status pz_store_migrate(pz_store *store, const char *const *scripts, size_t count,
                            pz_error *error) {
-    int64_t
-        format; /* read under the write lock: another process may have migrated the file first */
+    int64_t format; /* read under the write lock: another process may have migrated the file */
     PZ_TRY(pz_store_integer(store, "PRAGMA user_version", PZ_NO_VALUES, &format, error));
     if ((size_t)format >= count)
         return PZ_OK;

@@ -31,8 +31,8 @@ static const char writer_settings[] = "PRAGMA cache_size = -49152";
 static const char reader_settings[] = "PRAGMA cache_size = -8192; PRAGMA query_only = ON";
 
 void pz_store_configure_sqlite(void) {
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS,
-                   0); /* the statistics cost a mutex lock in each malloc */
+    /* The statistics cost a mutex lock in each malloc. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
     /* Otherwise, after one large statement, each small one would copy its pages to a temporary
      * file. */

@@ -77,8 +77,7 @@ double pz_rows_real(const pz_rows *rows, int column) {
     return sqlite3_column_double(rows->statement, column);
 }
 
-/* SQLite also returns NULL when it cannot allocate a value, which must not pass for a damaged row.
- */
+/* SQLite also returns NULL when it cannot allocate a value, which must not look like damage. */
 static const void *exit_if_no_memory(const pz_rows *rows, const void *value) {
     if (!value && sqlite3_errcode(sqlite3_db_handle(rows->statement)) == SQLITE_NOMEM)
         pz_exit_out_of_memory();

@@ -88,7 +88,7 @@ uint64_t pz_store_changes(pz_store *store);
 int64_t pz_store_last_id(pz_store *store);
 
 /* Remedies: for broken SQLite structure, and for what pz_store_repair fixes. */
-#define PZ_REPAIR_ADVICE "; 'puzzledb crunch --retry-failed' mends that"
+#define PZ_REPAIR_ADVICE "; 'puzzledb crunch --retry-failed' repairs that"
 #define PZ_SALVAGE_ADVICE "restore a backup, or salvage it with the sqlite3 shell's .recover"
 
 /* Reports damage that SQLite itself cannot see: `what` is "the result of queens n=8". */

@@ -30,21 +30,21 @@ pz_status pz_store_count_states(pz_store *store, bool current, pz_case_counts *c
     "iif(EXISTS (SELECT 1 FROM job WHERE state = '" state "'), (SELECT count(*) FROM input_case"   \
     " CROSS JOIN puzzle_case AS c ON c.id = case_id CROSS JOIN job ON job.id = c.job_id"           \
     " WHERE input_id = input.id AND NOT done AND state = '" state "'), 0) AS " state
+#define PENDING_AND_FAILED WAITING_CASES("pending") ", " WAITING_CASES("failed")
 
 #define SHORTENED(text)                                                                            \
     "iif(?1 >= 0 AND length(" text ") > 80, substr(" text ", 1, 77) || '...', " text ") AS " text
+#define EXPECTED_AND_ACTUAL SHORTENED("expected") ", " SHORTENED("actual")
 
 /* A negative `limit` gives every row, in full. */
 static pz_rows select_stats(pz_store *store, pz_stats_table stats, int64_t limit) {
-    static const char mismatches[] = "SELECT dataset, name, position, puzzle, " SHORTENED(
-        "expected") ", " SHORTENED("actual") " FROM mismatches LIMIT ?1";
-    static const char datasets[] = "WITH i AS MATERIALIZED (SELECT dataset, cases, " WAITING_CASES(
-        "pending") ", " WAITING_CASES("failed") " FROM input)"
-                                                " SELECT dataset, count(*) AS inputs, sum(cases) "
-                                                "AS cases, sum(pending) AS pending,"
-                                                " sum(cases - pending - failed) AS done, "
-                                                "sum(failed) AS failed FROM i GROUP BY dataset "
-                                                "LIMIT ?";
+    static const char mismatches[] =
+        "SELECT dataset, name, position, puzzle, " EXPECTED_AND_ACTUAL " FROM mismatches LIMIT ?1";
+    static const char datasets[] =
+        "WITH i AS MATERIALIZED (SELECT dataset, cases, " PENDING_AND_FAILED " FROM input)"
+        " SELECT dataset, count(*) AS inputs, sum(cases) AS cases, sum(pending) AS pending,"
+        " sum(cases - pending - failed) AS done, sum(failed) AS failed"
+        " FROM i GROUP BY dataset LIMIT ?";
     static const char pending_jobs[] =
         "SELECT id AS job_id, description, progress, seconds, " PZ_JOB_SECONDS_LEFT
         " AS seconds_left FROM job WHERE state = 'pending' ORDER BY estimate DESC LIMIT ?";

@@ -8,8 +8,7 @@ typedef struct {
     uint64_t pending, running, done, failed;
 } pz_case_counts;
 
-/* Fills in one for each of pz_puzzles. Cases count as running only if the heartbeat is `current`.
- */
+/* Fills in one for each puzzle. Cases count as running only if the heartbeat is `current`. */
 pz_status pz_store_count_states(pz_store *store, bool current, pz_case_counts *counts,
                                 pz_error *error);
 

@@ -1,9 +1,9 @@
 #include "verify/case_checks.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "store/tables/case_row.h"
+#include "store/work/recount.h"
 
 typedef struct {
     pz_findings *findings;
@@ -47,22 +47,6 @@ void pz_verify_name_case_checks(pz_findings *findings, const pz_record *record) 
         pz_findings_pass(findings, record, "stored list");
 }
 
-/* Finishes the job again, for the same cases with nothing known. */
-static pz_status recount(const pz_stored_job *stored, const pz_record *const *records, size_t count,
-                         pz_records *recounted, pz_error *error) {
-    const pz_puzzle *puzzle = pz_puzzle_of_kind(stored->job.kind);
-    for (size_t i = 0; i < count; i++) {
-        if (records[i]->key.puzzle != puzzle)
-            return PZ_FAIL(error, PZ_DISAGREES, "its job also claims a count of another puzzle");
-        *pz_records_add(recounted) = (pz_record){.key = records[i]->key, .wants = PZ_WANT_COUNT};
-    }
-    pz_record **pointers = pz_records_pointers(recounted);
-    const pz_status status =
-        puzzle->finish(&stored->job, pz_buffer_bytes(&stored->total), pointers, count, error);
-    free(pointers);
-    return status;
-}
-
 void pz_verify_against_total(pz_findings *findings, const pz_stored_job *stored,
                              const pz_record *const *records, size_t count) {
     static const char check[] = "sum of its units";
@@ -75,10 +59,13 @@ void pz_verify_against_total(pz_findings *findings, const pz_stored_job *stored,
     }
     pz_records recounted = pz_records_empty();
     pz_error fault;
-    const pz_status status = recount(stored, records, count, &recounted, &fault);
+    const pz_status status = pz_recount(stored, records, count, &recounted, &fault);
     for (size_t i = 0; i < count; i++) {
-        if (status != PZ_OK && count > 1) /* one case must not condemn the others */
+        if (status != PZ_OK && count > 1) /* one case must not fail the others */
             pz_verify_against_total(findings, stored, &records[i], 1);
+        else if (status != PZ_OK && pz_is_wrong_count_job(stored, records[i]))
+            pz_findings_damage(findings, records[i],
+                               "it refers to a job that did not count it" PZ_REPAIR_ADVICE);
         else if (status != PZ_OK && status != PZ_DISAGREES)
             pz_findings_fail(findings, records[i], check, fault.message);
         else if (status == PZ_OK &&

@@ -9,7 +9,7 @@
 #include "store/tables/case_row.h"
 #include "store/tables/input_case.h"
 #include "store/tables/units.h"
-#include "store/work/repair.h"
+#include "store/work/recount.h"
 #include "verify/case_checks.h"
 
 static const char *text_or_empty(const pz_rows *rows, int column) {
@@ -92,11 +92,8 @@ static pz_status verify_units(pz_findings *findings, const pz_stored_job *stored
 static pz_status verify_job(pz_findings *findings, int64_t id, pz_error *error) {
     pz_stored_job stored = {0};
     pz_records served = pz_records_empty();
-    pz_rows rows = pz_store_select(findings->store,
-                                   PZ_SELECT_CASE "FROM puzzle_case AS c WHERE count_job_id = ?",
-                                   PZ_VALUES(PZ_INTEGER(id)));
     pz_status status;
-    PZ_TRY_OUT(pz_case_rows_collect_valid(&rows, &served, error));
+    PZ_TRY_OUT(pz_store_counts_of_job(findings->store, id, &served, error));
     status = pz_store_load_job(findings->store, id, &stored, error);
     if (status == PZ_DISAGREES) {
         pz_findings_damage(findings, NULL, "%s", error->message);
@@ -153,7 +150,7 @@ pz_status pz_verify_boards(pz_findings *findings, pz_error *error) {
     for (size_t i = 0; i < boards.count; i++) {
         const pz_case board = pz_board_case(boards.items[i]);
         pz_findings_damage(findings, NULL,
-                           "%s does not hold the sum of the sound counts of m=%" PRIu32
+                           "%s does not hold the sum of the valid counts of m=%" PRIu32
                            " n=%" PRIu32 PZ_REPAIR_ADVICE,
                            board.puzzle->totals->view, board.m, board.n);
     }

@@ -15,10 +15,10 @@ typedef struct {
     const pz_verify_options *options;
     pz_stored_chunks chunks;
     pz_verify_summary *summary;
-} audit;
+} verification;
 
 static pz_status visit(void *context, pz_scanned *scanned, pz_error *error) {
-    audit *work = context;
+    verification *work = context;
     pz_findings *findings = &work->findings;
     const bool has_result = pz_result_value_count(&scanned->record.result) > 0;
     const uint64_t damaged_before = findings->damaged;
@@ -47,7 +47,7 @@ static pz_status visit(void *context, pz_scanned *scanned, pz_error *error) {
 }
 
 static pz_status verify_cases(pz_findings *findings, pz_error *error) {
-    audit *work = (audit *)findings;
+    verification *work = (verification *)findings;
     const pz_selector *selector = work->options->selector;
     const pz_status status =
         selector ? pz_store_scan_selected(findings->store, selector, visit, work, error)
@@ -86,7 +86,7 @@ static pz_status verify_selected_counts(pz_findings *findings, pz_error *error) 
 }
 
 static pz_status recompute(pz_findings *findings, pz_error *error) {
-    const audit *work = (audit *)findings;
+    const verification *work = (verification *)findings;
     if (work->options->recompute.seconds <= 0)
         return PZ_OK;
     return pz_recompute(findings, &work->options->recompute, &work->summary->recomputed, error);
@@ -103,7 +103,7 @@ static pz_status run_step(step *check, pz_findings *findings, pz_error *error) {
     return status == PZ_DISAGREES ? PZ_OK : status;
 }
 
-/* The order is that in which to repair: a case whose question is damaged can go only once no input
+/* The order is that in which to repair: a case whose key is damaged can go only once no input
  * holds it. */
 pz_status pz_verify(pz_store *store, const pz_verify_options *options, FILE *out,
                     pz_verify_summary *summary, pz_error *error) {
@@ -112,10 +112,10 @@ pz_status pz_verify(pz_store *store, const pz_verify_options *options, FILE *out
         pz_verify_boards, pz_verify_expectations, recompute,    NULL};
     static step *const selected[] = {verify_cases, verify_selected_counts, pz_verify_expectations,
                                      recompute, NULL};
-    audit work = {{.store = store, .out = out, .selected = options->selector != NULL},
-                  options,
-                  pz_stored_chunks_of(store),
-                  summary};
+    verification work = {{.store = store, .out = out, .selected = options->selector != NULL},
+                         options,
+                         pz_stored_chunks_of(store),
+                         summary};
     pz_findings *findings = &work.findings;
     pz_status status = run_step(pz_verify_schema, findings, error);
     /* Every other check would read through the damaged schema, and could blame good results. */

@@ -12,7 +12,7 @@ def word(total, value):
 def text(total, value):
     if value is None:
         return word(total, MASK)
-    data = value.encode()
+    data = value.encode() if isinstance(value, str) else value
     whole = len(data) // 8 * 8
     total = word(total, len(data))
     for at in range(0, whole, 8):
@@ -29,6 +29,18 @@ def board_words(board):
             sum(squares["Q"]) << 8 | sum(squares["B"])]
 
 
+def signed(total):
+    return total - (total >> 63 << 64)
+
+
+def forge_reach(test, job_id, reach):
+    [(digest, total, version)] = test.rows(
+        "SELECT digest, total, kind_version FROM job WHERE id = ?", job_id)
+    checksum = text(word(digest, reach), total)
+    test.rows("UPDATE job SET reach = ?, checksum = ? WHERE id = ?", reach,
+              signed(word(checksum, version) if version > 1 else checksum), job_id)
+
+
 def forge(test, change, where, db=None):
     test.rows(f"UPDATE puzzle_case SET {change} WHERE {where}", db=db)
     for case_id, puzzle, m, n, k, board, wants, stored, *values in test.rows(
@@ -40,5 +52,4 @@ def forge(test, change, where, db=None):
             total = word(total, value)
         for value in values:
             total = text(total, value)
-        test.rows("UPDATE puzzle_case SET checksum = ? WHERE id = ?",
-                  total - (total >> 63 << 64), case_id, db=db)
+        test.rows("UPDATE puzzle_case SET checksum = ? WHERE id = ?", signed(total), case_id, db=db)

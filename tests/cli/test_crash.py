@@ -82,7 +82,7 @@ class Kills(Crash):
             self.pz("crunch")
             self.assert_results(self.expected)
         self.assertGreaterEqual(hits, 16)
-        self.assertIn("the database is sound", self.pz("verify", status=1).err)
+        self.assertIn("the database is not damaged", self.pz("verify", status=1).err)
 
     def test_ingest_killed_stores_all_or_nothing(self):
         self.prepare()

@@ -20,7 +20,7 @@ KEYS = {"job": "id", "puzzle_case": "id", "chunk": "rowid", "board_total": "m, n
         "input_case": "input_id, position"}
 # An index repeats these, so damage to them is broken structure, which an UPDATE cannot imitate.
 LEFT_TO_SQLITE = ["puzzle_case.puzzle", "input_case.input_id"]
-REPAIR = "'puzzledb crunch --retry-failed' mends that"
+REPAIR = "'puzzledb crunch --retry-failed' repairs that"
 
 
 def changed(value, rng):
@@ -79,6 +79,7 @@ class Damage(Scratch):
 
     def test_each_kind_of_fault_is_named_with_its_remedy(self):
         waiting = "(SELECT job_id FROM queens WHERE n = 7)"
+        link = "UPDATE puzzle_case SET count_job_id = (SELECT job_id FROM provenance WHERE n = "
         for damage, finding in [
             (f"UPDATE job SET subject = x'08' WHERE id = {waiting}", "the subject of job"),
             ("UPDATE job SET reach = reach - 1 WHERE NOT progress AND reach", "the subject of"),
@@ -87,6 +88,8 @@ class Damage(Scratch):
             (f"UPDATE job SET state = 'done' WHERE id = {waiting}", "queens n=7: its state"),
             (f"DELETE FROM job WHERE id = {waiting}", "refers to a missing job"),
             ("UPDATE puzzle_case SET job_id = NULL WHERE n = 7", "no case waits on job"),
+            (f"{link}5 AND puzzle = 'queens') WHERE n = 6", "queens n=6: it refers to a job"),
+            (f"{link}5 AND puzzle = 'queens') WHERE m = 3 AND n = 4", "n=4 k=3: it refers to a"),
             ("UPDATE puzzle_case SET done = NOT done WHERE m = 0", "tour id=1: its state"),
             ("UPDATE puzzle_case SET puzzle = 'tous' WHERE id = 2", "tour id=2: its state"),
             ("UPDATE puzzle_case SET wants = 1 WHERE n = 8", "queens n=8: its row"),

@@ -2,7 +2,7 @@
 import random
 import subprocess
 
-from forgery import forge
+from forgery import forge, forge_reach
 from harness import PROGRAM, SAMPLE, SAMPLE_ANSWER
 from night import Night
 
@@ -137,10 +137,24 @@ class Verify(WithResults):
         self.assertNotIn("m=5 n=4", findings)
 
     def test_a_check_that_breaks_down_is_not_damage(self):
-        self.rows("UPDATE puzzle_case SET count_job_id = (SELECT job_id FROM provenance "
-                  "WHERE puzzle = 'queens' AND n = 7) WHERE puzzle = 'queens' AND n = 8")
+        job = self.value("SELECT job_id FROM provenance WHERE m = 5 AND n = 5 AND k = 7")
+        forge_reach(self, job, 2**33)  # which this version cannot read
         self.assertRegex(self.pz("verify", status=4).out,
-                         "^not checked: queens n=8: sum of its units: .*n=7\n$")
+                         "^(not checked: knights [^:]*: sum of its units: .*\n)+$")
+        before = self.rows("SELECT * FROM provenance")
+        self.pz("crunch", "--retry-failed")
+        self.assertEqual(self.rows("SELECT * FROM provenance"), before)
+
+    def test_a_count_that_refers_to_the_wrong_job_is_damage_and_is_kept(self):
+        for case, other in [("n = 8", "n = 7"), ("m = 5 AND n = 5 AND k = 7", "m = 4 AND n = 4")]:
+            before = self.results()[1:4], self.value("SELECT count(job_id) FROM provenance") - 1
+            self.rows("UPDATE puzzle_case SET count_job_id = (SELECT max(job_id) FROM provenance "
+                      f"WHERE {other}) WHERE {case}")
+            self.assertRegex(self.findings(), "^damaged: .* did not count it; .*retry-failed.*\n$")
+            self.pz("crunch", "--retry-failed")
+            self.pz("verify")
+            self.assertEqual((self.results()[1:4],
+                              self.value("SELECT count(job_id) FROM provenance")), before)
 
     def test_a_changed_view_is_found(self):
         [(sql,)] = self.rows("SELECT sql FROM sqlite_schema WHERE name = 'mismatches'")

@@ -102,9 +102,9 @@ static pz_status collect_record(collection *work, pz_record *record, bool valid,
         return unused_list && work->policy != PZ_KEEP_RESULTS ? delete_list(work, record, error)
                                                               : PZ_OK;
     }
+    /* A case that cannot be solved again is deleted with the last input that holds it. */
     if (wants && key->puzzle->validate(key, wants, error) != PZ_OK)
-        return PZ_OK; /* it cannot be solved again, and is deleted with the last input that holds it
-                       */
+        return PZ_OK;
     if (waits) {
         work->summary->unfinished += !wants;
         pz_ids_add(&work->abandoned_jobs, record->job_id);

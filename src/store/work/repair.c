@@ -1,10 +1,13 @@
 #include "store/work/repair.h"
 
+#include <stdlib.h>
+
 #include "store/schema.h"
 #include "store/tables/board_totals.h"
 #include "store/tables/case_row.h"
 #include "store/tables/scan.h"
 #include "store/work/plan.h"
+#include "store/work/recount.h"
 #include "store/work/replan_jobs.h"
 
 static pz_status delete_dangling_references(pz_store *store, pz_error *error) {
@@ -35,7 +38,24 @@ static pz_status correct_puzzle_names(pz_store *store, pz_error *error) {
     return PZ_OK;
 }
 
-static pz_status delete_damaged_jobs(pz_store *store, const pz_stop *stop, pz_error *error) {
+/* The counts themselves stay. Reading the total once for all of them is the usual, quick case. */
+static pz_status unlink_wrong_counts(pz_store *store, const pz_stored_job *job, pz_error *error) {
+    pz_records counts = pz_records_empty(), recounted = pz_records_empty();
+    pz_status status = pz_store_counts_of_job(store, job->id, &counts, error);
+    pz_record **records = pz_records_pointers(&counts);
+    const bool suspect = status == PZ_OK && counts.count > 0 &&
+                         pz_recount(job, (const pz_record *const *)records, counts.count,
+                                    &recounted, error) != PZ_OK;
+    for (size_t i = 0; suspect && i < counts.count && status == PZ_OK; i++)
+        if (pz_is_wrong_count_job(job, records[i]))
+            status = pz_case_row_set_count_job(store, records[i], 0, error);
+    free(records);
+    pz_records_free(&recounted);
+    pz_records_free(&counts);
+    return status;
+}
+
+static pz_status repair_jobs(pz_store *store, const pz_stop *stop, pz_error *error) {
     pz_ids jobs = {0};
     pz_stored_job job = {0};
     pz_status status;
@@ -46,6 +66,8 @@ static pz_status delete_damaged_jobs(pz_store *store, const pz_stop *stop, pz_er
         if (status == PZ_DISAGREES)
             status = pz_store_execute(store, "DELETE FROM job WHERE id = ?",
                                       PZ_VALUES(PZ_INTEGER(jobs.items[i])), error);
+        else if (status == PZ_OK && job.has_total)
+            status = unlink_wrong_counts(store, &job, error);
     }
 out:
     pz_stored_job_free(&job);
@@ -104,7 +126,7 @@ pz_status pz_store_repair(pz_store *store, const pz_stop *stop, pz_error *error)
     PZ_TRY(pz_store_restore_schema(store, NULL, error));
     PZ_TRY(delete_dangling_references(store, error));
     PZ_TRY(correct_puzzle_names(store, error));
-    PZ_TRY(delete_damaged_jobs(store, stop, error));
+    PZ_TRY(repair_jobs(store, stop, error));
     PZ_TRY(plan_unplanned(store, stop, error));
     PZ_TRY(replan_suspect_jobs(store, error));
     return correct_totals(store, error);
