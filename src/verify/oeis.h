@@ -1,9 +1,9 @@
 /* The stored counts as sequences of the OEIS. Every count is read with its checksum. */
 #pragma once
 
+#include "input/bfile.h"
 #include "puzzles/puzzle.h"
 #include "store/store.h"
-#include "table/bfile_reader.h"
 
 typedef struct {
     const pz_puzzle *puzzle;

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "table/bfile_reader.h"
+#include "input/bfile.h"
 
 static pz_status rewrite(const void *data, size_t size, pz_buffer *written, pz_error *error) {
     fuzz_text text = {0};

@@ -1,7 +1,7 @@
 /* A b-file may have passed through an editor or a spreadsheet. So the two fields may be quoted and
  * separated by white space, a comma or a semicolon; a title or a header may come first; and the
  * lines may be in any order. A value that may have been rounded is refused, never guessed at. */
-#include "table/bfile_reader.h"
+#include "input/bfile.h"
 
 #include <ctype.h>
 #include <errno.h>
