@@ -1,96 +1,140 @@
-/* A b-file may have passed through an editor or a spreadsheet. So the two fields may be quoted and
- * separated by white space, a comma or a semicolon; a title or a header may come first; and the
- * lines may be in any order. A value that may have been rounded is refused, never guessed at. */
+/* A b-file may have passed through an editor or a spreadsheet. So each line is read as a CSV row
+ * with its own delimiter; a title or a header may come first; and the lines may be in any order. A
+ * value that may have been rounded is refused, never guessed at. */
 #include "input/bfile.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
+#include "io/csv.h"
+#include "puzzles/scan.h"
+#include "puzzles/selector_value.h"
 
-static const char DIGITS[] = "0123456789", SEPARATORS[] = " \t,;\"";
+/* A line without its comment, and its cells that are not empty. */
+typedef struct {
+    char *text;
+    char delimiter;
+    pz_csv csv;
+    bool valid; /* its quotes are */
+} row;
 
-/* Appends the digits of "73712", "73,712" or "73712.0". "2.000" is refused, since it may mean
- * 2000. Commas group digits only where they do not separate fields. */
-static bool read_digits(const char **text, bool commas_group, pz_buffer *digits) {
-    const char *at = *text;
-    const size_t leading = strspn(at, DIGITS);
-    pz_buffer_append(digits, at, leading);
-    for (at += leading; commas_group && leading <= 3 && *at == ',' && strspn(at + 1, DIGITS) == 3;
-         at += 4)
-        pz_buffer_append(digits, at + 1, 3);
-    const size_t zeros = *at == '.' ? strspn(at + 1, "0") : 0;
-    *text = at + (zeros == 1 || zeros == 2 ? zeros + 1 : 0);
-    return leading > 0 && (**text == '#' || strchr(SEPARATORS, **text));
+/* A comma is the delimiter only if it ends the first cell, unlike that of "13 73,712". */
+static char find_delimiter(const char *text) {
+    const char *mark = strpbrk(text, "\t;|");
+    if (mark)
+        return *mark;
+    const size_t first_cell = strcspn(text, " ,");
+    return *pz_skip(text + first_cell, " ") == ',' ? ',' : ' ';
 }
 
-/* The integer at `*text` in its plain form, which the caller frees, or NULL. */
-static char *read_integer(const char **text, bool commas_group) {
-    const bool negative = **text == '-';
-    *text += negative || **text == '+';
-    pz_buffer digits = {0};
-    char *plain = NULL;
-    if (read_digits(text, commas_group, &digits)) {
-        const char *first = pz_buffer_text(&digits);
-        first += strspn(first, "0");
-        plain = *first ? pz_xasprintf("%s%s", negative ? "-" : "", first) : pz_xstrdup("0");
-    }
-    pz_buffer_free(&digits);
-    return plain;
+static void split_row(row *self, const char *line) {
+    line = pz_skip(line, PZ_BLANKS);
+    const bool error_value = *line == '#' && !pz_csv_is_comment(line);
+    self->text = pz_xstrndup(line, error_value ? strlen(line) : strcspn(line, "#"));
+    size_t length = strlen(self->text);
+    while (length > 0 && pz_is_blank(self->text[length - 1]))
+        self->text[--length] = '\0';
+    self->delimiter = find_delimiter(self->text);
+    pz_csv *csv = &self->csv;
+    pz_csv_open(csv, self->delimiter);
+    self->valid = pz_csv_split(csv, self->text, length);
+    size_t kept = 0;
+    for (size_t i = 0; i < csv->count; i++)
+        if (*csv->cells[i])
+            csv->cells[kept++] = csv->cells[i];
+    csv->count = kept;
 }
 
-static bool only_comment_is_left(const char *text) {
-    text += strspn(text, SEPARATORS);
-    return *text == '\0' || *text == '#';
-}
-
-static bool read_index(const char **text, int64_t *index) {
-    char *digits = read_integer(text, false);
-    errno = 0;
-    *index = digits ? strtoll(digits, NULL, 10) : 0;
-    const bool valid = digits && errno == 0;
-    free(digits);
-    return valid;
-}
-
-static bool has_exponent(const char *value) {
-    const size_t mantissa = strspn(value, "-0123456789.,");
-    return mantissa > 0 && toupper((unsigned char)value[mantissa]) == 'E';
-}
-
-static pz_status read_term(pz_lines *lines, const char *text, pz_bfile_term *term,
-                           pz_error *error) {
-    const char *at = text + strspn(text, SEPARATORS);
-    if (!read_index(&at, &term->index) || only_comment_is_left(at))
-        return PZ_FAIL_AT(lines, 0, error,
-                          "expected an index and a value, as in '8 92', but found '%.60s'", text);
-    const char *value = at + strspn(at, SEPARATORS);
-    const bool commas_group = value[-1] == '"' || !memchr(at, ',', (size_t)(value - at));
-    at = value;
-    term->value = read_integer(&at, commas_group);
-    if (has_exponent(value))
-        return PZ_FAIL_AT(lines, 0, error,
-                          "the value '%.60s' may have been rounded, as spreadsheets do; a b-file "
-                          "needs every digit",
-                          value);
-    if (!term->value || !only_comment_is_left(at))
-        return PZ_FAIL_AT(lines, 0, error,
-                          "expected one integer in plain digits after the index, but found '%.60s'",
-                          value);
-    return PZ_OK;
+static bool starts_with_number(const char *text) {
+    return isdigit((uint8_t)text[*text == '-' || *text == '+']);
 }
 
 /* A line that starts or ends with a number is a term, so that a faulty first term is refused. */
-static bool is_title(const char *text) {
-    text += strspn(text, SEPARATORS);
-    size_t start = strlen(text);
-    while (start > 0 && !strchr(SEPARATORS, text[start - 1]))
-        start--;
-    const bool ends_with_number = text[start] && !text[start + strspn(text + start, DIGITS)];
-    return !ends_with_number && !isdigit((unsigned char)text[*text == '-' || *text == '+']);
+static bool is_title(const row *self) {
+    const pz_csv *csv = &self->csv;
+    if (csv->count == 0)
+        return !starts_with_number(pz_skip(self->text, "\""));
+    return !starts_with_number(csv->cells[0]) && !pz_is_number(csv->cells[csv->count - 1]);
+}
+
+/* The header "a(n),n". */
+static bool puts_index_second(const row *header) {
+    const pz_csv *csv = &header->csv;
+    return header->delimiter != ' ' && csv->count >= 2 &&
+           (strcasecmp(csv->cells[1], "n") == 0 || strcasecmp(csv->cells[1], "index") == 0);
+}
+
+/* Further columns may hold notes. A number there may be the value itself, or a part of it. */
+static bool has_third_number(const row *self) {
+    for (size_t i = 2; i < self->csv.count; i++)
+        if (self->delimiter == ' ' || starts_with_number(self->csv.cells[i]))
+            return true;
+    return false;
+}
+
+/* Sets `*plain`, which the caller frees, to the integer's plain digits. */
+static pz_status read_integer(const row *self, size_t column, char **plain, pz_error *error) {
+    const char *cell = self->csv.cells[column];
+    const bool negative = *cell == '-';
+    pz_buffer digits = {0};
+    const pz_status status =
+        pz_count_parse(&digits, cell + negative, pz_decimal_marks(self->delimiter), error);
+    const char *text = pz_buffer_text(&digits);
+    if (status == PZ_OK)
+        *plain = pz_xasprintf("%s%s", negative && *text != '0' ? "-" : "", text);
+    pz_buffer_free(&digits);
+    return status;
+}
+
+static bool read_index(const row *self, size_t column, int64_t *index) {
+    char *plain;
+    if (read_integer(self, column, &plain, NULL) != PZ_OK)
+        return false;
+    const bool negative = *plain == '-';
+    uint64_t size;
+    pz_scan_number(plain + negative, &size);
+    free(plain);
+    if (size > INT64_MAX)
+        return false;
+    *index = negative ? -(int64_t)size : (int64_t)size;
+    return true;
+}
+
+static pz_status read_term(pz_lines *lines, const row *self, size_t index_column,
+                           pz_bfile_term *term, pz_error *error) {
+    if (self->csv.count < 2 || !read_index(self, index_column, &term->index))
+        return PZ_FAIL_AT(lines, 0, error,
+                          "expected an index and a value, as in '8 92', but found '%.60s'",
+                          self->text);
+    if (has_third_number(self))
+        return PZ_FAIL_AT(lines, 0, error,
+                          "expected one integer after the index, but found '%.60s'", self->text);
+    if (read_integer(self, 1 - index_column, &term->value, error) != PZ_OK)
+        return PZ_FAIL_AT(lines, 0, error, "the value '%.60s': %s",
+                          self->csv.cells[1 - index_column], error->message);
+    return PZ_OK;
+}
+
+static pz_status take_row(pz_lines *lines, const row *self, uint64_t line_number,
+                          size_t *index_column, pz_bfile *file, pz_error *error) {
+    if (!*self->text || (self->valid && self->csv.count == 0) || strncmp(self->text, "```", 3) == 0)
+        return PZ_OK;
+    if (file->count == 0 && is_title(self)) {
+        if (self->text[0] == '<')
+            return PZ_FAIL_AT(lines, 0, error,
+                              "this is a web page, not a b-file; save it as plain text");
+        *index_column |= puts_index_second(self);
+        file->title_lines++;
+        return PZ_OK;
+    }
+    file->terms = pz_grow(file->terms, file->count, &file->capacity, sizeof *file->terms);
+    pz_bfile_term *term = &file->terms[file->count++];
+    *term = (pz_bfile_term){.line = line_number};
+    return read_term(lines, self, *index_column, term, error);
 }
 
 static int by_index_and_line(const void *left, const void *right) {
@@ -121,23 +165,17 @@ static pz_status sort_terms(const char *name, pz_bfile *file, pz_error *error) {
 }
 
 pz_status pz_bfile_read(pz_lines *lines, pz_bfile *file, pz_error *error) {
+    size_t index_column = 0;
     for (pz_line line;;) {
         PZ_TRY(pz_lines_next(lines, &line, error));
         if (!line.text)
             break;
-        if (only_comment_is_left(line.text) || strncmp(line.text, "```", 3) == 0)
-            continue;
-        if (file->count == 0 && is_title(line.text)) {
-            if (line.text[0] == '<')
-                return PZ_FAIL_AT(lines, 0, error,
-                                  "this is a web page, not a b-file; save it as plain text");
-            file->title_lines++;
-            continue;
-        }
-        file->terms = pz_grow(file->terms, file->count, &file->capacity, sizeof *file->terms);
-        pz_bfile_term *term = &file->terms[file->count++];
-        *term = (pz_bfile_term){.line = line.number};
-        PZ_TRY(read_term(lines, line.text, term, error));
+        row next;
+        split_row(&next, line.text);
+        const pz_status status = take_row(lines, &next, line.number, &index_column, file, error);
+        pz_csv_close(&next.csv);
+        free(next.text);
+        PZ_TRY(status);
     }
     if (file->count == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT,

@@ -195,15 +195,10 @@ static void notice_once(const pz_sweep_file *sweep_file, bool *noted, const char
     *noted = true;
 }
 
-/* Spreadsheets save with semicolons where the comma is the decimal mark. With tabs it may be
- * either. */
-static const char *decimal_marks(const pz_sweep_file *sweep_file) {
-    return sweep_file->delimiter == ',' ? "." : sweep_file->delimiter == ';' ? "," : ".,";
-}
-
 static pz_status take_expected(pz_sweep_file *sweep_file, const char *cell, pz_sweep_file_row *row,
                                pz_error *error) {
-    PZ_TRY(pz_count_parse(&sweep_file->expected, cell, decimal_marks(sweep_file), error));
+    PZ_TRY(pz_count_parse(&sweep_file->expected, cell, pz_decimal_marks(sweep_file->delimiter),
+                          error));
     const char *count = row->expected = pz_buffer_text(&sweep_file->expected);
     const size_t length = sweep_file->expected.size;
     if (length > PZ_SPREADSHEET_DIGITS + 1 &&

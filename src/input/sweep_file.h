@@ -25,8 +25,7 @@ void pz_sweep_file_close(pz_sweep_file *sweep_file);
 /* A bit, 1 << PZ_KEY_..., for each of the columns m, n and k that the header has. */
 uint32_t pz_sweep_file_keys(const pz_sweep_file *sweep_file);
 
-/* Whether the expected counts come from `solutions` or `solutions_exact`, for want of `expected`.
- */
+/* Whether the expected counts come from `solutions` or `solutions_exact`, not `expected`. */
 bool pz_sweep_file_has_solutions(const pz_sweep_file *sweep_file);
 
 pz_status pz_sweep_file_next(pz_sweep_file *sweep_file, pz_sweep_file_row *row, pz_error *error);

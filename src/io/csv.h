@@ -23,5 +23,11 @@ bool pz_csv_split(pz_csv *csv, const char *line, size_t length);
  * skipped if its quoting is wrong. `count` is 0 at the end. */
 pz_status pz_csv_next(pz_csv *csv, pz_lines *lines, pz_error *error);
 
+/* Spreadsheets save with semicolons where the comma is the decimal mark. With tabs it may be
+ * either. */
+static inline const char *pz_decimal_marks(char delimiter) {
+    return delimiter == ',' || delimiter == ' ' ? "." : delimiter == ';' ? "," : ".,";
+}
+
 /* Whether a line or a cell starts with a # that is not a spreadsheet's error value. */
 bool pz_csv_is_comment(const char *text);

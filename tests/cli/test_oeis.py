@@ -60,11 +60,14 @@ class Oeis(Scratch):
         self.solve("queens n=0..11")
         clean = bfile(QUEENS)
         forms = ["{}\t{}\r\n", "  {}   {}  # a note\n\n", "{},{},,\n", '"{}";"{:,}"\n', "{} {:,}\n",
-                 '{},"{:,}"\n', "{}.0 {}.00\n", "{:03} +{:05}\n"]
+                 '{},"{:,}"\n', "{}.0 {}.00\n", "{:03} +{:05}\n", "{},{},checked\n",
+                 "{:.1E},{:.3E}\n"]
         for content in [*(bfile(QUEENS, line=form) for form in forms), "n,a(n)\n" + clean,
                         "# A000170\n" + clean.rstrip(), clean.encode("utf-8-sig"), clean + clean,
                         clean.encode("utf-16"), gzip.compress(clean.encode()), f"```\n{clean}```",
-                        "\n".join(reversed(clean.splitlines()))]:
+                        "\n".join(reversed(clean.splitlines())), clean.replace("2680", "2.680"),
+                        "a(n);n\n" + bfile(QUEENS, line="{1};{0}\n"),
+                        "| n | a(n) |\n|--|--|\n" + bfile(QUEENS, line="| {} | {} |\n")]:
             with self.subTest(content):
                 self.assertEqual(self.compare(content),
                                  "A000170: 12 agree, 0 differ, 0 new, 0 only in the file\n")
@@ -72,8 +75,11 @@ class Oeis(Scratch):
     def test_nothing_is_guessed(self):
         self.solve("queens n=0..4")
         for content, phrase in [
-                ("0 1\n11 2.68E+03\n", "b.txt:2: the value '2.68E+03' may have been rounded"),
-                ("11 2.680\n", "plain digits"), ("11 2.000\n", "plain digits"),
+                ("0 1\n11 2.68E+03\n", "b.txt:2: the value '2.68E+03': a spreadsheet has rounded"),
+                ("11 2.68\n", "a whole number"), ("11 2.000\n", "ambiguous"),
+                ("11;2,000\n", "ambiguous"), ("#REF!,1\n1,1\n", "b.txt:1: expected an index"),
+                ("0,1\n1,#REF!\n", "b.txt:2: expected an index"), ("8 92 million\n", "one integer"),
+                ('0 1\n"1 1\n', "b.txt:2: expected an index"),
                 ("11,2,680\n", "one integer"), ("11 2 680\n", "one integer"),
                 ("1\n1\n", "an index and a value"), ("0 1\nl 1\n", "b.txt:2: expected an index"),
                 ("4 2\n5 10\n4 3\n", "b.txt:3: index 4 has another value on line 1"),
