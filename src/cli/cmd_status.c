@@ -176,9 +176,10 @@ static pz_status write_finished(const overview *view, pz_error *error) {
     pz_status status;
     do {
         const pz_short_text count = abbreviate_count(pz_rows_text(&rows, 3)),
-                            time = pz_format_duration(pz_rows_real(&rows, 4));
+                            time = pz_format_duration(pz_rows_real(&rows, 4)),
+                            end = pz_format_local_time(pz_parse_utc(pz_rows_text(&rows, 5)));
         const pz_cell cells[] = {pz_rows_cell(&rows, 1), pz_rows_cell(&rows, 2),
-                                 PZ_TEXT(count.text), PZ_TEXT(time.text), pz_rows_cell(&rows, 5)};
+                                 PZ_TEXT(count.text), PZ_TEXT(time.text), PZ_TEXT(end.text)};
         status = pz_table_add(table, cells, error);
     } while (status == PZ_OK && pz_rows_next(&rows));
     return close_table(table, status == PZ_OK ? pz_rows_end(&rows, error) : status, error);

@@ -73,6 +73,11 @@ pz_status pz_parse_deadline(const char *text, double now, double *moment, pz_err
     return PZ_OK;
 }
 
+double pz_parse_utc(const char *text) {
+    struct tm fields = {0};
+    return text && strptime(text, "%Y-%m-%dT%H:%M:%SZ", &fields) ? (double)timegm(&fields) : 0;
+}
+
 pz_short_text pz_format_local_time(double moment) {
     const time_t second = whole_seconds(moment);
     struct tm fields;

@@ -75,6 +75,8 @@ class Status(Night):
 
         self.rows("UPDATE job SET finished_at = '2001-01-01T00:00:00Z' WHERE state = 'done'")
         self.assertRegex(self.pz("status", "--since", "1h").out, "Finished since .*: nothing")
+        self.assertRegex(self.pz("status", "--since", "36000d", env={"TZ": "XYZ-2"}).out,
+                         "queens n=10 .* 2001-01-01 02:00:00\n")
         self.refused("status", "--since", "yesterday", saying=["--since", "yesterday"])
 
     def test_a_cruncher_alive_and_dead(self):
