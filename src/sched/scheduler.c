@@ -6,7 +6,7 @@
  * handed out.
  *
  * Nothing polls. A worker that finds nothing sleeps; one that changes task wakes one sleeper, who
- * does the same in action. The owner is woken only when it is needed.
+ * does the same in turn. The owner is woken only when it is needed.
  *
  * Memory is bounded on both sides. The owner is asked for jobs only while fewer than a window of
  * them are due, and workers pause while the uncollected reports take more than MAX_BACKLOG.
@@ -84,6 +84,7 @@ static void insert_task(pz_scheduler *scheduler, pz_task *task) {
 }
 
 static void queue_report(pz_scheduler *scheduler, pz_job_report *report) {
+    assert(!*scheduler->last_report && !report->next);
     *scheduler->last_report = report;
     scheduler->last_report = &report->next;
     scheduler->backlog +=
@@ -102,6 +103,7 @@ static void end_task(pz_scheduler *scheduler, pz_task *task) {
     assert(task->report->state != PZ_TASK_UNFINISHED);
     *(task->previous ? &task->previous->next : &scheduler->cheapest) = task->next;
     *(task->next ? &task->next->previous : &scheduler->costliest) = task->previous;
+    assert(scheduler->due > 0 || task->cost > scheduler->horizon);
     scheduler->due -= task->cost <= scheduler->horizon;
     if (task->running > 0)
         stop_units(scheduler, task);
@@ -142,9 +144,9 @@ static pz_slot_action next_action(pz_scheduler *scheduler, pz_slot *slot) {
 
 static void end_unit(pz_scheduler *scheduler, const pz_slot *slot) {
     pz_task *task = slot->task;
+    assert(task && task->report->job_id == slot->assignment->job_id);
     pz_task_release(task, slot->assignment);
-    if (task->report->state != PZ_TASK_UNFINISHED ||
-        (scheduler->halted && slot->assignment->status != PZ_OK))
+    if (task->report->state != PZ_TASK_UNFINISHED || scheduler->halted)
         return;
     pz_task_accept(task, slot->assignment);
     scheduler->backlog += slot->assignment->output.size;

@@ -14,7 +14,8 @@ typedef struct pz_scheduler pz_scheduler;
 pz_status pz_scheduler_start(const pz_process *processes, size_t count, pz_isa isa,
                              pz_scheduler **started, pz_error *error);
 
-/* Stops the running units and starts no more. What has finished can still be collected. */
+/* Stops the running units, ignores their results, and starts no more. What has finished can still
+ * be collected. */
 void pz_scheduler_halt(pz_scheduler *scheduler);
 
 /* Halts, and waits for the threads. NULL is allowed. */

@@ -85,6 +85,21 @@ static void a_job_that_waits_to_be_saved_is_not_handed_out_again(void **state) {
     assert_int_equal(ask(*state, "SELECT solutions FROM queens"), 92);
 }
 
+static void a_unit_that_ends_after_a_stop_is_not_reported_as_unsaved(void **state) {
+    fixture self;
+    start(&self, *state);
+    assert_int_equal(pz_scheduler_next(self.scheduler, 0), PZ_SLOT_RUN);
+    pz_worker worker = {.table_cache = pz_table_cache_new(PZ_ISA_SCALAR)};
+    pz_worker_run(&worker, pz_scheduler_assignment(self.scheduler, 0));
+    pz_worker_leave(&worker);
+    pz_table_cache_free(worker.table_cache);
+    assert_int_equal(pz_scheduler_assignment(self.scheduler, 0)->status, PZ_OK);
+    pz_scheduler_halt(self.scheduler);
+    pz_scheduler_return(self.scheduler, 0);
+    assert_int_equal(pz_checkpoint_abandon(&self.checkpoint).units, 0);
+    save_and_end(&self);
+}
+
 static void a_case_that_joins_a_job_behind_the_cursor_is_finished_too(void **state) {
     static pz_case boards[BOARDS];
     for (uint32_t i = 0; i < BOARDS; i++)
@@ -108,6 +123,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_DATABASE(a_late_result_of_a_dropped_job_is_discarded),
         WITH_DATABASE(a_job_that_waits_to_be_saved_is_not_handed_out_again),
+        WITH_DATABASE(a_unit_that_ends_after_a_stop_is_not_reported_as_unsaved),
         WITH_DATABASE(a_case_that_joins_a_job_behind_the_cursor_is_finished_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
