@@ -48,6 +48,8 @@ static const char *find_key(const char *text) {
 static pz_status set_value(pz_selector *selector, pz_selector_key key, const char *text,
                            pz_origin origin, pz_error *error) {
     const pz_status status = pz_value_parse(&selector->values[key], text, origin, error);
+    if (status != PZ_OK && key == PZ_KEY_WANT)
+        pz_error_set(error, "not a word that this key takes; expected first, count or boards");
     if (status != PZ_OK)
         pz_error_prefix(error, "%s=%.60s", pz_key_name(key), text);
     return status;

@@ -50,7 +50,7 @@ static const char *value_problem(const pz_cell *value) {
         return "is a REAL, so it may be rounded; select an exact column, such as solutions_exact";
     case PZ_CELL_INTEGER:
         if (value->integer == INT64_MAX || value->integer == INT64_MIN)
-            return "is what CAST makes of any max_size number, so it may be rounded; select an "
+            return "is what CAST makes of any larger number, so it may be rounded; select an "
                    "exact column, such as solutions_exact";
         return NULL;
     case PZ_CELL_TEXT:

@@ -60,6 +60,7 @@ static void faults_are_named(void **state) {
         {"tour id=9223372036854775808", "too large"},
         {"queens n=18446744073709551620", "too large"},
         {"queens want=averyveryverylongword", "not a word"},
+        {"queens want=*first*", "expected first, count or boards"},
     };
     pz_selector selector;
     for (size_t i = 0; i < PZ_COUNT_OF(pairs); i++)
