@@ -161,7 +161,6 @@ pz_status pz_invocation_crunch(pz_invocation *invocation, pz_pool *pool, pz_erro
     pz_crunch_options options = {.pool = pool,
                                  .dataset = pz_invocation_text(invocation, "dataset"),
                                  .retry_failed = pz_invocation_flag(invocation, "retry-failed"),
-
                                  .quiet = invocation->quiet,
                                  .redraws = pz_terminal_supports_ansi(STDERR_FILENO)};
     PZ_TRY(read_deadline(invocation, &options.stops_at, error));

@@ -1,5 +1,6 @@
 #include "crunch/checkpoint.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -59,6 +60,7 @@ static pz_status check_free_space(pz_checkpoint *checkpoint, const pz_job_report
 
 static pz_status save_chunks(pz_checkpoint *checkpoint, const pz_job_report *report, bool *stored,
                              pz_error *error) {
+    assert(report->outputs.count <= report->recent.units);
     pz_error refusal;
     refusal.message[0] = '\0';
     if (report->outputs.count > 0)
@@ -78,11 +80,12 @@ static pz_status save_chunks(pz_checkpoint *checkpoint, const pz_job_report *rep
 
 static pz_status save_progress(pz_checkpoint *checkpoint, const pz_job_report *report,
                                const pz_done_ranges *done_ranges, pz_error *error) {
+    const pz_heartbeat *heartbeat = &checkpoint->eta->heartbeat;
     const pz_job_progress progress = {
         .progress = pz_done_ranges_share(done_ranges, &report->job, report->shape.units),
         .seconds = pz_done_ranges_seconds(done_ranges),
-        .kernel = checkpoint->eta->heartbeat.kernel,
-        .host = checkpoint->eta->heartbeat.host};
+        .kernel = heartbeat->kernel,
+        .host = heartbeat->host};
     return pz_store_save_progress(checkpoint->store, report->job_id, &progress, error);
 }
 
@@ -101,6 +104,7 @@ static pz_status keep_merged_units(pz_checkpoint *checkpoint, const pz_job_repor
     *kept = false;
     if (report->state == PZ_TASK_FINISHED || reported == 0)
         return PZ_OK;
+    assert(report->recent.units <= reported);
     PZ_TRY(pz_store_count_units(checkpoint->store, report->job_id, &stored_units, error));
     if (stored_units <= reported - report->recent.units)
         return PZ_OK;
@@ -108,6 +112,7 @@ static pz_status keep_merged_units(pz_checkpoint *checkpoint, const pz_job_repor
     pz_status status = pz_store_load_units(checkpoint->store, report->job_id, &report->job, &stored,
                                            &(bool){false}, error);
     pz_done_ranges both = pz_done_ranges_union(&report->done_ranges, &stored);
+    assert(pz_done_ranges_units(&both) >= reported);
     *kept = status == PZ_OK && pz_done_ranges_units(&both) > reported;
     if (*kept) {
         status = save_units(checkpoint, report, &both, error);
@@ -124,6 +129,8 @@ static pz_status keep_merged_units(pz_checkpoint *checkpoint, const pz_job_repor
 static pz_status finish_batch(pz_checkpoint *checkpoint, const pz_job_report *report,
                               pz_finish_state *finish_state, bool first, bool *more,
                               pz_error *error) {
+    assert(report->state == PZ_TASK_FINISHED &&
+           pz_done_ranges_next_gap(&report->done_ranges, 0) >= report->shape.units);
     const uint64_t cases_before = finish_state->cases;
     const pz_status status =
         pz_store_finish_job(checkpoint->store, report->job_id,
@@ -144,6 +151,8 @@ static pz_status finish_batch(pz_checkpoint *checkpoint, const pz_job_report *re
 
 static pz_status save_report(pz_checkpoint *checkpoint, const pz_job_report *report,
                              bool *finishing, pz_error *error) {
+    assert(report->state != PZ_TASK_DROPPED &&
+           (report->state == PZ_TASK_FAILED) == (report->failure != NULL));
     bool pending, merged, stored = true;
     PZ_TRY(pz_store_job_pending(checkpoint->store, report->job_id, &pending, error));
     if (!pending) {
@@ -200,6 +209,7 @@ static pz_status update_finishing_eta(pz_checkpoint *checkpoint, pz_error *error
 
 static pz_status continue_finishing(pz_checkpoint *checkpoint, pz_error *error) {
     const pz_job_report *report = checkpoint->finishing;
+    assert(!checkpoint->unsaved);
     bool pending, more = false;
     PZ_TRY(pz_store_job_pending(checkpoint->store, report->job_id, &pending, error));
     if (pending)

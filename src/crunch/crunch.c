@@ -3,6 +3,7 @@
  * holds the file it tries again now and then, and the workers go on until their backlog is full. */
 #include "crunch/crunch.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -200,6 +201,7 @@ static pz_status work_with_pool(run *self, pz_isa isa, pz_crunch_outcome *outcom
         status = work(self, error);
         outcome->saved = self->checkpoint.saved;
         outcome->lost = pz_checkpoint_abandon(&self->checkpoint);
+        assert(status != PZ_OK || outcome->lost.units + outcome->lost.jobs == 0);
         outcome->busy = self->busy_since != 0;
         if (pool->stop_serving)
             pool->stop_serving(pool);

@@ -1,5 +1,6 @@
 #include "crunch/dispatch.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "store/tables/units.h"
@@ -41,6 +42,7 @@ static void report_lost_units(pz_dispatcher *dispatcher, const pz_job *job, bool
 }
 
 static void count_dispatched(pz_dispatcher *dispatcher) {
+    assert(dispatcher->capacity > 0);
     dispatcher->capacity--;
     dispatcher->dispatched++;
 }
@@ -114,6 +116,7 @@ static pz_status detect_changes(pz_dispatcher *dispatcher, pz_error *error) {
 }
 
 static pz_status fill_window(pz_dispatcher *dispatcher, size_t wanted, pz_error *error) {
+    assert(wanted <= pz_scheduler_window(dispatcher->scheduler));
     PZ_TRY(detect_changes(dispatcher, error));
     dispatcher->capacity =
         dispatcher->restarting ? pz_scheduler_window(dispatcher->scheduler) : wanted;

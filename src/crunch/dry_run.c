@@ -1,5 +1,6 @@
 #include "crunch/dry_run.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -39,6 +40,7 @@ static row *least_row(listing *self) {
 
 static void add_row(void *context, const pz_forecast_job *job) {
     listing *self = context;
+    assert(self->count <= MAX_ROWS);
     self->late_jobs += job->threads > 0 && job->ends > self->deadline;
     row *added = &self->rows[self->count++];
     pz_buffer name = {0};

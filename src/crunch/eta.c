@@ -1,5 +1,6 @@
 #include "crunch/eta.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "crunch/deadline.h"
+
 enum { MANY_JOBS = 1000, MANY_UNITS = 1000 };
 
 /* The model counts for this many seconds of timed work, so a few tiny jobs cannot overturn it. */
@@ -127,6 +129,7 @@ static round_state round_by_age(const pz_task *task, double each) {
 /* `weight` is the number of units' worth that the earlier figure for `each` counts for. */
 static round_state round_by_progress(const pz_unit_progress *unit_progress, double each,
                                      double weight) {
+    assert(unit_progress->units > 0 && unit_progress->min_done <= unit_progress->max_done);
     const double done = unit_progress->done / unit_progress->units,
                  seconds = unit_progress->seconds / unit_progress->units;
     each = (weight * each + seconds) / (weight + done);
@@ -144,6 +147,7 @@ static double seconds_to_end(const round_state *now, double waiting_units, doubl
 
 static void add_task(void *context, const pz_task *task) {
     pz_eta *eta = context;
+    assert(task->holders > 0 && task->report->state == PZ_TASK_UNFINISHED);
     const pz_timing timed = pz_task_timing(task);
     const double share = pz_task_share(task);
     const double units =

@@ -27,6 +27,8 @@ static pz_unit_range copy_range(const pz_unit_range *range) {
 }
 
 static void insert(pz_done_ranges *done, size_t at, const pz_unit_range *range) {
+    assert(at == 0 || end_of(&done->items[at - 1]) <= range->first);
+    assert(at == done->count || end_of(range) <= done->items[at].first);
     if (done->count == done->capacity) {
         done->capacity = 2 * done->count + 1; /* most jobs only ever have one range */
         done->items = pz_xreallocarray(done->items, done->capacity, sizeof(pz_unit_range));
@@ -124,6 +126,7 @@ pz_done_ranges pz_done_ranges_union(const pz_done_ranges *a, const pz_done_range
     pz_done_ranges both = {.block = PZ_FOLD_NOTHING};
     while (chosen_count > 0)
         insert(&both, both.count, steps[chosen[--chosen_count]].range);
+    assert(pz_done_ranges_units(&both) == steps[count].units);
     free(chosen);
     free(steps);
     return both;

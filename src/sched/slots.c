@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 #include "base/quantity.h"
@@ -32,6 +33,7 @@ pz_slots pz_slots_new(const pz_process *processes, size_t count) {
 
 void pz_slots_free(pz_slots *slots) {
     for (size_t i = 0; i < slots->count; i++) {
+        assert(!slots->items[i].task && slots->items[i].host->used == 0);
         pz_assignment_free(slots->items[i].assignment);
         free(slots->items[i].assignment);
     }
@@ -90,8 +92,8 @@ static uint64_t memory_added(const pz_slot *slot, const pz_slot *end, const pz_t
 
 /* The memory that tasks costlier than `waiting` may still take on a host, if `waiting` is to fit as
  * soon as the cheaper ones are done. Without this, a long job could keep it out for ever. */
-static uint64_t memory_left_behind(const pz_slots *slots, const pz_host *host,
-                                   const pz_task *waiting) {
+static uint64_t memory_for_costlier(const pz_slots *slots, const pz_host *host,
+                                    const pz_task *waiting) {
     uint64_t taken = memory_needed(&waiting->report->shape);
     for (const pz_slot *slot = slots->items; slot < slots->items + slots->count; slot++)
         if (slot->host == host && slot->task && slot->task->cost > waiting->cost)
@@ -110,8 +112,7 @@ pz_task *pz_slots_choose(const pz_slots *slots, const pz_slot *slot, pz_task *ta
         if (memory_added(slot, slot->process_end, task) <= available)
             return task;
         if (!skipped) {
-            const uint64_t behind = memory_left_behind(slots, host, task);
-            available = behind < available ? behind : available;
+            available = MIN(available, memory_for_costlier(slots, host, task));
             skipped = true;
         }
     }
@@ -127,6 +128,7 @@ void pz_slot_take(pz_slot *slot, pz_task *task) {
 
 void pz_slot_leave(pz_slot *slot) {
     pz_task *task = slot->task;
+    assert(task->holders > 0);
     task->holders--;
     slot->task = NULL;
     slot->host->used -= memory_added(slot, slot->process_end, task);

@@ -97,7 +97,7 @@ void pz_task_assign(pz_task *task, pz_assignment *assignment) {
 }
 
 void pz_task_release(pz_task *task, pz_assignment *assignment) {
-    assert(task->running > 0);
+    assert(task->running > 0 && task->running <= task->holders);
     task->running--;
     atomic_store(&assignment->progress.began, 0);
     atomic_store(&assignment->progress.done, 0);
@@ -114,6 +114,7 @@ static void keep_output(pz_outputs *outputs, const pz_assignment *assignment) {
 
 void pz_task_accept(pz_task *task, pz_assignment *assignment) {
     pz_job_report *current = task->report;
+    assert(current->state == PZ_TASK_UNFINISHED && assignment->number < task->next_unit);
     const pz_unit_range range = {assignment->number, 1, assignment->seconds, assignment->result};
     if (assignment->status != PZ_OK || pz_done_ranges_add(&current->done_ranges, &current->job,
                                                           &range, &assignment->error) != PZ_OK) {
@@ -130,6 +131,7 @@ void pz_task_accept(pz_task *task, pz_assignment *assignment) {
 }
 
 void pz_task_fail(pz_task *task, const char *reason) {
+    assert(task->report->state == PZ_TASK_UNFINISHED);
     task->report->state = PZ_TASK_FAILED;
     task->report->failure = pz_xstrdup(reason);
 }
@@ -171,7 +173,6 @@ pz_timing pz_task_timing(const pz_task *task) {
 pz_job_report *pz_task_report(pz_task *task) {
     pz_job_report *current = task->report, *report = new_report(current->job_id, &current->job);
     report->shape = current->shape;
-
     report->state = current->state;
     report->failure = current->failure;
     report->done_ranges = pz_done_ranges_copy(&current->done_ranges);

@@ -3,6 +3,7 @@
  * touches the database, so a slow commit keeps no rank waiting. */
 #include "sched/mpi/pool.h"
 
+#include <assert.h>
 #include <mpi.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -44,6 +45,7 @@ static void send_to_slot(pz_ranks *ranks, size_t slot, pz_mpi_tag tag) {
 
 static void offer_work(pz_ranks *ranks, size_t number) {
     remote_slot *slot = &ranks->slots[number];
+    assert(!slot->busy);
     const pz_slot_action action = pz_scheduler_next(ranks->scheduler, number);
     if (action == PZ_SLOT_RUN) {
         const pz_assignment *assignment = pz_scheduler_assignment(ranks->scheduler, number);
@@ -78,6 +80,7 @@ static void handle_message(pz_ranks *ranks, pz_message *message) {
         return;
     }
     const size_t slot = (size_t)message->rank * ranks->threads + number;
+    assert(message->tag == PZ_MPI_RESULT && number < ranks->threads && ranks->slots[slot].busy);
     pz_unpack_result(message, pz_scheduler_assignment(ranks->scheduler, slot));
     pz_scheduler_return(ranks->scheduler, slot);
     ranks->slots[slot].busy = false;

@@ -3,6 +3,7 @@
  */
 #include "sched/mpi/rank.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -100,6 +101,7 @@ static void command_slot(rank *self, rank_slot *to, pz_message *message) {
     } else if (message->tag == PZ_MPI_FREE_TABLES) {
         to->free_tables = true;
     } else {
+        assert(to->state == EMPTY);
         pz_unpack_assignment(message, self->find, &to->assignment, &to->subject);
         atomic_store(&to->assignment.stop.raised, false);
         to->state = RUNNING;
