@@ -22,12 +22,16 @@ typedef struct {
     bool valid; /* its quotes are */
 } row;
 
-/* A comma is the delimiter only if it ends the first cell, unlike that of "13 73,712". */
+static bool starts_with_number(const char *text) {
+    return isdigit((uint8_t)text[*text == '-' || *text == '+']);
+}
+
+/* After a number, a comma is the delimiter only if it comes next, unlike that of "13 73,712". */
 static char find_delimiter(const char *text) {
     const char *mark = strpbrk(text, "\t;|");
     if (mark)
         return *mark;
-    const size_t first_cell = strcspn(text, " ,");
+    const size_t first_cell = strcspn(text, starts_with_number(pz_skip(text, "\"")) ? " ," : ",");
     return *pz_skip(text + first_cell, " ") == ',' ? ',' : ' ';
 }
 
@@ -47,10 +51,6 @@ static void split_row(row *self, const char *line) {
         if (*csv->cells[i])
             csv->cells[kept++] = csv->cells[i];
     csv->count = kept;
-}
-
-static bool starts_with_number(const char *text) {
-    return isdigit((uint8_t)text[*text == '-' || *text == '+']);
 }
 
 /* A line that starts or ends with a number is a term, so that a faulty first term is refused. */
@@ -107,9 +107,9 @@ static bool read_index(const row *self, size_t column, int64_t *index) {
 static pz_status read_term(pz_lines *lines, const row *self, size_t index_column,
                            pz_bfile_term *term, pz_error *error) {
     if (self->csv.count < 2 || !read_index(self, index_column, &term->index))
-        return PZ_FAIL_AT(lines, 0, error,
-                          "expected an index and a value, as in '8 92', but found '%.60s'",
-                          self->text);
+        return PZ_FAIL_AT(
+            lines, 0, error, "expected an index and a value, as in '8 92', but found '%.60s'%s",
+            self->text, isalpha((uint8_t)*self->text) ? "; start a comment with #" : "");
     if (has_third_number(self))
         return PZ_FAIL_AT(lines, 0, error,
                           "expected one integer after the index, but found '%.60s'", self->text);

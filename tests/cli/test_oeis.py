@@ -66,6 +66,7 @@ class Oeis(Scratch):
                         "# A000170\n" + clean.rstrip(), clean.encode("utf-8-sig"), clean + clean,
                         clean.encode("utf-16"), gzip.compress(clean.encode()), f"```\n{clean}```",
                         "\n".join(reversed(clean.splitlines())), clean.replace("2680", "2.680"),
+                        "Table of n, a(n) for n = 0..11\n" + clean,
                         "a(n);n\n" + bfile(QUEENS, line="{1};{0}\n"),
                         "| n | a(n) |\n|--|--|\n" + bfile(QUEENS, line="| {} | {} |\n")]:
             with self.subTest(content):
@@ -84,6 +85,8 @@ class Oeis(Scratch):
                 ("1\n1\n", "an index and a value"), ("0 1\nl 1\n", "b.txt:2: expected an index"),
                 ("4 2\n5 10\n4 3\n", "b.txt:3: index 4 has another value on line 1"),
                 ("n/a,1\n1,1\n", "b.txt:1: expected an index"),
+                ("n,a(n)\nabout 0,1\n1,1\n", "b.txt:2: expected an index"),
+                ("Queens 2027\n0 1\n", "start a comment with #"),
                 ("# nothing\n", "no term"), ("<html>\n0 1\n", "web page"),
                 ("-1 1\n0 1\n", "starts at 0"), (f"{2**63} 1\n", "an index")]:
             with self.subTest(content):
