@@ -2,6 +2,7 @@
 #include "input/sweep_file.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -12,6 +13,9 @@
 #include "input/sweep_header.h"
 
 enum { MAX_NAMED_IN_NOTICE = 12, MAX_UNCOMPARED_NAMED = 5, MAX_TITLE_ROWS = 3 };
+
+/* Some exact long counts end in zeros by chance, but fewer than one in this many. */
+enum { ROUND_BY_CHANCE = 10 };
 
 static const char no_n_column[] =
     "no column is named n or cols; give that name to the board's width";
@@ -26,8 +30,10 @@ struct pz_sweep_file {
     uint32_t present;          /* a bit for each meaning */
     uint64_t rows, short_rows; /* that name cases; those with fewer cells than our columns need */
     bool last_is_short;
-    bool noted_rounding, noted_stray_cell, noted_comment;
-    uint64_t uncompared; /* cells of a solutions column */
+    bool noted_stray_cell, noted_comment;
+    uint64_t long_counts, round_counts; /* too long for a spreadsheet; those that look rounded */
+    pz_error rounding_notice;           /* about the first of those */
+    uint64_t uncompared;                /* cells of a solutions column */
     pz_selector selector;
     pz_buffer expected;
 };
@@ -88,9 +94,9 @@ static pz_status skip_to_header(pz_sweep_file *sweep_file, size_t lines_above, p
     return PZ_OK;
 }
 
-static void find_solutions(pz_sweep_file *sweep_file, const char *name, uint8_t column) {
+static void find_solutions(pz_sweep_file *sweep_file, const char *pattern, uint8_t column) {
     for (size_t i = 0; i < sweep_file->width && !(sweep_file->present >> column & 1); i++)
-        if (strcasecmp(sweep_file->csv.cells[i], name) == 0) {
+        if (fnmatch(pattern, sweep_file->csv.cells[i], FNM_CASEFOLD) == 0) {
             sweep_file->columns[i] = column;
             sweep_file->present |= 1U << column;
         }
@@ -114,7 +120,7 @@ static pz_status read_header(pz_sweep_file *sweep_file, size_t lines_above, pz_e
         return PZ_FAIL_AT(sweep_file->lines, 0, error, "%s", no_n_column);
     if (!(sweep_file->present >> PZ_COLUMN_EXPECTED & 1)) {
         find_solutions(sweep_file, "solutions", PZ_COLUMN_SOLUTIONS);
-        find_solutions(sweep_file, "solutions_exact", PZ_COLUMN_SOLUTIONS_EXACT);
+        find_solutions(sweep_file, "solutions[-_ ]exact", PZ_COLUMN_SOLUTIONS_EXACT);
     }
     notice_ignored(sweep_file);
     return PZ_OK;
@@ -201,11 +207,15 @@ static pz_status take_expected(pz_sweep_file *sweep_file, const char *cell, pz_s
                           error));
     const char *count = row->expected = pz_buffer_text(&sweep_file->expected);
     const size_t length = sweep_file->expected.size;
-    if (length > PZ_SPREADSHEET_DIGITS + 1 &&
-        strspn(count + PZ_SPREADSHEET_DIGITS, "0") == length - PZ_SPREADSHEET_DIGITS)
-        notice_once(sweep_file, &sweep_file->noted_rounding, cell,
-                    "may have been rounded: a spreadsheet keeps 15 digits of a number, unless its "
-                    "column is formatted as text");
+    if (length <= PZ_SPREADSHEET_DIGITS + 1)
+        return PZ_OK;
+    sweep_file->long_counts++;
+    if (strspn(count + PZ_SPREADSHEET_DIGITS, "0") == length - PZ_SPREADSHEET_DIGITS &&
+        sweep_file->round_counts++ == 0)
+        pz_lines_error(sweep_file->lines, 0, &sweep_file->rounding_notice,
+                       "'%.60s' may have been rounded: a spreadsheet keeps 15 digits of a number, "
+                       "unless its column is formatted as text",
+                       cell);
     return PZ_OK;
 }
 
@@ -313,6 +323,8 @@ static void note_length(pz_sweep_file *sweep_file) {
 }
 
 static void add_final_notices(const pz_sweep_file *sweep_file) {
+    if (sweep_file->round_counts > sweep_file->long_counts / ROUND_BY_CHANCE)
+        pz_buffer_printf(sweep_file->notices, "%s\n", sweep_file->rounding_notice.message);
     if (sweep_file->uncompared > MAX_UNCOMPARED_NAMED)
         pz_buffer_printf(
             sweep_file->notices, "%s: %s not compared\n", pz_lines_name(sweep_file->lines),

@@ -140,10 +140,19 @@ class SweepFiles(Scratch):
         for name, selector in [("q", "queens n=7..8"), ("k", "knights n=12 k=3,30")]:
             out = self.pz("solve", selector, "--format", "csv").out
             self.write(f"d/{name}.csv", out.replace(",92,92,", ",92,93,"))
+        self.write("d/words.csv", out.replace("solutions_exact", "Solutions Exact"))
         self.assertNotIn("not compared", self.pz("ingest", "d").err)
+        self.assertEqual(self.cases("words.csv"), self.cases("k.csv"))
         self.assertGreater(int(self.cases("k.csv")[1][5]), 2**64)
         self.pz("crunch")
         self.assertEqual(self.rows("SELECT name, position FROM mismatches"), [("q.csv", 2)])
+
+    def test_an_exact_table_is_not_called_rounded(self):
+        table = "n,solutions\n" + "".join(f"{n},{10**16 + n}\n" for n in range(20))
+        self.assertNotIn("rounded", self.pz("ingest", "-", "--dry-run", stdin=table).err)
+        half = "n,expected\n26,22317699616364044\n27,234907967154122000\n"
+        self.assertIn("stdin:3: '234907967154122000' may have been rounded",
+                      self.pz("ingest", "-", stdin=half).err)
 
     def test_a_solutions_column_never_refuses_a_file(self):
         sheet = ("n,solutions,want,solutions\n4..5,2\n6,4,first\n16,1.47725E+07\n7,many\n8,92,,x\n"
