@@ -99,13 +99,17 @@ static pz_status write_rows(const listing *self, FILE *out, pz_error *error) {
 static void write_totals(const listing *self, const pz_forecast *forecast, double stops_at,
                          FILE *out) {
     const uint64_t fitting = forecast->jobs - forecast->too_large.jobs;
-    if (fitting > 0)
-        fprintf(
-            out, "%s will take about %s on %s (%s of processor time), with up to %s of memory.\n",
-            pz_format_amount(fitting, "job").text, pz_format_duration(forecast->wall_seconds).text,
-            pz_format_amount(forecast->threads, "thread").text,
-            pz_format_duration(forecast->seconds - forecast->too_large.seconds).text,
-            pz_format_size((double)forecast->memory).text);
+    if (fitting > 0) {
+        fprintf(out, "%s will take about %s on %s (%s of processor time)",
+                pz_format_amount(fitting, "job").text,
+                pz_format_duration(forecast->wall_seconds).text,
+                pz_format_amount(forecast->threads, "thread").text,
+                pz_format_duration(forecast->seconds - forecast->too_large.seconds).text);
+        if (forecast->memory > 0)
+            fprintf(out, ", with up to %s of memory",
+                    pz_format_size((double)forecast->memory).text);
+        fputs(".\n", out);
+    }
     if (fitting > 0 && stops_at > 0)
         fprintf(out, "By the deadline, %s, %s will finish and %s will not.\n",
                 pz_format_local_time(stops_at).text,

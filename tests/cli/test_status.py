@@ -181,6 +181,7 @@ class DryRun(Night):
 
     def test_with_nothing_pending(self):
         self.refused("crunch", "--dry-run", saying="no database")
-        self.pz("sweep", "queens", "n=4")
+        self.pz("sweep", "queens", "n=4", "want=first")
+        self.assertIn("of processor time).\n", self.dry_run()[0])  # and it needs no tables
         self.pz("crunch")
         self.assertEqual(self.dry_run()[0], "Nothing is pending.\n")
