@@ -79,7 +79,7 @@ static void add_jobs(memory_queue *queue, pz_scheduler *scheduler, size_t wanted
             next->kind, {subjects + next->subject, next->subject_size}, next->reach};
         pz_scheduler_add(scheduler, (int64_t)queue->added, &job, next->cost, &(pz_done_ranges){0});
     }
-    pz_scheduler_set_horizon(
+    pz_scheduler_set_max_cost(
         scheduler, queue->added < queue->count ? queue->entries[queue->added].cost : INFINITY);
 }
 

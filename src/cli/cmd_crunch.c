@@ -82,10 +82,10 @@ static void print_summary(const pz_invocation *invocation, const pz_crunch_outco
                            pz_invocation_flag(invocation, "shard")     ? " in this shard"
                            : pz_invocation_flag(invocation, "dataset") ? " in this dataset"
                                                                        : "");
-    else if (outcome->counted && outcome->seconds_left < 1)
+    else if (outcome->has_forecast && outcome->seconds_left < 1)
         pz_invocation_note(invocation, "Still pending: %s.",
                            pz_format_amount(outcome->jobs_left, "job").text);
-    else if (outcome->counted)
+    else if (outcome->has_forecast)
         pz_invocation_note(invocation, "Still pending: %s, for about %s more at this pace.",
                            pz_format_amount(outcome->jobs_left, "job").text,
                            pz_format_duration(outcome->seconds_left).text);
@@ -102,8 +102,7 @@ static void suggest_crunch(const pz_invocation *invocation) {
     pz_suggest_next_command(invocation, "crunch%s%s", shard ? " --shard " : "", shard ? shard : "");
 }
 
-/* After a deadline the store no longer waits for a writer, and the problems are then not reported.
- */
+/* After a deadline the store does not wait for a writer, so the problems may go unreported. */
 static pz_status print_problems(const pz_invocation *invocation, pz_store *store, bool stopped,
                                 pz_error *error) {
     uint64_t failures = 0, mismatches = 0;

@@ -86,7 +86,7 @@ static pz_status run_job(const pz_invocation *invocation, const pz_process *proc
     PZ_TRY(pz_isa_choose(&isa, error));
     PZ_TRY(pz_scheduler_start(process, 1, isa, &scheduler, error));
     pz_scheduler_add(scheduler, 1, job, estimate, &(pz_done_ranges){0});
-    pz_scheduler_set_horizon(scheduler, INFINITY);
+    pz_scheduler_set_max_cost(scheduler, INFINITY);
 
     pz_running_job running = {0};
     pz_buffer name = {0};

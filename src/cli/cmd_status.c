@@ -331,7 +331,7 @@ const pz_command pz_status_command = {
     .examples =
         (const pz_example[]){
             {"status", "how far has it got?"},
-            {"status --since 12h", "what did the night bring?"},
+            {"status --since 12h", "what finished overnight?"},
             {"status --json", "the same, for a script"},
             {0},
         },

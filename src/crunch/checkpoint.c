@@ -41,7 +41,7 @@ static double bytes_left(const pz_job_report *report) {
     return whole * (1 - report->share + report->recent.share);
 }
 
-/* Refusing a list that will not fit leaves the disk, and so the night, to the other jobs. */
+/* Refusing a list that will not fit keeps the disk from filling and ending the run. */
 static pz_status check_free_space(pz_checkpoint *checkpoint, const pz_job_report *report,
                                   pz_error *refusal, pz_error *error) {
     const double needed = bytes_left(report);

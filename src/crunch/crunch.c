@@ -28,7 +28,7 @@ static const double PAUSE_AFTER_SAVE = 0.005, PAUSE_AFTER_BUSY = 0.08;
 static const double BUSY_NOTICE_DELAY = 3;
 
 /* After a stop, which must take less than two seconds in all. */
-static const double TIME_TO_SAVE = 0.8, TIME_TO_COUNT = 0.2;
+static const double TIME_TO_SAVE = 0.8, TIME_TO_FORECAST = 0.2;
 
 typedef struct {
     const pz_crunch_options *options;
@@ -84,10 +84,10 @@ static void announce(run *self) {
     pz_buffer_free(&pool);
 }
 
-static pz_status count_queue(run *self, const pz_stop *stop, pz_error *error) {
+static pz_status forecast_queue(run *self, const pz_stop *stop, pz_error *error) {
     pz_forecast_options forecast = pz_crunch_forecast_options(self->options);
     forecast.stop = stop;
-    return pz_eta_count(&self->eta, self->store, forecast, error);
+    return pz_eta_forecast(&self->eta, self->store, forecast, error);
 }
 
 static bool save_is_due(const run *self, const pz_scheduler_state *state) {
@@ -148,8 +148,8 @@ static pz_status step(run *self, bool *over, pz_error *error) {
     const bool drained = state.idle && !state.wanted && !state.has_reports && !behind;
     if (!drained && save_is_due(self, &state)) {
         PZ_TRY(save(self, error));
-        if (self->busy_since == 0 && self->last_save >= self->eta.next_count)
-            PZ_TRY(count_queue(self, self->options->stop, error));
+        if (self->busy_since == 0 && self->last_save >= self->eta.next_forecast)
+            PZ_TRY(forecast_queue(self, self->options->stop, error));
     }
     const uint64_t dispatched = self->dispatcher.dispatched;
     self->dispatcher.stale |= pz_checkpoint_take_requeued(&self->checkpoint) || drained;
@@ -211,13 +211,14 @@ static pz_status work_with_pool(run *self, pz_isa isa, pz_crunch_outcome *outcom
     return status;
 }
 
-/* A stop does not wait for a very long queue to be counted, nor for another writer. */
-static void count_what_is_left(run *self, pz_crunch_outcome *outcome) {
+/* A stop does not wait for the forecast of a very long queue, nor for another writer. */
+static void forecast_remaining(run *self, pz_crunch_outcome *outcome) {
     pz_error ignored;
     self->eta.heartbeat.count = 0;
-    if (self->eta.seconds_to_count > TIME_TO_COUNT || count_queue(self, NULL, &ignored) != PZ_OK)
+    if (self->eta.forecast_seconds > TIME_TO_FORECAST ||
+        forecast_queue(self, NULL, &ignored) != PZ_OK)
         return;
-    outcome->counted = true;
+    outcome->has_forecast = true;
     outcome->jobs_left = self->eta.jobs;
     outcome->seconds_left = self->eta.heartbeat.seconds_left;
 }
@@ -235,13 +236,13 @@ pz_status pz_crunch(pz_store *store, const pz_crunch_options *options, pz_crunch
     pz_status status;
     PZ_TRY_OUT(pz_lock_take(store, &lock, error));
     PZ_TRY_OUT(pz_store_end(store, pz_crunch_begin(store, options, error), error));
-    PZ_TRY_OUT(count_queue(&self, options->stop, error));
+    PZ_TRY_OUT(forecast_queue(&self, options->stop, error));
     if (self.eta.jobs == 0)
         goto out;
     announce(&self);
     status = work_with_pool(&self, isa, outcome, error);
     if (status == PZ_STOPPED)
-        count_what_is_left(&self, outcome);
+        forecast_remaining(&self, outcome);
 out:
     outcome->seconds = pz_clock_now() - self.started;
     pz_progress_printer_close(&self.printer);

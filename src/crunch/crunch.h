@@ -20,7 +20,7 @@ typedef struct {
     pz_work_totals lost; /* finished, but not saved in the time that a stop allows */
     bool busy;           /* because another program had the database */
     double seconds;
-    bool counted; /* after a stop: whether the next two are known */
+    bool has_forecast; /* after a stop: whether the next two are known */
     uint64_t jobs_left;
     double seconds_left;
 } pz_crunch_outcome;

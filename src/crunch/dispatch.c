@@ -126,7 +126,7 @@ static pz_status fill_window(pz_dispatcher *dispatcher, size_t wanted, pz_error 
     dispatcher->walk.ended = false;
     dispatcher->next_cost = INFINITY;
     PZ_TRY(pz_store_walk_queue(dispatcher->store, dispatcher->cursor, &dispatcher->walk, error));
-    pz_scheduler_set_horizon(dispatcher->scheduler, dispatcher->next_cost);
+    pz_scheduler_set_max_cost(dispatcher->scheduler, dispatcher->next_cost);
     return PZ_OK;
 }
 

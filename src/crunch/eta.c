@@ -22,8 +22,8 @@ static const double MODEL_UNITS = 16;
  * and the model alone. */
 static const double PAST_WEIGHT = 0.3, GUESS_WEIGHT = 0.1;
 
-/* Counting the queue takes no more than this part of the time. */
-static const double COUNTING_SHARE = 0.02, MIN_COUNT_INTERVAL = 0.2;
+/* Forecasting takes no more than this part of the time. */
+static const double FORECAST_SHARE = 0.02, MIN_FORECAST_INTERVAL = 0.2;
 
 /* A unit that is overdue is taken to need this much more of the time that it has had. */
 static const double OVERRUN = 0.1;
@@ -122,8 +122,8 @@ static round_state round_by_age(const pz_task *task, double each) {
         return (round_state){.each = each};
     const double began = (task->start_times + task->unit_progress.setup) / task->running;
     const double age = fmax(pz_clock_now() - began, 0);
-    const double to_come = fmax(each - age, OVERRUN * age);
-    return (round_state){each, age > 0 ? age / (age + to_come) : 0, to_come, to_come};
+    const double remaining = fmax(each - age, OVERRUN * age);
+    return (round_state){each, age > 0 ? age / (age + remaining) : 0, remaining, remaining};
 }
 
 /* `weight` is the number of units' worth that the earlier figure for `each` counts for. */
@@ -199,7 +199,7 @@ static void correct_job(void *context, pz_forecast_job *job) {
         job->seconds = corrected(eta, job->job->kind->name, job->seconds);
 }
 
-pz_status pz_eta_count(pz_eta *eta, pz_store *store, pz_forecast_options run, pz_error *error) {
+pz_status pz_eta_forecast(pz_eta *eta, pz_store *store, pz_forecast_options run, pz_error *error) {
     const double start = pz_clock_now(), used = pz_clock_thread();
     run.jobs_only = true;
     run.correct = correct_job;
@@ -212,8 +212,9 @@ pz_status pz_eta_count(pz_eta *eta, pz_store *store, pz_forecast_options run, pz
                                ? 0
                                : eta->seconds_behind * (double)eta->jobs / (double)eta->jobs_behind;
     eta->ends_at = start + fmax(forecast.wall_seconds, to_save);
-    eta->seconds_to_count = pz_clock_thread() - used;
-    eta->next_count = start + fmax(eta->seconds_to_count / COUNTING_SHARE, MIN_COUNT_INTERVAL);
+    eta->forecast_seconds = pz_clock_thread() - used;
+    eta->next_forecast =
+        start + fmax(eta->forecast_seconds / FORECAST_SHARE, MIN_FORECAST_INTERVAL);
     update_time_left(eta);
     return PZ_OK;
 }

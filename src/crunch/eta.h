@@ -35,9 +35,9 @@ typedef struct {
     double seconds_behind;
     uint64_t jobs_behind;
 
-    /* As of the last count of the queue. */
+    /* As of the last forecast. */
     uint64_t jobs;
-    double ends_at, seconds_to_count, next_count;
+    double ends_at, forecast_seconds, next_forecast;
 } pz_eta;
 
 void pz_eta_free(pz_eta *eta);
@@ -55,5 +55,5 @@ void pz_eta_set_finishing(pz_eta *eta, const pz_job_report *report, int64_t at_c
 void pz_eta_update(pz_eta *eta, pz_scheduler *scheduler);
 
 /* Forecasts the run, with the corrections and the jobs of the last update. This reads every pending
- * job, so it should not be done again before `next_count`. */
-pz_status pz_eta_count(pz_eta *eta, pz_store *store, pz_forecast_options run, pz_error *error);
+ * job, so it should not be done again before `next_forecast`. */
+pz_status pz_eta_forecast(pz_eta *eta, pz_store *store, pz_forecast_options run, pz_error *error);

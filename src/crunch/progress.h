@@ -21,7 +21,7 @@ void pz_progress_printer_warn(pz_progress_printer *printer, const char *format, 
 bool pz_progress_printer_due(pz_progress_printer *printer);
 
 /* Writes the buffered lines, and then progress if there is a heartbeat. It does neither while
- * stderr would block, as under a pager or after Ctrl-S, since the run would stand still. */
+ * stderr would block, as under a pager or after Ctrl-S, since the run would stall. */
 void pz_progress_printer_update(pz_progress_printer *printer, const pz_heartbeat *heartbeat);
 
 /* Writes the buffered lines, and clears the progress line. */

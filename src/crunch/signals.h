@@ -4,7 +4,7 @@
 
 #include "base/stop.h"
 
-/* Also ignores SIGPIPE: a night's work does not end because nobody reads its log. */
+/* Also ignores SIGPIPE, so that a closed log does not end the run. */
 const pz_stop *pz_signals_watch(void);
 
 /* `moment` is in seconds since 1970. The time that the machine is suspended counts. */

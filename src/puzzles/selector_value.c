@@ -40,8 +40,7 @@ static bool names_month(const char *text) {
     return false;
 }
 
-/* What follows the day in another language's date, such as 13-avr. The words of k are not months.
- */
+/* What follows the day in another language's date, such as 13-avr, but not 3-max. */
 static bool is_foreign_month(const char *text) {
     if (*text != '-' && *text != '.')
         return false;

@@ -18,9 +18,7 @@ typedef struct {
     pz_bound from, to;    /* set only with `word` */
 } pz_term;
 
-/* Empty if the key was not given. Ranges come first, ascending and disjoint; then words, once
- * each.
- */
+/* Empty if the key was not given. Ranges come first, sorted and disjoint; then distinct words. */
 typedef struct {
     pz_term *terms;
     size_t count;

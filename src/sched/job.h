@@ -45,8 +45,7 @@ struct pz_job_kind {
     uint32_t version; /* raised whenever a unit's number or bytes come to mean something else */
     bool keeps_total; /* the total is kept after the job, to audit and to answer later cases */
 
-    /* Kept totals of this version and later ones can still be read; 0 if only those of `version`.
-     */
+    /* Kept totals from this version on can still be read; 0 if only those of `version`. */
     uint32_t oldest_total_version;
 
     /* For people: "queens n=17". */

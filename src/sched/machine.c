@@ -33,7 +33,7 @@ static double cpus_of(double quota, double period) {
     return isfinite(period) ? quota / period : INFINITY;
 }
 
-static void tighten(pz_cgroup_limits *limits, const char *folder) {
+static void apply_limits(pz_cgroup_limits *limits, const char *folder) {
     const double cpus_v2 =
         cpus_of(read_limit(folder, "cpu.max", 0), read_limit(folder, "cpu.max", 1));
     const double cpus_v1 = cpus_of(read_limit(folder, "cpu.cfs_quota_us", 0),
@@ -45,7 +45,7 @@ static void tighten(pz_cgroup_limits *limits, const char *folder) {
 
 /* A line is "id:controllers:/path", with no controllers in version 2. Inside a container the path
  * may not exist, and the limits are then found at the top. */
-static void follow_line(pz_cgroup_limits *limits, char *line, const char *mount) {
+static void read_hierarchy(pz_cgroup_limits *limits, char *line, const char *mount) {
     strsep(&line, ":");
     const char *controllers = strsep(&line, ":");
     char *group = strsep(&line, "\n");
@@ -54,7 +54,7 @@ static void follow_line(pz_cgroup_limits *limits, char *line, const char *mount)
     for (char *end = strchr(group, '\0'); end; end = strrchr(group, '/')) {
         *end = '\0';
         char *folder = pz_xasprintf("%s/%s%s", mount, controllers, group);
-        tighten(limits, folder);
+        apply_limits(limits, folder);
         free(folder);
     }
 }
@@ -66,7 +66,7 @@ pz_cgroup_limits pz_cgroup_read(const char *membership, const char *mount) {
         return limits;
     char line[4096];
     while (fgets(line, sizeof line, file))
-        follow_line(&limits, line, mount);
+        read_hierarchy(&limits, line, mount);
     fclose(file);
     return limits;
 }

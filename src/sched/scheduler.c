@@ -9,7 +9,7 @@
  * does the same in turn. The owner is woken only when it is needed.
  *
  * Memory is bounded on both sides. The owner is asked for jobs only while fewer than a window of
- * them are due, and workers pause while the uncollected reports take more than MAX_BACKLOG.
+ * them are eligible, and workers pause while the uncollected reports take more than MAX_BACKLOG.
  *
  * A task leaves the list when it ends, and is freed when the last slot leaves it. */
 #include "sched/scheduler.h"
@@ -43,8 +43,8 @@ struct pz_scheduler {
     pthread_cond_t work, needed;
     pz_slots slots;
     pz_task *cheapest, *costliest;
-    double horizon; /* tasks that cost more must wait for jobs that are still to come */
-    size_t due;     /* the tasks within it */
+    double max_cost; /* tasks that cost more must wait for jobs that are still to come */
+    size_t eligible; /* the tasks that cost no more */
     pz_job_report *reports, **last_report;
     size_t backlog; /* bytes */
     bool has_reports, halted;
@@ -52,9 +52,10 @@ struct pz_scheduler {
 };
 
 static pz_scheduler_state state_of(const pz_scheduler *scheduler) {
-    const bool low = isfinite(scheduler->horizon) && scheduler->due <= scheduler->window / 2 &&
+    const bool low = isfinite(scheduler->max_cost) &&
+                     scheduler->eligible <= scheduler->window / 2 &&
                      scheduler->backlog < MAX_BACKLOG;
-    return (pz_scheduler_state){.wanted = low ? scheduler->window - scheduler->due : 0,
+    return (pz_scheduler_state){.wanted = low ? scheduler->window - scheduler->eligible : 0,
                                 .has_reports = scheduler->has_reports,
                                 .backlogged = scheduler->backlog >= MAX_BACKLOG / 2,
                                 .idle = !scheduler->cheapest};
@@ -80,7 +81,7 @@ static void insert_task(pz_scheduler *scheduler, pz_task *task) {
     task->next = *link;
     *link = task;
     *(task->next ? &task->next->previous : &scheduler->costliest) = task;
-    scheduler->due += task->cost <= scheduler->horizon;
+    scheduler->eligible += task->cost <= scheduler->max_cost;
 }
 
 static void queue_report(pz_scheduler *scheduler, pz_job_report *report) {
@@ -103,8 +104,8 @@ static void end_task(pz_scheduler *scheduler, pz_task *task) {
     assert(task->report->state != PZ_TASK_UNFINISHED);
     *(task->previous ? &task->previous->next : &scheduler->cheapest) = task->next;
     *(task->next ? &task->next->previous : &scheduler->costliest) = task->previous;
-    assert(scheduler->due > 0 || task->cost > scheduler->horizon);
-    scheduler->due -= task->cost <= scheduler->horizon;
+    assert(scheduler->eligible > 0 || task->cost > scheduler->max_cost);
+    scheduler->eligible -= task->cost <= scheduler->max_cost;
     if (task->running > 0)
         stop_units(scheduler, task);
     if (task->report->state != PZ_TASK_DROPPED)
@@ -130,7 +131,7 @@ static pz_slot_action next_action(pz_scheduler *scheduler, pz_slot *slot) {
     const int64_t last_job = slot->task ? slot->task->report->job_id : 0;
     free_slot(slot);
     pz_task *task =
-        pz_slots_choose(&scheduler->slots, slot, scheduler->cheapest, scheduler->horizon);
+        pz_slots_choose(&scheduler->slots, slot, scheduler->cheapest, scheduler->max_cost);
     if (last_job != (task ? task->report->job_id : 0)) {
         scheduler->epoch++;
         pthread_cond_signal(&scheduler->work);
@@ -171,14 +172,14 @@ static void *work(void *argument) {
             end_unit(scheduler, self->slot);
         } else if (action == PZ_SLOT_FREE_TABLES && worker.tables) {
             pthread_mutex_unlock(&scheduler->lock);
-            pz_worker_leave(&worker);
+            pz_worker_release_tables(&worker);
             pthread_mutex_lock(&scheduler->lock);
         } else {
             pthread_cond_wait(&scheduler->work, &scheduler->lock);
         }
     }
     pthread_mutex_unlock(&scheduler->lock);
-    pz_worker_leave(&worker);
+    pz_worker_release_tables(&worker);
     return NULL;
 }
 
@@ -215,7 +216,7 @@ pz_status pz_scheduler_start(const pz_process *processes, size_t count, pz_isa i
                                 .table_cache = pz_table_cache_new(isa),
                                 .workers = pz_xcalloc(processes[0].threads, sizeof(local_worker)),
                                 .slots = pz_slots_new(processes, count),
-                                .horizon = -1,
+                                .max_cost = -1,
                                 .last_report = &scheduler->reports};
     scheduler->window = MIN_WINDOW + WINDOW_PER_SLOT * scheduler->slots.count;
     pthread_mutex_init(&scheduler->lock, NULL);
@@ -291,12 +292,12 @@ void pz_scheduler_add_failed(pz_scheduler *scheduler, int64_t job_id, const char
     pthread_mutex_unlock(&scheduler->lock);
 }
 
-void pz_scheduler_set_horizon(pz_scheduler *scheduler, double cost) {
+void pz_scheduler_set_max_cost(pz_scheduler *scheduler, double cost) {
     pthread_mutex_lock(&scheduler->lock);
-    scheduler->horizon = cost;
-    scheduler->due = 0;
+    scheduler->max_cost = cost;
+    scheduler->eligible = 0;
     for (const pz_task *task = scheduler->cheapest; task && task->cost <= cost; task = task->next)
-        scheduler->due++;
+        scheduler->eligible++;
     wake_all(scheduler);
     pthread_mutex_unlock(&scheduler->lock);
 }

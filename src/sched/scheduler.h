@@ -1,7 +1,7 @@
 /* The scheduler: runs the units of the jobs that it is given, cheapest job first.
  *
  * One thread, the owner, keeps the queue of jobs. It adds the cheapest of them a window at a time,
- * sleeps in pz_scheduler_wait, and collects reports when it likes. Workers never wait for it,
+ * sleeps in pz_scheduler_wait, and collects reports at any time. Workers never wait for it,
  * unless the window empties or too many reports are uncollected. */
 #pragma once
 
@@ -35,7 +35,7 @@ void pz_scheduler_add_failed(pz_scheduler *scheduler, int64_t job_id, const char
 
 /* Ends a round of adding. `cost` is that of the cheapest job still to come, which no costlier job
  * will overtake; INFINITY if there is none. */
-void pz_scheduler_set_horizon(pz_scheduler *scheduler, double cost);
+void pz_scheduler_set_max_cost(pz_scheduler *scheduler, double cost);
 
 /* Stops a job, and reports no more of it. */
 void pz_scheduler_drop(pz_scheduler *scheduler, int64_t job_id);
@@ -56,8 +56,7 @@ typedef struct {
 /* Sleeps until jobs are wanted, it is backlogged or idle, or the time is up. */
 pz_scheduler_state pz_scheduler_wait(pz_scheduler *scheduler, double seconds);
 
-/* A report of each job that has ended or made progress since the last call. The caller frees them.
- */
+/* A report of each job that ended or made progress since the last call. The caller frees them. */
 pz_job_report *pz_scheduler_collect(pz_scheduler *scheduler);
 
 /* Calls `visit` for each job that a worker is on, cheapest first. It must be quick. */

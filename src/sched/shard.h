@@ -1,8 +1,8 @@
 /* Shards: disjoint shares of a job's units, for machines that cannot talk to each other.
  *
  * The units are cut into equal blocks, some dozens for each shard, and each round of N blocks is
- * dealt out from another starting shard. So every shard gets its part of the cheap and of the
- * costly units, and jobs of one block are spread evenly. The deal depends only on the job and on N.
+ * assigned round-robin from a hashed starting shard. So every shard gets its part of the cheap and
+ * of the costly units, and jobs of one block are spread evenly. Only the job and N decide it.
  *
  * A shard folds results only within a block. Folded ranges cannot be taken apart, so this is what
  * lets two databases be merged without losing the units where their ranges meet. Block sizes are

@@ -102,11 +102,11 @@ static uint64_t memory_for_costlier(const pz_slots *slots, const pz_host *host,
 }
 
 pz_task *pz_slots_choose(const pz_slots *slots, const pz_slot *slot, pz_task *tasks,
-                         double horizon) {
+                         double max_cost) {
     const pz_host *host = slot->host;
     uint64_t available = host->memory - host->used;
     bool skipped = false;
-    for (pz_task *task = tasks; task && task->cost <= horizon; task = task->next) {
+    for (pz_task *task = tasks; task && task->cost <= max_cost; task = task->next) {
         if (!pz_task_ready(task) || memory_needed(&task->report->shape) > host->memory)
             continue;
         if (memory_added(slot, slot->process_end, task) <= available)

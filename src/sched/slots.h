@@ -46,9 +46,9 @@ typedef struct {
 
 pz_slots_fit pz_slots_fit_job(pz_slots *slots, const pz_job_shape *shape, uint64_t units);
 
-/* The cheapest task that an empty slot should work on now, or NULL. None beyond `horizon`. */
+/* The cheapest task that an empty slot should work on now, or NULL. None above `max_cost`. */
 pz_task *pz_slots_choose(const pz_slots *slots, const pz_slot *slot, pz_task *tasks,
-                         double horizon);
+                         double max_cost);
 
 /* A slot is charged for a task's tables and one unit from the time it takes the task until it
  * leaves it, however many units it runs in between. */

@@ -54,7 +54,7 @@ static pz_tables **link_to(pz_table_cache *table_cache, int64_t job_id) {
     return link;
 }
 
-void pz_worker_leave(pz_worker *worker) {
+void pz_worker_release_tables(pz_worker *worker) {
     pz_tables *tables = worker->tables;
     if (!tables)
         return;
@@ -71,9 +71,9 @@ void pz_worker_leave(pz_worker *worker) {
     free(tables);
 }
 
-/* Joins the users of the job's tables, waiting while another opens them. Returns whether this
+/* Takes a reference to the job's tables, waiting while another opens them. Returns whether this
  * worker must open them. */
-static bool join(pz_worker *worker, const pz_assignment *assignment) {
+static bool acquire_tables(pz_worker *worker, const pz_assignment *assignment) {
     pz_table_cache *table_cache = worker->table_cache;
     pthread_mutex_lock(&table_cache->lock);
     pz_tables **link = link_to(table_cache, assignment->job_id);
@@ -104,17 +104,17 @@ static pz_status open_tables(pz_worker *worker, pz_assignment *assignment) {
     pthread_cond_broadcast(&table_cache->opened);
     pthread_mutex_unlock(&table_cache->lock);
     if (status != PZ_OK)
-        pz_worker_leave(worker);
+        pz_worker_release_tables(worker);
     return status;
 }
 
 static pz_status run_unit(pz_worker *worker, pz_assignment *assignment) {
     const pz_job *job = &assignment->job;
     if (worker->tables && worker->tables->job_id != assignment->job_id)
-        pz_worker_leave(worker);
+        pz_worker_release_tables(worker);
     const double start = pz_clock_now();
     pz_progress_begin_setup(&assignment->progress);
-    if (!worker->tables && job->kind->open && join(worker, assignment))
+    if (!worker->tables && job->kind->open && acquire_tables(worker, assignment))
         PZ_TRY(open_tables(worker, assignment));
 
     pz_progress_begin(&assignment->progress);

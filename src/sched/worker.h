@@ -1,8 +1,8 @@
 /* Workers: running units in this process, for the scheduler or for an MPI rank.
  *
- * The workers of a process share a cache of their jobs' tables. A worker keeps
+ * The workers of a process share a reference-counted cache of their jobs' tables. A worker keeps
  * its job's tables from one unit to the next; the first to need them opens them, and the last to
- * move on closes them. */
+ * release them closes them. */
 #pragma once
 
 #include <pthread.h>
@@ -31,7 +31,7 @@ void pz_assignment_free(pz_assignment *assignment);
 typedef struct pz_table_cache pz_table_cache;
 
 pz_table_cache *pz_table_cache_new(pz_isa isa);
-void pz_table_cache_free(pz_table_cache *table_cache); /* once every worker has left */
+void pz_table_cache_free(pz_table_cache *table_cache); /* once no worker holds tables */
 
 /* Starts as {table_cache}, and belongs to one thread. */
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
 void pz_worker_run(pz_worker *worker, pz_assignment *assignment);
 
 /* Releases the tables that it holds, if any. */
-void pz_worker_leave(pz_worker *worker);
+void pz_worker_release_tables(pz_worker *worker);
 
 /* Starts a thread that leaves all signals to the others. */
 pz_status pz_thread_start(pthread_t *thread, void *(*run)(void *), void *argument, pz_error *error);

@@ -48,7 +48,7 @@ static pz_status measure(pz_pool *pool, pz_error *error) {
     pz_scheduler *scheduler;
     PZ_TRY(pz_scheduler_start(pool->processes, pool->count, PZ_ISA_SCALAR, &scheduler, error));
     pz_scheduler_add(scheduler, 1, &(pz_job){.kind = &empty}, 0, &(pz_done_ranges){0});
-    pz_scheduler_set_horizon(scheduler, INFINITY);
+    pz_scheduler_set_max_cost(scheduler, INFINITY);
     const clock_t start = clock();
     pz_status status;
     PZ_TRY_OUT(pool->serve(pool, scheduler, error));

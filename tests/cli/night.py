@@ -42,9 +42,9 @@ class Night(Scratch):
         return "work"
 
     def undisturbed(self, *ingest):
-        self.pz("ingest", *ingest, "--db", "calm.db")
-        self.pz("crunch", "-j", 1, "--db", "calm.db")
-        return self.results(self.dir / "calm.db")
+        self.pz("ingest", *ingest, "--db", "reference.db")
+        self.pz("crunch", "-j", 1, "--db", "reference.db")
+        return self.results(self.dir / "reference.db")
 
     def results(self, db=None):
         return [self.rows(query, db=db) for query in RESULTS]

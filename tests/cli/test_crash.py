@@ -15,10 +15,10 @@ KILLED = -signal.SIGKILL
 class Crash(Night):
     def setUp(self):
         super().setUp()
-        self.env.update(self.fault("none", 0))  # which spares the syncs
+        self.env.update(self.fault("none", 0))  # which skips the syncs
 
     def attempt(self, *words, fault):
-        """Runs a command under a fault. Returns its exit status, and its stderr if it struck."""
+        """Runs a command under a fault. Returns its exit status, and its stderr if it fired."""
         child = self.start(*words, env=self.fault(*fault))
         said = child.communicate()[1].decode()
         return child.returncode, said if "fault\n" in said else None

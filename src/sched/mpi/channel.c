@@ -9,7 +9,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
-/* A message waits a sixteenth of the silence before it, within these bounds. */
+/* The polling interval is this part of the time since the last message, within these bounds. */
 static const double BACKOFF_FACTOR = 1.0 / 16, MIN_SLEEP = 20e-6, MAX_SLEEP = 0.01;
 
 static const char VERSION_MISMATCH[] =
@@ -64,7 +64,7 @@ void pz_channel_send_number(pz_channel *channel, int rank, pz_mpi_tag tag, uint6
 static void start_receiving(pz_channel *channel) {
     int arrived = 0, size;
     MPI_Status envelope;
-    /* A probe that finds nothing moves the network along, so the next may find something. */
+    /* A probe that finds nothing drives MPI's progress, so the next may find something. */
     for (int tries = 0; tries < 2 && !arrived; tries++)
         MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &arrived, &envelope);
     if (!arrived)

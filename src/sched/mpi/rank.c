@@ -1,6 +1,5 @@
 /* The main thread sends and receives all messages, and passes commands to each worker in its slot.
- * An assignment belongs to the worker while the slot is RUNNING, and otherwise to the main thread.
- */
+ * An assignment belongs to the worker while the slot is RUNNING, and otherwise to the main one. */
 #include "sched/mpi/rank.h"
 
 #include <assert.h>
@@ -51,7 +50,7 @@ static void *work(void *argument) {
         if (run)
             pz_worker_run(&worker, &slot->assignment);
         else
-            pz_worker_leave(&worker);
+            pz_worker_release_tables(&worker);
         pthread_mutex_lock(&self->lock);
         if (run) {
             slot->state = DONE;
@@ -59,7 +58,7 @@ static void *work(void *argument) {
         }
     }
     pthread_mutex_unlock(&self->lock);
-    pz_worker_leave(&worker);
+    pz_worker_release_tables(&worker);
     return NULL;
 }
 

@@ -1,5 +1,4 @@
-/* The main loop of every MPI rank but rank 0: it runs the units that it is sent, and opens no file.
- */
+/* The main loop of every MPI rank but rank 0: it runs the units it is sent, and opens no file. */
 #pragma once
 
 #include "sched/mpi/channel.h"

@@ -38,7 +38,7 @@ static void run_units(fixture *self) {
         pz_worker_run(&worker, pz_scheduler_assignment(self->scheduler, 0));
         pz_scheduler_return(self->scheduler, 0);
     }
-    pz_worker_leave(&worker);
+    pz_worker_release_tables(&worker);
     pz_table_cache_free(worker.table_cache);
 }
 
@@ -91,7 +91,7 @@ static void a_unit_that_ends_after_a_stop_is_not_reported_as_unsaved(void **stat
     assert_int_equal(pz_scheduler_next(self.scheduler, 0), PZ_SLOT_RUN);
     pz_worker worker = {.table_cache = pz_table_cache_new(PZ_ISA_SCALAR)};
     pz_worker_run(&worker, pz_scheduler_assignment(self.scheduler, 0));
-    pz_worker_leave(&worker);
+    pz_worker_release_tables(&worker);
     pz_table_cache_free(worker.table_cache);
     assert_int_equal(pz_scheduler_assignment(self.scheduler, 0)->status, PZ_OK);
     pz_scheduler_halt(self.scheduler);

@@ -40,7 +40,7 @@ static void timed_units_correct_the_model(void **state) {
     const pz_job job = toy_job(&pointer), longer_job = toy_job(&second);
     pz_scheduler_add(scheduler, 1, &job, 10 * DAY, &(pz_done_ranges){0});
     pz_scheduler_add(scheduler, 2, &longer_job, 100 * DAY, &(pz_done_ranges){0});
-    pz_scheduler_set_horizon(scheduler, INFINITY);
+    pz_scheduler_set_max_cost(scheduler, INFINITY);
 
     pz_eta eta = {0};
     run_unit(scheduler, 3);
@@ -71,7 +71,7 @@ static void unit_progress_corrects_the_model_before_any_unit_ends(void **state) 
     toy four = {.units = 4, .seconds = 32 * DAY}, *pointer = &four;
     const pz_job job = toy_job(&pointer);
     pz_scheduler_add(scheduler, 1, &job, 32 * DAY, &(pz_done_ranges){0});
-    pz_scheduler_set_horizon(scheduler, INFINITY);
+    pz_scheduler_set_max_cost(scheduler, INFINITY);
     assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
     assert_int_equal(pz_scheduler_next(scheduler, 1), PZ_SLOT_RUN);
 
@@ -109,7 +109,7 @@ static void a_few_empty_units_of_many_do_not_overturn_the_model(void **state) {
     toy many = {.units = 1000000, .seconds = 1000 * DAY}, *pointer = &many;
     const pz_job job = toy_job(&pointer);
     pz_scheduler_add(scheduler, 1, &job, 1, &(pz_done_ranges){0});
-    pz_scheduler_set_horizon(scheduler, INFINITY);
+    pz_scheduler_set_max_cost(scheduler, INFINITY);
     for (int i = 0; i < 4; i++)
         run_unit(scheduler, 0);
     pz_eta eta = {0};
@@ -132,7 +132,7 @@ static void building_the_tables_is_no_progress(void **state) {
     toy one = {.units = 1, .seconds = 10 * DAY}, *pointer = &one;
     const pz_job job = toy_job(&pointer);
     pz_scheduler_add(scheduler, 1, &job, 10 * DAY, &(pz_done_ranges){0});
-    pz_scheduler_set_horizon(scheduler, INFINITY);
+    pz_scheduler_set_max_cost(scheduler, INFINITY);
     assert_int_equal(pz_scheduler_next(scheduler, 0), PZ_SLOT_RUN);
     pz_assignment *assignment = pz_scheduler_assignment(scheduler, 0);
     pz_scheduler_visit_running(scheduler, backdate, assignment);

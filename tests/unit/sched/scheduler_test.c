@@ -28,7 +28,7 @@ static void add(pz_scheduler *scheduler, int64_t id, toy *self, double cost) {
 
 static void add_last(pz_scheduler *scheduler, int64_t id, toy *self, double cost) {
     add(scheduler, id, self, cost);
-    pz_scheduler_set_horizon(scheduler, INFINITY);
+    pz_scheduler_set_max_cost(scheduler, INFINITY);
 }
 
 static pz_job_report *run_out(pz_scheduler *scheduler) {
@@ -100,7 +100,7 @@ static void holds_only_a_window_of_many_jobs(void **state) {
         size_t wanted = pz_scheduler_wait(scheduler, 1).wanted;
         for (; wanted > 0 && added < JOBS; wanted--)
             add(scheduler, (int64_t)++added, &tiny, 1);
-        pz_scheduler_set_horizon(scheduler, added < JOBS ? 1 : INFINITY);
+        pz_scheduler_set_max_cost(scheduler, added < JOBS ? 1 : INFINITY);
         assert_in_range(added - ended, 1, 2000);
         pz_job_report *reports = pz_scheduler_collect(scheduler);
         for (const pz_job_report *report = reports; report; report = report->next, ended++)
@@ -119,7 +119,7 @@ static void takes_the_cheapest_first(void **state) {
     const int64_t ids[] = {3, 1, 5, 4, 2};
     for (size_t i = 0; i < PZ_COUNT_OF(ids); i++)
         add(scheduler, ids[i], &same, (double)ids[i]);
-    pz_scheduler_set_horizon(scheduler, INFINITY);
+    pz_scheduler_set_max_cost(scheduler, INFINITY);
     pz_job_report *reports = run_out(scheduler);
     int64_t expected = 1;
     for (const pz_job_report *report = reports; report; report = report->next)
@@ -151,11 +151,11 @@ static void a_costly_job_waits_for_those_still_to_come(void **state) {
     toy costly = {.units = 5}, cheap = {.units = 5};
     add(scheduler, 1, &costly, 10);
     add(scheduler, 2, &cheap, 1);
-    pz_scheduler_set_horizon(scheduler, 2);
+    pz_scheduler_set_max_cost(scheduler, 2);
     await_end(&cheap);
     assert_int_equal(costly.started, 0);
     assert_true(pz_scheduler_wait(scheduler, 1).wanted > 0);
-    pz_scheduler_set_horizon(scheduler, INFINITY);
+    pz_scheduler_set_max_cost(scheduler, INFINITY);
     pz_job_reports_free(run_out(scheduler));
     assert_int_equal(costly.finished, 5);
 }
@@ -175,7 +175,7 @@ static void resumes_around_saved_units(void **state) {
         pz_buffer_free(&range.result);
     }
     pz_scheduler_add(scheduler, 1, &job, 1, &saved);
-    pz_scheduler_set_horizon(scheduler, INFINITY);
+    pz_scheduler_set_max_cost(scheduler, INFINITY);
     pz_job_report *report = run_out(scheduler);
     assert_whole(report, 100);
     assert_int_equal(half.started, 49);
@@ -194,7 +194,7 @@ static void a_failure_ends_only_its_own_job(void **state) {
     const char *reasons[] = {"shapeless", "--memory 4M", "no tables", "the unit broke"};
     for (size_t i = 0; i < PZ_COUNT_OF(toys); i++)
         add(scheduler, (int64_t)i + 1, &toys[i], (double)i);
-    pz_scheduler_set_horizon(scheduler, INFINITY);
+    pz_scheduler_set_max_cost(scheduler, INFINITY);
     pz_job_report *reports = run_out(scheduler);
     size_t count = 0;
     for (const pz_job_report *report = reports; report; report = report->next, count++) {
@@ -301,7 +301,7 @@ static void dropping_one_job_leaves_the_others(void **state) {
     add(scheduler, 2, &dropped, 2);
     pz_scheduler_drop(scheduler, 3);
     pz_scheduler_drop(scheduler, 2);
-    pz_scheduler_set_horizon(scheduler, INFINITY);
+    pz_scheduler_set_max_cost(scheduler, INFINITY);
     pz_job_report *report = run_out(scheduler);
     assert_whole(report, kept.units);
     assert_null(report->next);
