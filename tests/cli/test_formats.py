@@ -47,19 +47,29 @@ class Formats(Fixture):
             self.assertTrue(rows, view)
             self.assertCountEqual(rows, before[view], view)
 
-    def test_every_released_format_has_its_fixture(self):
-        for number in range(1, NEWEST):
+    def test_every_format_has_its_fixture(self):
+        for number in range(1, NEWEST + 1):
             self.open_fixture(number)
 
     def test_a_migrated_file_has_the_schema_of_a_new_one(self):
         """Which fails if a released migration is edited."""
-        self.open_fixture(1)
         self.pz("sweep", "queens", "n=4", "--db", "new.db")
         schema = "SELECT name, sql FROM sqlite_schema"
-        self.assertCountEqual(self.rows(schema), self.rows(schema, db=self.dir / "new.db"))
+        for number in range(1, NEWEST + 1):
+            self.open_fixture(number)
+            self.assertCountEqual(self.rows(schema), self.rows(schema, db=self.dir / "new.db"))
 
     def test_the_work_of_format_1_is_finished(self):
-        self.open_fixture(1)
+        self.finish_the_work(1)
+
+    def test_the_work_of_format_2_is_finished(self):
+        self.finish_the_work(2)
+        self.pz("export", "usaco", "answers")
+        self.assertEqual((self.dir / "answers/1.out").read_text(),
+                         "2 4 6 1 3 5\n3 6 2 5 1 4\n4 1 5 2 6 3\n4\n")
+
+    def finish_the_work(self, number):
+        self.open_fixture(number)
         self.assertEqual(self.rows("SELECT count(*) FROM jobs WHERE progress > 0 AND progress < 1"),
                          [(5,)])
         self.pz("crunch", "--retry-failed")
