@@ -91,7 +91,7 @@ static pz_status stage_answers(pz_ingest *ingest, const test *found, pz_error *e
     if (status == PZ_OK)
         status = pz_stage_answers(&ingest->stage, text.lines, error);
     close_text(&text);
-    if (status == PZ_BAD_INPUT) {
+    if (status == PZ_BAD_INPUT && pz_is_conventional_pair(found->input, found->answer)) {
         const pz_staged *staged = &ingest->stage.items[ingest->stage.count - 1];
         pz_error_set(error,
                      "%s (this is the answer to %s, read as %s; --exclude leaves it out, and "
@@ -106,7 +106,7 @@ static pz_status stage_answers(pz_ingest *ingest, const test *found, pz_error *e
 static pz_status stage_test(pz_ingest *ingest, const test *found, pz_error *error) {
     pz_staged *staged;
     ingest->stage.past_limit = false;
-    const pz_status status = stage_input(ingest, found, &staged, error);
+    pz_status status = stage_input(ingest, found, &staged, error);
     if (status != PZ_OK && !(ingest->stage.past_limit && ingest->stage.omissions.allowed))
         return status;
     if (status != PZ_OK || !staged) {
@@ -117,9 +117,17 @@ static pz_status stage_test(pz_ingest *ingest, const test *found, pz_error *erro
         return PZ_OK;
     }
     const bool answered = found->answer && !staged->input.is_sweep;
-    if (answered)
-        PZ_TRY(stage_answers(ingest, found, error));
-    else if (found->answer)
+    status = answered ? stage_answers(ingest, found, error) : PZ_OK;
+    if (status == PZ_BAD_INPUT && !pz_is_conventional_pair(found->input, found->answer)) {
+        ingest->options.warn("warning: %s; it is not taken as the answer to %s", error->message,
+                             found->input->name);
+        pz_ingest_skip(ingest, PZ_SKIP_NOT_A_TEST, found->answer->name);
+        test alone = *found;
+        alone.answer = NULL;
+        return stage_test(ingest, &alone, error);
+    }
+    PZ_TRY(status);
+    if (found->answer && !answered)
         pz_ingest_skip(ingest, PZ_SKIP_LONE_ANSWER, found->answer->name);
 
     char *digest = found->nameless
@@ -151,10 +159,9 @@ static void ignore_files_beside_tests(pz_package *package) {
             package->members[i].role = PZ_ROLE_OTHER;
 }
 
-/* input_format.txt pairs with output_format.txt, so such a pair proves a test only by a number. */
+/* input_format.txt pairs with output_format.txt, so a pair by words proves no test. */
 static bool is_optional(const pz_member *input, const pz_member *answer) {
-    return input->role == PZ_ROLE_UNCLEAR &&
-           (!answer || (answer->role != PZ_ROLE_ANSWER && !has_number(input)));
+    return input->role == PZ_ROLE_UNCLEAR && (!answer || !pz_is_conventional_pair(input, answer));
 }
 
 static pz_status collect_members(pz_ingest *ingest, pz_package *package, const char *dataset,

@@ -11,7 +11,7 @@ typedef struct {
     const pz_puzzle *puzzle;     /* NULL to detect it from the content */
     const char *const *excludes; /* globs, then NULL; may be NULL */
     bool keep_going, replace;
-    void (*warn)(const char *format, ...) PZ_PRINTF(1); /* reports a refused file */
+    void (*warn)(const char *format, ...) PZ_PRINTF(1); /* reports a refused or faulty file */
 } pz_ingest_options;
 
 typedef enum {

@@ -77,7 +77,7 @@ static char *find_stem(const char *text, bool *has_role_word) {
 }
 
 static parsed_name parse_name(const char *name) {
-    parsed_name parsed = {.text = pz_name_stem(name), .key = pz_name_key(name)};
+    parsed_name parsed = {.text = pz_name_stem(name), .key = pz_name_word_key(name)};
     size_t capacity = 0;
     char *part = parsed.text;
     for (char *slash; (slash = strchr(part, '/')); part = slash + 1) {

@@ -68,7 +68,7 @@ typedef struct {
     size_t length;
 } span;
 
-/* path = above + folder + "/" + stem + endings, where the stem starts with `word`. */
+/* path = above + folder + "/" + prefix + endings, where the prefix starts with `word`. */
 typedef struct {
     span above, folder, prefix, word;
     int32_t input_ending, answer_ending; /* indices, or NONE */
@@ -220,16 +220,28 @@ static span after_word(const name_parts *parts) {
     return (span){parts->word.text + parts->word.length, parts->prefix.length - parts->word.length};
 }
 
+/* The stem, with the input word of index `pair` for its first word unless that is NONE. */
+static char *make_stem(const name_parts *parts, int32_t pair) {
+    const bool has_role = find_folder(parts->folder, input_words) != NONE ||
+                          find_folder(parts->folder, answer_words) != NONE;
+    pz_buffer stem = {0};
+    put(&stem, parts->above);
+    put(&stem, has_role ? span_of("input") : parts->folder);
+    pz_buffer_puts(&stem, "/");
+    put(&stem, pair == NONE ? parts->word : span_of(input_words[pair]));
+    put(&stem, after_word(parts));
+    return pz_buffer_detach(&stem);
+}
+
 char *pz_name_stem(const char *path) {
     const name_parts parts = split(path);
-    const bool has_role = find_folder(parts.folder, input_words) != NONE ||
-                          find_folder(parts.folder, answer_words) != NONE;
-    pz_buffer stem = {0};
-    put(&stem, parts.above);
-    put(&stem, has_role ? span_of("input") : parts.folder);
-    pz_buffer_puts(&stem, "/");
-    put(&stem, parts.prefix);
-    return pz_buffer_detach(&stem);
+    return make_stem(&parts, NONE);
+}
+
+char *pz_name_convention_key(const char *path) {
+    const name_parts parts = split(path);
+    const int32_t as_input = numbered_word(&parts, input_words);
+    return make_stem(&parts, as_input != NONE ? as_input : numbered_word(&parts, answer_words));
 }
 
 /* A word is a run of letters. Unless the whole run is a word for input or output, a capital after a
@@ -267,11 +279,12 @@ static role_word next_role_word(const name_parts *parts, const char *at) {
     const bool counts = !has_ending || strcspn(base.text, digits) < base.length ||
                         word_at(base.text).length == base.length;
     const char *end = base.text + (counts ? base.length : 0);
-    for (span word; at<end; at += word.length> 0 ? word.length : 1) {
-        word = word_at(at);
+    while (at < end) {
+        const span word = word_at(at);
         const pz_role role = role_of_word(parts, word);
         if (role != PZ_ROLE_OTHER)
             return (role_word){word, role};
+        at += word.length > 0 ? word.length : 1;
     }
     return (role_word){{base.text + base.length, 0}, PZ_ROLE_OTHER};
 }
@@ -300,7 +313,7 @@ bool pz_name_suggests_answer(const char *path) {
            last_role_word(path, &parts).role == PZ_ROLE_ANSWER;
 }
 
-char *pz_name_key(const char *path) {
+char *pz_name_word_key(const char *path) {
     const name_parts parts = split(path);
     pz_buffer key = {0};
     pz_buffer_puts(&key, parts.prefix.text == path ? "/" : "");
@@ -398,7 +411,8 @@ size_t pz_uncompressed_length(const char *path) {
 }
 
 bool pz_name_is_archive(const char *path) {
-    static const char *const endings[] = {".zip", ".7z", ".tar", ".tgz", ".txz", ".tzst", NULL};
+    static const char *const endings[] = {".zip", ".7z",   ".tar", ".tgz",
+                                          ".txz", ".tzst", ".rar", NULL};
     const char *base = pz_base_name(path);
     return !pz_is_hidden_name(base) && find_word(ending_of(span_of(base)), endings) != NONE;
 }

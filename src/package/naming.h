@@ -31,11 +31,15 @@ bool pz_name_has_input_word(const char *path);
 /* Whether its ending, or else its last word for input or output, says output: 3_output.txt. */
 bool pz_name_suggests_answer(const char *path);
 
-/* An input and an answer belong together if their stems are equal, or else their keys. The stem is
- * the path without its endings, and with a folder such as out/ renamed input/. In the key, every
- * word for input or output becomes "input". Both hold a slash. The caller frees them. */
+/* An input and an answer belong together if one of these is equal for both, tried in this order.
+ * Each holds a slash, and the caller frees it.
+ *
+ * - The stem is the path without its endings, and with a folder such as out/ renamed input/.
+ * - The convention key also replaces a first word by its usual partner: out1 by in1, O.1 by i.1.
+ * - In the word key, every word for input or output becomes "input". */
 char *pz_name_stem(const char *path);
-char *pz_name_key(const char *path);
+char *pz_name_convention_key(const char *path);
+char *pz_name_word_key(const char *path);
 
 /* Among the answers to one input, the lowest rank is preferred: .ans before .out. */
 uint32_t pz_answer_rank(const char *path);
@@ -51,5 +55,5 @@ char *pz_answer_candidate(const char *input, uint32_t index);
 extern const char *const pz_compressed_endings[];
 size_t pz_uncompressed_length(const char *path);
 
-/* For a path without its compressed ending: .zip, .7z, .tar. */
+/* For a path without its compressed ending: .zip, .7z, .tar, and .rar, which cannot be read. */
 bool pz_name_is_archive(const char *path);

@@ -1,5 +1,5 @@
 /* Pairing. Sorting the members by stem brings each input and its answers together, best first.
- * Those that are left over are sorted again, by the key that ignores words for input and output. */
+ * Those that are left over are sorted again by each looser key of naming.h. */
 #include "package/pairing.h"
 
 #include <stdlib.h>
@@ -56,7 +56,8 @@ static void pair_group(const pz_package *package, const keyed_member *group, siz
     }
 }
 
-static void pair_by(const pz_package *package, bool by_words, pz_pairing *pairs) {
+static void pair_by(const pz_package *package, char *(*key_of)(const char *), pz_pairing *pairs) {
+    const bool by_words = key_of == pz_name_word_key;
     keyed_member *tests = pz_xcalloc(package->count, sizeof *tests);
     size_t count = 0;
     for (size_t i = 0; i < package->count; i++) {
@@ -65,9 +66,8 @@ static void pair_by(const pz_package *package, bool by_words, pz_pairing *pairs)
             !by_words || member->role == PZ_ROLE_ANSWER || pz_name_suggests_answer(member->name) ||
             pz_name_has_input_word(member->name); /* ok.in is not the input of output.txt */
         if (member->role != PZ_ROLE_OTHER && !pairs[i].input && eligible)
-            tests[count++] =
-                (keyed_member){member, (by_words ? pz_name_key : pz_name_stem)(member->name),
-                               rank_of(member, pairs[i].answer, by_words)};
+            tests[count++] = (keyed_member){member, key_of(member->name),
+                                            rank_of(member, pairs[i].answer, by_words)};
     }
     qsort(tests, count, sizeof *tests, compare_keyed);
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -82,9 +82,18 @@ static void pair_by(const pz_package *package, bool by_words, pz_pairing *pairs)
 
 pz_pairing *pz_pair_members(const pz_package *package) {
     pz_pairing *pairs = pz_xcalloc(package->count, sizeof *pairs);
-    pair_by(package, false, pairs);
-    pair_by(package, true, pairs);
+    pair_by(package, pz_name_stem, pairs);
+    pair_by(package, pz_name_convention_key, pairs);
+    pair_by(package, pz_name_word_key, pairs);
     return pairs;
+}
+
+bool pz_is_conventional_pair(const pz_member *input, const pz_member *answer) {
+    char *left = pz_name_convention_key(input->name), *right = pz_name_convention_key(answer->name);
+    const bool same = strcmp(left, right) == 0;
+    free(left);
+    free(right);
+    return same;
 }
 
 static char *existing(const char *path, const char *ending, const char *const *excludes) {

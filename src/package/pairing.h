@@ -12,6 +12,9 @@ typedef struct {
 /* Returns one for each member, by index. The caller frees the array. */
 pz_pairing *pz_pair_members(const pz_package *package);
 
+/* False for a pair by words alone, which may be chance: sol beside in.txt is often a program. */
+bool pz_is_conventional_pair(const pz_member *input, const pz_member *answer);
+
 /* The path of the best answer file that lies beside a loose input, or NULL. The caller frees it. */
 char *pz_find_answer_beside(const char *path, const char *const *excludes);
 

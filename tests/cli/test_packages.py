@@ -282,6 +282,26 @@ class Packages(Scratch):
         self.pz("ingest", self.write("a.zip", zipped({"ok.in": "4\n", "output.txt": "stale\n"})))
         self.assertEqual(self.inputs("a"), [("ok.in", None)])
 
+    def test_a_conventional_pair_comes_before_one_by_words(self):
+        pairs = [("a/out1.in", "a/ans1.out"), ("b/input1.txt", "b/output1.txt"),
+                 ("c/in1.in", "c/in1.out"), ("c/out1.in", "c/out1.out")]
+        self.pz("ingest", self.write("a.zip", zipped({
+            "b/ans1.txt": ANSWER, **{name: "4\n" for name, _ in pairs},
+            **{name: ANSWER for _, name in pairs}})))
+        self.assertEqual(self.inputs("a"), pairs)
+
+    def test_a_pair_by_words_alone_never_refuses_a_folder(self):
+        for name, content in {"in.txt": "4\n", "sol.txt": "int main() {}\n",
+                              "task1_input.txt": "One number.\n",
+                              "task1_output.txt": "Two lines.\n"}.items():
+            self.write(f"d/{name}", content)
+        for path, dataset in ("d", "folder"), ("d/in.txt", "loose"):
+            said = self.pz("ingest", path, "--dataset", dataset).err
+            self.assertRegex(said, "warning: d/sol.* not taken as the answer to in.txt")
+            self.assertEqual(self.inputs(dataset), [("in.txt", None)])
+        self.write("d/out.txt", "stale\n")
+        self.refused("ingest", "d", saying="out.txt")
+
     def test_an_archive_may_have_a_top_folder_named_solution(self):
         self.pz("ingest", self.write("a.zip", zipped({"solution/1.in": "4\n"})))
         self.assertEqual(self.inputs("a"), [("solution/1.in", None)])

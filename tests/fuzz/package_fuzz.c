@@ -17,7 +17,8 @@ static void require_safe(const char *name) {
 static void require_pairing(const char *name) {
     if (pz_name_role(name) != PZ_ROLE_INPUT)
         return;
-    char *answer = pz_answer_name(name), *key = pz_name_key(name), *other = pz_name_key(answer);
+    char *answer = pz_answer_name(name), *key = pz_name_word_key(name),
+         *other = pz_name_word_key(answer);
     char *stem = pz_name_stem(name), *other_stem = pz_name_stem(answer);
     require_safe(answer);
     REQUIRE(pz_name_role(answer) == PZ_ROLE_ANSWER &&

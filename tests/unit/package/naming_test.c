@@ -8,7 +8,7 @@ static void expect_text(char *made, const char *expected) {
 }
 
 static bool belong_together(const char *input, const char *answer) {
-    char *left = pz_name_key(input), *right = pz_name_key(answer);
+    char *left = pz_name_word_key(input), *right = pz_name_word_key(answer);
     const bool same = strcmp(left, right) == 0;
     free(left);
     free(right);
