@@ -32,19 +32,8 @@ static size_t common_folders(const pz_package *package, const char **model) {
     return length;
 }
 
-/* Whether a member, below the first `root` bytes of its name, shows that it is one student's. */
-static bool is_inside_submission(const pz_member *member, size_t root, const pz_matcher *tests) {
-    const char *name = member->name + root, *slash = strchr(name, '/');
-    if (!slash)
-        return pz_output_role(name) == PZ_ROLE_ANSWER;
-    char *folder = pz_xstrndup(name, (size_t)(slash - name));
-    const bool inside = pz_is_test_folder(tests, folder);
-    free(folder);
-    return inside;
-}
-
 /* An archive of a class often has one top folder. It is the root if it holds several folders or
- * archives, and does not look like the submission of a class of one. */
+ * archives that may be students'; otherwise it is the submission of a class of one. */
 static size_t find_root(const pz_package *package, const pz_matcher *tests) {
     const char *model = NULL, *previous = NULL;
     const size_t root = common_folders(package, &model);
@@ -59,9 +48,10 @@ static size_t find_root(const pz_package *package, const pz_matcher *tests) {
             return root;
         if (previous && strncmp(previous, name, length + 1) == 0)
             continue;
-        if (is_inside_submission(member, root, tests))
-            return 0;
-        entries += name[length] || member->is_archive || member->is_folder;
+        char *entry = pz_xstrndup(name, length);
+        entries += (name[length] || member->is_archive || member->is_folder) &&
+                   pz_may_be_student_folder(tests, entry);
+        free(entry);
         previous = name;
     }
     return entries > 1 ? root : 0;

@@ -13,8 +13,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
+#include "puzzles/registry.h"
 
 /* A closeness is a spelling, plus the weights of the folders. */
 enum { STEM, KEY, BASE, SPELLINGS };
@@ -297,52 +299,102 @@ void pz_match_outputs(const pz_matcher *matcher, const pz_outputs *outputs, pz_m
 
 /* Telling students apart. */
 
-bool pz_is_test_folder(const pz_matcher *matcher, const char *folder) {
-    for (size_t i = 0; i < matcher->count; i++)
-        for (uint32_t level = 0; level < matcher->names[i].depth; level++)
-            if (strcasecmp(folder, matcher->names[i].folders[level]) == 0)
-                return true;
-    return false;
+static bool is_listed(const char *word, const char *const *words) {
+    while (*words && strcmp(word, *words) != 0)
+        words++;
+    return *words != NULL;
 }
 
-/* Whether a folder is named after the test, after one of its folders, or just "output". */
-static bool belongs_to_test(const char *folder, const parsed_name *test) {
+/* Whether a folder's name has only words for a part of the work, so that it is nobody's name. Only
+ * some words may have an index: part2 is a part, but solution2 and hw_12345 may be students. */
+static bool is_work_folder(const char *folder) {
+    static const char *const indexed[] = {"part",     "task", "subtask", "problem", "exercise",
+                                          "question", "set",  "hw",      "lab",     NULL};
+    static const char *const plain[] = {
+        "data",  "sample", "secret", "test",    "tests",   "out",      "output",   "outputs",
+        "easy",  "medium", "hard",   "small",   "large",   "extra",    "bonus",    "src",
+        "build", "bin",    "zip",    "results", "answers", "solution", "homework", NULL};
+    bool has_role_word = false, may_be_index = false, known = true;
+    char *stem = find_stem(folder, &has_role_word), *rest = stem;
+    const bool has_word = *stem || has_role_word;
+    for (const char *word; known && *(word = strsep(&rest, "-"));) {
+        const bool is_index = may_be_index && strlen(word) <= (isdigit((uint8_t)*word) ? 2 : 1);
+        may_be_index = is_listed(word, indexed);
+        known = is_index || may_be_index || is_listed(word, plain);
+        for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++)
+            known |= strcmp(word, pz_puzzles[i]->name) == 0;
+    }
+    free(stem);
+    return has_word && known;
+}
+
+static bool is_folder_of(const parsed_name *test, const char *folder) {
     for (uint32_t i = 0; i < test->depth; i++)
         if (strcasecmp(folder, test->folders[i]) == 0)
             return true;
-    bool has_role_word = false;
-    char *stem = find_stem(folder, &has_role_word);
-    const bool belongs = *stem ? strcmp(stem, test->stem) == 0 : has_role_word;
-    free(stem);
-    return belongs;
+    return false;
 }
 
-/* The folders of an output that its test does not explain, each ended by a slash. */
+bool pz_may_be_student_folder(const pz_matcher *matcher, const char *folder) {
+    for (size_t i = 0; i < matcher->count; i++)
+        if (is_folder_of(&matcher->names[i], folder))
+            return false;
+    return !is_work_folder(folder);
+}
+
+static bool is_named_after(const parsed_name *test, const char *folder) {
+    char *stem = find_stem(folder, &(bool){false});
+    const bool same = *stem && strcmp(stem, test->stem) == 0;
+    free(stem);
+    return same;
+}
+
+/* The folders of an output that may be a student's name, each ended by a slash. */
 static char *find_author(const parsed_name *output, const parsed_name *test) {
     pz_buffer author = {0};
-    for (uint32_t i = 0; i < output->depth; i++)
-        if (!belongs_to_test(output->folders[i], test))
-            pz_buffer_printf(&author, "%s/", output->folders[i]);
+    for (uint32_t i = 0; i < output->depth; i++) {
+        const char *folder = output->folders[i];
+        if (!is_folder_of(test, folder) && !is_named_after(test, folder) && !is_work_folder(folder))
+            pz_buffer_printf(&author, "%s/", folder);
+    }
     return pz_buffer_detach(&author);
 }
 
-/* A folder and one inside it are taken for one student's, so every author must be a prefix of the
- * longest. */
+static const parsed_name *matched_name(const pz_outputs *outputs, const pz_match *match) {
+    return match->output && !match->tie ? &outputs->names[match->output - outputs->files] : NULL;
+}
+
+static bool all_keep_their_folders(const pz_matcher *matcher, const pz_outputs *outputs,
+                                   const pz_match *matches) {
+    for (size_t i = 0; i < matcher->count; i++) {
+        const parsed_name *name = matched_name(outputs, &matches[i]);
+        if (name &&
+            !(name->depth && is_folder_of(&matcher->names[i], name->folders[name->depth - 1])))
+            return false;
+    }
+    return true;
+}
+
+/* All outputs must have the same author. If they all keep their tests' folders, as secret/1.out and
+ * old/sample/1.out do, it is enough that each author is a prefix of the longest. */
 bool pz_find_two_authors(const pz_matcher *matcher, const pz_outputs *outputs,
                          const pz_match *matches, const pz_student_file *found[2]) {
+    const bool may_nest = all_keep_their_folders(matcher, outputs, matches);
     char *longest = NULL;
     found[1] = NULL;
     for (size_t i = 0; i < matcher->count && !found[1]; i++) {
-        if (!matches[i].output || matches[i].tie)
+        const parsed_name *name = matched_name(outputs, &matches[i]);
+        if (!name)
             continue;
-        char *author =
-            find_author(&outputs->names[matches[i].output - outputs->files], &matcher->names[i]);
-        if (!longest || strncmp(author, longest, strlen(longest)) == 0) {
+        char *author = find_author(name, &matcher->names[i]);
+        const size_t compared =
+            longest && may_nest ? MIN(strlen(author), strlen(longest)) : SIZE_MAX;
+        if (longest && strncmp(author, longest, compared) != 0) {
+            found[1] = matches[i].output;
+        } else if (!longest || strlen(author) > strlen(longest)) {
             free(longest);
             longest = pz_xstrdup(author);
             found[0] = matches[i].output;
-        } else if (strncmp(longest, author, strlen(author)) != 0) {
-            found[1] = matches[i].output;
         }
         free(author);
     }

@@ -36,7 +36,8 @@ bool pz_is_hidden_member(const pz_member *member) {
     return hidden;
 }
 
-pz_role pz_output_role(const char *name) {
+/* Like pz_name_role, but a word for output anywhere makes an answer: 3_output.txt. */
+static pz_role output_role(const char *name) {
     const pz_role role = pz_name_role(name);
     return role != PZ_ROLE_OTHER && pz_name_suggests_answer(name) ? PZ_ROLE_ANSWER : role;
 }
@@ -63,7 +64,7 @@ static void add_file(pz_submission *submission, pz_package *package, const pz_me
                                 sizeof(pz_student_file));
     submission->files[submission->count++] = (pz_student_file){
         .name = pz_xstrdup(name),
-        .role = pz_output_role(name),
+        .role = output_role(name),
         .package = package,
         .member = member,
     };

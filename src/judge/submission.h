@@ -21,9 +21,6 @@ bool pz_find_moodle_name(const char *path, pz_moodle_name *found);
 /* Whether any part of its name is hidden, as .DS_Store and __MACOSX are. */
 bool pz_is_hidden_member(const pz_member *member);
 
-/* Like pz_name_role, but a word for output anywhere makes an answer: 3_output.txt. */
-pz_role pz_output_role(const char *name);
-
 /* Starts as {0}, and is closed after a failure too. */
 typedef struct {
     pz_student_file *files;

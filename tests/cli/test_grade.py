@@ -264,6 +264,32 @@ class WholeClass(Grading):
         self.assertRegex(self.graded[0]["reason"], "cem.zip was not opened.*--class")
         self.assertEqual(self.marks("school"), [("a", 0), ("b", 0), ("c", 2)])
 
+    def test_a_loose_output_is_not_pooled_with_a_folder(self):
+        for i, first in enumerate(["1.out", "output/1.out", "part1/1.out", "bob/old/1.out"]):
+            self.put(f"c{i}/all", {first: QUEENS[4], "bob/2.out": QUEENS[5]})
+            self.assertEqual(self.grade(f"c{i}/all", status=1), ["missing"] * 2, first)
+            self.assertIn("may be different students'", self.graded[0]["reason"])
+            self.assertEqual(self.marks(f"c{i}"), [("all", 0)])
+
+    def test_the_parts_of_one_students_work_are_not_students(self):
+        parts = [("part1", "part2"), ("Task A", "Task B"), ("easy", "hard"), (".", "extra"),
+                 ("me/queens", "me/hw3_outputs")]
+        students = [("student1", "student2"), ("hw1_ann", "hw1_bob"), ("hw_123", "hw_124"),
+                    ("solution1", "solution2"), ("a", "b"), ("7", "8"), ("ann/part1", "bob/part2")]
+        for i, (one, two) in enumerate(parts + students):
+            self.put(f"s{i}", {f"{one}/1.out": QUEENS[4], f"{two}/2.out": QUEENS[5]})
+        self.assertEqual(self.grade(*(f"s{i}" for i in range(len(parts + students))), status=1),
+                         ["accepted"] * 2 * len(parts) + ["missing"] * 2 * len(students))
+        self.put("one/ann", {"part1/1.out": QUEENS[4], "part2/2.out": QUEENS[5]})
+        self.assertEqual(self.marks("one", status=0), [("ann", 2)])
+
+    def test_a_stray_output_or_a_rar_hides_no_student(self):
+        for form in self.forms({"1.out": QUEENS[4], "ann/2.out": QUEENS[5], "bob.rar": "Rar!"}):
+            self.assertEqual(self.marks(form), [("ann", 1), ("bob", 0)], form)
+            self.assertRegex(self.said, "no student's folder, such as .*1.out")
+            self.grade("--class", form, status=1)
+            self.assertIn("bob.rar: not a zip, 7z or tar", self.graded[-1]["reason"])
+
     def test_archives_are_opened_only_so_deep_and_so_many(self):
         nested = zipped(self.BOTH)
         for depth in range(1, 5):
