@@ -29,22 +29,18 @@ pz_status pz_dataset_inputs(pz_store *store, const char *dataset, pz_inputs *inp
 }
 
 static pz_status load_answer(pz_store *store, const pz_input *input, const char *database,
-                             const uint64_t *max_size, pz_records *records, pz_error *error) {
+                             pz_records *records, pz_error *error) {
     PZ_TRY(pz_store_input_records(store, input, records, error));
     if (records->count == 0 || records->count != input->cases)
         return PZ_FAIL(error, PZ_FAILED, "it was dropped or replaced meanwhile; try again");
     PZ_TRY(pz_want_for_format(records, PZ_FORMAT_JUDGE, error));
-    const pz_answer answer = {
-        records->items, records->count, PZ_FORMAT_JUDGE, {.limit = UINT64_MAX}};
-    if (max_size)
-        PZ_TRY(pz_answer_check_min_size(&answer, *max_size, error));
     return pz_require_known(store, records, &(pz_advice){.database = database}, error);
 }
 
 pz_status pz_dataset_answer(pz_store *store, const pz_input *input, const char *database,
-                            const uint64_t *max_size, pz_records *records, pz_error *error) {
+                            pz_records *records, pz_error *error) {
     PZ_TRY(pz_store_begin_read(store, error));
-    const pz_status status = load_answer(store, input, database, max_size, records, error);
+    const pz_status status = load_answer(store, input, database, records, error);
     if (status != PZ_OK)
         pz_error_prefix(error, "%s/%s", input->dataset, input->name);
     return pz_store_end(store, status, error);

@@ -8,7 +8,6 @@ pz_status pz_dataset_inputs(pz_store *store, const char *dataset, pz_inputs *inp
                             pz_error *error);
 
 /* Appends an input's records, and fails unless they hold the judge's answer. `database` is as in
- * pz_advice. Unless `max_size` is NULL, a pending list that is sure to exceed it is
- * PZ_BAD_INPUT. */
+ * pz_advice. */
 pz_status pz_dataset_answer(pz_store *store, const pz_input *input, const char *database,
-                            const uint64_t *max_size, pz_records *records, pz_error *error);
+                            pz_records *records, pz_error *error);

@@ -13,7 +13,6 @@ static pz_status require_values(const pz_invocation *invocation, pz_store *store
                                 pz_records *records, pz_error *error) {
     const pz_answer_format format = request->answer.format;
     PZ_TRY(pz_want_for_format(records, format, error));
-    PZ_TRY(pz_answer_request_precheck(request, records, stdout, error));
     char *database = pz_invocation_database_option(invocation);
     const pz_advice advice = {database, selector};
     const pz_status status = pz_format_is_rows(format) || format == PZ_FORMAT_INPUT

@@ -96,8 +96,8 @@ static pz_status find_answer(exporter *self, const pz_test *test, pz_answer *ans
     if (self->loaded != test->input) {
         self->loaded = NULL;
         pz_records_free(&self->records);
-        PZ_TRY(pz_dataset_answer(self->store, test->input, options->database, &options->max_size,
-                                 &self->records, error));
+        PZ_TRY(
+            pz_dataset_answer(self->store, test->input, options->database, &self->records, error));
         self->loaded = test->input;
     }
     *answer = (pz_answer){

@@ -52,8 +52,7 @@ pz_status pz_grader_load(pz_store *store, const pz_grade_options *options, pz_gr
         const pz_input *input = &self->inputs.items[i];
         self->truths[i] = pz_records_empty();
         if (is_graded(self, input))
-            PZ_TRY(
-                pz_dataset_answer(store, input, options->database, NULL, &self->truths[i], error));
+            PZ_TRY(pz_dataset_answer(store, input, options->database, &self->truths[i], error));
         const pz_record *first = self->truths[i].items;
         if (first && first->wants != first->key.puzzle->judge_wants)
             return PZ_FAIL(error, PZ_BAD_INPUT,

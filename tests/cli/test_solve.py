@@ -141,9 +141,8 @@ class Lists(Scratch):
             self.refused("solve", case, *options, saying=words)
         self.refused("solve", case, "--offset", 10 ** 18, "--limit", 1, saying="--offset")
         self.pz("sweep", case, "want=count")
-        self.refused("query", case, saying=words)
-        self.refused("export", "sweeps", "out", saying=words)
-        self.refused("query", case, "--limit", 1, status=3, saying="pending")
+        self.refused("query", case, status=3, saying="pending")
+        self.refused("export", "sweeps", "out", status=3, saying="pending")
 
     def test_the_bound_refuses_no_list_that_fits(self):
         """On one row the bound is the count."""
