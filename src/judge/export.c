@@ -193,6 +193,29 @@ static pz_status choose_output_form(exporter *self, pz_error *error) {
     return PZ_OK;
 }
 
+/* The judges' tools reject an example that repeats a test, and for queens every valid input may be
+ * a test. So such a test becomes the sample instead. */
+static pz_status use_test_as_example(exporter *self, pz_error *error) {
+    const pz_problem *problem = self->problem.puzzle->problem;
+    for (size_t i = 0; problem && self->problem.needs_sample && i < self->tests.count; i++) {
+        FILE *example = fmemopen((void *)problem->sample, strlen(problem->sample), "r");
+        if (!example)
+            return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot read the example");
+        bool same = false;
+        const pz_status status = pz_file_set_compare(&self->file_set, 2 * i, example, &same, error);
+        fclose(example);
+        PZ_TRY(status);
+        if (same) {
+            pz_test *test = &self->tests.items[i];
+            pz_test_make_sample(test);
+            self->file_set.names[2 * i] = test->input_name;
+            self->file_set.names[2 * i + 1] = test->answer_name;
+            self->problem.needs_sample = false;
+        }
+    }
+    return PZ_OK;
+}
+
 static pz_status add_problem_files(exporter *self, pz_error *error) {
     if (self->seen.puzzles[1]) {
         describe_mix(&self->seen, error);
@@ -211,6 +234,8 @@ static pz_status add_problem_files(exporter *self, pz_error *error) {
     problem->format = self->options.package;
     problem->puzzle = self->seen.puzzles[0];
     problem->needs_sample = samples == 0;
+    if (self->tests.count > 1) /* one must stay secret */
+        PZ_TRY(use_test_as_example(self, error));
     PZ_TRY(pz_problem_files_make(problem, &self->problem_files, error));
     for (size_t i = 0; i < self->problem_files.count; i++)
         self->file_set.names[self->file_set.count++] = self->problem_files.names[i];

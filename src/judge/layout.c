@@ -27,12 +27,8 @@ static bool is_sample(const char *name) {
            strncmp(pz_base_name(name), "sample", strlen("sample")) == 0;
 }
 
-static int digits_for(const naming *names, const pz_tests *tests) {
-    return names->digits ? names->digits : snprintf(NULL, 0, "%02zu", tests->count);
-}
-
 static void number_tests(const naming *names, pz_tests *tests) {
-    const int digits = digits_for(names, tests);
+    const int digits = names->digits ? names->digits : snprintf(NULL, 0, "%02zu", tests->count);
     size_t numbers[2] = {0};
     for (pz_test *test = tests->items; test < tests->items + tests->count; test++) {
         test->is_sample = names->sample_folder && is_sample(test->input->name);
@@ -66,6 +62,19 @@ pz_tests pz_layout_tests(pz_layout layout, const pz_inputs *inputs) {
     return tests;
 }
 
+static void move_to_samples(char **name) {
+    char *moved =
+        pz_xasprintf("%s%s", namings[PZ_LAYOUT_KATTIS].sample_folder, pz_base_name(*name));
+    free(*name);
+    *name = moved;
+}
+
+void pz_test_make_sample(pz_test *test) {
+    test->is_sample = true;
+    move_to_samples(&test->input_name);
+    move_to_samples(&test->answer_name);
+}
+
 void pz_tests_free(pz_tests *tests) {
     for (size_t i = 0; i < tests->count; i++) {
         free(tests->items[i].input_name);
@@ -75,18 +84,17 @@ void pz_tests_free(pz_tests *tests) {
     *tests = (pz_tests){0};
 }
 
-/* Whether a name is that of a test, but not one of those numbered 1 to `last`. */
-static bool is_other_test(const naming *names, const char *name, int digits, size_t last) {
+static bool is_test_name(const naming *names, const char *name) {
     if (strncmp(name, names->prefix, strlen(names->prefix)) != 0)
         return false;
     name += strlen(names->prefix);
-    const size_t length = strspn(name, "0123456789");
-    if (length == 0 || (strcmp(name + length, names->input_ending) != 0 &&
-                        strcmp(name + length, names->answer_ending) != 0))
-        return false;
-    const unsigned long long number = strtoull(name, NULL, 10);
-    return number == 0 || number > last ||
-           snprintf(NULL, 0, "%0*llu", digits, number) != (int)length;
+    const char *ending = name + strspn(name, "0123456789");
+    return ending > name &&
+           (strcmp(ending, names->input_ending) == 0 || strcmp(ending, names->answer_ending) == 0);
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 static int compare_entries(const struct dirent **a, const struct dirent **b) {
@@ -96,9 +104,11 @@ static int compare_entries(const struct dirent **a, const struct dirent **b) {
 void pz_layout_find_others(pz_layout layout, const pz_tests *tests, const char *folder,
                            void (*found)(void *context, const char *name), void *context) {
     const naming *names = &namings[layout];
-    size_t last[2] = {0};
-    for (size_t i = 0; i < tests->count; i++)
-        last[tests->items[i].is_sample]++;
+    const size_t files = 2 * tests->count;
+    const char **written = pz_xcalloc(files, sizeof *written);
+    for (size_t i = 0; i < files; i++)
+        written[i] = i % 2 ? tests->items[i / 2].answer_name : tests->items[i / 2].input_name;
+    qsort(written, files, sizeof *written, compare_names);
     for (size_t sample = 0; sample < (names->sample_folder ? 2 : 1); sample++) {
         const char *inner = sample ? names->sample_folder : names->folder;
         char *path = pz_xasprintf("%s/%s", folder, inner);
@@ -106,7 +116,8 @@ void pz_layout_find_others(pz_layout layout, const pz_tests *tests, const char *
         const int count = scandir(path, &entries, NULL, compare_entries);
         for (int i = 0; i < count; i++) {
             char *name = pz_xasprintf("%s%s", inner, entries[i]->d_name);
-            if (is_other_test(names, entries[i]->d_name, digits_for(names, tests), last[sample]))
+            if (is_test_name(names, entries[i]->d_name) &&
+                !bsearch(&name, written, files, sizeof *written, compare_names))
                 found(context, name);
             free(name);
             free(entries[i]);
@@ -114,4 +125,5 @@ void pz_layout_find_others(pz_layout layout, const pz_tests *tests, const char *
         free(entries);
         free(path);
     }
+    free(written);
 }

@@ -31,6 +31,9 @@ typedef struct {
 pz_tests pz_layout_tests(pz_layout layout, const pz_inputs *inputs);
 void pz_tests_free(pz_tests *tests);
 
+/* Moves a Kattis test to the samples. It keeps its number, by which `grade` finds it. */
+void pz_test_make_sample(pz_test *test);
+
 /* Calls `found` with each file in `folder` that has the name of a test in a judge's layout, but is
  * not one of `tests`. */
 void pz_layout_find_others(pz_layout layout, const pz_tests *tests, const char *folder,

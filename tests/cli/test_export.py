@@ -373,6 +373,17 @@ class Problems(Exporting):
             ["100 101 1\n", f"3 3 {2 ** 63}\n", "3 3\n", "3  3 5\n", "3 3 -1\n", "3 03 5\n",
              "3\t3\t5\n", "4294967296 4294967296 0\n"], "knights m=0,2,4 n=0,3,5 k=0,1,7,9")
 
+    def test_a_test_that_equals_the_example_becomes_the_sample(self):
+        self.load({"a.in": "5\n", "b.in": "4\n", "c.in": "6\n"})
+        self.pz("export", "judge", "out", "--layout", "kattis")
+        self.assertRegex(self.pz("export", "judge", "out", "--package").err,
+                         "left: data/secret/02.ans, data/secret/02.in\n")
+        self.pz("export", "judge", "new", "--package")
+        self.assertEqual({name: text for name, text in self.files("new/data").items()
+                          if name.endswith(".in")},
+                         {"secret/01.in": "5\n", "sample/02.in": "4\n", "secret/03.in": "6\n"})
+        self.assertIn("3 of 3", self.pz("grade", "judge", "new", "--layout", "kattis").err)
+
     def test_the_two_formats(self):
         self.load({"1.in": "5\n"})
         self.export("judge")
@@ -399,7 +410,7 @@ class Problems(Exporting):
         self.load({"3.in": "5\n", "3.out": QUEENS[5]})
         self.refused("export", "judge", "new", "--package", saying=["1.out and 3.out", "--style"])
         self.pz("export", "judge", "new", "--package", "--style", "plain")
-        self.assertEqual((self.dir / "new/data/secret/01.ans").read_text(), QUEENS[4])
+        self.assertEqual((self.dir / "new/data/sample/01.ans").read_text(), QUEENS[4])
 
     def test_everything_follows_the_language(self):
         self.load({"1.in": SAMPLE, "1.out": SAMPLE_ANSWER.replace("Scenario", "Ssenari")})
