@@ -13,6 +13,7 @@ struct pz_class_file {
     size_t name_length; /* of "Ann Lee" or "ann" */
     const char *name;   /* within the submission */
     bool from_moodle;
+    char *undecoded; /* the owner as the package spells it, if decoding lost a byte; or NULL */
 };
 
 /* The length of the folders that all members are in, with the last slash. */
@@ -57,6 +58,19 @@ static size_t find_root(const pz_package *package, const pz_matcher *tests) {
     return entries > 1 ? root : 0;
 }
 
+/* Old zips have names in a local code page, and two of those may decode alike. `part` points to a
+ * part of the member's name. */
+static char *undecoded_part(const pz_member *member, const char *part) {
+    const char *end = member->path + strlen(member->path), *start = end;
+    for (;; end = --start) {
+        while (start > member->path && !strchr("/\\", start[-1]))
+            start--;
+        part = strchr(part + 1, '/');
+        if (!part || start == member->path)
+            return pz_xstrndup(start, (size_t)(end - start));
+    }
+}
+
 /* False for a file that lies loose in the root. */
 static bool find_owner(const pz_member *member, size_t root, struct pz_class_file *file) {
     const char *name = member->name + root, *slash = strchr(name, '/');
@@ -75,12 +89,16 @@ static bool find_owner(const pz_member *member, size_t root, struct pz_class_fil
         file->owner = pz_xstrdup(name);
         file->name_length = (size_t)(strrchr(name, '.') - name);
     }
+    if (file->owner && !file->from_moodle && member->is_file && strstr(file->owner, "\ufffd"))
+        file->undecoded = undecoded_part(member, name);
     return file->owner != NULL;
 }
 
 static int compare_files(const void *first, const void *second) {
     const struct pz_class_file *a = first, *b = second;
-    const int order = strcmp(a->owner, b->owner) ? pz_natural_compare(a->owner, b->owner) : 0;
+    int order = strcmp(a->owner, b->owner) ? pz_natural_compare(a->owner, b->owner) : 0;
+    if (order == 0)
+        order = strcmp(a->undecoded ? a->undecoded : "", b->undecoded ? b->undecoded : "");
     return order != 0 ? order : (a->member > b->member) - (a->member < b->member);
 }
 
@@ -99,8 +117,10 @@ static void make_names_unique(pz_class *class) {
              end < class->count && compare_names(&sorted[first], &sorted[end]) == 0;)
             end++;
         for (size_t i = first; end - first > 1 && i < end; i++) {
+            const struct pz_class_file *last =
+                &class->files[sorted[i]->first + sorted[i]->count - 1];
             free(sorted[i]->name);
-            sorted[i]->name = pz_xstrdup(class->files[sorted[i]->first].owner);
+            sorted[i]->name = pz_xstrdup(last->undecoded ? last->undecoded : last->owner);
         }
     }
     free(sorted);
@@ -110,7 +130,9 @@ static void group_files(pz_class *class) {
     qsort(class->files, class->file_count, sizeof *class->files, compare_files);
     for (size_t i = 0; i < class->file_count; i++) {
         const struct pz_class_file *file = &class->files[i];
-        if (i == 0 || strcmp(file->owner, file[-1].owner) != 0) {
+        if (i == 0 || strcmp(file->owner, file[-1].owner) != 0 ||
+            (file->undecoded && file[-1].undecoded &&
+             strcmp(file->undecoded, file[-1].undecoded) != 0)) {
             class->students =
                 pz_grow(class->students, class->count, &class->capacity, sizeof(pz_student));
             class->students[class->count++] =
@@ -124,7 +146,7 @@ static void group_files(pz_class *class) {
 pz_status pz_class_open(pz_class *class, const char *path, const pz_matcher *tests,
                         pz_error *error) {
     pz_package *package = &class->package;
-    package->keep_all = true;
+    package->keep_all = package->is_class = true;
     PZ_TRY(pz_package_open(package, path, error));
     const size_t root = find_root(package, tests);
     class->files = pz_xcalloc(package->count, sizeof *class->files);
@@ -147,8 +169,10 @@ pz_status pz_class_open(pz_class *class, const char *path, const pz_matcher *tes
 }
 
 void pz_class_close(pz_class *class) {
-    for (size_t i = 0; i < class->file_count; i++)
+    for (size_t i = 0; i < class->file_count; i++) {
         free(class->files[i].owner);
+        free(class->files[i].undecoded);
+    }
     for (size_t i = 0; i < class->count; i++)
         free(class->students[i].name);
     free(class->files);

@@ -15,6 +15,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "base/quantity.h"
 #include "base/utf8.h"
 #include "package/links.h"
 
@@ -259,14 +260,15 @@ typedef pz_status entry_visitor(reader *in, size_t index, struct archive_entry *
 
 static pz_status visit_entries(reader *in, entry_visitor *visit, pz_error *error) {
     struct archive_entry *header;
+    const size_t limit = in->package->is_class ? PZ_MAX_CLASS_MEMBERS : PZ_MAX_MEMBERS;
     size_t index = 0;
     for (int result; (result = archive_read_next_header(in->archive, &header)) != ARCHIVE_EOF;) {
         if (result != ARCHIVE_OK && result != ARCHIVE_WARN)
             return refuse_unreadable(in, in->name, error);
-        if (index == PZ_MAX_MEMBERS)
+        if (index == limit)
             return PZ_FAIL(error, PZ_BAD_INPUT,
-                           "%s: more than the limit of 100,000 archive members; split it",
-                           in->name);
+                           "%s: more than the limit of %s archive members; split it", in->name,
+                           pz_format_count(limit).text);
         PZ_TRY(visit(in, index++, header, error));
     }
     /* libarchive takes a tar that is cut between entries for whole, and stops before a checksum. */

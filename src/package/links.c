@@ -16,6 +16,7 @@ typedef struct {
     const char *archive_name;
     const pz_entry *entries, **sorted;
     size_t count, lookups;
+    size_t max_members;
 } link_walk;
 
 /* tar stores a file that is named twice as a hard link to itself, so the file sorts first. */
@@ -131,7 +132,7 @@ static bool add_entry(link_walk *walk, const char *name, const pz_entry *entry,
     const bool found = !is_link(entry) || resolve(walk, entry, &path, &(uint32_t){0});
     const pz_entry *real = !is_link(entry) ? entry : found ? find_entry(walk, path) : NULL;
     const folder_chain here = {chain, path};
-    bool within_limits = ++walk->lookups <= MAX_LOOKUPS && walk->package->count < PZ_MAX_MEMBERS;
+    bool within_limits = ++walk->lookups <= MAX_LOOKUPS && walk->package->count < walk->max_members;
     if (real && real->kind == PZ_ENTRY_FILE) {
         add_member(walk, name, true)->entry = (size_t)(real - walk->entries);
     } else if (!found || (!real && *path && first_under(walk, path) == walk->count)) {
@@ -151,7 +152,9 @@ static bool add_entry(link_walk *walk, const char *name, const pz_entry *entry,
 pz_status pz_add_linked_members(pz_package *package, const char *archive_name,
                                 const pz_entry *entries, size_t count, pz_error *error) {
     link_walk walk = {
-        package, archive_name, entries, pz_xcalloc(count, sizeof(const pz_entry *)), count, 0};
+        package, archive_name,
+        entries, pz_xcalloc(count, sizeof(const pz_entry *)),
+        count,   .max_members = PZ_MAX_MEMBERS + (package->is_class ? package->count : 0)};
     for (size_t i = 0; i < count; i++)
         walk.sorted[i] = &entries[i];
     qsort(walk.sorted, count, sizeof(const pz_entry *), compare_entries);

@@ -5,7 +5,7 @@
 #include "io/stream.h"
 #include "package/naming.h"
 
-enum { PZ_MAX_MEMBERS = 100000 };
+enum { PZ_MAX_MEMBERS = 100000, PZ_MAX_CLASS_MEMBERS = 1000000 };
 
 typedef struct {
     char *name;   /* relative, in UTF-8, with no ".." and no ".gz"; safe to write under a folder */
@@ -24,13 +24,14 @@ typedef struct {
 
 typedef enum { PZ_PACKAGE_FILE, PZ_PACKAGE_FOLDER, PZ_PACKAGE_ARCHIVE } pz_package_kind;
 
-/* Starts as {0}, except for the first two. */
+/* Starts as {0}, except for the first three. */
 typedef struct {
     const char *const *excludes; /* globs for any run of a name's parts, then NULL */
 
     /* Every file can be read, whatever its role; only hidden folders are skipped; and a faulty
      * member of an archive fails only when it is read. */
     bool keep_all;
+    bool is_class; /* an archive may have PZ_MAX_CLASS_MEMBERS entries */
 
     pz_package_kind kind;
     pz_member *members; /* in natural order */

@@ -367,6 +367,13 @@ class Limits(Scratch):
         self.write("a.tar.gz", gzip.compress(tar_member("x.c") * 1000) * 101)
         self.refused("ingest", "a.tar.gz", saying="100,000 archive members")
 
+    def test_a_class_may_have_more_members(self):
+        self.pz("ingest", self.write("d/1.in", "4\n"))
+        self.pz("crunch")
+        self.write("a.tar.gz", gzip.compress(tar_member(".x") * 1000) * 101
+                   + gzip.compress(tarred({"ann/1.out": ANSWER})))
+        self.assertIn("ann: 1 of 1", self.pz("grade", "d", "--class", "a.tar.gz").err)
+
     def test_symbolic_links_are_followed_but_not_in_a_loop(self):
         self.write("real/1.in", "4\n")
         self.write("d/2.in", "5\n")
