@@ -93,27 +93,32 @@ static pz_status grade_student(grading *self, const pz_student *student, pz_erro
     return status;
 }
 
-/* A summary has no reasons, so a mark that may not be the student's doing needs a warning. */
+/* A summary has no reasons, so each mark that may be too low needs a warning. */
+static void warn_of_unjudged_files(const grading *self) {
+    for (size_t i = 0; i < self->count; i++)
+        if (self->marks[i].mark.has_unjudged_files &&
+            self->marks[i].mark.better_layout == PZ_LAYOUT_OWN)
+            pz_warn("warning: %s: some files could not be judged; run without --summary to see why",
+                    self->marks[i].student);
+}
+
 static void print_warnings(const grading *self) {
-    const student_mark *renumbered = NULL, *unjudged = NULL;
-    for (size_t i = self->count; i-- > 0;) {
-        if (self->marks[i].mark.better_layout != PZ_LAYOUT_OWN)
+    const student_mark *renumbered = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < self->count; i++)
+        if (self->marks[i].mark.better_layout != PZ_LAYOUT_OWN && count++ == 0)
             renumbered = &self->marks[i];
-        if (self->marks[i].mark.has_unjudged_files)
-            unjudged = &self->marks[i];
-    }
     if (self->class.strays > 0)
         pz_warn("warning: left out %s in no student's folder, such as %s",
                 pz_format_amount(self->class.strays, "file").text, self->class.first_stray->path);
     if (renumbered)
-        pz_warn("warning: the outputs of %s fit the tests as 'export --layout %s' numbers them; if "
-                "that was the handout, grade with --layout %s",
-                renumbered->student, pz_layout_names[renumbered->mark.better_layout],
+        pz_warn("warning: the outputs of %s (%s%s) fit the tests as 'export --layout %s' numbers "
+                "them; if that was the handout, grade with --layout %s",
+                pz_format_amount(count, "student").text, renumbered->student,
+                count > 1 ? ", ..." : "", pz_layout_names[renumbered->mark.better_layout],
                 pz_layout_names[renumbered->mark.better_layout]);
-    if (unjudged && self->summary)
-        pz_warn("warning: some files could not be judged, first those of %s; without --summary, "
-                "the rows give the reasons",
-                unjudged->student);
+    if (self->summary)
+        warn_of_unjudged_files(self);
 }
 
 /* Returns PZ_DISAGREES, with no message, unless every output was accepted. */

@@ -32,8 +32,8 @@ char *pz_dataset_of_folder(const char *path) {
 }
 
 char *pz_dataset_of_archive(const char *path) {
-    static const char *const endings[] = {".gz",  ".xz",   ".zst", ".bz2", ".tgz",
-                                          ".txz", ".tzst", ".tar", ".zip", ".7z"};
+    static const char *const endings[] = {".gz",   ".xz",   ".zst", ".bz2", ".tgz", ".txz",
+                                          ".tzst", ".tbz2", ".tar", ".zip", ".7z"};
     char *name = pz_dataset_of_folder(path);
     for (size_t i = 0; i < PZ_COUNT_OF(endings); i++)
         if (pz_name_ends_with(name, endings[i]) &&

@@ -1,5 +1,6 @@
 /* Outputs are matched to the tests under the chosen layout. If some fail, they are matched under
- * the other layouts too, to notice a class that answered a renumbered handout. */
+ * the other layouts too, to notice a class that answered a renumbered handout. If no name fits any
+ * test, a series such as result1.txt, result2.txt is tried. */
 #include "judge/grade.h"
 
 #include <assert.h>
@@ -8,6 +9,7 @@
 
 #include "answer/dataset.h"
 #include "base/memory.h"
+#include "judge/series.h"
 
 const char *const pz_grade_columns[PZ_GRADE_COLUMNS] = {"folder", "test", "verdict", "reason"};
 
@@ -98,6 +100,7 @@ typedef struct {
         char *reason; /* NULL if it is missing */
     } * outcomes;
     size_t accepted, matched, fit;
+    bool any_name_fits; /* even if that file is not judged */
 } attempt;
 
 static const pz_student_file *output_of(const attempt *tried, size_t test) {
@@ -131,6 +134,21 @@ static pz_status judge_file(const pz_grader *grader, const pz_test *test,
     return PZ_OK;
 }
 
+/* Students often hand in their outputs both loose and in a zip. */
+static pz_status accept_copies(const pz_grader *grader, const pz_test *test, const pz_match *match,
+                               struct outcome *outcome, pz_error *error) {
+    struct outcome copy = {0};
+    PZ_TRY(judge_file(grader, test, match->tie, &copy, error));
+    free(copy.reason);
+    if (copy.kind == PZ_VERDICT_ACCEPTED)
+        PZ_TRY(judge_file(grader, test, match->output, outcome, error));
+    if (outcome->kind != PZ_VERDICT_ACCEPTED) {
+        free(outcome->reason);
+        *outcome = (struct outcome){PZ_VERDICT_MISSING, NULL};
+    }
+    return PZ_OK;
+}
+
 /* A file that `earlier` has judged for the same test is not read again. */
 static pz_status try_layout(const pz_grader *grader, const pz_submission *submission,
                             const pz_outputs *outputs, pz_layout layout, const attempt *earlier,
@@ -144,21 +162,23 @@ static pz_status try_layout(const pz_grader *grader, const pz_submission *submis
     for (size_t i = 0; i < grader->count; i++) {
         const pz_student_file *file = output_of(tried, i);
         struct outcome *outcome = &tried->outcomes[i];
-        if (!file)
-            outcome->kind = PZ_VERDICT_MISSING;
-        else if (earlier && file == output_of(earlier, i))
+        outcome->kind = PZ_VERDICT_MISSING;
+        if (tried->matches[i].may_be_copies && !tried->authors[1])
+            PZ_TRY(accept_copies(grader, &tried->tests[i], &tried->matches[i], outcome, error));
+        else if (file && earlier && file == output_of(earlier, i))
             outcome->kind = earlier->outcomes[i].kind;
-        else
+        else if (file)
             PZ_TRY(judge_file(grader, &tried->tests[i], file, outcome, error));
         tried->accepted += outcome->kind == PZ_VERDICT_ACCEPTED;
-        tried->matched += file != NULL;
+        tried->matched += outcome->kind != PZ_VERDICT_MISSING;
+        tried->any_name_fits |= tried->matches[i].output || tried->matches[i].ambiguous;
         tried->fit += file && pz_name_ends_with(file->name, tried->tests[i].answer_name);
     }
     return PZ_OK;
 }
 
 static void free_attempt(attempt *tried, size_t count) {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; tried->outcomes && i < count; i++)
         free(tried->outcomes[i].reason);
     free(tried->outcomes);
     free(tried->matches);
@@ -192,11 +212,12 @@ static void explain_missing(const pz_submission *submission, const attempt *trie
                             pz_layout better_layout, pz_error *reason) {
     const pz_match *match = &tried->matches[test];
     const char *separately = "grade each folder separately, as --class does";
+    const bool may_be_two = match->other_folder && !submission->is_one_student;
     assert(match->output || !match->tie);
     if (match->tie)
         pz_error_set(reason, "both %s and %s could be its output; keep one%s%s",
                      match->output->member->path, match->tie->member->path,
-                     match->other_folder ? ", or " : "", match->other_folder ? separately : "");
+                     may_be_two ? ", or " : "", may_be_two ? separately : "");
     else if (tried->authors[1])
         pz_error_set(reason, "%s and %s may be different students'; put them in one folder, or %s",
                      tried->authors[0]->member->path, tried->authors[1]->member->path, separately);
@@ -215,37 +236,68 @@ static void explain_missing(const pz_submission *submission, const attempt *trie
                      pz_layout_names[better_layout]);
 }
 
-pz_status pz_grade(const pz_grader *grader, const pz_submission *submission, const char *student,
-                   pz_table *table, pz_mark *mark, pz_error *error) {
+/* The caller frees `chosen` even if this fails. */
+static pz_status find_mark(const pz_grader *grader, const pz_submission *submission,
+                           attempt *chosen, pz_mark *mark, pz_error *error) {
     pz_status status;
     pz_outputs *outputs = pz_outputs_new(submission);
-    attempt chosen;
     PZ_TRY_OUT(
-        try_layout(grader, submission, outputs, grader->options.layout, NULL, &chosen, error));
-    *mark = (pz_mark){chosen.accepted, grader->count, .better_layout = PZ_LAYOUT_OWN};
-    mark->has_unjudged_files = chosen.matched == 0 && submission->count > 0;
+        try_layout(grader, submission, outputs, grader->options.layout, NULL, chosen, error));
+    *mark = (pz_mark){chosen->accepted, grader->count, .better_layout = PZ_LAYOUT_OWN};
+    mark->has_unjudged_files = chosen->matched == 0 && submission->count > 0;
     for (size_t i = 0; i < grader->count; i++)
-        mark->has_unjudged_files |=
-            !output_of(&chosen, i) &&
-            (chosen.matches[i].output || chosen.matches[i].ambiguous || *submission->note.message);
+        mark->has_unjudged_files |= chosen->outcomes[i].kind == PZ_VERDICT_MISSING &&
+                                    (chosen->matches[i].output || chosen->matches[i].ambiguous ||
+                                     *submission->note.message);
     if (mark->accepted < mark->tests)
-        PZ_TRY_OUT(
-            find_better_layout(grader, submission, outputs, &chosen, &mark->better_layout, error));
-    for (size_t i = 0; table && i < grader->count; i++) {
-        const struct outcome *outcome = &chosen.outcomes[i];
+        status =
+            find_better_layout(grader, submission, outputs, chosen, &mark->better_layout, error);
+out:
+    pz_outputs_free(outputs);
+    return status;
+}
+
+static pz_status add_rows(const pz_submission *submission, const attempt *chosen,
+                          const char *student, const pz_mark *mark, pz_table *table,
+                          pz_error *error) {
+    for (size_t i = 0; i < mark->tests; i++) {
+        const struct outcome *outcome = &chosen->outcomes[i];
         pz_error missing;
         if (!outcome->reason)
-            explain_missing(submission, &chosen, i, mark->better_layout, &missing);
+            explain_missing(submission, chosen, i, mark->better_layout, &missing);
         const pz_cell cells[PZ_GRADE_COLUMNS] = {
             pz_cell_text(student),
-            pz_cell_text(chosen.tests[i].input_name),
+            pz_cell_text(chosen->tests[i].input_name),
             pz_cell_text(pz_verdict_name(outcome->kind)),
             pz_cell_text(outcome->reason ? outcome->reason : missing.message),
         };
-        PZ_TRY_OUT(pz_table_add(table, cells, error));
+        PZ_TRY(pz_table_add(table, cells, error));
     }
+    return PZ_OK;
+}
+
+pz_status pz_grade(const pz_grader *grader, const pz_submission *submission, const char *student,
+                   pz_table *table, pz_mark *mark, pz_error *error) {
+    pz_status status;
+    pz_submission series = {0};
+    attempt by_name = {0}, by_number = {0};
+    pz_mark series_mark = {0};
+    PZ_TRY_OUT(find_mark(grader, submission, &by_name, mark, error));
+    if (!by_name.any_name_fits && mark->better_layout == PZ_LAYOUT_OWN)
+        pz_find_series(submission, &series);
+    if (series.count > 0)
+        PZ_TRY_OUT(find_mark(grader, &series, &by_number, &series_mark, error));
+
+    /* Only a right answer shows that the series is of outputs, and not of notes or logs. */
+    const bool use_series = series_mark.accepted > 0;
+    if (use_series)
+        *mark = series_mark;
+    if (table)
+        status =
+            add_rows(submission, use_series ? &by_number : &by_name, student, mark, table, error);
 out:
-    free_attempt(&chosen, grader->count);
-    pz_outputs_free(outputs);
+    free_attempt(&by_name, grader->count);
+    free_attempt(&by_number, grader->count);
+    pz_submission_close(&series);
     return status;
 }

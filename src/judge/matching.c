@@ -78,8 +78,22 @@ static char *find_stem(const char *text, bool *has_role_word) {
     return pz_buffer_detach(&stem);
 }
 
+/* Release 1.0.0 stored names without their zero-width joiners. */
+static char *without_joiners(char *text) {
+    const size_t joiner = strlen("\u200c");
+    char *kept = text;
+    for (const char *at = text; *at;)
+        if (strncmp(at, "\u200c", joiner) == 0 || strncmp(at, "\u200d", joiner) == 0)
+            at += joiner;
+        else
+            *kept++ = *at++;
+    *kept = '\0';
+    return text;
+}
+
 static parsed_name parse_name(const char *name) {
-    parsed_name parsed = {.text = pz_name_stem(name), .key = pz_name_word_key(name)};
+    parsed_name parsed = {.text = without_joiners(pz_name_stem(name)),
+                          .key = without_joiners(pz_name_word_key(name))};
     size_t capacity = 0;
     char *part = parsed.text;
     for (char *slash; (slash = strchr(part, '/')); part = slash + 1) {
@@ -106,12 +120,13 @@ struct pz_outputs {
     const pz_student_file *files;
     parsed_name *names; /* all zero for a file that cannot be an output */
     size_t count;
+    bool is_one_student;
 };
 
 pz_outputs *pz_outputs_new(const pz_submission *submission) {
     pz_outputs *outputs = pz_xcalloc(1, sizeof *outputs);
     *outputs = (pz_outputs){submission->files, pz_xcalloc(submission->count, sizeof(parsed_name)),
-                            submission->count};
+                            submission->count, submission->is_one_student};
     for (size_t i = 0; i < outputs->count; i++) {
         const pz_student_file *file = &outputs->files[i];
         const bool is_text =
@@ -241,8 +256,10 @@ static void consider(pz_match *match, const pz_student_file *file, const pz_test
     if (equal && (match->other_folder || !same_folder(file, match->output))) {
         match->tie = match->other_folder ? match->tie : file;
         match->other_folder = true;
+        match->ties++;
     } else if (equal && name_fit == match->name_fit) {
         match->tie = file;
+        match->ties++;
     } else if (!match->output || folder_fit > match->folder_fit ||
                (equal && name_fit > match->name_fit)) {
         *match =
@@ -293,6 +310,9 @@ void pz_match_outputs(const pz_matcher *matcher, const pz_outputs *outputs, pz_m
         if (match->own && !match->tie &&
             is_named_like_jury_answer(match->output, &matcher->tests[i]))
             match->tie = match->own; /* in a folder that suits the test less */
+        match->may_be_copies =
+            match->ties == 1 && (outputs->is_one_student || !match->other_folder) &&
+            (!match->own || match->own == match->output || match->own == match->tie);
     }
     free(ambiguous);
 }
@@ -311,9 +331,9 @@ static bool is_work_folder(const char *folder) {
     static const char *const indexed[] = {"part",     "task", "subtask", "problem", "exercise",
                                           "question", "set",  "hw",      "lab",     NULL};
     static const char *const plain[] = {
-        "data",  "sample", "secret", "test",    "tests",   "out",      "output",   "outputs",
-        "easy",  "medium", "hard",   "small",   "large",   "extra",    "bonus",    "src",
-        "build", "bin",    "zip",    "results", "answers", "solution", "homework", NULL};
+        "data",  "sample", "secret",  "test",    "tests",    "out",      "output", "outputs",
+        "easy",  "medium", "hard",    "small",   "large",    "extra",    "bonus",  "src",
+        "build", "bin",    "results", "answers", "solution", "homework", NULL};
     bool has_role_word = false, may_be_index = false, known = true;
     char *stem = find_stem(folder, &has_role_word), *rest = stem;
     const bool has_word = *stem || has_role_word;
@@ -361,7 +381,8 @@ static char *find_author(const parsed_name *output, const parsed_name *test) {
 }
 
 static const parsed_name *matched_name(const pz_outputs *outputs, const pz_match *match) {
-    return match->output && !match->tie ? &outputs->names[match->output - outputs->files] : NULL;
+    const bool may_be_judged = match->output && (!match->tie || match->may_be_copies);
+    return may_be_judged ? &outputs->names[match->output - outputs->files] : NULL;
 }
 
 static bool all_keep_their_folders(const pz_matcher *matcher, const pz_outputs *outputs,

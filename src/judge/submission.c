@@ -149,8 +149,11 @@ static pz_status add_member(pz_submission *submission, pz_package *package, cons
         note(submission, error);
         return PZ_OK;
     }
+    const char *ending = strrchr(pz_base_name(name), '.');
+    const int folder = ending ? (int)(ending - name) : (int)strlen(name);
     for (size_t i = 0; status == PZ_OK && i < inner->count; i++) {
-        char *joined = pz_xasprintf("%s%s%s", name, *name ? "/" : "", own_name(&inner->members[i]));
+        char *joined =
+            pz_xasprintf("%.*s%s%s", folder, name, folder ? "/" : "", own_name(&inner->members[i]));
         status = add_member(submission, inner, &inner->members[i], joined, nesting + 1, error);
         free(joined);
     }

@@ -4,7 +4,7 @@
 #include "package/package.h"
 
 typedef struct {
-    char *name; /* within the submission; an archive of the student's counts as a folder */
+    char *name; /* within the submission; the student's hw.zip counts as a folder hw */
     pz_role role;
     pz_package *package;
     const pz_member *member;

@@ -411,8 +411,8 @@ size_t pz_uncompressed_length(const char *path) {
 }
 
 bool pz_name_is_archive(const char *path) {
-    static const char *const endings[] = {".zip", ".7z",   ".tar", ".tgz",
-                                          ".txz", ".tzst", ".rar", NULL};
+    static const char *const endings[] = {".zip",  ".7z",   ".tar", ".tgz", ".txz",
+                                          ".tzst", ".tbz2", ".rar", NULL};
     const char *base = pz_base_name(path);
     return !pz_is_hidden_name(base) && find_word(ending_of(span_of(base)), endings) != NONE;
 }

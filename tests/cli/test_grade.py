@@ -144,6 +144,11 @@ class Grade(Grading):
         self.put("ann", {"in_corner1.out": QUEENS[4], "out_corner1.out": QUEENS[5]})
         self.assertEqual(self.grade("ann", status=0), ["accepted"] * 2)
 
+    def test_a_zero_width_joiner_is_optional(self):
+        self.load({"ab.in": "4\n", "c\u200cd.in": "5\n"})
+        self.put("ann", {"a\u200cb.out": QUEENS[4], "cd.out": QUEENS[5]})
+        self.assertEqual(self.grade("ann", status=0), ["accepted"] * 2)
+
     def test_a_folder_for_each_test(self):
         self.load({f"t{n}/input.txt": f"{n}\n" for n in QUEENS})
         self.put("ann", {f"work/t{n}/output.txt": QUEENS[n] for n in (4, 6)})
@@ -225,7 +230,7 @@ class WholeClass(Grading):
                 "Əli_10_assignsubmission_file_/hw.zip": zipped(self.BOTH)[:50]}):
             self.assertEqual(self.marks(form), [("Ann Lee_12", 1), ("Ann Lee_123", 1), ("Bob_B", 2),
                                                 ("Cem", 2), ("Dan", 2), ("Əli", 0)], form)
-            self.assertIn("first those of Əli", self.said)
+            self.assertIn("Əli: some files could not be judged", self.said)
             self.grade("--class", form, status=1)
             self.assertRegex(self.graded[6]["reason"], f"^{form}/.*hw.zip/hw/in.zip/1.out$")
             self.assertRegex(self.graded[-1]["reason"], "hw.zip: .*damaged")
@@ -240,7 +245,7 @@ class WholeClass(Grading):
             self.assertEqual(self.marks(form), [("s2", 2), ("s3", 0), ("s4/", 1), ("s4.zip", 1),
                                                 ("s5", 2), ("s10", 1)], form)
             self.assertRegex(self.said, "1 file in no student's folder, such as .*list.csv")
-            self.assertIn("could not be judged, first those of s3", self.said)
+            self.assertIn("s3: some files could not be judged", self.said)
 
     def test_a_student_who_handed_in_nothing_has_a_row(self):
         self.put("class/ann", self.BOTH)
@@ -282,6 +287,51 @@ class WholeClass(Grading):
                          ["accepted"] * 2 * len(parts) + ["missing"] * 2 * len(students))
         self.put("one/ann", {"part1/1.out": QUEENS[4], "part2/2.out": QUEENS[5]})
         self.assertEqual(self.marks("one", status=0), [("ann", 2)])
+
+    def test_names_of_a_students_own_are_matched_by_their_number(self):
+        patterns = ["result{}.txt", "hw3/ann_{}.out", "{} (1).out", "test{}/output.txt",
+                    "{}/out.txt", "submissions/{}.out", "my_output0{}.txt"]
+        for i, pattern in enumerate(patterns):
+            self.put(f"class/s{i}", {pattern.format(1): QUEENS[4], pattern.format(2): QUEENS[5],
+                                     "report2.txt": "", "input1.txt": "", "input2.txt": ""})
+        self.assertEqual(self.marks("class", status=0), [(f"s{i}", 2) for i in range(7)])
+        self.put("half", {"r1.txt": QUEENS[4], "r2.txt": QUEENS[4]})
+        self.assertEqual(self.grade("half", status=1), ["accepted", "wrong"])
+        self.assertEqual(self.graded[0]["reason"], "half/r1.txt")
+
+    def test_a_doubtful_series_is_not_judged(self):
+        for i, names in enumerate([("ann_1.out", "bob_2.out"), ("s1/out.txt", "s2/out.txt"),
+                                   ("ann/r1.txt", "bob/r2.txt"), ("notes2.txt", "notes1.txt"),
+                                   ("ann_1.out", "ann_2.out", "bob_1.out", "bob_2.out")]):
+            self.put(f"class/s{i}", dict(zip(names, [QUEENS[4], QUEENS[5]] * 2)))
+        self.assertEqual(self.grade("--class", "class", status=1), ["missing"] * 10)
+        self.marks("class")
+        self.assertEqual(self.said.count("could not be judged"), 5)
+
+    def test_two_copies_are_accepted_if_both_are_right(self):
+        packed, stale = zipped(self.BOTH), zipped({**self.BOTH, "2.out": QUEENS[4]})
+        self.put("class/Ann_1_assignsubmission_file_", {**self.BOTH, "hw.zip": packed})
+        self.put("class/Bob_2_assignsubmission_file_", {**self.BOTH, "hw.zip": stale})
+        self.put("class/Cem_3_assignsubmission_file_",
+                 {**self.BOTH, "a.zip": packed, "b.zip": stale})
+        self.put("class/dan", {"hw.zip": packed, "hw/1.out": QUEENS[4], "hw/2.out": QUEENS[5]})
+        self.put("class/eve", {f"{test}.zip": zipped({f"{test}.out": QUEENS[3 + test]})
+                               for test in (1, 2)})
+        self.put("class/group", {"ann.zip": packed, "bob.zip": packed})
+        self.put("class/pair", {"ann/out1.txt": QUEENS[4], "ann/output1.txt": QUEENS[4],
+                                "bob/2.out": QUEENS[5]})
+        self.assertEqual(self.marks("class"), [("Ann", 2), ("Bob", 1), ("Cem", 0), ("dan", 2),
+                                               ("eve", 2), ("group", 0), ("pair", 0)])
+        self.assertEqual(self.grade("--class", "class", status=1)[3], "missing")
+        self.assertRegex(self.graded[3]["reason"], "both .* keep one$")
+
+    def test_names_that_decode_alike_are_two_students(self):
+        packed = zipped({"A1/hw/1.out": QUEENS[4], "A1/empty/": "", "A2/hw/2.out": QUEENS[5]})
+        self.write("cp866.zip", packed.replace(b"A1/", b"A\x81/").replace(b"A2/", b"A\x8f/"))
+        self.grade("--class", "cp866.zip", status=1)
+        self.assertEqual([row["folder"] for row in self.graded if row["verdict"] == "accepted"],
+                         ["A\\x81", "A\\x8f"])
+        self.assertEqual(len(self.graded), 4)
 
     def test_a_stray_output_or_a_rar_hides_no_student(self):
         for form in self.forms({"1.out": QUEENS[4], "ann/2.out": QUEENS[5], "bob.rar": "Rar!"}):
