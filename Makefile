@@ -13,7 +13,7 @@ ARCH     := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null || un
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
             -Wformat=2 -Wundef $(if $(WERROR),-Werror)
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPZ_VERSION='"$(VERSION)"' \
-            -Iinclude -Isrc
+            $(if $(findstring -fsanitize,$(CFLAGS)),-DPZ_SANITIZED) -Iinclude -Isrc
 CODEGEN  := -pthread -fPIC -fvisibility=hidden -MMD -MP
 
 # Outside glibc, iconv may be a library of its own.

@@ -10,8 +10,13 @@
 
 #include "solvers/queens/kernel.h"
 
+#ifdef PZ_SANITIZED /* With a sanitizer's checks, the unrolled code takes minutes to compile. */
+#define INLINE static inline
+#define UNROLL
+#else
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 
 enum {
     LANES = VECTOR_BYTES / 8,
