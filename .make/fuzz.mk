@@ -24,8 +24,10 @@ fuzz-%: fuzz-build
 
 # The rest is for the inner make. Only the readers guide the search: the solvers would slow it.
 ifneq ($(filter fuzzers,$(MAKECMDGOALS)),)
-FUZZ_OBJECTS := $(call objects_of,$(call sources_in,src/input src/puzzles src/package src/table src/io) \
-                  $(addprefix src/base/,escape.c quantity.c suggest.c utf8.c))
+FUZZ_OBJECTS := $(call objects_of, \
+    $(filter src/input/% src/puzzles/% src/package/% src/table/% src/io/%,$(SOURCES)) \
+    $(addprefix src/base/,escape.c quantity.c suggest.c utf8.c) \
+    $(addprefix src/judge/,class.c matching.c series.c submission.c))
 FUZZERS      := $(patsubst %,$(BUILD)/%_fuzz,$(FUZZ_NAMES))
 
 fuzzers: $(FUZZERS)

@@ -8,6 +8,7 @@ static const char *const inputs[] = {
     "1\n........\n.N......\n........\n...P....\n......N.\n........\n.B......\n....Q...\n",
     "1\nB.P.....\n..P.....\nPPP.....\n........\n........\n........\n........\nQ.......\n",
     "6",
+    "4",
     "3",
     "2 3 4",
     "3 3 5",
@@ -34,6 +35,14 @@ static bool agree(const char *claimed, const char *truth) {
     return !claimed || !truth || strcasecmp(claimed, truth) == 0;
 }
 
+/* A record keeps only the first solution, so the others are compared here. */
+static bool has_usaco_digits(uint32_t n, const uint8_t *data, size_t size) {
+    const char *digit = n == 6 ? "2461353625144152634" : "241331422";
+    for (size_t i = 0; i < size; i++)
+        digit += *digit && data[i] == *digit;
+    return *digit == '\0';
+}
+
 static void judge(const pz_record *record, const uint8_t *data, size_t size) {
     const pz_puzzle *puzzle = record->key.puzzle;
     pz_given_answer given_answer = {0};
@@ -52,6 +61,8 @@ static void judge(const pz_record *record, const uint8_t *data, size_t size) {
         REQUIRE(agree(given_answer.first, record->result.first) &&
                 agree(given_answer.solutions, record->result.solutions) &&
                 !given_answer.wrong_board);
+    if (status == PZ_OK && given_answer.style == PZ_STYLE_USACO)
+        REQUIRE(has_usaco_digits(record->key.n, data, size));
     pz_given_answer_free(&given_answer);
     fuzz_close(&text);
 }
