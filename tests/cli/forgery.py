@@ -53,3 +53,19 @@ def forge(test, change, where, db=None):
         for value in values:
             total = text(total, value)
         test.rows("UPDATE puzzle_case SET checksum = ? WHERE id = ?", signed(total), case_id, db=db)
+
+
+def varint(number):
+    return bytes([number]) if number < 128 else bytes([number % 128 + 128]) + varint(number // 128)
+
+
+def forge_units(test, job_id, version, units, numbers):
+    """Saves these numbers, as varints, for the sum of all of a job's units."""
+    result = b"".join(map(varint, numbers))
+    total = 0
+    for value in job_id, version, 0, units:
+        total = word(total, value)
+    total = text(total, result)
+    test.rows("INSERT INTO unit (job_id, first_unit, units, kind_version, seconds, checksum,"
+              " result) VALUES (?, 0, ?, ?, 1, ?, ?)",
+              job_id, units, version, signed(total), result)

@@ -3,6 +3,7 @@ import itertools
 import resource
 import unittest
 
+from forgery import forge_units
 from harness import ROOT, SANITIZED, Scratch
 
 JUDGE = ROOT / "datasets/judge/queens"
@@ -47,12 +48,12 @@ class Answers(Scratch):
                          list(zip(SOLUTIONS, DISTINCT)))
         self.pz("verify")
 
-    def test_a_count_past_the_reference_is_checked_by_a_sample(self):
+    def test_a_count_past_the_reference_is_repeated(self):
         self.pz("sweep", "queens", "n=16")
         self.pz("crunch")
         done = self.pz("verify", "queens", "n=16", "--recompute")
-        self.assertRegex(done.out,
-                         r"passed: queens n=16: .*a sample of its run: \d+ terms against the plain")
+        self.assertRegex(done.out, r"passed: queens n=16: .* \d+ terms against the plain "
+                                   r"reference, and (\d+) of \1 units repeated")
 
     def test_counts_are_planned_up_to_30(self):
         self.assertIn("years", self.pz("sweep", "queens", "n=29..30", "--dry-run").err)
@@ -87,6 +88,52 @@ class Answers(Scratch):
             resource.setrlimit(resource.RLIMIT_DATA, (20 << 20, 20 << 20))
         self.refused("solve", "queens", "n=28", "--format", "count", "-j", 1, preexec_fn=limit,
                      status=4, saying="cannot allocate")
+
+
+class LargeCounts(Scratch):
+    """Counts that take too long for a test, which `crunch` finishes from forged units."""
+
+    def finish(self, n, units, solutions, half_turn, quarter_turn, sample=()):
+        self.pz("sweep", "queens", f"n={n}", "want=first")
+        self.pz("crunch")
+        self.pz("sweep", "queens", f"n={n}")
+        [(job_id,)] = self.rows("SELECT id FROM jobs WHERE state = 'pending'")
+        forge_units(self, job_id, 2, units,
+                    [solutions % 2**64, half_turn, quarter_turn, solutions >> 64, units, *sample])
+        self.pz("crunch")
+
+    def recompute_21(self, status, unit_sum=199352, dark=7):
+        """The defaults are those of a real run, but only one of its samples is kept."""
+        sample = [1062, unit_sum, 0, 201064, 181510, dark, 1]
+        self.finish(21, 3200, 314666222712, 375664, 704, sample)
+        self.pz("verify")
+        return self.pz("verify", "queens", "n=21", "--recompute", status=status).out
+
+    def test_verify_says_that_it_checked_a_sample(self):
+        self.assertRegex(self.recompute_21(0),
+                         "passed: queens n=21: .*a sample of its run: .* 1 of 3200 units repeated")
+
+    def test_verify_finds_a_wrong_table_entry(self):
+        self.assertIn("damaged: queens n=21: unit 1062 had 8 * 1 for a sampled term, "
+                      "but the reference finds 7 * 1", self.recompute_21(1, dark=8))
+
+    def test_verify_finds_a_wrong_sum_of_a_unit(self):
+        self.assertIn("damaged: queens n=21: unit 1062 gives another result",
+                      self.recompute_21(1, unit_sum=199360))
+
+    def test_every_digit_past_64_bits_is_shown(self):
+        solutions, distinct = 2**70 + 8, 2**67 + 2  # nobody knows the true ones
+        self.finish(29, 927618089, solutions, 8, 0)
+        self.pz("verify")
+        self.assertEqual(
+            self.rows("SELECT solutions, solutions_exact, distinct_solutions, distinct_exact "
+                      "FROM queens"),
+            [(float(solutions), str(solutions), float(distinct), str(distinct))])
+        for form in "judge", "count", "table", "csv", "json":
+            shown = self.pz("query", "queens", "n=29", "--format", form).out
+            self.assertRegex(shown, rf"\b{solutions}\b")
+        self.pz("report", "-o", "report.html")
+        self.assertIn(str(solutions), (self.dir / "report.html").read_text().replace(",", ""))
 
 
 class Inputs(Scratch):

@@ -88,7 +88,7 @@ static void set_up(counter *c, const pz_queens_piece *piece, const pz_queens_ker
     }
 }
 
-static uint32_t board_lines(pz_line_set odd, pz_line_set even) {
+static uint32_t board_lines(uint32_t odd, uint32_t even) {
     uint32_t lines = 0;
     for (uint32_t i = 0; i < PZ_QUEENS_MAX_LINES; i++)
         lines |= (even >> i & 1U) << 2 * i | (odd >> i & 1U) << (2 * i + 1);

@@ -1,4 +1,5 @@
-/* The second check of a queens count, on true totals and on totals of runs that went wrong. */
+/* The second check of a queens count, on true totals and on totals of runs that went wrong.
+ * tests/cli/test_queens.py has the counts that are too large to repeat. */
 #include "unit/unit.h"
 
 #include "puzzles/queens/count_total.h"
@@ -69,11 +70,11 @@ static void assert_total(const pz_queens_total *total, pz_check_outcome outcome,
     assert_outcome(outcome, words);
 }
 
-static void a_true_total_passes_as_a_sample(void **state) {
+static void a_true_total_passes(void **state) {
     (void)state;
     assert_true(true_total.sums.solutions == 14200);
     assert_total(&true_total, PZ_CHECK_PASSED, "a sample of its run");
-    assert_outcome(PZ_CHECK_PASSED, "3 of 32 units");
+    assert_outcome(PZ_CHECK_PASSED, "32 of 32 units");
 }
 
 static void a_wrong_entry_in_any_sampled_term_is_found(void **state) {
@@ -90,14 +91,12 @@ static void a_wrong_entry_in_any_sampled_term_is_found(void **state) {
     assert_true(tried > 10);
 }
 
-static void wrong_sums_of_units_are_found(void **state) {
+static void a_small_count_is_repeated_even_if_its_samples_are_right(void **state) {
     (void)state;
     pz_queens_total total = true_total;
-    for (size_t i = 0; i < total.sample_count; i++) {
-        total.samples[i].solutions += 8;
-        total.sums.solutions += 8;
-    }
-    assert_total(&total, PZ_CHECK_DISAGREES, "when it is repeated");
+    total.sums.solutions += 8;
+    assert_ok(recheck(&total, counted(N, "14208", "1788"), UINT64_MAX, 60));
+    assert_outcome(PZ_CHECK_DISAGREES, "gives 14200 solutions");
 }
 
 static void samples_that_do_not_belong_to_the_total_are_found(void **state) {
@@ -137,9 +136,9 @@ static void a_count_with_no_samples_is_repeated_if_it_is_small(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_true_total_passes_as_a_sample),
+        cmocka_unit_test(a_true_total_passes),
         cmocka_unit_test(a_wrong_entry_in_any_sampled_term_is_found),
-        cmocka_unit_test(wrong_sums_of_units_are_found),
+        cmocka_unit_test(a_small_count_is_repeated_even_if_its_samples_are_right),
         cmocka_unit_test(samples_that_do_not_belong_to_the_total_are_found),
         cmocka_unit_test(the_limits_of_time_and_memory_are_kept),
         cmocka_unit_test(a_count_with_no_samples_is_repeated_if_it_is_small),
