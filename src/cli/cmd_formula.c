@@ -113,10 +113,13 @@ static pz_status compute_counts(const pz_invocation *invocation, const pz_proces
     pz_buffer subject = {0};
     const pz_job job = pz_board_family_job(family, &subject);
     double seconds;
+    pz_job_shape shape;
     pz_status status;
     PZ_TRY_OUT(pz_job_estimate(&job, &seconds, error));
+    PZ_TRY_OUT(job.kind->shape(&job, PZ_ISA_SCALAR, &shape, error));
     seconds /= fmin(process->threads, pz_machine_cpus());
-    if (seconds > LONG_JOB_SECONDS)
+    const bool fits = shape.table_memory + shape.unit_memory <= process->memory;
+    if (fits && seconds > LONG_JOB_SECONDS)
         pz_invocation_note(invocation,
                            "This work is not saved. To keep it for later formulas, first run "
                            "'puzzledb sweep knights m=%u n=1000 k=%u want=count' and "

@@ -98,6 +98,22 @@ class Counts(Scratch):
         self.assertEqual(self.counts("m=9", "n=8", "k=15", command="query"),
                          self.counts("m=8", "n=9", "k=15"))
 
+    def test_a_strip_and_then_a_plane_replace_the_pending_jobs_that_they_cover(self):
+        def sweep(*selectors):
+            for selector in selectors:
+                self.pz("sweep", f"knights {selector} want=count")
+            return [description for description, _ in self.jobs()]
+
+        covered = ["m=6 n=5 k=6", "m=5 n=1000 k=5", "m=5 n=900 k=6", "m=6 n=7 k=4"]
+        larger_k = "knights m=4 n=4 k=0..8"
+        self.assertCountEqual(sweep("n=4 k=7", *covered),
+                              [larger_k, "knights m=5, any n, k=0..6", "knights m=6 n=7 k=0..4"])
+        self.assertCountEqual(sweep("n=1000 k=6"), [larger_k, "knights on any board k=0..6"])
+        self.pz("crunch")
+        for selector in covered:
+            self.assertEqual(self.counts(selector, command="query"), self.counts(selector))
+        self.pz("verify")
+
     def test_verify_checks_large_boards_by_a_second_method(self):
         self.pz("sweep", "knights", "n=12", "k=50", "want=count")
         self.pz("sweep", "knights", "n=1000", "k=6", "want=count")
@@ -190,6 +206,13 @@ class Formula(Scratch):
         stored = [self.json(*selector, "--memory", "1K") for selector in selectors]
         self.assertEqual(stored, computed)
         self.refused("formula", "knights", "k=7", "--memory", "1K", saying="memory", status=4)
+
+    def test_a_long_job_says_how_to_keep_its_work_unless_it_cannot_run(self):
+        words = "formula", "knights", "m=17", "k=50", "-j", 1
+        refusal = self.refused(*words, "--memory", "1M", saying="memory", status=4)
+        self.assertNotIn("not saved", refusal.err)
+        child = self.start(*words, "--memory", "1G")
+        self.assertIn(b"'puzzledb sweep knights m=17 n=1000 k=50", child.stderr.readline())
 
     def test_progress_is_shown(self):
         screen, terminal = pty.openpty()

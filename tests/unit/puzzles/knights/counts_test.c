@@ -193,6 +193,41 @@ static void a_total_answers_only_what_it_holds(void **state) {
     pz_buffer_free(&subject);
 }
 
+/* The sides go past those of every family below, and K past their reaches. */
+static bool answers_all_of(const pz_board_family *family, const pz_board_family *other) {
+    for (uint32_t width = 1; width <= 8; width++)
+        for (uint32_t length = width; length <= 10; length++)
+            for (uint32_t k = 0; k <= 8; k++)
+                if (pz_board_family_answers(other, (pz_shape){width, length}, k) &&
+                    !pz_board_family_answers(family, (pz_shape){width, length}, k))
+                    return false;
+    return true;
+}
+
+static void a_job_covers_exactly_the_jobs_whose_cases_it_answers(void **state) {
+    (void)state;
+    const pz_board_family families[] = {
+        {PZ_FAMILY_BOARDS, 5, 6, 8, 6},   {PZ_FAMILY_BOARDS, 5, 6, 8, 7},
+        {PZ_FAMILY_BOARDS, 5, 5, 7, 6},   {PZ_FAMILY_BOARDS, 5, 7, 9, 6},
+        {PZ_FAMILY_BOARDS, 5, 7, 7, 5},   {PZ_FAMILY_BOARDS, 6, 6, 8, 6},
+        {PZ_FAMILY_STRIP, 5, .reach = 5}, {PZ_FAMILY_STRIP, 5, .reach = 6},
+        {PZ_FAMILY_STRIP, 6, .reach = 7}, {PZ_FAMILY_PLANE, .reach = 5},
+        {PZ_FAMILY_PLANE, .reach = 6},
+    };
+    pz_buffer subject = {0}, other_subject = {0};
+    for (size_t i = 0; i < PZ_COUNT_OF(families); i++) {
+        const pz_job job = pz_board_family_job(&families[i], &subject);
+        for (size_t j = 0; j < PZ_COUNT_OF(families); j++) {
+            const pz_job other = pz_board_family_job(&families[j], &other_subject);
+            if (job.kind->covers(&job, &other) != answers_all_of(&families[i], &families[j]))
+                fail_msg("wrong about whether family %zu covers family %zu", i, j);
+        }
+        assert_false(job.kind->covers(&job, &(pz_job){.kind = &pz_knights_formula_kind}));
+    }
+    pz_buffer_free(&subject);
+    pz_buffer_free(&other_subject);
+}
+
 /* Release 1.0.0 kept these residues for each of three primes, where two are enough today. */
 static void a_total_of_version_1_is_read(void **state) {
     (void)state;
@@ -352,6 +387,7 @@ int main(void) {
         cmocka_unit_test(no_job_keeps_too_much),
         cmocka_unit_test(sharing_a_job_changes_no_count),
         cmocka_unit_test(a_total_answers_only_what_it_holds),
+        cmocka_unit_test(a_job_covers_exactly_the_jobs_whose_cases_it_answers),
         cmocka_unit_test(a_total_of_version_1_is_read),
         cmocka_unit_test(the_second_method_finds_one_changed_count),
         cmocka_unit_test(the_second_method_checks_a_count_with_no_job),
