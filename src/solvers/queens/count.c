@@ -44,7 +44,7 @@ pz_status pz_queens_count_all(uint32_t n, pz_isa isa, const pz_stop *stop,
 }
 
 /* The times are fitted to whole counts and to samples of units on the AVX2 and portable kernels.
- * The other kernels go by their width. The memory is over twice that of the largest pieces found:
+ * The other kernels go by their width. The memory is about twice that of the largest pieces found:
  * those with the most sets, and with lines far from the centre. */
 pz_queens_cost pz_queens_cost_of(uint32_t n, pz_isa isa) {
     assert(n <= PZ_QUEENS_MAX_COUNT_N);

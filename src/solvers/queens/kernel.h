@@ -23,6 +23,11 @@ enum {
     PZ_QUEENS_SATURATED = UINT16_MAX, /* a table entry stops here instead of wrapping around */
 };
 
+_Static_assert((PZ_QUEENS_MAX_PAIRS * PZ_QUEENS_PAIR_SCALE) <= UINT16_MAX &&
+                   PZ_QUEENS_MAX_SETS <= UINT16_MAX,
+               "the fields of a probe fit in 16 bits");
+_Static_assert(PZ_QUEENS_MAX_SETS <= 1 << 11, "a weighted sum over a table fits in 64 bits");
+
 typedef struct {
     uint32_t start, end;
 } pz_queens_span;

@@ -23,9 +23,11 @@ typedef struct {
     vector transposed[PZ_QUEENS_MAX_STRIP / VECTOR_BYTES * 16 + 1];
     uint32_t ends[PZ_QUEENS_MAX_STRIP];
     column_list lists[PZ_QUEENS_MAX_STRIP];
-    uint16_t block_of[PZ_QUEENS_MAX_STRIP]; /* where in `transposed` each column is */
+    uint16_t block_of[PZ_QUEENS_MAX_STRIP]; /* each column's byte offset in `transposed` */
     vector counts[];                        /* [group][run][even or odd bytes], in 16 bits */
 } dense_scratch;
+
+_Static_assert(sizeof((dense_scratch *)0)->transposed <= UINT16_MAX, "block_of holds any offset");
 
 INLINE size_t round_up(size_t value, size_t multiple) {
     return (value + multiple - 1) / multiple * multiple;

@@ -15,6 +15,9 @@ typedef struct {
     uint32_t columns, sums, differences;
 } lines;
 
+_Static_assert(PZ_QUEENS_MAX_LINES < 16, "a column number fits in 4 bits, and a mask in 32");
+_Static_assert(MAX_PROBE_QUEENS == 6, "MAX_RUN is its factorial");
+
 typedef struct {
     const pz_queens_grid *grid;
     pz_queens_probes *out;

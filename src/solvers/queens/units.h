@@ -4,10 +4,9 @@
 #include "solvers/queens/piece.h"
 
 typedef struct {
-    uint32_t n;         /* at least 2 */
-    uint32_t max_batch; /* the most sets B in a piece */
-    const uint16_t
-        *max_block; /* the most sets C or D, by the queens of the fullest grid: 0 to 15 */
+    uint32_t n;                /* at least 2 */
+    uint32_t max_batch;        /* the most sets B in a piece */
+    const uint16_t *max_block; /* the most sets C or D, by the queens of the fullest grid */
 } pz_queens_layout;
 
 /* The layout of a count's units. */
