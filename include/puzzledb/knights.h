@@ -9,7 +9,8 @@
  *
  * The functions work on the calling thread, and may be called from several at once. Time and
  * memory grow steeply with the shorter side: every K of 18x18 takes minutes and under 1 GiB, and of
- * 22x22 hours and 20 GiB. Where the system refuses the memory, the status is PZ_FAILED. */
+ * 22x22 hours and 20 GiB. K = 15 on a wider board takes 25 GiB, and K = 50 on a long board 22 wide
+ * 56 GiB. If the memory cannot be allocated, the status is PZ_FAILED. */
 #ifndef PUZZLEDB_KNIGHTS_H
 #define PUZZLEDB_KNIGHTS_H
 

@@ -1,7 +1,7 @@
 /* Every way to place k knights that do not attack each other on m rows and n columns.
  *
- * A board is the cells of its knights in rising order, each numbered row * n + column from 0.
- * Boards come in lexicographic order, in time that follows their number and in flat memory.
+ * A board is the cells of its knights in increasing order, each numbered row * n + column from 0.
+ * Boards come in lexicographic order, in constant memory and time proportional to their number.
  *
  *     pz_knights_list *list;
  *     uint32_t knights[5];
@@ -28,17 +28,17 @@ typedef struct pz_knights_list pz_knights_list;
 PZ_API pz_status pz_knights_list_open(uint32_t m, uint32_t n, uint64_t k, pz_knights_list **list,
                                       pz_error *error);
 
-/* Takes NULL too. */
+/* NULL is allowed. */
 PZ_API void pz_knights_list_close(pz_knights_list *list);
 
 /* Writes the next board's k cells, or returns false at the end. A NULL list has no boards, and a
- * NULL `knights` passes over the board. */
+ * NULL `knights` skips the board. */
 PZ_API bool pz_knights_list_next(pz_knights_list *list, uint32_t *knights);
 
 /* Makes the next board the one with this number, from 1; past the last there is none. Any number
- * below 2^63 will do on boards up to 12x12, and on narrower ones that are not very long. On others,
- * one that would take too long to reach fails with PZ_BAD_INPUT and a message that gives the limit.
- * After a failure the list is at its start. */
+ * below 2^63 is accepted on boards up to 12x12, and on narrower ones that are not very long. On
+ * others, one that would take too long to reach fails with PZ_BAD_INPUT and a message that gives
+ * the limit. After a failure the list is at its start. */
 PZ_API pz_status pz_knights_list_seek(pz_knights_list *list, uint64_t number, pz_error *error);
 
 #endif

@@ -122,7 +122,7 @@ class LargeCounts(Scratch):
                       self.recompute_21(1, unit_sum=199360))
 
     def test_every_digit_past_64_bits_is_shown(self):
-        solutions, distinct = 2**70 + 8, 2**67 + 2  # nobody knows the true ones
+        solutions, distinct = 2**70 + 8, 2**67 + 2  # made up, and both past 64 bits
         self.finish(29, 927618089, solutions, 8, 0)
         self.pz("verify")
         self.assertEqual(

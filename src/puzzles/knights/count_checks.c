@@ -1,5 +1,4 @@
-/* Checks of a knights count that need no job: its limits, its identities and the reference solver.
- */
+/* Checks of a knights count that need no job: limits, identities and the reference solver. */
 #include <stdlib.h>
 
 #include "base/memory.h"

@@ -53,8 +53,8 @@ typedef struct {
 
 typedef void term_writer(const pz_knights_formula_query *query, term t, FILE *out);
 
-/* The terms that are not zero, by falling total degree and then by falling power of m. Returns how
- * many there are. */
+/* The terms that are not zero, by decreasing total degree and then by decreasing power of m.
+ * Returns how many there are. */
 static size_t write_terms(const pz_knights_formula_query *query, const pz_formula *formula,
                           term_writer *write, FILE *out) {
     size_t count = 0;

@@ -1,5 +1,5 @@
 /* A breadth-first search over states: a square, and the knights visited so far. Moves are tried in
- * rising order of their squares, so each state is first reached by the first of its shortest
+ * increasing order of their squares, so each state is first reached by the first of its shortest
  * paths. It shares no rule with the fast solver: everything is worked out from coordinates. */
 #include "solvers/tour/reference.h"
 

@@ -4,8 +4,8 @@
  * doubles with each knight. Most knights hardly matter, though: a tour of the eight that are
  * hardest to visit can usually visit the others at no cost. So the table holds only those eight,
  * and serves as a lower bound. For 1, 2, 3, ... moves in turn, the search tries the squares in
- * rising order, wherever the table allows; its first success is therefore the first of the shortest
- * tours. On a typical board it expands a few dozen states in all.
+ * increasing order, wherever the table allows; its first success is therefore the first of the
+ * shortest tours. On a typical board it expands a few dozen states in all.
  *
  * A lossy cache (a transposition table) holds the states that have failed. A failure with some
  * number of moves also holds for fewer, since every shorter tour is ruled out by then.

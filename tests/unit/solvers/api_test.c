@@ -44,7 +44,7 @@ static void a_list_that_did_not_open_has_no_boards(void **state) {
     pz_knights_list_close(list);
 }
 
-static void a_board_can_be_passed_over(void **state) {
+static void a_board_can_be_skipped(void **state) {
     (void)state;
     pz_knights_list *list;
     uint32_t knight;
@@ -61,7 +61,7 @@ int main(void) {
         cmocka_unit_test(a_null_argument_is_named),
         cmocka_unit_test(the_error_may_be_null),
         cmocka_unit_test(a_list_that_did_not_open_has_no_boards),
-        cmocka_unit_test(a_board_can_be_passed_over),
+        cmocka_unit_test(a_board_can_be_skipped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

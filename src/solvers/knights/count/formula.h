@@ -20,8 +20,7 @@ typedef struct {
     uint32_t valid_from;         /* it holds if no variable is less; no smaller value would do */
 } pz_formula;
 
-/* The numerator's coefficient of m^i * n^j. No factor is common to all these and the denominator.
- */
+/* The numerator's coefficient of m^i * n^j. The fraction is in lowest terms. */
 static inline mpz_ptr pz_formula_coefficient(const pz_formula *formula, uint32_t i, uint32_t j) {
     return formula->numbers[(size_t)i * (formula->n_degree + 1) + j];
 }

@@ -21,22 +21,20 @@ typedef struct {
     uint16_t primes[PZ_LINE_MODULI], points[PZ_LINE_MODULI];
 } pz_moduli;
 
-/* What one pass computes in. */
+/* The modular arithmetic of one pass. */
 typedef struct {
     uint32_t prime;   /* for coefficients; 0 for remainders */
     pz_moduli moduli; /* for remainders */
 } pz_ring;
 
-/* A position in a half program and in its tables. A kernel moves it past the groups that it runs.
- */
+/* A position in a half program and in its tables, which a kernel advances. */
 typedef struct {
     const pz_group *group;
     const pz_step *step;
     const uint32_t *source;
     const pz_cache_line *input;
     pz_cache_line *output;
-    size_t input_lines,
-        output_lines; /* of each polynomial; the input has no more than the output */
+    size_t input_lines, output_lines; /* of each polynomial; input_lines <= output_lines */
 } pz_kernel_cursor;
 
 typedef void pz_groups_kernel(pz_kernel_cursor *cursor, size_t groups, const pz_ring *ring);
