@@ -95,7 +95,7 @@ static pz_status stage_answers(pz_ingest *ingest, const test *found, pz_error *e
         const pz_staged *staged = &ingest->stage.items[ingest->stage.count - 1];
         pz_error_set(error,
                      "%s (this is the answer to %s, read as %s; --exclude leaves it out, and "
-                     "'solve INPUT -o ANSWER' writes it anew)",
+                     "'solve INPUT -o ANSWER' writes it again)",
                      error->message, found->input->name, staged->first.puzzle->name);
     }
     if (status != PZ_OK)

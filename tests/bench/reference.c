@@ -74,7 +74,7 @@ static void mark(const listing *list, int64_t row, int64_t col, char letter) {
         list->text[1 + row * (2 * list->n + 1) + 2 * col] = letter;
 }
 
-/* Draws each board anew. */
+/* Draws each board from scratch. */
 static bool print_board(void *context, const uint32_t *knights) {
     const listing *list = context;
     char *end = list->text;
