@@ -76,8 +76,9 @@ void pz_find_series(const pz_submission *submission, pz_submission *series) {
     for (size_t i = 0; i < submission->count; i++)
         if (may_be_output(pz_base_name(submission->files[i].name)))
             add_patterns(&submission->files[i], &names);
-    if (names.items)
-        qsort(names.items, names.count, sizeof *names.items, compare_patterns);
+    if (!names.items)
+        return;
+    qsort(names.items, names.count, sizeof *names.items, compare_patterns);
 
     size_t found = 0, start = 0, length = 0;
     for (size_t first = 0, end = 0; first < names.count; first = end) {
