@@ -10,10 +10,10 @@ typedef struct {
     const pz_student_file *tie;       /* another that fits just as well, so that neither is taken */
     const pz_student_file *ambiguous; /* one that fits this test and another equally */
     const pz_student_file *own;       /* any that fits and is not named like the jury's answer */
-    bool other_folder;                /* the tie is in another folder */
     uint32_t ties;                    /* how many files tie with the output */
-    bool may_be_copies;               /* the output and its only tie are one student's */
     uint32_t folder_fit, name_fit;    /* how well the output fits the test */
+    bool other_folder;                /* the tie is in another folder */
+    bool may_be_copies;               /* the output and its only tie are one student's */
 } pz_match;
 
 /* An index of the tests' names. */

@@ -39,7 +39,7 @@ static bool agree(const char *claimed, const char *truth) {
 static bool has_usaco_digits(uint32_t n, const uint8_t *data, size_t size) {
     const char *digit = n == 6 ? "2461353625144152634" : "241331422";
     for (size_t i = 0; i < size; i++)
-        digit += *digit && data[i] == *digit;
+        digit += *digit && data[i] == (uint8_t)*digit;
     return *digit == '\0';
 }
 
