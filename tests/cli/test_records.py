@@ -1,5 +1,6 @@
-"""The table in datasets/records, against what is known by other means."""
+"""The tables in datasets/records, against what is known by other means."""
 import csv
+from fractions import Fraction
 
 from harness import ROOT, Scratch
 
@@ -17,30 +18,60 @@ A201540 = [
     5562960520514440519760706360,
 ]
 
-ROWS = [[] for _ in range(19)]
+ROWS = [[] for _ in range(21)]
 with open(ROOT / "datasets/records/knights-squares.csv") as table:
     for entry in csv.DictReader(table):
         assert int(entry["k"]) == len(ROWS[int(entry["n"])])
         ROWS[int(entry["n"])].append(int(entry["solutions"]))
+with open(ROOT / "datasets/records/knights-formulas.csv") as table:
+    FORMULAS = list(csv.DictReader(table))
+
+
+def by_formula(k, n):
+    return eval(FORMULAS[k]["formula"].replace("^", "**"), {"n": Fraction(n)})
+
+
+def logarithm(series):
+    """The terms of the logarithm of a power series that starts with 1."""
+    terms = [Fraction(0)]
+    for k in range(1, len(series)):
+        terms.append(series[k] - Fraction(sum(j * terms[j] * series[k - j] for j in range(k)), k))
+    return terms
 
 
 class Records(Scratch):
     def test_the_published_sequences(self):
         self.assertEqual([sum(row) for row in ROWS[:len(A141243)]], A141243)
-        self.assertEqual([row[n] for n, row in enumerate(ROWS)], A201540)
+        self.assertEqual([row[n] for n, row in enumerate(ROWS[:len(A201540)])], A201540)
 
     def test_the_sums_that_the_readme_gives(self):
-        for n in 16, 17, 18:
+        for n in range(16, 21):
             self.assertIn(f"| {n} | {sum(ROWS[n])} |", (ROOT / "datasets/README.md").read_text())
 
     def test_small_k_by_extrapolation(self):
-        self.pz("sweep", "knights", "n=15..18,1000", "k=3..10", "want=count")
+        self.pz("sweep", "knights", "n=15..20,1000", "k=3..10", "want=count")
         self.pz("crunch")
         self.assertEqual(self.rows("SELECT description FROM jobs"),
                          [("knights on any board k=0..10",)])
-        for n, k, count in self.rows("SELECT n, k, solutions_exact FROM knights WHERE n <= 18"):
+        for n, k, count in self.rows("SELECT n, k, solutions_exact FROM knights WHERE n <= 20"):
             self.assertEqual(ROWS[n][k], int(count))
 
     def test_the_small_boards_are_what_the_program_gives_today(self):
         counts = self.pz("solve", "knights", "n=0..12", "--format", "count").out.split()
         self.assertEqual(list(map(int, counts)), sum(ROWS[:13], []))
+
+    def test_the_formulas_give_the_table_from_the_size_that_they_name(self):
+        self.assertEqual([int(entry["k"]) for entry in FORMULAS], list(range(15)))
+        for k, entry in enumerate(FORMULAS):
+            first = int(entry["from_n"])
+            for n, row in enumerate(ROWS):
+                count = row[k] if k < len(row) else 0
+                if n >= first - 1:
+                    self.assertEqual(by_formula(k, n) == count, n >= first, (k, n))
+
+    def test_each_term_of_the_logarithm_of_the_formulas_is_quadratic_in_n(self):
+        # This reaches the formulas that hold only on boards larger than those of the table.
+        logarithms = [logarithm([by_formula(k, n) for k in range(15)]) for n in range(26, 58)]
+        for k, terms in enumerate(zip(*logarithms)):
+            for a, b, c, d in zip(terms, terms[1:], terms[2:], terms[3:]):
+                self.assertEqual(d - 3 * c + 3 * b - a, 0, k)
