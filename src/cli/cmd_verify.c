@@ -34,6 +34,9 @@ static pz_status verify_to_stdout(const pz_invocation *invocation, const pz_veri
     PZ_TRY(pz_spool_open(&spool, error));
     pz_store *store = NULL;
     pz_status status = pz_invocation_open(invocation, PZ_STORE_VERIFY, &store, error);
+    if (status == PZ_OK && options->recompute.seconds > 0)
+        pz_invocation_note(invocation, "Recomputing for up to %s. The findings come at the end.",
+                           pz_format_duration(options->recompute.seconds).text);
     if (status == PZ_OK)
         status = pz_verify(store, options, spool, summary, error);
     pz_store_close(store);
@@ -88,7 +91,9 @@ static pz_status summarize(const pz_invocation *invocation, const pz_verify_summ
                        "%s could not be made, which does not show that a result is wrong",
                        pz_format_amount(summary->failed, "check").text);
     if (summary->mismatches)
-        return PZ_FAIL(error, PZ_DISAGREES, "the database is not damaged, but it holds %s",
+        return PZ_FAIL(error, PZ_DISAGREES, "%s %s",
+                       invocation->arg_count ? "those cases are not damaged, but they have"
+                                             : "the database is not damaged, but it holds",
                        pz_format_amount(summary->mismatches, "wrong expected answer").text);
     pz_invocation_note(invocation, "Found no fault.");
     return PZ_OK;

@@ -26,6 +26,7 @@ class Verify(WithResults):
     def test_a_valid_database_passes(self):
         done = self.pz("verify", "--recompute")
         self.assertEqual(done.out, "")
+        self.assertIn("Recomputing for up to 10 min.", done.err)
         self.assertIn("Checked 50 results and 45 stored lists", done.err)
         self.assertIn("Solved 50 again", done.err)
 
@@ -227,6 +228,8 @@ class Selected(WithResults):
                          ["damaged: queens n=8: its row does not agree with its checksum"])
         self.assertEqual(self.lines("queens", "n=7", status=1)[0],
                          "mismatch: judge/more.csv, case 1: expected '41', but the answer is '40'")
+        self.assertIn("those cases are not damaged",
+                      self.pz("verify", "queens", "n=7", status=1).err)
         lines = self.lines("knights", "m=4", "n=5", "k=4", "--recompute", status=1)
         for line, source in zip(lines, ["sum of its units", "transposed", "reference solver"]):
             self.assertRegex(line, f"^damaged: knights m=4 n=5 k=4: .*{source}")
