@@ -93,13 +93,18 @@ static pz_status grade_student(grading *self, const pz_student *student, pz_erro
     return status;
 }
 
-/* A summary has no reasons, so each mark that may be too low needs a warning. */
-static void warn_of_unjudged_files(const grading *self) {
-    for (size_t i = 0; i < self->count; i++)
-        if (self->marks[i].mark.has_unjudged_files &&
-            self->marks[i].mark.better_layout == PZ_LAYOUT_OWN)
+/* A summary has no reasons, so each mark that may be too low or too high needs a warning. */
+static void warn_of_doubtful_marks(const grading *self) {
+    for (size_t i = 0; i < self->count; i++) {
+        const pz_mark *mark = &self->marks[i].mark;
+        if (mark->has_unjudged_files && mark->better_layout == PZ_LAYOUT_OWN)
             pz_warn("warning: %s: some files could not be judged; run without --summary to see why",
                     self->marks[i].student);
+        if (mark->from_handout > 0)
+            pz_warn("warning: %s: %s may be the handout's own; run without --summary to see which",
+                    self->marks[i].student,
+                    pz_format_amount(mark->from_handout, "accepted answer").text);
+    }
 }
 
 static void print_warnings(const grading *self) {
@@ -118,7 +123,7 @@ static void print_warnings(const grading *self) {
                 count > 1 ? ", ..." : "", pz_layout_names[renumbered->mark.better_layout],
                 pz_layout_names[renumbered->mark.better_layout]);
     if (self->summary)
-        warn_of_unjudged_files(self);
+        warn_of_doubtful_marks(self);
 }
 
 /* Returns PZ_DISAGREES, with no message, unless every output was accepted. */

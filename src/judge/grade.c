@@ -245,10 +245,13 @@ static pz_status find_mark(const pz_grader *grader, const pz_submission *submiss
         try_layout(grader, submission, outputs, grader->options.layout, NULL, chosen, error));
     *mark = (pz_mark){chosen->accepted, grader->count, .better_layout = PZ_LAYOUT_OWN};
     mark->has_unjudged_files = chosen->matched == 0 && submission->count > 0;
-    for (size_t i = 0; i < grader->count; i++)
+    for (size_t i = 0; i < grader->count; i++) {
+        mark->from_handout +=
+            chosen->outcomes[i].kind == PZ_VERDICT_ACCEPTED && chosen->matches[i].is_from_handout;
         mark->has_unjudged_files |= chosen->outcomes[i].kind == PZ_VERDICT_MISSING &&
                                     (chosen->matches[i].output || chosen->matches[i].ambiguous ||
                                      *submission->note.message);
+    }
     if (mark->accepted < mark->tests)
         status =
             find_better_layout(grader, submission, outputs, chosen, &mark->better_layout, error);

@@ -25,6 +25,7 @@ typedef struct {
     size_t accepted, tests;
     pz_layout better_layout; /* one that the outputs fit better, or else PZ_LAYOUT_OWN */
     bool has_unjudged_files; /* because of a tie or an archive, or since no name matches */
+    size_t from_handout;     /* accepted outputs that may be the jury's answers, handed back */
 } pz_mark;
 
 enum { PZ_GRADE_COLUMNS = 4 };

@@ -93,10 +93,6 @@ static bool is_test_name(const naming *names, const char *name) {
            (strcmp(ending, names->input_ending) == 0 || strcmp(ending, names->answer_ending) == 0);
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static int compare_entries(const struct dirent **a, const struct dirent **b) {
     return pz_natural_compare((*a)->d_name, (*b)->d_name);
 }
@@ -108,7 +104,7 @@ void pz_layout_find_others(pz_layout layout, const pz_tests *tests, const char *
     const char **written = pz_xcalloc(files, sizeof *written);
     for (size_t i = 0; i < files; i++)
         written[i] = i % 2 ? tests->items[i / 2].answer_name : tests->items[i / 2].input_name;
-    qsort(written, files, sizeof *written, compare_names);
+    qsort(written, files, sizeof *written, pz_compare_names);
     for (size_t sample = 0; sample < (names->sample_folder ? 2 : 1); sample++) {
         const char *inner = sample ? names->sample_folder : names->folder;
         char *path = pz_xasprintf("%s/%s", folder, inner);
@@ -117,7 +113,7 @@ void pz_layout_find_others(pz_layout layout, const pz_tests *tests, const char *
         for (int i = 0; i < count; i++) {
             char *name = pz_xasprintf("%s%s", inner, entries[i]->d_name);
             if (is_test_name(names, entries[i]->d_name) &&
-                !bsearch(&name, written, files, sizeof *written, compare_names))
+                !bsearch(&name, written, files, sizeof *written, pz_compare_names))
                 found(context, name);
             free(name);
             free(entries[i]);

@@ -29,6 +29,7 @@ typedef struct {
     char *stem;
     const char *spellings[SPELLINGS]; /* of 03_output.txt: "3-", "03_input" and "03_output" */
     bool has_role_word;               /* such as "input" or "output" */
+    bool is_from_handout;             /* as 1.ans is if 1.in lies beside it */
 } parsed_name;
 
 typedef struct {
@@ -123,6 +124,31 @@ struct pz_outputs {
     bool is_one_student;
 };
 
+static bool has_jury_ending(const pz_student_file *file) {
+    return pz_answer_rank(file->name) < pz_answer_rank("1.out");
+}
+
+/* Students often hand back the package that they were given, with its answers. */
+static void find_handout_answers(pz_outputs *outputs) {
+    char **inputs = pz_xcalloc(outputs->count + 1, sizeof *inputs);
+    size_t count = 0;
+    for (size_t i = 0; i < outputs->count; i++)
+        if (outputs->files[i].role != PZ_ROLE_ANSWER)
+            inputs[count++] = pz_name_stem(outputs->files[i].name);
+    qsort(inputs, count, sizeof *inputs, pz_compare_names);
+    for (size_t i = 0; i < outputs->count && count > 0; i++) {
+        if (!has_jury_ending(&outputs->files[i]))
+            continue;
+        char *stem = pz_name_stem(outputs->files[i].name);
+        outputs->names[i].is_from_handout =
+            bsearch(&stem, inputs, count, sizeof *inputs, pz_compare_names) != NULL;
+        free(stem);
+    }
+    while (count > 0)
+        free(inputs[--count]);
+    free(inputs);
+}
+
 pz_outputs *pz_outputs_new(const pz_submission *submission) {
     pz_outputs *outputs = pz_xcalloc(1, sizeof *outputs);
     *outputs = (pz_outputs){submission->files, pz_xcalloc(submission->count, sizeof(parsed_name)),
@@ -139,6 +165,7 @@ pz_outputs *pz_outputs_new(const pz_submission *submission) {
         else
             free_name(&name);
     }
+    find_handout_answers(outputs);
     return outputs;
 }
 
@@ -231,9 +258,8 @@ static uint32_t preference(const pz_student_file *file, const pz_test *test) {
     return strcmp(pz_base_name(file->name), pz_base_name(test->input_name)) != 0;
 }
 
-/* Students often hand back the package that they were given, with its answers. */
 static bool is_named_like_jury_answer(const pz_student_file *file, const pz_test *test) {
-    return pz_answer_rank(file->name) < pz_answer_rank("1.out") ||
+    return has_jury_ending(file) ||
            (test->input->answer_name &&
             strcmp(pz_base_name(file->name), pz_base_name(test->answer_name)) == 0);
 }
@@ -282,7 +308,8 @@ static void match_file(const pz_matcher *matcher, const pz_student_file *file,
         const size_t test = matcher->entries[entry].test;
         if (entry_has_key(matcher, entry + 1, key))
             ambiguous[entry] = file;
-        else if (preference(file, &matcher->tests[test]) > 0)
+        else if (preference(file, &matcher->tests[test]) > 0 &&
+                 !(name->is_from_handout && matches[test].own))
             consider(&matches[test], file, &matcher->tests[test], closeness);
         break;
     }
@@ -293,9 +320,11 @@ void pz_match_outputs(const pz_matcher *matcher, const pz_outputs *outputs, pz_m
     const pz_student_file **ambiguous = pz_xcalloc(matcher->entry_count, sizeof(pz_student_file *));
     for (size_t i = 0; i < matcher->count; i++)
         matches[i] = (pz_match){0};
-    for (size_t i = 0; i < outputs->count; i++)
-        if (outputs->names[i].text)
-            match_file(matcher, &outputs->files[i], &outputs->names[i], matches, ambiguous);
+    /* The handout's answers come last, so that they count only for tests with no other output. */
+    for (uint32_t from_handout = 0; from_handout <= 1; from_handout++)
+        for (size_t i = 0; i < outputs->count; i++)
+            if (outputs->names[i].text && outputs->names[i].is_from_handout == from_handout)
+                match_file(matcher, &outputs->files[i], &outputs->names[i], matches, ambiguous);
     for (size_t entry = 0; entry < matcher->entry_count; entry++) {
         const size_t test = matcher->entries[entry].test;
         if (!ambiguous[entry])
@@ -313,6 +342,8 @@ void pz_match_outputs(const pz_matcher *matcher, const pz_outputs *outputs, pz_m
         match->may_be_copies =
             match->ties == 1 && (outputs->is_one_student || !match->other_folder) &&
             (!match->own || match->own == match->output || match->own == match->tie);
+        match->is_from_handout =
+            match->output && outputs->names[match->output - outputs->files].is_from_handout;
     }
     free(ambiguous);
 }

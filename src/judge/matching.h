@@ -14,6 +14,7 @@ typedef struct {
     uint32_t folder_fit, name_fit;    /* how well the output fits the test */
     bool other_folder;                /* the tie is in another folder */
     bool may_be_copies;               /* the output and its only tie are one student's */
+    bool is_from_handout;             /* the output may be the jury's answer, handed back */
 } pz_match;
 
 /* An index of the tests' names. */

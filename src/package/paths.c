@@ -46,3 +46,7 @@ bool pz_name_ends_with(const char *path, const char *ending) {
     const size_t length = strlen(path), wanted = strlen(ending);
     return length >= wanted && strcasecmp(path + length - wanted, ending) == 0;
 }
+
+int pz_compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}

@@ -325,6 +325,18 @@ class WholeClass(Grading):
         self.assertEqual(self.grade("--class", "class", status=1)[3], "missing")
         self.assertRegex(self.graded[3]["reason"], "both .* keep one$")
 
+    def test_a_handout_that_comes_back_neither_hides_outputs_nor_passes_in_silence(self):
+        for layout in "kattis", "infoarena", "polygon":
+            for student in "beside", "lazy", "mine", "wrong":
+                self.pz("export", "judge", f"{layout}/{student}/handout", "--layout", layout)
+            self.put(f"{layout}/beside", self.BOTH)
+            self.put(f"{layout}/mine/out", self.BOTH)
+            self.put(f"{layout}/wrong", {**self.BOTH, "2.out": QUEENS[4]})
+            done = self.pz("grade", "judge", "--class", layout, "--layout", layout, "--summary",
+                           "--format", "csv", "--no-header", status=1)
+            self.assertEqual(done.out.split(), ["beside,2,2", "lazy,2,2", "mine,2,2", "wrong,1,2"])
+            self.assertRegex(done.err, "^[^\n]*lazy: 2 accepted answers may be the handout's.*\n$")
+
     def test_names_that_decode_alike_are_two_students(self):
         packed = zipped({"A1/hw/1.out": QUEENS[4], "A1/empty/": "", "A2/hw/2.out": QUEENS[5]})
         self.write("cp866.zip", packed.replace(b"A1/", b"A\x81/").replace(b"A2/", b"A\x8f/"))
