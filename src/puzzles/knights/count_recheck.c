@@ -1,4 +1,5 @@
-/* Checks stored knights counts against the second counter (matrix.c), modulo a random prime.
+/* Checks stored knights counts against the second counter (second_counter.c), modulo a random
+ * prime.
  *
  * If every K of a board is known, its polynomial is compared at one random point. Otherwise the
  * known coefficients are compared one by one, which takes time and memory in proportion to K. */
@@ -9,11 +10,11 @@
 #include "base/random.h"
 #include "puzzles/knights/count_jobs.h"
 #include "solvers/knights/count/closed_form.h"
-#include "solvers/knights/count/matrix.h"
+#include "solvers/knights/count/second_counter.h"
 
 /* One run of the second counter, and the lengths of it that are compared. */
 typedef struct {
-    pz_matrix_task task;
+    pz_second_counter_task task;
     uint32_t shortest;
 } check_run;
 
@@ -28,8 +29,8 @@ static check_run plan_run(pz_pass pass, pz_random *random) {
     mpz_t prime;
     mpz_init_set_ui(prime, least + pz_random_below(random, least - 512));
     mpz_nextprime(prime, prime);
-    pz_matrix_task task = {pass.width, pass.longest, every_k ? 0 : pass.reach + 1,
-                           .prime = (uint32_t)mpz_get_ui(prime)};
+    pz_second_counter_task task = {pass.width, pass.longest, every_k ? 0 : pass.reach + 1,
+                                   .prime = (uint32_t)mpz_get_ui(prime)};
     mpz_clear(prime);
     task.point = 2 + pz_random_below(random, task.prime - 3);
     return (check_run){task, pass.shortest};
@@ -66,8 +67,9 @@ static pz_status check_budget(const pz_recheck_request *request, const check_run
     uint64_t bytes = 0;
     double seconds = 0;
     for (const check_run *run = runs; run < runs + count; run++) {
-        bytes = pz_matrix_bytes(&run->task) > bytes ? pz_matrix_bytes(&run->task) : bytes;
-        seconds += pz_matrix_seconds(&run->task);
+        bytes = pz_second_counter_bytes(&run->task) > bytes ? pz_second_counter_bytes(&run->task)
+                                                            : bytes;
+        seconds += pz_second_counter_seconds(&run->task);
     }
     *fits = bytes <= request->memory;
     if (!*fits)
@@ -78,15 +80,15 @@ static pz_status check_budget(const pz_recheck_request *request, const check_run
     return PZ_OK;
 }
 
-static size_t residues_per_board(const pz_matrix_task *task) {
+static size_t residues_per_board(const pz_second_counter_task *task) {
     return task->terms ? task->terms : 1;
 }
 
 /* The caller frees `*residues`, even on failure. */
-static pz_status run_task(const pz_matrix_task *task, const pz_stop *stop, uint32_t **residues,
-                          pz_error *error) {
+static pz_status run_task(const pz_second_counter_task *task, const pz_stop *stop,
+                          uint32_t **residues, pz_error *error) {
     *residues = pz_xcalloc(task->length * residues_per_board(task), sizeof **residues);
-    return pz_matrix_run(task, stop, *residues, error);
+    return pz_second_counter_run(task, stop, *residues, error);
 }
 
 static uint32_t stored_residue(pz_crt *crt, pz_shape shape, uint32_t k, uint32_t prime) {
@@ -95,7 +97,7 @@ static uint32_t stored_residue(pz_crt *crt, pz_shape shape, uint32_t k, uint32_t
     return (uint32_t)mpz_fdiv_ui(pz_crt_count(crt, shape, k), prime);
 }
 
-static bool board_agrees(pz_crt *crt, pz_shape shape, const pz_matrix_task *task,
+static bool board_agrees(pz_crt *crt, pz_shape shape, const pz_second_counter_task *task,
                          const uint32_t *residues) {
     bool agrees = true;
     for (uint32_t k = 0; k < task->terms; k++)
@@ -124,7 +126,7 @@ static void report_board(const pz_recheck_request *request, const pz_board_famil
 
 static pz_status compare_run(const pz_recheck_request *request, pz_crt *crt, const check_run *run,
                              pz_check *checks, pz_error *error) {
-    const pz_matrix_task *task = &run->task;
+    const pz_second_counter_task *task = &run->task;
     uint32_t *residues;
     const pz_status status = run_task(task, request->stop, &residues, error);
     for (uint32_t length = run->shortest; length <= task->length && status == PZ_OK; length++) {

@@ -2,8 +2,8 @@
  * passes run once for each unit, in any order, and crt.h reads the counts from the residues. */
 #pragma once
 
-#include "solvers/knights/count/remainders.h"
-#include "solvers/knights/count/residues.h"
+#include "solvers/knights/count/coefficient_encoding.h"
+#include "solvers/knights/count/remainder_encoding.h"
 #include "solvers/knights/maximum.h"
 
 enum {

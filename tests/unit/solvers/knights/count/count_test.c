@@ -5,9 +5,9 @@
 #include "solvers/knights/count/api.h"
 #include "solvers/knights/count/bound.h"
 #include "solvers/knights/count/closed_form.h"
+#include "solvers/knights/count/coefficient_encoding.h"
 #include "solvers/knights/count/crt.h"
 #include "solvers/knights/count/reference.h"
-#include "solvers/knights/count/residues.h"
 
 enum { MAX_TERMS = 200 };
 

@@ -9,7 +9,7 @@
  *
  * and all other entries stay as they are. So the matrix is updated in place: a set keeps its matrix
  * row or column, and needs a new one only if it occurs with the cell both open and attacked. */
-#include "solvers/knights/count/matrix.h"
+#include "solvers/knights/count/second_counter.h"
 
 #include <assert.h>
 #include <math.h>
@@ -44,7 +44,7 @@ typedef struct {
 } update;
 
 typedef struct {
-    const pz_matrix_task *task;
+    const pz_second_counter_task *task;
     size_t entry_bytes;
     axis axes[2];
     char *matrix, *row_copy;
@@ -269,7 +269,7 @@ static pz_status set_ones(const counter *c, const pz_stop *stop, pz_error *error
 
 /* At the start of a board row, the entry for two empty sets counts the rows from there on. */
 static pz_status add_cells(counter *c, const pz_stop *stop, uint32_t *residues, pz_error *error) {
-    const pz_matrix_task *task = c->task;
+    const pz_second_counter_task *task = c->task;
     PZ_TRY(set_ones(c, stop, error));
     for (size_t cell = (size_t)task->width * task->length; cell-- > 0;) {
         PZ_TRY(add_cell(c, cell, stop, error));
@@ -285,7 +285,7 @@ static pz_status add_cells(counter *c, const pz_stop *stop, uint32_t *residues, 
     return PZ_OK;
 }
 
-static size_t entry_bytes_of(const pz_matrix_task *task) {
+static size_t entry_bytes_of(const pz_second_counter_task *task) {
     return task->terms ? (task->terms + LANES - 1) / LANES * sizeof(lanes) : sizeof(uint32_t);
 }
 
@@ -294,14 +294,14 @@ static double entries_of(uint32_t width) {
     return 64 + 4.2 * pow(2.47, width);
 }
 
-uint64_t pz_matrix_bytes(const pz_matrix_task *task) {
+uint64_t pz_second_counter_bytes(const pz_second_counter_task *task) {
     const double entries = entries_of(task->width);
     const double families = 2.0 * KEPT_ROWS * task->width * 2 * sizeof(cell_set) * sqrt(entries);
     return (uint64_t)(entries * (double)entry_bytes_of(task) + families);
 }
 
 /* Fitted to timings. */
-double pz_matrix_seconds(const pz_matrix_task *task) {
+double pz_second_counter_seconds(const pz_second_counter_task *task) {
     const double entries = entries_of(task->width);
     const double entry = task->terms ? 4e-11 * (double)entry_bytes_of(task) : 4.4e-10;
     return (entry * entries + 1e-7 * sqrt(entries)) * task->width * task->length;
@@ -323,8 +323,8 @@ static pz_status run_on_pages(counter *c, const pz_stop *stop, uint32_t *residue
     return status;
 }
 
-pz_status pz_matrix_run(const pz_matrix_task *task, const pz_stop *stop, uint32_t *residues,
-                        pz_error *error) {
+pz_status pz_second_counter_run(const pz_second_counter_task *task, const pz_stop *stop,
+                                uint32_t *residues, pz_error *error) {
     assert(task->width >= 1 && task->width <= MAX_WIDTH);
     assert(task->point < task->prime && task->prime >> (task->terms ? 15 : 31) == 0);
     counter c = {task, .entry_bytes = entry_bytes_of(task)};

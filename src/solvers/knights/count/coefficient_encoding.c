@@ -1,7 +1,7 @@
 /* Coefficients are added modulo primes just below 2^31, so that a sum of two fits a 32-bit lane. A
  * proven bound (bound.c) says how many primes the CRT needs. One more takes no part in the CRT and
  * checks its result, so a wrong residue goes unnoticed once in 2^31 times. */
-#include "solvers/knights/count/residues.h"
+#include "solvers/knights/count/coefficient_encoding.h"
 
 #include <assert.h>
 

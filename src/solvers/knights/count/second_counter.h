@@ -12,12 +12,12 @@ typedef struct {
     uint32_t width, length; /* the width is from 1 to 24 */
     uint32_t terms;
     uint32_t prime, point;
-} pz_matrix_task;
+} pz_second_counter_task;
 
 /* Estimates. A run takes no more bytes than this. */
-uint64_t pz_matrix_bytes(const pz_matrix_task *task);
-double pz_matrix_seconds(const pz_matrix_task *task);
+uint64_t pz_second_counter_bytes(const pz_second_counter_task *task);
+double pz_second_counter_seconds(const pz_second_counter_task *task);
 
 /* For each length from 1 to task->length in turn, writes its one value or its coefficients. */
-pz_status pz_matrix_run(const pz_matrix_task *task, const pz_stop *stop, uint32_t *residues,
-                        pz_error *error);
+pz_status pz_second_counter_run(const pz_second_counter_task *task, const pz_stop *stop,
+                                uint32_t *residues, pz_error *error);

@@ -8,7 +8,7 @@
  * the first primes already determine them. A later prime subtracts what is known and interpolates
  * only the rest, which takes fewer points. Every prime has a spare point, whose remainder must fit
  * the others, and a last prime that has nothing left to determine checks all the counts. */
-#include "solvers/knights/count/remainders.h"
+#include "solvers/knights/count/remainder_encoding.h"
 
 #include <assert.h>
 #include <stdlib.h>
