@@ -43,14 +43,14 @@ static pz_status name_job(const pz_job *job, pz_status status, pz_error *error) 
 static pz_status assign(pz_planner *planner, const pz_job *job, pz_record *const *records,
                         size_t count, pz_error *error) {
     memory_queue *queue = (memory_queue *)planner;
-    pz_job_shape shape = {0};
-    const pz_status status = job->kind->shape(job, queue->isa, &shape, error);
+    pz_job_estimate estimate = {0};
+    const pz_status status = job->kind->estimate(job, queue->isa, &estimate, error);
     if (status != PZ_OK)
         return name_job(job, status, error);
     queue->entries = pz_grow(queue->entries, queue->count, &queue->capacity, sizeof(entry));
     queue->entries[queue->count++] = (entry){.kind = job->kind,
                                              .reach = job->reach,
-                                             .cost = shape.seconds,
+                                             .cost = estimate.seconds,
                                              .subject = queue->subjects.size,
                                              .subject_size = job->subject.size,
                                              .first_record = queue->waiting_count,
@@ -109,7 +109,7 @@ static pz_status collect(const memory_queue *queue, pz_scheduler *scheduler, pz_
     return status;
 }
 
-static double estimate(const memory_queue *queue, uint32_t threads) {
+static double queue_seconds(const memory_queue *queue, uint32_t threads) {
     double seconds = 0;
     for (size_t i = 0; i < queue->count; i++)
         seconds += queue->entries[i].cost;
@@ -122,7 +122,7 @@ static pz_status run(memory_queue *queue, const pz_solve_options *options, pz_er
     pz_scheduler *scheduler;
     pz_status status;
     if (options->on_estimate)
-        options->on_estimate(estimate(queue, process.threads));
+        options->on_estimate(queue_seconds(queue, process.threads));
     PZ_TRY(pz_scheduler_start(&process, 1, queue->isa, &scheduler, error));
     for (bool more = true; more;) {
         const pz_scheduler_state state = pz_scheduler_wait(scheduler, STOP_INTERVAL);

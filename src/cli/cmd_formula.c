@@ -47,8 +47,8 @@ out:
 
 static void read_progress(void *context, const pz_task *task) {
     pz_running_job *running = context;
-    const double in_units = task->unit_progress.done / (double)task->report->shape.units;
-    running->progress = fmax(running->progress, pz_task_share(task) + in_units);
+    const double in_units = task->unit_progress.done / (double)task->report->estimate.units;
+    running->progress = fmax(running->progress, pz_task_fraction(task) + in_units);
 }
 
 /* The time left moves from the estimate to the measured speed as the job goes on. */
@@ -113,12 +113,12 @@ static pz_status compute_counts(const pz_invocation *invocation, const pz_proces
     pz_buffer subject = {0};
     const pz_job job = pz_board_family_job(family, &subject);
     double seconds;
-    pz_job_shape shape;
+    pz_job_estimate estimate;
     pz_status status;
-    PZ_TRY_OUT(pz_job_estimate(&job, &seconds, error));
-    PZ_TRY_OUT(job.kind->shape(&job, PZ_ISA_SCALAR, &shape, error));
+    PZ_TRY_OUT(pz_job_seconds(&job, &seconds, error));
+    PZ_TRY_OUT(job.kind->estimate(&job, PZ_ISA_SCALAR, &estimate, error));
     seconds /= fmin(process->threads, pz_machine_cpus());
-    const bool fits = shape.table_memory + shape.unit_memory <= process->memory;
+    const bool fits = estimate.table_memory + estimate.unit_memory <= process->memory;
     if (fits && seconds > LONG_JOB_SECONDS)
         pz_invocation_note(invocation,
                            "This work is not saved. To keep it for later formulas, first run "

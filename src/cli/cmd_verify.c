@@ -53,7 +53,7 @@ static void note_recomputed(const pz_invocation *invocation, const pz_recompute_
                        pz_format_count(summary->solved).text);
     for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++)
         if (summary->rechecked[i] > 0)
-            pz_invocation_note(invocation, "Checked %s in another way, %s%s.",
+            pz_invocation_note(invocation, "Checked %s by a second method, %s%s.",
                                pz_format_amount(summary->rechecked[i], "count").text,
                                summary->rechecked[i] > 1 ? "such as " : "namely ",
                                summary->example[i].message);

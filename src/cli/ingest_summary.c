@@ -117,7 +117,7 @@ static void describe_omissions(const pz_invocation *invocation, const pz_omissio
                                                                : "the counts of ";
         pz_invocation_note(invocation, "Left out %s%s%s: %s", part,
                            pz_format_amount(group->cases, "case").text,
-                           group->cases > 1 ? ", starting here" : "", group->reason.message);
+                           group->cases > 1 ? "; the first" : "", group->reason.message);
     }
 }
 

@@ -37,8 +37,9 @@ static double bytes_left(const pz_job_report *report) {
     double reported = 0;
     for (size_t i = 0; i < report->outputs.count; i++)
         reported += (double)report->outputs.items[i].bytes.size;
-    const double whole = fmin((double)report->shape.output_bytes, reported / report->recent.share);
-    return whole * (1 - report->share + report->recent.share);
+    const double whole =
+        fmin((double)report->estimate.output_bytes, reported / report->recent.fraction);
+    return whole * (1 - report->fraction + report->recent.fraction);
 }
 
 /* Refusing a list that will not fit keeps the disk from filling and ending the run. */
@@ -82,7 +83,7 @@ static pz_status save_progress(pz_checkpoint *checkpoint, const pz_job_report *r
                                const pz_done_ranges *done_ranges, pz_error *error) {
     const pz_heartbeat *heartbeat = &checkpoint->eta->heartbeat;
     const pz_job_progress progress = {
-        .progress = pz_done_ranges_share(done_ranges, &report->job, report->shape.units),
+        .progress = pz_done_ranges_fraction(done_ranges, &report->job, report->estimate.units),
         .seconds = pz_done_ranges_seconds(done_ranges),
         .kernel = heartbeat->kernel,
         .host = heartbeat->host};
@@ -130,7 +131,7 @@ static pz_status finish_batch(pz_checkpoint *checkpoint, const pz_job_report *re
                               pz_finish_state *finish_state, bool first, bool *more,
                               pz_error *error) {
     assert(report->state == PZ_TASK_FINISHED &&
-           pz_done_ranges_next_gap(&report->done_ranges, 0) >= report->shape.units);
+           pz_done_ranges_next_gap(&report->done_ranges, 0) >= report->estimate.units);
     const uint64_t cases_before = finish_state->cases;
     const pz_status status =
         pz_store_finish_job(checkpoint->store, report->job_id,

@@ -148,6 +148,8 @@ out:
     if (forecast.jobs == 0)
         fprintf(out, "Nothing is pending%s.\n", options->shard.count > 1 ? " in this shard" : "");
     write_totals(&self, &forecast, options->stops_at, out);
+    if (forecast.jobs > 0 && options->shard.count > 1)
+        fputs("These times and outcomes are of this shard's part of each job.\n", out);
     if (failed > 0)
         fprintf(out, "%s failed, and will run only with --retry-failed.\n",
                 pz_format_amount(failed, "job").text);

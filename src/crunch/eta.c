@@ -50,7 +50,7 @@ static double corrected(const pz_eta *eta, const char *kind, double modelled) {
 }
 
 void pz_eta_learn(pz_eta *eta, const pz_job_report *report) {
-    if (report->recent.share <= 0)
+    if (report->recent.fraction <= 0)
         return;
     pz_correction *correction = find_correction(eta, report->job.kind->name);
     if (!correction) {
@@ -59,7 +59,7 @@ void pz_eta_learn(pz_eta *eta, const pz_job_report *report) {
         correction = &eta->corrections[eta->correction_count++];
         *correction = (pz_correction){.kind = report->job.kind->name};
     }
-    correction->modelled += report->shape.seconds * report->recent.share;
+    correction->modelled += report->estimate.seconds * report->recent.fraction;
     correction->wall_seconds += report->recent.wall_seconds;
 }
 
@@ -80,13 +80,13 @@ void pz_eta_set_finishing(pz_eta *eta, const pz_job_report *report, int64_t at_c
 static double whole_time(const pz_eta *eta, const pz_task *task, const pz_timing *timed) {
     const pz_job_report *report = task->report;
     const double expected =
-        pz_forecast_job_seconds(corrected(eta, report->job.kind->name, report->shape.seconds),
-                                pz_done_ranges_seconds(&report->done_ranges), report->share);
-    if (timed->share <= 0)
+        pz_forecast_job_seconds(corrected(eta, report->job.kind->name, report->estimate.seconds),
+                                pz_done_ranges_seconds(&report->done_ranges), report->fraction);
+    if (timed->fraction <= 0)
         return expected;
-    const double units = (double)report->shape.units,
+    const double units = (double)report->estimate.units,
                  weight = units > MANY_UNITS ? MODEL_UNITS / units : 0;
-    return (timed->wall_seconds + weight * report->shape.seconds) / (timed->share + weight);
+    return (timed->wall_seconds + weight * report->estimate.seconds) / (timed->fraction + weight);
 }
 
 static pz_running_job *add_running_job(pz_eta *eta, const pz_job_report *report, const char *note) {
@@ -149,10 +149,10 @@ static void add_task(void *context, const pz_task *task) {
     pz_eta *eta = context;
     assert(task->holders > 0 && task->report->state == PZ_TASK_UNFINISHED);
     const pz_timing timed = pz_task_timing(task);
-    const double share = pz_task_share(task);
+    const double fraction = pz_task_fraction(task);
     const double units =
-        (double)(task->report->shape.units - pz_done_ranges_units(&task->report->done_ranges));
-    const double each = fmin((1 - share) * whole_time(eta, task, &timed) / units, MAX_SECONDS);
+        (double)(task->report->estimate.units - pz_done_ranges_units(&task->report->done_ranges));
+    const double each = fmin((1 - fraction) * whole_time(eta, task, &timed) / units, MAX_SECONDS);
     const round_state now = task->unit_progress.done > 0
                                 ? round_by_progress(&task->unit_progress, each,
                                                     timed.units > 0 ? PAST_WEIGHT : GUESS_WEIGHT)
@@ -160,11 +160,11 @@ static void add_task(void *context, const pz_task *task) {
 
     pz_running_job *job = add_running_job(eta, task->report, "");
     job->threads = task->holders;
-    job->progress = share + (1 - share) * task->running * now.done / units;
+    job->progress = fraction + (1 - fraction) * task->running * now.done / units;
     job->rate =
         timed.wall_seconds > 0 ? (double)timed.units * task->holders / timed.wall_seconds : 0;
     const double own_units = (double)pz_job_shard_units_left(
-        &task->shard, &task->report->done_ranges, task->report->shape.units);
+        &task->shard, &task->report->done_ranges, task->report->estimate.units);
     job->seconds_left = seconds_to_end(&now, own_units - task->running, task->holders);
 }
 

@@ -180,17 +180,18 @@ double pz_done_ranges_seconds(const pz_done_ranges *done) {
     return seconds;
 }
 
-double pz_done_ranges_share(const pz_done_ranges *done, const pz_job *job, uint64_t units) {
+double pz_done_ranges_fraction(const pz_done_ranges *done, const pz_job *job, uint64_t units) {
     if (done->count == 0 || units == 0)
         return 0;
-    if (!job->kind->share)
+    if (!job->kind->fraction)
         return (double)pz_done_ranges_units(done) / (double)units;
-    double share = 0;
+    double fraction = 0;
     for (size_t i = 0; i < done->count; i++) {
         const pz_unit_range *range = &done->items[i];
-        share += job->kind->share(job, end_of(range)) - job->kind->share(job, range->first);
+        fraction +=
+            job->kind->fraction(job, end_of(range)) - job->kind->fraction(job, range->first);
     }
-    return fmin(fmax(share, 0), 1);
+    return fmin(fmax(fraction, 0), 1);
 }
 
 pz_bytes pz_done_ranges_total(const pz_done_ranges *done) {

@@ -45,7 +45,7 @@ uint64_t pz_done_ranges_units_within(const pz_done_ranges *done, uint64_t first,
 double pz_done_ranges_seconds(const pz_done_ranges *done);
 
 /* The part of the time of a job of `units` units, from 0 to 1, that the finished ones stand for. */
-double pz_done_ranges_share(const pz_done_ranges *done, const pz_job *job, uint64_t units);
+double pz_done_ranges_fraction(const pz_done_ranges *done, const pz_job *job, uint64_t units);
 
 /* The result of the first range: the job's total, once that range is the whole job. Borrowed. */
 pz_bytes pz_done_ranges_total(const pz_done_ranges *done);

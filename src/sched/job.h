@@ -28,7 +28,7 @@ typedef struct {
     uint64_t unit_memory;  /* bytes that each running unit takes besides */
     uint64_t output_bytes; /* estimated size of all the units' outputs */
     bool serial;           /* a unit needs the total of the units before it */
-} pz_job_shape;
+} pz_job_estimate;
 
 /* One unit at work. Both buffers start empty. */
 typedef struct {
@@ -52,11 +52,12 @@ struct pz_job_kind {
     void (*describe)(const pz_job *job, pz_buffer *text);
 
     /* Takes microseconds: it is called for every job that is planned. */
-    pz_status (*shape)(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error);
+    pz_status (*estimate)(const pz_job *job, pz_isa isa, pz_job_estimate *estimate,
+                          pz_error *error);
 
     /* The part of the job's time, from 0 to 1, that the first `units` units take. May be NULL if
      * every long run of units costs about the same. */
-    double (*share)(const pz_job *job, uint64_t units);
+    double (*fraction)(const pz_job *job, uint64_t units);
 
     /* Whether the job's total answers every case that the total of `other`, of any kind, does. May
      * be NULL; only jobs with a reach are compared. */
@@ -77,4 +78,4 @@ struct pz_job_kind {
 };
 
 /* The processor time that it should take on this machine's kernel. */
-pz_status pz_job_estimate(const pz_job *job, double *seconds, pz_error *error);
+pz_status pz_job_seconds(const pz_job *job, double *seconds, pz_error *error);

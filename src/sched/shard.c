@@ -6,14 +6,14 @@
 
 enum { MIN_BLOCKS_PER_SHARD = 32 };
 
-pz_job_shard pz_job_shard_of(pz_shard shard, const pz_job *job, const pz_job_shape *shape) {
+pz_job_shard pz_job_shard_of(pz_shard shard, const pz_job *job, const pz_job_estimate *estimate) {
     if (shard.count <= 1)
         return (pz_job_shard){0};
-    assert(shard.index < shard.count && shape->units > 0);
-    uint64_t block = shape->serial ? shape->units : 1;
-    while (shape->units / block / 2 >= (uint64_t)MIN_BLOCKS_PER_SHARD * shard.count)
+    assert(shard.index < shard.count && estimate->units > 0);
+    uint64_t block = estimate->serial ? estimate->units : 1;
+    while (estimate->units / block / 2 >= (uint64_t)MIN_BLOCKS_PER_SHARD * shard.count)
         block *= 2;
-    return (pz_job_shard){shard, shape->units, block,
+    return (pz_job_shard){shard, estimate->units, block,
                           pz_checksum_bytes(pz_checksum_text(0, job->kind->name), job->subject)};
 }
 

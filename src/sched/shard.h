@@ -26,7 +26,7 @@ typedef struct {
 } pz_job_shard;
 
 /* A serial job is one block. */
-pz_job_shard pz_job_shard_of(pz_shard shard, const pz_job *job, const pz_job_shape *shape);
+pz_job_shard pz_job_shard_of(pz_shard shard, const pz_job *job, const pz_job_estimate *estimate);
 
 /* The shard's first unit from `unit` on that is not done, or a number past the job's last. */
 uint64_t pz_job_shard_next(const pz_job_shard *shard, const pz_done_ranges *done, uint64_t unit);

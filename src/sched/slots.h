@@ -35,7 +35,8 @@ pz_slots pz_slots_new(const pz_process *processes, size_t count);
 void pz_slots_free(pz_slots *slots);
 
 /* Fails, with the amount that it needs, if a job fits on no host. */
-pz_status pz_slots_validate(const pz_slots *slots, const pz_job_shape *shape, pz_error *error);
+pz_status pz_slots_validate(const pz_slots *slots, const pz_job_estimate *estimate,
+                            pz_error *error);
 
 /* How a job with `units` that can run at once would spread over idle slots. */
 typedef struct {
@@ -44,7 +45,7 @@ typedef struct {
     double side_by_side; /* how many such jobs the memory holds */
 } pz_slots_fit;
 
-pz_slots_fit pz_slots_fit_job(pz_slots *slots, const pz_job_shape *shape, uint64_t units);
+pz_slots_fit pz_slots_fit_job(pz_slots *slots, const pz_job_estimate *estimate, uint64_t units);
 
 /* The cheapest task that an empty slot should work on now, or NULL. None above `max_cost`. */
 pz_task *pz_slots_choose(const pz_slots *slots, const pz_slot *slot, pz_task *tasks,

@@ -40,10 +40,10 @@ void pz_job_reports_free(pz_job_report *reports) {
 static void end_if_complete(pz_task *task) {
     pz_job_report *current = task->report;
     if (current->state != PZ_TASK_UNFINISHED || task->running > 0 ||
-        task->next_unit < current->shape.units)
+        task->next_unit < current->estimate.units)
         return;
     pz_error error;
-    if (pz_done_ranges_next_gap(&current->done_ranges, 0) < current->shape.units)
+    if (pz_done_ranges_next_gap(&current->done_ranges, 0) < current->estimate.units)
         current->state = PZ_TASK_SHARD_DONE;
     else if (pz_done_ranges_fold_all(&current->done_ranges, &current->job, &error) == PZ_OK)
         current->state = PZ_TASK_FINISHED;
@@ -63,10 +63,10 @@ pz_task *pz_task_new(int64_t job_id, const pz_job *job, double cost, const pz_jo
     task->next_unit = pz_job_shard_next(shard, &current->done_ranges, 0);
 
     pz_error error;
-    if (job->kind->shape(&current->job, isa, &current->shape, &error) != PZ_OK)
+    if (job->kind->estimate(&current->job, isa, &current->estimate, &error) != PZ_OK)
         pz_task_fail(task, error.message);
     end_if_complete(task);
-    current->share = pz_task_share(task);
+    current->fraction = pz_task_fraction(task);
     return task;
 }
 
@@ -77,8 +77,8 @@ void pz_task_free(pz_task *task) {
 }
 
 bool pz_task_ready(const pz_task *task) {
-    const pz_job_shape *shape = &task->report->shape;
-    return task->next_unit < shape->units && !(shape->serial && task->running > 0);
+    const pz_job_estimate *estimate = &task->report->estimate;
+    return task->next_unit < estimate->units && !(estimate->serial && task->running > 0);
 }
 
 void pz_task_assign(pz_task *task, pz_assignment *assignment) {
@@ -87,7 +87,7 @@ void pz_task_assign(pz_task *task, pz_assignment *assignment) {
     assignment->job_id = current->job_id;
     assignment->job = current->job;
     assignment->number = task->next_unit;
-    pz_buffer_assign(&assignment->before, current->shape.serial
+    pz_buffer_assign(&assignment->before, current->estimate.serial
                                               ? pz_done_ranges_total(&current->done_ranges)
                                               : (pz_bytes){0});
     atomic_store(&assignment->stop.raised, false);
@@ -151,39 +151,40 @@ void pz_task_read_progress(pz_task *task, const pz_assignment *assignment) {
     unit_progress->setup += fmax(start - assignment->started_at, 0);
 }
 
-double pz_task_share(const pz_task *task) {
+double pz_task_fraction(const pz_task *task) {
     const pz_job_report *current = task->report;
     return current->state == PZ_TASK_FINISHED
                ? 1
-               : pz_done_ranges_share(&current->done_ranges, &current->job, current->shape.units);
+               : pz_done_ranges_fraction(&current->done_ranges, &current->job,
+                                         current->estimate.units);
 }
 
-static pz_timing timing_at(const pz_task *task, double share) {
+static pz_timing timing_at(const pz_task *task, double fraction) {
     const pz_timing *earlier = &task->reported, *recent = &task->report->recent;
     return (pz_timing){.units = earlier->units + recent->units,
-                       .share = earlier->share + share - task->report->share,
+                       .fraction = earlier->fraction + fraction - task->report->fraction,
                        .seconds = earlier->seconds + recent->seconds,
                        .wall_seconds = earlier->wall_seconds + recent->wall_seconds};
 }
 
 pz_timing pz_task_timing(const pz_task *task) {
-    return timing_at(task, pz_task_share(task));
+    return timing_at(task, pz_task_fraction(task));
 }
 
 pz_job_report *pz_task_report(pz_task *task) {
     pz_job_report *current = task->report, *report = new_report(current->job_id, &current->job);
-    report->shape = current->shape;
+    report->estimate = current->estimate;
     report->state = current->state;
     report->failure = current->failure;
     report->done_ranges = pz_done_ranges_copy(&current->done_ranges);
-    report->share = pz_task_share(task);
+    report->fraction = pz_task_fraction(task);
     report->recent = current->recent;
-    report->recent.share = report->share - current->share;
+    report->recent.fraction = report->fraction - current->fraction;
     report->outputs = current->outputs;
 
-    task->reported = timing_at(task, report->share);
+    task->reported = timing_at(task, report->fraction);
     current->failure = NULL;
-    current->share = report->share;
+    current->fraction = report->fraction;
     current->recent = (pz_timing){0};
     current->outputs = (pz_outputs){0};
     return report;

@@ -25,7 +25,7 @@ typedef enum {
 /* The measured time of some of a job's units. */
 typedef struct {
     uint64_t units;
-    double share;        /* of the job, by its cost model */
+    double fraction;     /* of the job, by its cost model */
     double seconds;      /* of processor time */
     double wall_seconds; /* from each unit's assignment to its return, without its setup */
 } pz_timing;
@@ -35,11 +35,11 @@ typedef struct pz_job_report {
     struct pz_job_report *next;
     int64_t job_id;
     pz_job job; /* without a kind if it could not be loaded */
-    pz_job_shape shape;
+    pz_job_estimate estimate;
     pz_task_state state;
     char *failure;
     pz_done_ranges done_ranges; /* every finished unit */
-    double share;               /* of the job that they stand for */
+    double fraction;            /* of the job that they stand for */
     pz_timing recent;           /* the units finished since the last report */
     pz_outputs outputs;         /* and their outputs */
     uint8_t subject[];
@@ -67,10 +67,11 @@ typedef struct pz_task {
     double start_times;             /* the times at which they were assigned, added up */
     pz_unit_progress unit_progress; /* only in pz_scheduler_visit_running */
     pz_timing reported;             /* since it was added */
-    pz_job_report *report;          /* the next one; its share is that of the last */
+    pz_job_report *report;          /* the next one; its fraction is that of the last */
 } pz_task;
 
-/* Copies the job, and takes over the units in `saved`. A job that has no shape starts as failed. */
+/* Copies the job, and takes over the units in `saved`. A job that has no estimate starts as failed.
+ */
 pz_task *pz_task_new(int64_t job_id, const pz_job *job, double cost, const pz_job_shard *shard,
                      pz_done_ranges *saved, pz_isa isa);
 void pz_task_free(pz_task *task);
@@ -88,7 +89,7 @@ void pz_task_fail(pz_task *task, const char *reason);
 void pz_task_read_progress(pz_task *task, const pz_assignment *assignment);
 
 /* The part of the job that is finished, and the work that has gone into it since it was added. */
-double pz_task_share(const pz_task *task);
+double pz_task_fraction(const pz_task *task);
 pz_timing pz_task_timing(const pz_task *task);
 
 /* The outputs and the recent timing pass to the report. */

@@ -12,9 +12,10 @@ enum { THREADS = 32, SECONDS = 3 };
 
 static pz_ranks *ranks; /* on rank 0 */
 
-static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
+static pz_status estimate_job(const pz_job *job, pz_isa isa, pz_job_estimate *estimate,
+                              pz_error *error) {
     (void)job, (void)isa, (void)error;
-    *shape = (pz_job_shape){.units = INT64_MAX};
+    *estimate = (pz_job_estimate){.units = INT64_MAX};
     return PZ_OK;
 }
 
@@ -33,7 +34,8 @@ static pz_status fold(const pz_job *job, pz_buffer *total, pz_bytes next, pz_err
     return PZ_OK;
 }
 
-static const pz_job_kind empty = {.name = "empty", .shape = shape, .run = run, .fold = fold};
+static const pz_job_kind empty = {
+    .name = "empty", .estimate = estimate_job, .run = run, .fold = fold};
 
 static const pz_job_kind *find(const char *name) {
     (void)name;

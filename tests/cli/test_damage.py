@@ -151,6 +151,9 @@ class Damage(Scratch):
             for words in commands:
                 self.refused(*words, saying="is damaged", status=4)
             self.pz("verify", status=1)
+            if name == "puzzle_case":
+                self.assertIn("restore a backup",
+                              self.pz("verify", "tour", "id=1..4", status=1).out)
 
     def test_a_damaged_case_costs_the_others_of_its_job_nothing(self):
         self.rows("UPDATE puzzle_case SET checksum = 0 WHERE m = 4 AND k = 5 OR n = 8")

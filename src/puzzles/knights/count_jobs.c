@@ -75,16 +75,17 @@ static void describe_board_family(const pz_job *job, pz_buffer *text) {
     pz_buffer_printf(text, " k=0..%u", family.reach);
 }
 
-static pz_status shape_board_family(const pz_job *job, pz_isa isa, pz_job_shape *shape,
-                                    pz_error *error) {
+static pz_status estimate_board_family(const pz_job *job, pz_isa isa, pz_job_estimate *estimate,
+                                       pz_error *error) {
     pz_board_family family;
     PZ_TRY(read_board_family(job, &family, error));
     const pz_board_family_cost cost =
         pz_board_family_measure(&family, pz_board_family_encoding(&family), isa);
-    *shape = (pz_job_shape){.units = cost.units,
-                            .seconds = cost.seconds,
-                            .table_memory = cost.table_bytes,
-                            .unit_memory = cost.unit_bytes + cost.residues * sizeof(uint32_t)};
+    *estimate =
+        (pz_job_estimate){.units = cost.units,
+                          .seconds = cost.seconds,
+                          .table_memory = cost.table_bytes,
+                          .unit_memory = cost.unit_bytes + cost.residues * sizeof(uint32_t)};
     return PZ_OK;
 }
 
@@ -149,8 +150,9 @@ static bool covers(const pz_job *job, const pz_job *other) {
 #define BOARD_FAMILY_KIND(kind_name)                                                               \
     {                                                                                              \
         .name = (kind_name), .version = 2, .oldest_total_version = 1, .keeps_total = true,         \
-        .describe = describe_board_family, .shape = shape_board_family, .open = open_board_family, \
-        .close = close_board_family, .run = run_unit, .fold = concatenate, .covers = covers,       \
+        .describe = describe_board_family, .estimate = estimate_board_family,                      \
+        .open = open_board_family, .close = close_board_family, .run = run_unit,                   \
+        .fold = concatenate, .covers = covers,                                                     \
     }
 
 const pz_job_kind pz_knights_board_kind = BOARD_FAMILY_KIND("knights-board");
@@ -162,10 +164,10 @@ static void describe_formula(const pz_job *job, pz_buffer *text) {
     pz_buffer_puts(text, "knights by formula");
 }
 
-static pz_status shape_formula(const pz_job *job, pz_isa isa, pz_job_shape *shape,
-                               pz_error *error) {
+static pz_status estimate_formula(const pz_job *job, pz_isa isa, pz_job_estimate *estimate,
+                                  pz_error *error) {
     (void)job, (void)isa, (void)error;
-    *shape = (pz_job_shape){.units = 1, .seconds = 1e-6};
+    *estimate = (pz_job_estimate){.units = 1, .seconds = 1e-6};
     return PZ_OK;
 }
 
@@ -182,7 +184,7 @@ const pz_job_kind pz_knights_formula_kind = {
     .version = 1,
     .keeps_total = true,
     .describe = describe_formula,
-    .shape = shape_formula,
+    .estimate = estimate_formula,
     .run = run_formula,
 };
 

@@ -130,16 +130,37 @@ static pz_board_family plane_of(uint32_t reach) {
     return (pz_board_family){PZ_FAMILY_PLANE, .reach = reach};
 }
 
-static void plan_widths(candidates *all, const entry *first, const entry *end) {
+static int by_k(const void *left, const void *right) {
+    const entry *a = left, *b = right;
+    return a->k != b->k ? (a->k > b->k) - (a->k < b->k) : by_shape(a, b);
+}
+
+/* Boards too wide for a pass. A small K does not wait for a large one, whose job may not even fit
+ * in memory. */
+static void plan_planes(candidates *all, entry *first, const entry *end) {
+    qsort(first, (size_t)(end - first), sizeof *first, by_k);
+    while (end > first) {
+        candidate plane = candidate_of(plane_of(end[-1].k), end, end);
+        for (double own = plane.seconds; plane.first > first; plane.first--) {
+            if (plane.first < end && plane.first[-1].k != plane.first->k)
+                own = candidate_of(plane_of(plane.first[-1].k), NULL, NULL).seconds;
+            if (!may_share(own, plane.seconds))
+                break;
+        }
+        add_candidate(all, plane);
+        end = plane.first;
+    }
+}
+
+static void plan_widths(candidates *all, entry *first, const entry *end) {
     while (first < end && first->shape.width <= PZ_FRONTIER_MAX_WIDTH) {
-        const entry *next = first;
+        entry *next = first;
         while (next < end && next->shape.width == first->shape.width)
             next++;
         plan_width(all, first, next);
         first = next;
     }
-    if (first < end)
-        add_candidate(all, candidate_of(plane_of(largest_k(first, end)), first, end));
+    plan_planes(all, first, end);
 }
 
 static bool replaces(const candidate *plane, const candidate *other) {

@@ -135,7 +135,8 @@ static double seconds_per_step(const list_spec *spec) {
 }
 
 /* Time and size follow the steps of the prefix, which grow as k nears the maximum. */
-static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
+static pz_status estimate_job(const pz_job *job, pz_isa isa, pz_job_estimate *estimate,
+                              pz_error *error) {
     (void)isa;
     list_spec spec;
     PZ_TRY(parse_subject(job, &spec, error));
@@ -143,7 +144,7 @@ static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_er
     const double max = (double)pz_knights_maximum(spec.m, spec.n), k = fmin((double)spec.k, max);
     const double steps = boards * k / (max + 1 - k);
     const uint64_t units = unit_count(&spec);
-    *shape = (pz_job_shape){
+    *estimate = (pz_job_estimate){
         .units = units,
         .seconds =
             (1e-4 + 3e-8 * spec.m * spec.n) * (double)units + seconds_per_step(&spec) * steps,
@@ -157,7 +158,7 @@ static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_er
 
 /* Late in a list the knights have fewer squares, so fewer boards share a prefix and a chunk takes
  * longer. The last part x of the chunks takes about x^0.8 of the time, from 7x7 to 40x40. */
-static double share(const pz_job *job, uint64_t units) {
+static double fraction(const pz_job *job, uint64_t units) {
     list_spec spec;
     if (parse_subject(job, &spec, NULL) != PZ_OK)
         return 0;
@@ -223,8 +224,8 @@ const pz_job_kind pz_knights_list_kind = {
     .name = "knights-list",
     .version = 1,
     .describe = describe,
-    .shape = shape,
-    .share = share,
+    .estimate = estimate_job,
+    .fraction = fraction,
     .run = run,
     .fold = fold,
 };

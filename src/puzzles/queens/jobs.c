@@ -37,12 +37,14 @@ static pz_status damaged_result(pz_error *error) {
     return PZ_FAIL(error, PZ_FAILED, "the saved result of a queens job is damaged");
 }
 
-static pz_status shape_first(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
+static pz_status estimate_first(const pz_job *job, pz_isa isa, pz_job_estimate *estimate,
+                                pz_error *error) {
     (void)isa;
     uint32_t n;
     PZ_TRY(size_of(job, &n, error));
     /* The time is irregular, but an even board takes longer than the odd ones beside it. */
-    *shape = (pz_job_shape){.units = 1, .seconds = 1e-6 + (n % 2 ? 2e-10 : 7e-10) * pow(1.95, n)};
+    *estimate =
+        (pz_job_estimate){.units = 1, .seconds = 1e-6 + (n % 2 ? 2e-10 : 7e-10) * pow(1.95, n)};
     return PZ_OK;
 }
 
@@ -73,11 +75,12 @@ static pz_status finish_first(uint32_t n, pz_bytes total, pz_result *result, pz_
     return PZ_OK;
 }
 
-static pz_status shape_count(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
+static pz_status estimate_count(const pz_job *job, pz_isa isa, pz_job_estimate *estimate,
+                                pz_error *error) {
     uint32_t n;
     PZ_TRY(size_of(job, &n, error));
     const pz_queens_cost cost = pz_queens_cost_of(n, isa);
-    *shape = (pz_job_shape){
+    *estimate = (pz_job_estimate){
         .units = pz_queens_units(n), .seconds = cost.seconds, .unit_memory = cost.unit_memory};
     return PZ_OK;
 }
@@ -130,7 +133,7 @@ static const pz_job_kind first_kind = {
     .name = "queens-first",
     .version = 1,
     .describe = describe,
-    .shape = shape_first,
+    .estimate = estimate_first,
     .run = run_first,
 };
 
@@ -140,7 +143,7 @@ static const pz_job_kind count_kind = {
     .oldest_total_version = 1,
     .keeps_total = true,
     .describe = describe,
-    .shape = shape_count,
+    .estimate = estimate_count,
     .run = run_count,
     .fold = fold_count,
 };

@@ -47,7 +47,8 @@ static void describe(const pz_job *job, pz_buffer *text) {
                      pz_format_amount(job->subject.size / PACKED_SIZE, "board").text);
 }
 
-static pz_status measure(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
+static pz_status measure(const pz_job *job, pz_isa isa, pz_job_estimate *estimate,
+                         pz_error *error) {
     size_t count;
     PZ_TRY(count_boards(job, &count, error));
     uint32_t boards_with[PZ_TOUR_MOST_KNIGHTS + 1] = {0};
@@ -57,12 +58,12 @@ static pz_status measure(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_
             return damaged(error);
         boards_with[knights]++;
     }
-    *shape = (pz_job_shape){.units = 1};
+    *estimate = (pz_job_estimate){.units = 1};
     for (uint32_t knights = 0; knights <= PZ_TOUR_MOST_KNIGHTS; knights++) {
         if (boards_with[knights] == 0)
             continue;
-        shape->seconds += boards_with[knights] * pz_tour_seconds(knights, isa);
-        shape->unit_memory = pz_tour_memory(knights);
+        estimate->seconds += boards_with[knights] * pz_tour_seconds(knights, isa);
+        estimate->unit_memory = pz_tour_memory(knights);
     }
     return PZ_OK;
 }
@@ -95,7 +96,7 @@ const pz_job_kind pz_tour_batch_kind = {
     .name = "tour-batch",
     .version = 1,
     .describe = describe,
-    .shape = measure,
+    .estimate = measure,
     .run = run,
 };
 

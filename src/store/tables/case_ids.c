@@ -9,7 +9,9 @@
 #include "store/statement.h"
 
 static pz_status rows_are_missing(const pz_store *store, pz_error *error) {
-    return pz_store_damaged(store, "the table of cases or its index", error);
+    const pz_status status = pz_store_damaged(store, "the table of cases or its index", error);
+    return status == PZ_DISAGREES ? PZ_FAIL(error, status, "%s; " PZ_SALVAGE_ADVICE, error->message)
+                                  : status;
 }
 
 pz_status pz_store_check_case_count(pz_store *store, pz_error *error) {

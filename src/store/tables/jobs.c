@@ -85,7 +85,7 @@ pz_status pz_job_row_find_finished(pz_store *store, const pz_job *job, pz_stored
 
 static pz_status insert(pz_store *store, const pz_job *job, int64_t *id, pz_error *error) {
     double seconds;
-    PZ_TRY(pz_job_estimate(job, &seconds, error));
+    PZ_TRY(pz_job_seconds(job, &seconds, error));
     pz_buffer description = {0};
     job->kind->describe(job, &description);
     const pz_status status = pz_store_execute(

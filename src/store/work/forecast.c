@@ -46,9 +46,10 @@ double pz_forecast_job_seconds(double modelled, double spent, double progress) {
     return progress > PZ_MEASURABLE_PROGRESS ? spent / progress : modelled;
 }
 
-static void schedule(forecasting *self, pz_forecast_job *job, const pz_job_shape *shape) {
+static void schedule(forecasting *self, pz_forecast_job *job, const pz_job_estimate *estimate) {
     pz_forecast *forecast = self->forecast;
-    const pz_slots_fit fit = pz_slots_fit_job(&self->slots, shape, shape->serial ? 1 : job->units);
+    const pz_slots_fit fit =
+        pz_slots_fit_job(&self->slots, estimate, estimate->serial ? 1 : job->units);
     job->threads = fit.slots;
     job->memory = fit.memory;
     job->starts = job->ends = self->clock;
@@ -69,31 +70,32 @@ static void schedule(forecasting *self, pz_forecast_job *job, const pz_job_shape
     forecast->wall_seconds = fmax(forecast->wall_seconds, fmax(job->ends, self->clock));
 }
 
-static void add_work(forecasting *self, const pz_stored_job *stored, const pz_job_shape *shape,
-                     const pz_job_shard *shard, const pz_done_ranges *done) {
-    const double progress = pz_done_ranges_share(done, &stored->job, shape->units);
+static void add_work(forecasting *self, const pz_stored_job *stored,
+                     const pz_job_estimate *estimate, const pz_job_shard *shard,
+                     const pz_done_ranges *done) {
+    const double progress = pz_done_ranges_fraction(done, &stored->job, estimate->units);
     const double whole =
-        pz_forecast_job_seconds(shape->seconds, pz_done_ranges_seconds(done), progress);
+        pz_forecast_job_seconds(estimate->seconds, pz_done_ranges_seconds(done), progress);
     pz_forecast_job job = {.id = stored->id,
                            .job = &stored->job,
-                           .units = pz_job_shard_units_left(shard, done, shape->units),
+                           .units = pz_job_shard_units_left(shard, done, estimate->units),
                            .measured = progress > PZ_MEASURABLE_PROGRESS};
     if (job.units > 0)
         job.seconds = whole * (1 - progress) * (double)job.units /
-                      (double)(shape->units - pz_done_ranges_units(done));
+                      (double)(estimate->units - pz_done_ranges_units(done));
     const pz_forecast_options *options = self->options;
     if (options->correct)
         options->correct(options->context, &job);
     self->forecast->jobs++;
-    schedule(self, &job, shape);
+    schedule(self, &job, estimate);
     if (options->visit && job.units > 0)
         options->visit(options->context, &job);
 }
 
 static pz_status add_job(forecasting *self, const pz_stored_job *stored, bool started,
                          pz_error *error) {
-    pz_job_shape shape;
-    if (stored->job.kind->shape(&stored->job, self->isa, &shape, error) != PZ_OK) {
+    pz_job_estimate estimate;
+    if (stored->job.kind->estimate(&stored->job, self->isa, &estimate, error) != PZ_OK) {
         self->forecast->jobs++; /* which fails at once */
         return PZ_OK;
     }
@@ -103,8 +105,8 @@ static pz_status add_job(forecasting *self, const pz_stored_job *stored, bool st
     const pz_status status = started ? pz_store_load_units(self->store, stored->id, &stored->job,
                                                            &done, &(bool){false}, error)
                                      : PZ_OK;
-    if (status == PZ_OK && pz_job_shard_has_work(&shard, &done, shape.units))
-        add_work(self, stored, &shape, &shard, &done);
+    if (status == PZ_OK && pz_job_shard_has_work(&shard, &done, estimate.units))
+        add_work(self, stored, &estimate, &shard, &done);
     pz_done_ranges_free(&done);
     return status;
 }
@@ -122,7 +124,7 @@ static pz_status keep_following(pz_planner *planner, const pz_job *job, pz_recor
     (void)records, (void)count;
     forecasting *self = ((following_planner *)planner)->forecasting;
     following_job next = {.stored.job = *job};
-    PZ_TRY(pz_job_estimate(job, &next.estimate, error));
+    PZ_TRY(pz_job_seconds(job, &next.estimate, error));
     pz_buffer_assign(&next.stored.subject, job->subject);
     next.stored.job.subject = pz_buffer_bytes(&next.stored.subject);
     self->following =

@@ -18,7 +18,7 @@ typedef struct {
     pz_merger *merger;
     pz_merged_units *merged;
     pz_stored_job theirs;
-    pz_job_shape shape;
+    pz_job_estimate estimate;
     pz_records their_cases, our_cases; /* that need the job; pairs of one case */
     int64_t id;                        /* of the same job here, or 0 */
     pz_done_ranges their_units, our_units, units;
@@ -103,8 +103,8 @@ static pz_status move_cases(job_merge *self, double progress, pz_ids *left_jobs,
     for (size_t i = 0; i < self->our_cases.count; i++) {
         pz_record *record = &self->our_cases.items[i];
         if (record->job_id != decided)
-            PZ_TRY(should_move(store, record->job_id, self->shape.seconds * (1 - progress), &move,
-                               error));
+            PZ_TRY(should_move(store, record->job_id, self->estimate.seconds * (1 - progress),
+                               &move, error));
         decided = record->job_id;
         if (!move || record->job_id == self->id)
             continue;
@@ -124,7 +124,7 @@ static pz_status save_units(job_merge *self, double progress, pz_error *error) {
                                    .seconds = pz_done_ranges_seconds(&self->units)};
     PZ_TRY(pz_store_save_units(store, self->id, &self->theirs.job, &self->units, error));
     PZ_TRY(pz_store_save_progress(store, self->id, &saved, error));
-    if (pz_done_ranges_units(&self->units) < self->shape.units)
+    if (pz_done_ranges_units(&self->units) < self->estimate.units)
         return PZ_OK;
     return pz_store_execute(
         store, "UPDATE job SET state = 'pending', error = NULL, estimate = 0 WHERE id = ?",
@@ -133,7 +133,7 @@ static pz_status save_units(job_merge *self, double progress, pz_error *error) {
 
 static pz_status take_units(job_merge *self, pz_error *error) {
     const double progress =
-        pz_done_ranges_share(&self->units, &self->theirs.job, self->shape.units);
+        pz_done_ranges_fraction(&self->units, &self->theirs.job, self->estimate.units);
     pz_ids left_jobs = {0};
     pz_status status;
     PZ_TRY_OUT(move_cases(self, progress, &left_jobs, error));
@@ -154,7 +154,8 @@ static pz_status merge_job(job_merge *self, pz_error *error) {
     pz_isa isa;
     PZ_TRY(pz_isa_choose(&isa, error));
     PZ_TRY(find_cases(self, error));
-    if (self->our_cases.count == 0 || job->kind->shape(job, isa, &self->shape, error) != PZ_OK)
+    if (self->our_cases.count == 0 ||
+        job->kind->estimate(job, isa, &self->estimate, error) != PZ_OK)
         return PZ_OK;
     PZ_TRY(pz_store_load_units(self->merger->from, self->theirs.id, job, &self->their_units,
                                &self->merged->damaged, error));
@@ -166,7 +167,7 @@ static pz_status merge_job(job_merge *self, pz_error *error) {
     self->merged->conflict = pz_done_ranges_remove_conflicts(&self->our_units, &self->their_units);
     self->units = pz_done_ranges_union(&self->our_units, &self->their_units);
     const bool gains = pz_done_ranges_units(&self->units) > pz_done_ranges_units(&self->our_units);
-    if (gains && self->shape.output_bytes > 0)
+    if (gains && self->estimate.output_bytes > 0)
         PZ_TRY(copy_partial_list(self, pz_puzzle_of_kind(job->kind)->lists, error));
     return gains || self->merged->conflict ? take_units(self, error) : PZ_OK;
 }

@@ -155,7 +155,7 @@ static pz_status add_estimate(pz_planner *planner, const pz_job *job, pz_record 
         return PZ_OK;
     double seconds;
     int64_t id;
-    PZ_TRY(pz_job_estimate(job, &seconds, error));
+    PZ_TRY(pz_job_seconds(job, &seconds, error));
     PZ_TRY(pz_job_row_find_unfinished(sum->store, job, &id, error));
     sum->estimate->seconds += seconds;
     sum->estimate->keeps_job |= id && id == records[0]->job_id;

@@ -34,7 +34,7 @@ static pz_status consider_job(pz_planner *planner, const pz_job *job, pz_record 
                               size_t count, pz_error *error) {
     replanning *replan = (replanning *)planner;
     double cost, limit = 0;
-    PZ_TRY(pz_job_estimate(job, &cost, error));
+    PZ_TRY(pz_job_seconds(job, &cost, error));
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || records[i]->job_id != records[i - 1]->job_id)
             PZ_TRY(find_limit(replan->store, records[i]->job_id, &limit, error));

@@ -31,7 +31,8 @@ static void units_fold_in_whatever_order_they_come(void **state) {
             assert_ok(add(&done_ranges, unit, unit + 1, &error));
             assert_int_equal(done_ranges.count, __builtin_popcountll(finished & ~(finished << 1)));
             assert_int_equal(pz_done_ranges_units(&done_ranges), count);
-            assert_true(pz_done_ranges_share(&done_ranges, &job, UNITS) == (double)count / UNITS);
+            assert_true(pz_done_ranges_fraction(&done_ranges, &job, UNITS) ==
+                        (double)count / UNITS);
         }
         assert_int_equal(toy_read(pz_done_ranges_total(&done_ranges)).sum, UNITS * (UNITS - 1) / 2);
         assert_true(pz_done_ranges_seconds(&done_ranges) == UNITS);
@@ -62,8 +63,8 @@ static void a_kind_may_weigh_its_units(void **state) {
     pz_done_ranges done_ranges = {0};
     assert_ok(add(&done_ranges, 0, 2, &error));
     assert_ok(add(&done_ranges, 6, 8, &error));
-    const pz_job weighed = {.kind = &(pz_job_kind){.share = squared}};
-    assert_true(pz_done_ranges_share(&done_ranges, &weighed, 8) == (4 + 64 - 36) / 64.0);
+    const pz_job weighed = {.kind = &(pz_job_kind){.fraction = squared}};
+    assert_true(pz_done_ranges_fraction(&done_ranges, &weighed, 8) == (4 + 64 - 36) / 64.0);
     pz_done_ranges_free(&done_ranges);
 }
 

@@ -191,7 +191,7 @@ static void a_failure_ends_only_its_own_job(void **state) {
                   {.units = 9, .no_tables = true},
                   {.units = 9, .failing_unit = THREADS, .held = true},
                   {.units = 9}};
-    const char *reasons[] = {"shapeless", "--memory 4M", "no tables", "the unit broke"};
+    const char *reasons[] = {"no estimate", "--memory 4M", "no tables", "the unit broke"};
     for (size_t i = 0; i < PZ_COUNT_OF(toys); i++)
         add(scheduler, (int64_t)i + 1, &toys[i], (double)i);
     pz_scheduler_set_max_cost(scheduler, INFINITY);

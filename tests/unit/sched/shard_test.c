@@ -16,7 +16,7 @@ static pz_job job_about(const uint64_t *subject) {
 
 static pz_job_shard shard_of(const pz_job *job, uint64_t units, uint64_t index, uint64_t count) {
     return pz_job_shard_of((pz_shard){(uint32_t)index, (uint32_t)count}, job,
-                           &(pz_job_shape){.units = units});
+                           &(pz_job_estimate){.units = units});
 }
 
 /* Runs at most `limit` units as a cruncher would, and marks them in `ran`. */
@@ -79,14 +79,15 @@ static void shards_are_disjoint_complete_and_even(void **state) {
 
 static void a_serial_job_goes_whole_to_one_shard(void **state) {
     (void)state;
-    const pz_job_shape shape = {.units = INT64_MAX, .serial = true};
+    const pz_job_estimate estimate = {.units = INT64_MAX, .serial = true};
     uint64_t jobs[3] = {0};
     for (uint64_t subject = 0; subject < 300; subject++) {
         const pz_job job = job_about(&subject);
         for (uint32_t index = 0; index < 3; index++) {
-            const pz_job_shard shard = pz_job_shard_of((pz_shard){index, 3}, &job, &shape);
-            const uint64_t own = pz_job_shard_units_left(&shard, &(pz_done_ranges){0}, shape.units);
-            assert_true(own == 0 || own == shape.units);
+            const pz_job_shard shard = pz_job_shard_of((pz_shard){index, 3}, &job, &estimate);
+            const uint64_t own =
+                pz_job_shard_units_left(&shard, &(pz_done_ranges){0}, estimate.units);
+            assert_true(own == 0 || own == estimate.units);
             jobs[index] += own > 0;
         }
     }

@@ -47,15 +47,16 @@ static void describe(const pz_job *job, pz_buffer *text) {
     pz_buffer_printf(text, "toy of %llu", (unsigned long long)toy_of(job)->units);
 }
 
-static pz_status shape(const pz_job *job, pz_isa isa, pz_job_shape *shape, pz_error *error) {
+static pz_status estimate_job(const pz_job *job, pz_isa isa, pz_job_estimate *estimate,
+                              pz_error *error) {
     (void)isa;
     const toy *self = toy_of(job);
-    *shape = (pz_job_shape){.units = self->units,
-                            .seconds = self->seconds,
-                            .table_memory = self->table_memory,
-                            .unit_memory = self->unit_memory,
-                            .serial = self->serial};
-    return self->units > 0 ? PZ_OK : PZ_FAIL(error, PZ_FAILED, "shapeless");
+    *estimate = (pz_job_estimate){.units = self->units,
+                                  .seconds = self->seconds,
+                                  .table_memory = self->table_memory,
+                                  .unit_memory = self->unit_memory,
+                                  .serial = self->serial};
+    return self->units > 0 ? PZ_OK : PZ_FAIL(error, PZ_FAILED, "no estimate");
 }
 
 static pz_status open_tables(const pz_job *job, pz_isa isa, const pz_stop *stop, void **tables,
@@ -116,7 +117,7 @@ static pz_status fold(const pz_job *job, pz_buffer *total, pz_bytes next, pz_err
 const pz_job_kind toy_kind = {.name = "toy",
                               .version = 1,
                               .describe = describe,
-                              .shape = shape,
+                              .estimate = estimate_job,
                               .open = open_tables,
                               .close = close_tables,
                               .run = run,

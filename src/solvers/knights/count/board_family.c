@@ -166,7 +166,7 @@ pz_status pz_board_family_run(const pz_board_family_tables *tables, uint32_t uni
     pz_progress_begin(progress);
     for (uint32_t i = 0; i < tables->pass_count; i++) {
         const pz_pass *pass = &tables->passes[i];
-        options.share = pz_pass_seconds(pass, tables->encoding, isa) / seconds;
+        options.fraction = pz_pass_seconds(pass, tables->encoding, isa) / seconds;
         PZ_TRY(pz_pass_run(pass, &tables->frontiers[i], &options, residues, error));
         residues += pz_pass_residues(pass, tables->encoding);
     }

@@ -145,7 +145,7 @@ static pz_status run_half(const pass_run *run, const pz_half_program *half, pz_k
         for (; at.group + groups < end && work < LINES_BETWEEN_STOPS; groups++)
             work += (at.group[groups].steps + 1) * at.output_lines;
         kernel_for(options->isa)(&at, groups, &options->ring);
-        pz_progress_advance(options->progress, options->share * (double)work / run->work);
+        pz_progress_advance(options->progress, options->fraction * (double)work / run->work);
     }
     assert(at.step == half->steps + half->step_count);
     return PZ_OK;
@@ -184,7 +184,7 @@ pz_status pz_pass_run(const pz_pass *pass, const pz_frontier *frontier,
     run.half_states = run.states + table_lines(pass, run.encoding, false);
     run.work = total_work(&run);
 
-    pz_progress *timed = options->share == 1 ? options->progress : NULL;
+    pz_progress *timed = options->fraction == 1 ? options->progress : NULL;
     pz_progress_begin_setup(timed);
     pz_status status = fill_with_ones(&run, error);
     pz_progress_begin(timed);

@@ -33,7 +33,7 @@ typedef struct {
     pz_isa isa;
     const pz_stop *stop;
     pz_progress *progress; /* the caller begins it, unless the pass is all of the work */
-    double share;          /* of the work that `progress` measures */
+    double fraction;       /* of the work that `progress` measures */
 } pz_pass_options;
 
 /* Set in every residue of the remainder encoding and in no coefficient, so that stored residues

@@ -17,8 +17,9 @@ static void a_damaged_list_job_is_refused(void **state) {
                                            "\x83\x80\x80\x80\x10\3\5\2"};
     for (size_t i = 0; i < PZ_COUNT_OF(subjects); i++) {
         const pz_job job = list_job(subjects[i]);
-        pz_job_shape shape;
-        assert_fails(job.kind->shape(&job, PZ_ISA_SCALAR, &shape, &error), PZ_FAILED, "damaged");
+        pz_job_estimate estimate;
+        assert_fails(job.kind->estimate(&job, PZ_ISA_SCALAR, &estimate, &error), PZ_FAILED,
+                     "damaged");
         pz_buffer text = {0};
         job.kind->describe(&job, &text);
         assert_string_equal(pz_buffer_text(&text), "knights list");

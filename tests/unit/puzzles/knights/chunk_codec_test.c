@@ -63,12 +63,12 @@ static pz_status run_job(pz_planner *planner, const pz_job *job, pz_record *cons
                          size_t count, pz_error *fault) {
     const runner *with = (runner *)planner;
     memory_list *list = with->list;
-    pz_job_shape shape;
+    pz_job_estimate estimate;
     pz_buffer total = {0};
     pz_status status;
-    PZ_TRY_OUT(job->kind->shape(job, PZ_ISA_SCALAR, &shape, fault));
-    assert_true(shape.serial && shape.units <= MAX_CHUNKS);
-    for (uint64_t i = 0; i < shape.units; i++) {
+    PZ_TRY_OUT(job->kind->estimate(job, PZ_ISA_SCALAR, &estimate, fault));
+    assert_true(estimate.serial && estimate.units <= MAX_CHUNKS);
+    for (uint64_t i = 0; i < estimate.units; i++) {
         pz_unit unit = {i, with->forged_total.data ? with->forged_total : pz_buffer_bytes(&total),
                         .stop = with->stop};
         status = job->kind->run(job, NULL, PZ_ISA_SCALAR, &unit, fault);

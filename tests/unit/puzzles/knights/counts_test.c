@@ -18,13 +18,13 @@ typedef struct {
 /* Folds from the last unit back, as a scheduler may. */
 static pz_buffer total_of(const pz_job *job) {
     const pz_job_kind *kind = job->kind;
-    pz_job_shape shape;
+    pz_job_estimate estimate;
     void *tables = NULL;
-    assert_ok(kind->shape(job, PZ_ISA_SCALAR, &shape, &error));
+    assert_ok(kind->estimate(job, PZ_ISA_SCALAR, &estimate, &error));
     if (kind->open)
         assert_ok(kind->open(job, PZ_ISA_SCALAR, NULL, &tables, &error));
     pz_buffer total = {0};
-    uint64_t number = shape.units;
+    uint64_t number = estimate.units;
     do {
         pz_unit unit = {.number = --number};
         assert_ok(kind->run(job, tables, PZ_ISA_SCALAR, &unit, &error));
@@ -123,6 +123,10 @@ static void small_boards_do_not_wait_for_large_jobs(void **state) {
     ask(&records, 20, 20, 14, 14);
     ask(&records, 1000, 1000, 14, 14);
     assert_plan(&records, "knights on any board k=0..14: 2; knights m=14 n=14 k=0..14: 1; ");
+    ask(&records, 30, 30, 3, 15);
+    ask(&records, 23, 23, 3, 15);
+    assert_plan(&records, "knights on any board k=0..15: 4; knights on any board k=0..13: 4; "
+                          "knights on any board k=0..11: 18; ");
 }
 
 static void no_job_keeps_too_much(void **state) {
@@ -340,8 +344,9 @@ static void damaged_jobs_are_refused(void **state) {
     for (size_t i = 0; i < PZ_COUNT_OF(damaged); i++) {
         const pz_bytes subject = {(const uint8_t *)damaged[i].subject, strlen(damaged[i].subject)};
         const pz_job job = {damaged[i].kind, subject, damaged[i].reach};
-        pz_job_shape shape;
-        assert_fails(job.kind->shape(&job, PZ_ISA_SCALAR, &shape, &error), PZ_FAILED, "damaged");
+        pz_job_estimate estimate;
+        assert_fails(job.kind->estimate(&job, PZ_ISA_SCALAR, &estimate, &error), PZ_FAILED,
+                     "damaged");
         assert_fails(pz_knights_finish_counts(&job, subject, NULL, 0, &error), PZ_FAILED,
                      "damaged");
         pz_buffer text = {0};

@@ -58,13 +58,14 @@ static void only_a_total_that_is_shown_to_be_wrong_disagrees(void **state) {
                  "symmetries");
 }
 
-static void damaged_subjects_have_no_shape(void **state) {
+static void damaged_subjects_have_no_estimate(void **state) {
     (void)state;
     const pz_bytes subjects[] = {BYTES(""), BYTES("\x1f"), BYTES("\x08\x08")};
     for (size_t i = 0; i < PZ_COUNT_OF(subjects); i++) {
         const pz_job job = job_of("queens-count", subjects[i]);
-        pz_job_shape shape;
-        assert_fails(job.kind->shape(&job, PZ_ISA_SCALAR, &shape, &error), PZ_FAILED, "damaged");
+        pz_job_estimate estimate;
+        assert_fails(job.kind->estimate(&job, PZ_ISA_SCALAR, &estimate, &error), PZ_FAILED,
+                     "damaged");
     }
 }
 
@@ -73,11 +74,11 @@ static void larger_counts_cost_more_and_their_units_stay_short(void **state) {
     double before = 0;
     for (uint32_t n = 0; n <= PZ_QUEENS_MAX_COUNT_N; n++) {
         const pz_job job = job_of("queens-count", (pz_bytes){&(uint8_t){(uint8_t)n}, 1});
-        pz_job_shape shape;
-        assert_ok(job.kind->shape(&job, PZ_ISA_SCALAR, &shape, &error));
-        assert_true(shape.seconds >= before);
-        assert_true(shape.seconds / (double)shape.units < 1);
-        before = shape.seconds;
+        pz_job_estimate estimate;
+        assert_ok(job.kind->estimate(&job, PZ_ISA_SCALAR, &estimate, &error));
+        assert_true(estimate.seconds >= before);
+        assert_true(estimate.seconds / (double)estimate.units < 1);
+        before = estimate.seconds;
     }
 }
 
@@ -173,7 +174,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damaged_totals_give_no_result),
         cmocka_unit_test(only_a_total_that_is_shown_to_be_wrong_disagrees),
-        cmocka_unit_test(damaged_subjects_have_no_shape),
+        cmocka_unit_test(damaged_subjects_have_no_estimate),
         cmocka_unit_test(larger_counts_cost_more_and_their_units_stay_short),
         cmocka_unit_test(sums_are_exact_past_64_bits_and_never_wrap),
         cmocka_unit_test(counts_must_agree_with_the_symmetries),

@@ -160,11 +160,11 @@ static void damaged_batches_are_refused(void **state) {
     made.list.subject.data[16] = 200;
     assert_fails(job->kind->run(job, NULL, PZ_ISA_SCALAR, &made.unit, &error), PZ_FAILED,
                  "damaged");
-    pz_job_shape shape;
+    pz_job_estimate estimate;
     memset(made.list.subject.data, 0xff, 8);
-    assert_fails(job->kind->shape(job, PZ_ISA_SCALAR, &shape, &error), PZ_FAILED, "damaged");
+    assert_fails(job->kind->estimate(job, PZ_ISA_SCALAR, &estimate, &error), PZ_FAILED, "damaged");
     job->subject.size = 17;
-    assert_fails(job->kind->shape(job, PZ_ISA_SCALAR, &shape, &error), PZ_FAILED, "damaged");
+    assert_fails(job->kind->estimate(job, PZ_ISA_SCALAR, &estimate, &error), PZ_FAILED, "damaged");
     free_batch(&made);
 }
 
