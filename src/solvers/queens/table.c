@@ -58,7 +58,7 @@ static double cost_of(const pz_queens_grid grids[2], pz_queens_method method) {
         matches *= survival(&grids[1], placed);
     const double vectors = survivors / 256 + 0.5 * strips;
     return cost + leaves * vectors * (450 + 3 * pairs) + probes * vectors * (0.8 + 0.5 * lookups) +
-           7 * matches;
+           14 * matches;
 }
 
 pz_queens_method pz_queens_choose_method(const pz_queens_grid grids[2]) {
