@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "judge/authors.h"
 
 struct pz_class_file {
     const pz_member *member;

@@ -9,6 +9,7 @@
 
 #include "answer/dataset.h"
 #include "base/memory.h"
+#include "judge/authors.h"
 #include "judge/series.h"
 
 const char *const pz_grade_columns[PZ_GRADE_COLUMNS] = {"folder", "test", "verdict", "reason"};

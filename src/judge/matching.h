@@ -2,6 +2,7 @@
 #pragma once
 
 #include "judge/layout.h"
+#include "judge/parsed_name.h"
 #include "judge/submission.h"
 
 /* A test's output, or why it has none. */
@@ -23,18 +24,14 @@ typedef struct pz_matcher pz_matcher;
 /* Borrows the tests. pz_matcher_free allows NULL. */
 pz_matcher *pz_matcher_new(const pz_test *tests, size_t count);
 void pz_matcher_free(pz_matcher *matcher);
+size_t pz_matcher_test_count(const pz_matcher *matcher);
+const pz_parsed_name *pz_matcher_test_name(const pz_matcher *matcher, size_t test);
 
 /* A submission's names, parsed once for any number of matchers. It borrows the submission. */
 typedef struct pz_outputs pz_outputs;
 pz_outputs *pz_outputs_new(const pz_submission *submission);
 void pz_outputs_free(pz_outputs *outputs);
+const pz_parsed_name *pz_output_name(const pz_outputs *outputs, const pz_student_file *file);
 
 /* Fills in a match for each test. */
 void pz_match_outputs(const pz_matcher *matcher, const pz_outputs *outputs, pz_match *matches);
-
-/* False for the name of a test's folder, or of a part of the work such as part1 or src. */
-bool pz_may_be_student_folder(const pz_matcher *matcher, const char *folder);
-
-/* Finds two outputs in folders that may be different students', such as ann/1.out and bob/2.out. */
-bool pz_find_two_authors(const pz_matcher *matcher, const pz_outputs *outputs,
-                         const pz_match *matches, const pz_student_file *found[2]);

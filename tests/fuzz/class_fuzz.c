@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "judge/authors.h"
 #include "judge/class.h"
 #include "judge/series.h"
 
