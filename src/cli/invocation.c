@@ -2,11 +2,11 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "base/escape.h"
 #include "base/quantity.h"
+#include "base/words.h"
 #include "cli/command.h"
 #include "puzzles/puzzle.h"
 
@@ -82,11 +82,7 @@ bool pz_invocation_has_selector(const pz_invocation *invocation) {
     const size_t length = strcspn(word, " \t");
     if (word[length] && !strchr(word, '='))
         return false; /* a file such as "queens final.in" */
-    for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++)
-        if (strlen(pz_puzzles[i]->name) == length &&
-            strncasecmp(pz_puzzles[i]->name, word, length) == 0)
-            return true;
-    return false;
+    return pz_find_word(word, length, pz_puzzle_names) != PZ_NOT_FOUND;
 }
 
 pz_status pz_invocation_open(const pz_invocation *invocation, pz_store_mode mode, pz_store **store,

@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/quantity.h"
 #include "base/suggest.h"
+#include "base/words.h"
 #include "input/sweep_header.h"
 
 enum { MAX_NAMED_IN_NOTICE = 12, MAX_UNCOMPARED_NAMED = 5, MAX_TITLE_ROWS = 3 };
@@ -49,7 +50,7 @@ static const char *likely_column(const char *name) {
     enum { LETTERS = 3 }; /* any short word is close to these */
     const size_t word = strcspn(name, " (:=");
     for (size_t i = 0; i < PZ_COUNT_OF(names); i++)
-        if (strlen(names[i]) == word && strncasecmp(name, names[i], word) == 0)
+        if (pz_is_word(name, word, names[i]))
             return names[i];
     if (strcasecmp(name, "columns") == 0)
         return "cols";
@@ -170,10 +171,9 @@ bool pz_sweep_file_has_solutions(const pz_sweep_file *sweep_file) {
 
 /* How R, pandas and people write "no value". That covers the rules and fences of Markdown too. */
 static bool is_placeholder(const char *cell) {
-    static const char *const words[] = {"NA", "N/A", "NaN", "NULL", "\u2013", "\u2014"};
-    for (size_t i = 0; i < PZ_COUNT_OF(words); i++)
-        if (strcasecmp(cell, words[i]) == 0)
-            return true;
+    static const char *const words[] = {"NA", "N/A", "NaN", "NULL", "\u2013", "\u2014", NULL};
+    if (pz_is_one_of(cell, words))
+        return true;
     return cell[strspn(cell, "-:+|` ")] == '\0' && strpbrk(cell, "-`");
 }
 

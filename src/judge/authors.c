@@ -7,13 +7,8 @@
 #include <sys/param.h>
 
 #include "base/memory.h"
+#include "base/words.h"
 #include "puzzles/registry.h"
-
-static bool is_listed(const char *word, const char *const *words) {
-    while (*words && strcmp(word, *words) != 0)
-        words++;
-    return *words != NULL;
-}
 
 /* Whether a folder's name has only words for a part of the work, so that it is nobody's name. Only
  * some words may have an index: part2 is a part, but solution2 and hw_12345 may be students. */
@@ -29,10 +24,9 @@ static bool is_work_folder(const char *folder) {
     const bool has_word = *stem || has_role_word;
     for (const char *word; known && *(word = strsep(&rest, "-"));) {
         const bool is_index = may_be_index && strlen(word) <= (isdigit((uint8_t)*word) ? 2 : 1);
-        may_be_index = is_listed(word, indexed);
-        known = is_index || may_be_index || is_listed(word, plain);
-        for (size_t i = 0; i < PZ_PUZZLE_COUNT; i++)
-            known |= strcmp(word, pz_puzzles[i]->name) == 0;
+        may_be_index = pz_is_one_of(word, indexed);
+        known = is_index || may_be_index || pz_is_one_of(word, plain) ||
+                pz_is_one_of(word, pz_puzzle_names);
     }
     free(stem);
     return has_word && known;

@@ -7,13 +7,10 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "base/words.h"
 #include "package/naming.h"
 
 static const char separators[] = "-_. ";
-
-static bool is_word(const char *word, size_t length, const char *known) {
-    return length == strlen(known) && strncasecmp(word, known, length) == 0;
-}
 
 char *pz_find_stem(const char *text, bool *has_role_word) {
     pz_buffer stem = {0};
@@ -27,9 +24,9 @@ char *pz_find_stem(const char *text, bool *has_role_word) {
         const char *word = text;
         text += length;
         const bool leads = stem.size == 0 && isdigit((uint8_t)text[strspn(text, separators)]);
-        const bool role = is_word(word, length, "input") || is_word(word, length, "in");
+        const bool role = pz_is_word(word, length, "input") || pz_is_word(word, length, "in");
         *has_role_word |= role;
-        if (role || (leads && is_word(word, length, "test")))
+        if (role || (leads && pz_is_word(word, length, "test")))
             continue;
         for (; word < text; word++)
             pz_buffer_append(&stem, &(char){(char)tolower((uint8_t)*word)}, 1);

@@ -10,6 +10,7 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "base/words.h"
 
 static const char digits[] = "0123456789";
 
@@ -32,7 +33,7 @@ static const char *const input_words[] = {"input", "in",    "inputs", "i",
                                           "in",    "input", "input",  NULL};
 static const char *const answer_words[] = {"output", "out",    "outputs",  "o",
                                            "ans",    "answer", "expected", NULL};
-enum { LETTER_PAIR = 3, NONE = -1 };
+enum { LETTER_PAIR = 3, NONE = PZ_NOT_FOUND };
 
 /* Kattis and Polygon keep files here that are named like tests, and are copies or invalid. */
 static const char *const skipped_folders[] = {
@@ -80,10 +81,7 @@ static span span_of(const char *text) {
 }
 
 static int32_t find_word(span word, const char *const *words) {
-    for (int32_t i = 0; words[i]; i++)
-        if (strlen(words[i]) == word.length && strncasecmp(word.text, words[i], word.length) == 0)
-            return i;
-    return NONE;
+    return pz_find_word(word.text, word.length, words);
 }
 
 static span ending_of(span name) {

@@ -10,28 +10,22 @@
 #include "answer/input_writer.h"
 #include "base/escape.h"
 #include "base/memory.h"
+#include "base/words.h"
 #include "io/spool.h"
 #include "sql/catalog.h"
 #include "sql/diagnostics.h"
 #include "sqlext/sqlext.h"
 #include "store/statement.h"
 
-static bool is_one_of(const char *word, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (strcasecmp(word, words[i]) == 0)
-            return true;
-    return false;
-}
-
 /* Without an argument a pragma only reports a setting, except for the few that write. With one it
  * changes the setting, except for those whose argument names what to inspect. */
 static bool pragma_only_reads(const char *name, const char *argument) {
-    static const char *const writing[] = {"incremental_vacuum", "optimize", "wal_checkpoint"};
+    static const char *const writing[] = {"incremental_vacuum", "optimize", "wal_checkpoint", NULL};
     static const char *const inspecting[] = {
-        "foreign_key_check", "foreign_key_list", "index_info", "index_list", "index_xinfo",
-        "integrity_check",   "quick_check",      "table_info", "table_list", "table_xinfo"};
-    return argument ? is_one_of(name, inspecting, PZ_COUNT_OF(inspecting))
-                    : !is_one_of(name, writing, PZ_COUNT_OF(writing));
+        "foreign_key_check", "foreign_key_list", "index_info",  "index_list",
+        "index_xinfo",       "integrity_check",  "quick_check", "table_info",
+        "table_list",        "table_xinfo",      NULL};
+    return argument ? pz_is_one_of(name, inspecting) : !pz_is_one_of(name, writing);
 }
 
 static int authorize(void *unused, int action, const char *subject, const char *detail,
