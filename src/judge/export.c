@@ -259,7 +259,6 @@ static pz_status make_problem(exporter *self, pz_revision *revision, pz_error *e
                        "the dataset has only samples; a problem needs a secret test too");
     pz_problem_options *problem = &self->problem;
     problem->format = self->options.package;
-    problem->dataset = self->inputs.items->dataset;
     problem->needs_sample = samples == 0;
     const pz_input *model = self->model ? self->model : self->inputs.items;
     problem->language = self->options.language ? *self->options.language : model->language;

@@ -4,10 +4,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "answer/answer.h"
 #include "answer/solve.h"
-#include "base/checksum.h"
 #include "base/memory.h"
 #include "input/input.h"
 
@@ -22,14 +22,10 @@ static void add_file(pz_problem_files *files, const char *name, const char *comm
     free(text);
 }
 
-/* The UUID is of version 8, whose bits are the maker's choice. It depends on what is asked and on
- * the dataset's name, but not on the tests, so that every revision of a problem has the same. */
-static char *make_yaml(const pz_problem_options *options) {
+/* Nothing in a database tells two setters' problems apart, so the UUID is random, and pz_revise
+ * keeps it. Its version is 8, whose bits are the maker's choice. */
+static char *make_yaml(const pz_problem_options *options, uint64_t high, uint64_t low) {
     const pz_problem *problem = options->puzzle->problem;
-    uint64_t sum = pz_checksum_text(options->puzzle->number, options->dataset);
-    sum = pz_checksum_word(sum, problem->for_azerbaijani ? options->language : 0);
-    sum = pz_checksum_word(sum, problem->for_style[options->style] ? options->style : 0);
-    const uint64_t high = pz_checksum_word(sum, 1), low = pz_checksum_word(sum, 2);
     pz_buffer yaml = {0};
     if (options->format != PZ_PROBLEM_LEGACY)
         pz_buffer_printf(&yaml, "problem_format_version: %s\ntype: pass-fail\n",
@@ -111,9 +107,12 @@ static pz_status add_sample(pz_problem_options *options, pz_problem_files *files
 pz_status pz_problem_files_make(pz_problem_options *options, pz_problem_files *files,
                                 pz_error *error) {
     const pz_problem *problem = options->puzzle->problem;
+    uint64_t uuid[2];
+    if (getentropy(uuid, sizeof uuid) != 0)
+        return PZ_FAIL_ERRNO(error, PZ_FAILED, "cannot make a UUID");
     if (options->needs_sample)
         PZ_TRY(add_sample(options, files, error));
-    add_file(files, "problem.yaml", "#", make_yaml(options));
+    add_file(files, "problem.yaml", "#", make_yaml(options, uuid[0], uuid[1]));
     add_file(files, pz_statement_names[options->format], "%", adapt(options, problem->statement));
     add_file(files, "input_validators/validator.c", "//", adapt(options, problem->validator));
     add_file(files, "submissions/accepted/solution.c", "//", adapt(options, problem->solution));

@@ -6,7 +6,6 @@
 
 typedef struct {
     pz_problem_format format;
-    const char *dataset;
     const pz_puzzle *puzzle;
     pz_language language;
     pz_answer_style style;

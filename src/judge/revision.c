@@ -1,7 +1,10 @@
 /* A package's limits follow its tests, so a later export has to rewrite the statement and the
  * programs, but never a setter's edits. Each such file therefore ends in a stamp: a comment with
  * the checksum of the text before it. A file whose stamp is right is as it was exported, and any
- * other is the setter's. Unless it has the stamp of the new text, it may be outdated. */
+ * other is the setter's. Unless it has the stamp of the new text, it may be outdated.
+ *
+ * The line with the problem's UUID passes from each problem.yaml to the next, whoever wrote it, and
+ * so it is left out of the checksum. */
 #include "judge/revision.h"
 
 #include <inttypes.h>
@@ -14,8 +17,36 @@
 
 #define STAMP " puzzledb export rewrites this file only until you edit it. Checksum: "
 
+typedef struct {
+    pz_bytes before, line, after;
+} split_text;
+
+/* Without a UUID, all of the text is `before`. Only problem.yaml has "#" for a comment. */
+static split_text split_at_uuid(pz_buffer *text, const char *comment) {
+    const char *start = pz_buffer_text(text);
+    const char *line = strcmp(comment, "#") == 0 ? strstr(start, "\nuuid: ") : NULL;
+    const size_t from = line ? (size_t)(line - start) : text->size;
+    const size_t to = line ? from + 1 + strcspn(line + 1, "\n") : from;
+    return (split_text){
+        {text->data, from}, {text->data + from, to - from}, {text->data + to, text->size - to}};
+}
+
+static void keep_uuid(pz_buffer *old, struct pz_problem_file *file) {
+    const pz_bytes kept = split_at_uuid(old, file->comment).line;
+    const split_text fresh = split_at_uuid(&file->text, file->comment);
+    if (kept.size == 0 || fresh.line.size == 0)
+        return;
+    pz_buffer text = {0};
+    pz_buffer_append(&text, fresh.before.data, fresh.before.size);
+    pz_buffer_append(&text, kept.data, kept.size);
+    pz_buffer_append(&text, fresh.after.data, fresh.after.size);
+    pz_buffer_free(&file->text);
+    file->text = text;
+}
+
 static void add_stamp(pz_buffer *text, const char *comment) {
-    const uint64_t sum = pz_checksum_bytes(0, pz_buffer_bytes(text));
+    const split_text parts = split_at_uuid(text, comment);
+    const uint64_t sum = pz_checksum_bytes(pz_checksum_bytes(0, parts.before), parts.after);
     pz_buffer_printf(text, "%s" STAMP "%016" PRIx64 "\n", comment, sum);
 }
 
@@ -102,8 +133,10 @@ pz_status pz_revise(const char *destination, const char *top, pz_problem_format 
             continue;
         add_stamp(&file->text, file->comment);
         PZ_TRY(read_old(&old, file->name, &text, error));
-        if (!is_edited(&text, file->comment))
+        if (!is_edited(&text, file->comment)) {
+            keep_uuid(&text, file);
             continue;
+        }
         const char *was = strstr(pz_buffer_text(&text), STAMP);
         const char *now = strstr(pz_buffer_text(&file->text), STAMP);
         if (!was || strncmp(was, now, strcspn(now, "\n")) != 0)

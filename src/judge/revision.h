@@ -12,7 +12,7 @@ typedef struct {
     pz_buffer outdated; /* of those, the ones that were not edited from what would be written now */
 } pz_revision;
 
-/* Stamps the files, and gives those that were edited in `destination` their edited text. `top` is
- * the folder in a zip, with its slash, or "". */
+/* Stamps the files, and gives those that were edited in `destination` their edited text. The
+ * problem keeps its UUID. `top` is the folder in a zip, with its slash, or "". */
 pz_status pz_revise(const char *destination, const char *top, pz_problem_format format,
                     pz_problem_files *files, pz_revision *revision, pz_error *error);

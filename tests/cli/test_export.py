@@ -507,6 +507,11 @@ class Problems(Exporting):
         own = uuid.UUID(int=1, version=4)
         yaml.write_text(re.sub("uuid: .*", f"uuid: {own}", yaml.read_text()))
         self.assertIn("up to date", self.pz("export", "judge", "out", "--layout", "kattis").err)
+        self.load({"c.in": "15\n"})
+        self.assertEqual(self.uuid_after_export("out"), str(own))
+        self.assertIn("time_limit", yaml.read_text())
+        yaml.write_text("license: cc0\n" + yaml.read_text())
+        self.assertEqual(self.pz("export", "judge", "out", "--package", "--quiet").err, "")
 
     def test_an_edited_file_that_may_be_outdated_is_named(self):
         self.load({"a.in": "5\n"})
@@ -518,30 +523,35 @@ class Problems(Exporting):
                       self.pz("export", "judge", "out", "--package", "--force", "--quiet").err)
         self.assertIn("Once upon a time", self.statement())
 
-    def test_the_uuid_names_a_problem_and_not_its_tests(self):
-        def exported(dataset, *options):
-            self.export(dataset, "--force", *options)
-            return re.search("uuid: (.*)", (self.dir / "out/problem.yaml").read_text())[1]
+    def uuid_after_export(self, destination, *options):
+        self.pz("export", "judge", destination, "--package", "--force", *options)
+        root = self.dir / destination
+        if root.is_file():
+            root = zipfile.Path(root, f"{root.stem}/")
+        return re.search("uuid: (.*)", (root / "problem.yaml").read_text())[1]
 
+    def test_the_uuid_names_a_problem_and_not_its_tests(self):
         self.load({"1.in": "5\n"})
-        first = exported("judge")
-        self.load({"2.in": "4\n"})
-        self.assertEqual((exported("judge"), exported("judge", "--lang", "az")), (first, first))
-        self.pz("ingest", "judge", "--dataset", "other")
-        found = [first, exported("other"), *(exported("judge", "--style", style)
-                                             for style in ("usaco", "count"))]
+        places = "out", "out.zip", "other/out"
+        first = [self.uuid_after_export(place) for place in places]
+        self.load({"2.in": "15\n"})  # its time limit changes problem.yaml
+        for options in [], ["--style", "usaco"]:
+            self.assertEqual([self.uuid_after_export(place, *options) for place in places], first)
+        self.assertIn("time_limit", self.files()["problem.yaml"])
+        self.write("copy/problem.yaml", self.files()["problem.yaml"])
+        self.assertEqual(self.uuid_after_export("copy"), first[0])
         self.db.unlink()
-        self.load({"1.in": SAMPLE, "2.in": SAMPLE})
-        found += [exported("judge"), exported("judge", "--lang", "az")]
-        self.assertEqual(len(set(found)), 6)
+        self.load({})
+        self.assertEqual(len({*first, self.uuid_after_export("another setter/out")}), 4)
 
     def test_a_zipped_package_is_one_folder_with_the_zips_name(self):
         self.load({"1.in": "5\n"})
         for name, option in ("queens.zip", "--package"), ("queens.kpp", "--package=legacy"):
-            self.pz("export", "judge", "out", option, "--force")
             self.pz("export", "judge", name, option)
             with zipfile.ZipFile(self.dir / name) as archive:
                 members = {member: archive.read(member).decode() for member in archive.namelist()}
+            self.write("out/problem.yaml", members["queens/problem.yaml"])  # for the same UUID
+            self.pz("export", "judge", "out", option, "--force")
             self.assertEqual(members,
                              {f"queens/{path}": text for path, text in self.files().items()})
         members["queens/problem.yaml"] += "license: cc0\n"
