@@ -23,6 +23,19 @@ static bool find_moodle_name(const char *path, pz_platform_name *found) {
     return true;
 }
 
+/* In a quiz, the user's ID ends the name, and the question's stands in its place. */
+static void read_quiz_name(pz_platform_name *found) {
+    static const char marker[] = "_question";
+    const int end = found->name_length - (int)strlen(marker);
+    if (end <= 0 || strncmp(found->name + end, marker, strlen(marker)) != 0)
+        return;
+    int id = end;
+    while (id > 0 && isdigit((uint8_t)found->name[id - 1]))
+        id--;
+    if (id < end)
+        *found = (pz_platform_name){found->name, found->name + id, id, end - id, found->rest, true};
+}
+
 /* A file's ID is long, which tells it from a name such as knights_4_4_3.out. Text that was typed
  * in, or a link, has no file ID. */
 static bool read_canvas_name(const char *name, pz_platform_name *found) {
@@ -37,6 +50,8 @@ static bool read_canvas_name(const char *name, pz_platform_name *found) {
         const bool is_file = file_id >= MIN_FILE_ID_DIGITS && end[1 + file_id] == '_';
         const char *rest = end + 1 + (is_file ? file_id + 1 : 0);
         *found = (pz_platform_name){name, id, (int)(at - name), (int)(end - id), rest, true};
+        if (is_file)
+            read_quiz_name(found);
         if (is_file || strcmp(rest, "text.html") == 0 || strcmp(rest, "link.html") == 0)
             return true;
     }

@@ -12,5 +12,6 @@ typedef struct {
 } pz_platform_name;
 
 /* Finds Moodle's "Name_ID_assignsubmission_file_" in any part of a path, or Canvas's
- * "name_USERID_FILEID_" at the start of a path that has no folder. */
+ * "name_USERID_FILEID_" or "nameUSERID_question_QUESTIONID_FILEID_" at the start of a path that has
+ * no folder. */
 bool pz_find_platform_name(const char *path, pz_platform_name *found);

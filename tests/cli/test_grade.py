@@ -338,6 +338,19 @@ class WholeClass(Grading):
         self.assertEqual(self.marks("own"), [("hw", 2)])
         self.assertIn("named as one student's files from Canvas", self.reviews["hw"])
 
+    def test_canvass_quiz_download(self):
+        """Canvas drops the letters of a name that are not ASCII, which may be all of them."""
+        for form in self.forms({
+                "lee_ann12_question_55_3456_1.out": QUEENS[4],
+                "lee_ann12_question_56_3457_2.out": QUEENS[5],
+                "lee_ann13_question_55_3458_1.out": QUEENS[4],
+                "14_question_55_3459_hw.zip": zipped(self.BOTH),
+                "noquestion_15_3460_q1_question_2_100_1.out": QUEENS[4]}, has_ids=True):
+            self.assertEqual(self.marks(form), [("_14", 2), ("lee_ann_12", 2), ("lee_ann_13", 1),
+                                                ("noquestion", 1)], form)
+            self.assertEqual([row["id"] for row in self.summed], ["14", "12", "13", "15"])
+            self.assertEqual(self.reviews, {})
+
     def test_every_name_has_a_row(self):
         owners = [". Kumar_7_assignsubmission_file/", "Default group_assignsubmission_file_",
                   ".ann/.ann/", "_bob/", "-cem/", "submissions/", "output/"]
