@@ -115,9 +115,6 @@ static pz_status grade_folder(grading *self, const char *path, pz_error *error) 
     pz_status status = pz_submission_open(&submission, path, error);
     if (status == PZ_OK)
         status = add_student(self, &submission, name, id, error);
-    /* A shell's pattern gives a platform's files one by one. */
-    if (status == PZ_OK && is_named && submission.packages[0]->kind == PZ_PACKAGE_FILE)
-        self->marks[self->count - 1].mark.may_be_class = true;
     free(id);
     free(name);
     pz_submission_close(&submission);
@@ -140,7 +137,8 @@ static void hint_at_class(const grading *self) {
         first++;
     if (first < self->count && (!class || self->count == 1))
         pz_warn("warning: %s was graded as one student; if it holds several, give their folder "
-                "or archive to --class",
+                "or archive to --class, which needs a folder, an archive or a name from Moodle or "
+                "Canvas for each",
                 self->marks[first].student);
     if (class && *self->class.root)
         pz_invocation_note(self->invocation, "The students are those in the folder %s of %s.",

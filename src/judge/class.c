@@ -155,8 +155,9 @@ pz_status pz_class_open(pz_class *class, const char *path, pz_error *error) {
     }
     if (students == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "%s holds no students; expected a download from Moodle or Canvas, or a "
-                       "folder or a zip for each student (one student's outputs need no --class)",
+                       "%s holds no students; put each student's files in a folder or a zip of "
+                       "their own, or give a download from Moodle or Canvas (one student's "
+                       "outputs need no --class)",
                        path);
     for (bool numbered = false; rename_namesakes(class, numbered);)
         numbered = true;

@@ -158,6 +158,10 @@ pz_status pz_grade(const pz_grader *grader, const pz_submission *submission, con
     PZ_AUTO(pz_buffer) review = {0};
     PZ_TRY(pz_mark_submission(exam, submission, &marking, error));
     add_reason(&review, submission->doubt.message);
+    if (submission->is_loose_file &&
+        exam->count > 1) /* as class/ann_1.out from a shell's pattern */
+        add_reason(&review, "one file was graded as a student; put each student's files in a "
+                            "folder, or give a download from Moodle or Canvas to --class");
     size_t doubtful = 0;
     for (size_t i = 0; i < exam->count; i++)
         if (marking.outcomes[i].is_doubtful && doubtful++ == 0)

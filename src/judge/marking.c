@@ -92,6 +92,10 @@ static uint64_t text_checksum(const pz_student_file *file) {
 
 /* Finding each file's test. */
 
+static pz_fit find_fit(const marker *self, const pz_student_file *file) {
+    return pz_matcher_find(&self->exam->matcher, file->name, self->submission->is_from_canvas);
+}
+
 static void set_outcome(pz_outcome *outcome, pz_verdict_kind kind, bool is_doubtful, char *reason) {
     free(outcome->reason);
     *outcome = (pz_outcome){kind, .is_doubtful = is_doubtful};
@@ -131,9 +135,10 @@ static pz_status break_tie(marker *self, const pz_student_file *file, pz_fit fit
 }
 
 /* Outputs under two students' platform names are a class. Those for one test in two folders may be
- * one, or a student's copies. */
-static void look_for_class(pz_marking *marking, const pz_student_file *earlier,
+ * one, or a student's copies. So may ann_1.out and bob_2.out, whose spare words differ. */
+static void look_for_class(const marker *self, const pz_student_file *earlier,
                            const pz_student_file *file, bool for_one_test) {
+    pz_marking *marking = self->marking;
     const char *a = earlier->name, *b = file->name;
     for (size_t folder; a[folder = strcspn(a, "/")] && strncmp(a, b, folder + 1) == 0;) {
         a += folder + 1;
@@ -141,7 +146,10 @@ static void look_for_class(pz_marking *marking, const pz_student_file *earlier,
     }
     pz_platform_name first, second;
     if (!pz_find_platform_name(a, &first) || !pz_find_platform_name(b, &second)) {
-        marking->may_be_class |= for_one_test && strchr(a, '/') && strchr(b, '/');
+        const uint64_t words = find_fit(self, file).spare_words;
+        const uint64_t earlier_words = find_fit(self, earlier).spare_words;
+        marking->may_be_class |= (for_one_test && strchr(a, '/') && strchr(b, '/')) ||
+                                 (words && earlier_words && words != earlier_words);
     } else if (strncmp(a, b, (size_t)(first.id + first.id_length + 1 - a)) != 0) {
         marking->may_be_class = true;
         pz_error_set(&marking->doubt, "%s and %s are named as two students' files",
@@ -169,12 +177,8 @@ static void add_output(marker *self, size_t test, const pz_student_file *file,
     }
     const pz_student_file *earlier = found->last ? found->last : self->marking->last_output;
     if (earlier)
-        look_for_class(self->marking, earlier, file, found->last);
+        look_for_class(self, earlier, file, found->last);
     found->last = self->marking->last_output = file;
-}
-
-static pz_fit find_fit(const marker *self, const pz_student_file *file) {
-    return pz_matcher_find(&self->exam->matcher, file->name, self->submission->is_from_canvas);
 }
 
 static bool has_name(const pz_student_file *file, const char *path) {
@@ -209,7 +213,7 @@ static pz_status place_output(marker *self, size_t index, pz_error *error) {
 
     pz_verdict verdict;
     PZ_TRY(judge(file, &self->exam->expected[number], &verdict, error));
-    if (verdict.kind == PZ_VERDICT_MALFORMED && kind == PZ_NAMED_TEXT && !fit.is_exact)
+    if (verdict.kind == PZ_VERDICT_MALFORMED && kind == PZ_NAMED_TEXT && fit.spare_words)
         return PZ_OK; /* notes2.txt; see check_stray */
     self->placed[index] = true;
     const pz_test *test = &self->exam->tests[number];

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/checksum.h"
 #include "base/memory.h"
 #include "package/naming.h"
 
@@ -76,13 +77,13 @@ static size_t search(const pz_matcher *matcher, const char *text, bool past) {
     return low;
 }
 
-static pz_fit find_ending(const pz_matcher *matcher, const char *ending, size_t own_length) {
+static pz_fit find_ending(const pz_matcher *matcher, const char *ending) {
     pz_fit fit = {0};
     for (int start = WHOLE_KEY; start <= AT_WORD && fit.count == 0; start++) {
         PZ_AUTO_FREE char *text = entry_text(start, ending);
         const size_t first = search(matcher, text, false), end = search(matcher, text, true);
         if (end > first)
-            fit = (pz_fit){&matcher->entries[first], end - first, strlen(ending) >= own_length};
+            fit = (pz_fit){&matcher->entries[first], .count = end - first};
     }
     return fit;
 }
@@ -90,10 +91,17 @@ static pz_fit find_ending(const pz_matcher *matcher, const char *ending, size_t 
 static pz_fit find_name(const pz_matcher *matcher, const char *name) {
     const size_t own_length = own_key_length(name);
     PZ_AUTO_FREE char *key = pz_name_key(name);
-    pz_fit fit = {0};
-    for (char *ending = key; ending && fit.count == 0; ending = next_ending(ending))
-        fit = find_ending(matcher, ending, own_length);
-    return fit.count == 0 && own_length == 0 ? find_ending(matcher, "", 0) : fit;
+    for (char *ending = key; ending; ending = next_ending(ending)) {
+        pz_fit fit = find_ending(matcher, ending);
+        if (fit.count == 0)
+            continue;
+        const char *own = key + strlen(key) - own_length;
+        if (ending > own)
+            fit.spare_words =
+                pz_checksum_bytes(0, (pz_bytes){(const uint8_t *)own, (size_t)(ending - own)});
+        return fit;
+    }
+    return own_length == 0 ? find_ending(matcher, "") : (pz_fit){0};
 }
 
 /* The name without the number of a copy, as in "3 (1).out" and Canvas's 3-1.out; or NULL. */
@@ -112,7 +120,8 @@ static char *without_copy_number(const char *name, bool is_from_canvas) {
 
 pz_fit pz_matcher_find(const pz_matcher *matcher, const char *name, bool is_from_canvas) {
     const pz_fit fit = find_name(matcher, name);
-    PZ_AUTO_FREE char *original = fit.is_exact ? NULL : without_copy_number(name, is_from_canvas);
+    const bool is_exact = fit.count > 0 && !fit.spare_words;
+    PZ_AUTO_FREE char *original = is_exact ? NULL : without_copy_number(name, is_from_canvas);
     return original ? find_name(matcher, original) : fit;
 }
 

@@ -18,7 +18,7 @@ void pz_matcher_free(pz_matcher *matcher);
 typedef struct {
     const struct pz_name_entry *tests; /* those that it fits best */
     size_t count;
-    bool is_exact; /* no words were left over from its base name */
+    uint64_t spare_words; /* a checksum of those left over from its base name, or 0 for none */
 } pz_fit;
 
 pz_fit pz_matcher_find(const pz_matcher *matcher, const char *name, bool is_from_canvas);

@@ -83,6 +83,7 @@ pz_status pz_submission_add(pz_submission *submission, pz_package *package, cons
 pz_status pz_submission_open(pz_submission *submission, const char *path, pz_error *error) {
     pz_package *package = new_package(submission);
     const pz_status status = pz_package_open(package, path, error);
+    submission->is_loose_file = status == PZ_OK && package->kind == PZ_PACKAGE_FILE;
     for (size_t i = 0; status == PZ_OK && i < package->count; i++)
         PZ_TRY(pz_submission_add(submission, package, &package->members[i],
                                  package->members[i].name, 0, error));

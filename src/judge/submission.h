@@ -18,6 +18,7 @@ typedef struct {
     uint64_t unpacked_bytes, unpacked_members;
 
     bool is_from_canvas; /* which adds -1 to the name of a file that is handed in again */
+    bool is_loose_file;  /* it is one file, in no folder or archive */
     pz_error doubt;      /* why these may not be the student's files, or not all of them; or "" */
 } pz_submission;
 

@@ -390,6 +390,21 @@ class WholeClass(Grading):
             self.assertIn("to --class", self.pz("grade", "judge", *words, "--quiet").err)
         self.assertIn("to --class", self.pz("grade", "judge", "moodle", "--quiet", status=1).err)
 
+    def test_a_class_of_loose_files_is_never_marked_in_silence(self):
+        for i, names in enumerate([("ann_1.out", "ann_2.out", "bob_1.out"), ("ann_1.out", "bob_2.out"),
+                                   ("hw3_s1_1.out", "hw3_s2_2.out"), ("7-1.txt", "8-2.txt")]):
+            self.put(f"c{i}", {name: QUEENS[3 + int(name[-5])] for name in names})
+            self.assertEqual(self.summary(f"c{i}", "--quiet", status=0), [(f"c{i}", 2)])
+            self.assertRegex(self.said, "graded as one student; .* needs a folder, .* for each")
+            self.refused("grade", "judge", "--class", f"c{i}",
+                         saying="put each student's files in a folder")
+            files = [f"c{i}/{name}" for name in names]
+            self.assertEqual(self.summary(*files), [(file, 1) for file in files])
+            for file in files:
+                self.assertIn("put each student's files in a folder", self.reviews[file])
+        self.put("ann", {"ann_1.out": QUEENS[4], "Ann-02 (1).out": QUEENS[5], "2.out": QUEENS[5]})
+        self.assertEqual((self.summary("ann", status=0), self.said), ([("ann", 2)], ""))
+
     def test_a_folder_or_a_zip_for_each_student(self):
         for form in self.forms({
                 "s10/1.out": QUEENS[4], "s2.zip": zipped(self.BOTH), "s3/main.c": "",

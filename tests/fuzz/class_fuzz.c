@@ -52,7 +52,7 @@ static void match_class(const char *path, const pz_test *tests, size_t count) {
         size_t found = 0;
         for (size_t i = 0; i < fit.count; i++)
             found += fit.tests[i].test == test;
-        REQUIRE(found == 1 && fit.is_exact);
+        REQUIRE(found == 1 && !fit.spare_words);
     }
     pz_class class = {0};
     pz_error error;
