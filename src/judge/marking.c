@@ -17,6 +17,7 @@ typedef struct {
     const pz_student_file *first, *last; /* of its outputs */
     const pz_student_file *jury;         /* an answer from the handout */
     const pz_outcome *namesake;          /* of the test that took the file with this test's name */
+    bool is_sample;                      /* in the dataset, or in the package that came back */
     bool has_input;                      /* it came back, so the jury's answer may have too */
     bool has_original;                   /* that input has the name that it has in the dataset */
     bool has_own;                        /* an output that cannot be the jury's answer */
@@ -220,12 +221,14 @@ static pz_status place_output(marker *self, size_t index, pz_error *error) {
     pz_outcome *outcome = &self->marking->outcomes[number];
     const bool accepted = verdict.kind == PZ_VERDICT_ACCEPTED;
     findings *found = &self->found[number];
+    /* `export --package` makes a sample of the test that equals its example. */
+    found->is_sample |= found->has_input && strstr(file->name, "data/sample/");
     const bool was_shown =
-        found->has_input && (test->is_sample ? accepted : !self->exam->is_handout);
+        found->has_input && (found->is_sample ? accepted : !self->exam->is_handout);
     PZ_AUTO_FREE char *answer_name = pz_own_answer_name(test->input);
     const bool may_be_jurys = was_shown && found->has_original && has_name(file, answer_name);
     const bool has_jurys_ending = pz_answer_rank(file->name) < pz_answer_rank("1.out");
-    if ((was_shown && has_jurys_ending) || (may_be_jurys && test->is_sample)) {
+    if ((was_shown && has_jurys_ending) || (may_be_jurys && found->is_sample)) {
         found->jury = file;
     } else if (accepted || !equals_input(file, &self->exam->expected[number])) {
         add_output(self, number, file, &verdict);
@@ -238,11 +241,11 @@ static pz_status place_output(marker *self, size_t index, pz_error *error) {
 
 /* What is left open. */
 
-static bool passes_secret_tests(const pz_exam *exam, const pz_marking *marking) {
+static bool passes_secret_tests(const findings *found, const pz_marking *marking) {
     size_t secrets = 0, accepted = 0;
-    for (size_t i = 0; i < exam->count; i++) {
-        secrets += !exam->tests[i].is_sample;
-        accepted += !exam->tests[i].is_sample && marking->outcomes[i].kind == PZ_VERDICT_ACCEPTED;
+    for (size_t i = 0; i < marking->count; i++) {
+        secrets += !found[i].is_sample;
+        accepted += !found[i].is_sample && marking->outcomes[i].kind == PZ_VERDICT_ACCEPTED;
     }
     return secrets > 0 && accepted == secrets;
 }
@@ -273,7 +276,8 @@ static void settle_test(const findings *found, const pz_test *test, bool passes,
     else if (found->jury)
         set_outcome(outcome, PZ_VERDICT_MISSING, true,
                     pz_xasprintf("%s came with its input, so it is taken for the jury's answer%s",
-                                 found->jury->member->path, test->is_sample ? "" : unless_handout));
+                                 found->jury->member->path,
+                                 found->is_sample ? "" : unless_handout));
 }
 
 /* A file that was not judged matters if it is named like an output. While a test has none, it also
@@ -310,12 +314,14 @@ pz_status pz_mark_submission(const pz_exam *exam, const pz_submission *submissio
     marker self = {exam, submission, marking, found, placed};
     for (size_t i = 0; i < submission->count; i++)
         placed[i] = place_input(&self, &submission->files[i]);
-    for (size_t test = 0; test < exam->count; test++)
+    for (size_t test = 0; test < exam->count; test++) {
         marking->outcomes[test].kind = PZ_VERDICT_MISSING;
+        found[test].is_sample = exam->tests[test].is_sample;
+    }
     for (size_t i = 0; i < submission->count; i++)
         if (!placed[i])
             PZ_TRY(place_output(&self, i, error));
-    const bool passes = passes_secret_tests(exam, marking);
+    const bool passes = passes_secret_tests(found, marking);
     const pz_expected *missing = NULL;
     for (size_t test = 0; test < exam->count; test++) {
         settle_test(&found[test], &exam->tests[test], passes, &marking->outcomes[test]);

@@ -268,6 +268,22 @@ class Layouts(Grading):
         self.assertEqual(self.summary("class/all", "--layout", "kattis"), [("class/all", 0)])
         self.assertIn("give --handout", self.reviews["class/all"])
 
+    def test_the_sample_that_a_package_made_of_a_test_is_marked_as_one(self):
+        self.load({"a.in": "5\n", "b.in": "4\n", "c.in": "6\n"})
+        for student in "all", "half", "lazy":
+            self.pz("export", "judge", f"class/{student}", "--package")
+            for answer in list(self.dir.glob(f"class/{student}/data/secret/*.ans")):
+                answer.unlink()
+        self.put("class/all", {"01.out": QUEENS[5], "03.out": QUEENS[6]})
+        self.put("class/half", {"01.out": QUEENS[5], "02.out": QUEENS[4]})
+        self.pz("export", "judge", "class/handout", "--layout", "kattis", "--handout")
+        self.assertEqual(list(self.dir.glob("class/handout/**/*.ans")), [])
+        self.put("class/handout", {"data/secret/02.ans": QUEENS[4]})
+        self.assertEqual(self.summary("--class", "class", "--layout", "kattis", "--handout"),
+                         [("all", 3), ("half", 2), ("handout", 1), ("lazy", 0)])
+        self.assertEqual(list(self.reviews), ["lazy"])
+        self.assertRegex(self.reviews["lazy"], "sample/02.ans .* the jury's answer$")
+
     def test_names_that_match_the_wrong_tests_point_to_it_too(self):
         self.load({"0.in": "4\n", "1.in": "5\n", "2.in": "6\n"})
         self.put("ann", {"1.out": QUEENS[4], "2.out": QUEENS[5]})
