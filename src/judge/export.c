@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 
 #include "answer/answer.h"
 #include "answer/dataset.h"
@@ -14,7 +15,8 @@
 #include "base/quantity.h"
 #include "io/outfile.h"
 #include "judge/file_set.h"
-#include "package/paths.h"
+#include "judge/matching.h"
+#include "package/package.h"
 #include "store/tables/chunks.h"
 
 /* More than an answer takes for one case, apart from its list of boards. */
@@ -87,16 +89,31 @@ static pz_status name_tests(exporter *self, pz_error *error) {
             return PZ_FAIL(error, PZ_BAD_INPUT,
                            "%s is a sweep; give a --layout, which makes a test of each case",
                            test->input->name);
-        else if (is_in_destination(self, test->answer_name))
-            return PZ_FAIL(error, PZ_BAD_INPUT,
-                           "%s holds %s, an answer that a handout must not give away; choose "
-                           "another destination",
-                           self->options.destination, test->answer_name);
     }
     const pz_status status = pz_file_set_check_names(&self->file_set, error);
     if (status != PZ_OK && !has_layout(self))
         pz_error_set(error, "%s; --layout renumbers the tests", error->message);
     return status;
+}
+
+/* An earlier export may have had any layout, so every file that is named like an answer counts. */
+static pz_status check_no_secrets(const exporter *self, pz_error *error) {
+    const char *destination = self->options.destination;
+    struct stat info;
+    if (!self->options.handout || stat(destination, &info) != 0 || !S_ISDIR(info.st_mode))
+        return PZ_OK;
+    PZ_CLEANUP(pz_package_close) pz_package folder = {.keep_all = true};
+    PZ_TRY(pz_package_open(&folder, destination, error));
+    for (size_t i = 0; i < folder.count; i++) {
+        const pz_member *member = &folder.members[i];
+        if (member->is_file && pz_kind_of_name(member->name) == PZ_NAMED_OUTPUT &&
+            !pz_file_set_has(&self->file_set, member->name))
+            return PZ_FAIL(error, PZ_BAD_INPUT,
+                           "%s holds %s, which may be an answer that a handout must not give away; "
+                           "choose another destination",
+                           destination, member->name);
+    }
+    return PZ_OK;
 }
 
 /* The names from an archive often start with a folder. Given that same folder, the export would
@@ -344,6 +361,7 @@ pz_status pz_export(pz_store *store, const pz_export_options *options, pz_export
     PZ_TRY_OUT(check_depth(&self, error));
     if (!is_package(&self)) /* a package's names depend on what its tests hold */
         PZ_TRY_OUT(name_tests(&self, error));
+    PZ_TRY_OUT(check_no_secrets(&self, error));
     PZ_TRY_OUT(check_answers(&self, error));
     if (is_package(&self))
         PZ_TRY_OUT(make_problem(&self, &summary->revision, error));

@@ -20,6 +20,9 @@ struct pz_file_set {
 void pz_file_set_add(pz_file_set *set, char *name, size_t *counter);
 void pz_file_set_free(pz_file_set *set);
 
+/* Whether this is the name of a file to write. */
+bool pz_file_set_has(const pz_file_set *set, const char *name);
+
 /* Whether a destination is a zip, by its name. */
 bool pz_is_zip_name(const char *destination);
 

@@ -21,6 +21,13 @@ void pz_file_set_free(pz_file_set *set) {
     free(set->names);
 }
 
+bool pz_file_set_has(const pz_file_set *set, const char *name) {
+    for (size_t i = 0; i < set->count; i++)
+        if (strcmp(set->names[i], name) == 0)
+            return true;
+    return false;
+}
+
 /* Why the name is invalid, or NULL. A zip may be unpacked on Windows, so its paths count too. */
 static const char *find_fault(const char *name) {
     if (isalpha((unsigned char)name[0]) && name[1] == ':')

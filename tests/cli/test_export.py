@@ -144,6 +144,19 @@ class Handout(Exporting):
         self.pz("sweep", "queens n=4,5")
         self.assert_refused("sweeps", "new", "--handout", saying="give a --layout")
 
+    def test_nor_among_the_answers_of_another_layout(self):
+        self.load({"input/input1.txt": "5\n", "sample.in": "4\n"})
+        layouts = [[]] + [["--layout", name] for name in ("kattis", "infoarena", "polygon")]
+        for i, earlier in enumerate(layouts):
+            self.pz("export", "judge", f"jury{i}", *earlier)
+            for layout in layouts:
+                self.assert_refused("judge", f"jury{i}", "--handout", "--force", *layout,
+                                    saying="must not give away")
+            self.write(f"handout{i}/instructions.pdf", "")
+            self.pz("export", "judge", f"handout{i}", "--handout", *earlier)
+            self.assertIn("up to date",
+                          self.pz("export", "judge", f"handout{i}", "--handout", *earlier).err)
+
 
 class Warnings(Exporting):
     def warnings(self, dataset, layout):
