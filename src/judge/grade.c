@@ -1,5 +1,5 @@
 /* A submission is marked under the chosen layout. If it loses marks, it is also marked under those
- * that number the tests differently, only to tell the teacher when one of them fits better. */
+ * that number the tests differently, and as counts, only to tell the teacher what fits better. */
 #include "judge/grade.h"
 
 #include <stdlib.h>
@@ -16,6 +16,7 @@ struct pz_grader {
     pz_inputs inputs;
     pz_records *truths;    /* for each input */
     pz_expected *expected; /* for each test */
+    pz_expected *counts;   /* the same as --counts has them */
 
     /* By layout. PZ_LAYOUT_OWN is there only if it was chosen. */
     pz_tests tests[PZ_LAYOUT_OWN + 1];
@@ -84,6 +85,11 @@ pz_status pz_grader_load(pz_store *store, const pz_grade_options *options, pz_gr
             const pz_fit fit = pz_matcher_find(&chosen->matcher, name, false);
             self->renumbers[layout] = fit.count != 1 || fit.tests->test != i;
         }
+    self->counts = pz_xcalloc(chosen->count, sizeof *self->counts);
+    for (size_t i = 0; i < chosen->count; i++) {
+        self->counts[i] = self->expected[i];
+        self->counts[i].is_counts = true;
+    }
     if (chosen->count == 0)
         return PZ_FAIL(error, PZ_BAD_INPUT,
                        "the dataset '%s' holds only sweeps; give the --layout that its tests were "
@@ -103,6 +109,7 @@ void pz_grader_free(pz_grader *grader) {
         pz_records_free(&grader->truths[i]);
     free(grader->truths);
     free(grader->expected);
+    free(grader->counts);
     pz_inputs_free(&grader->inputs);
     free(grader);
 }
@@ -112,20 +119,33 @@ static void add_reason(pz_buffer *review, const char *reason) {
         pz_buffer_printf(review, "%s%s", review->size > 0 ? "; " : "", reason);
 }
 
-/* Names the layouts under which more outputs would be accepted. */
-static pz_status suggest_layout(const pz_grader *grader, const pz_submission *submission,
-                                size_t accepted, pz_buffer *review, pz_error *error) {
-    size_t better = 0;
+/* Names an option if more outputs would be accepted with it. */
+static pz_status try_option(const pz_exam *exam, const char *option,
+                            const pz_submission *submission, size_t accepted, pz_buffer *better,
+                            pz_error *error) {
+    PZ_AUTO(pz_marking) other = {0};
+    PZ_TRY(pz_mark_submission(exam, submission, &other, error));
+    if (other.accepted > accepted)
+        pz_buffer_printf(better, "%s %s",
+                         better->size > 0 ? " or" : "the outputs fit the tests better with",
+                         option);
+    return PZ_OK;
+}
+
+static pz_status suggest_options(const pz_grader *grader, const pz_submission *submission,
+                                 size_t accepted, pz_buffer *review, pz_error *error) {
+    PZ_AUTO(pz_buffer) better = {0};
     for (pz_layout layout = 0; layout < PZ_LAYOUT_OWN; layout++) {
-        PZ_AUTO(pz_marking) other = {0};
+        PZ_AUTO_FREE char *option = pz_xasprintf("--layout %s", pz_layout_names[layout]);
         if (grader->renumbers[layout])
-            PZ_TRY(pz_mark_submission(&grader->exams[layout], submission, &other, error));
-        if (other.accepted > accepted && better++ == 0)
-            add_reason(review, "the outputs fit the tests better with");
-        if (other.accepted > accepted)
-            pz_buffer_printf(review, "%s --layout %s", better > 1 ? " or" : "",
-                             pz_layout_names[layout]);
+            PZ_TRY(
+                try_option(&grader->exams[layout], option, submission, accepted, &better, error));
     }
+    pz_exam counted = grader->exams[grader->options.layout];
+    counted.expected = grader->counts;
+    if (!grader->options.counts)
+        PZ_TRY(try_option(&counted, "--counts", submission, accepted, &better, error));
+    add_reason(review, pz_buffer_text(&better));
     return PZ_OK;
 }
 
@@ -170,7 +190,7 @@ pz_status pz_grade(const pz_grader *grader, const pz_submission *submission, con
         pz_buffer_printf(&review, " (and %s)", pz_format_amount(doubtful - 1, "more test").text);
     add_reason(&review, marking.doubt.message);
     if (marking.accepted < exam->count)
-        PZ_TRY(suggest_layout(grader, submission, marking.accepted, &review, error));
+        PZ_TRY(suggest_options(grader, submission, marking.accepted, &review, error));
     if (review.size == 0 && submission->count > 0 && !marking.last_output)
         pz_buffer_printf(&review, "no output among %s, such as %s",
                          pz_format_amount(submission->count, "file").text,

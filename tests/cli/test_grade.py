@@ -210,6 +210,14 @@ class Grade(Grading):
                          ["accepted"] * 3 + ["malformed", "wrong", "malformed"])
         self.assertEqual(self.graded[4]["reason"], "bob/2.out:1: the count is 92, not 91")
 
+    def test_counts_that_are_graded_as_answers_point_to_the_option(self):
+        self.load({"1.in": SAMPLE, "2.in": "8\n", "3.in": "3 3 2\n"})
+        self.pz("export", "judge", "ann", "--format", "count")
+        self.put("bob", {"2.out": "91\n"})
+        self.assertEqual(self.summary("ann", "bob"), [("ann", 0), ("bob", 0)])
+        self.assertEqual(self.reviews, {"ann": "the outputs fit the tests better with --counts"})
+        self.assertEqual(self.summary("ann", "--counts", status=0), [("ann", 3)])
+
     def test_the_answer_file_or_the_option_sets_the_style(self):
         usaco = "2 4 1 3\n3 1 4 2\n2\n"
         self.load({"1.in": "4\n", "1.ans": usaco, "2.in": "4\n", "2.ans": QUEENS[4], "3.in": "4\n"})
