@@ -289,6 +289,8 @@ static pz_status check_stray(marker *self, const pz_student_file *file, const pz
     const pz_fit fit = pz_matcher_find(&self->exam->matcher, stem, false);
     const pz_name_kind kind = pz_kind_of_name(base);
     PZ_AUTO_FREE char *key = pz_name_key(base);
+    if (fit.count == 0 && strcmp(key, "example") == 0)
+        return PZ_OK; /* the sample that a package adds, which is none of the dataset's tests */
     const bool is_zero = !strcmp(key, "0") || pz_name_ends_with(key, "-0");
     const bool is_number = is_zero || (*key && !key[strspn(key, "0123456789")]);
     const bool is_output = kind == PZ_NAMED_OUTPUT || (kind == PZ_NAMED_TEXT && is_number);

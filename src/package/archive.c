@@ -38,8 +38,7 @@ typedef struct {
     size_t count, capacity;
     size_t needed; /* the entries that are still to be unpacked */
 
-    /* The archive's bytes come from one of these. A compressed tar is not copied, but read twice.
-     */
+    /* The archive's bytes come from one of these. A compressed tar is read twice, not copied. */
     FILE *file;
     pz_stream *stream;
     pz_status read_status;

@@ -292,6 +292,13 @@ class Layouts(Grading):
         self.assertEqual(list(self.reviews), ["lazy"])
         self.assertRegex(self.reviews["lazy"], "sample/02.ans .* the jury's answer$")
 
+    def test_the_example_that_a_package_added_needs_no_review(self):
+        self.load({"a.in": "5\n"})
+        self.pz("export", "judge", "ann", "--package")
+        self.put("ann", {"example.out": QUEENS[4]})
+        self.assertEqual(self.summary("ann", "--layout", "kattis", "--handout", status=0),
+                         [("ann", 1)])
+
     def test_names_that_match_the_wrong_tests_point_to_it_too(self):
         self.load({"0.in": "4\n", "1.in": "5\n", "2.in": "6\n"})
         self.put("ann", {"1.out": QUEENS[4], "2.out": QUEENS[5]})
@@ -415,8 +422,9 @@ class WholeClass(Grading):
         self.assertIn("to --class", self.pz("grade", "judge", "moodle", "--quiet", status=1).err)
 
     def test_a_class_of_loose_files_is_never_marked_in_silence(self):
-        for i, names in enumerate([("ann_1.out", "ann_2.out", "bob_1.out"), ("ann_1.out", "bob_2.out"),
-                                   ("hw3_s1_1.out", "hw3_s2_2.out"), ("7-1.txt", "8-2.txt")]):
+        classes = [("ann_1.out", "ann_2.out", "bob_1.out"), ("ann_1.out", "bob_2.out"),
+                   ("hw3_s1_1.out", "hw3_s2_2.out"), ("7-1.txt", "8-2.txt")]
+        for i, names in enumerate(classes):
             self.put(f"c{i}", {name: QUEENS[3 + int(name[-5])] for name in names})
             self.assertEqual(self.summary(f"c{i}", "--quiet", status=0), [(f"c{i}", 2)])
             self.assertRegex(self.said, "graded as one student; .* needs a folder, .* for each")
