@@ -6,14 +6,15 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "sqlext/as_select.h"
 #include "sqlext/rewrite.h"
 #include "sqlext/sqlext.h"
 #include "sqlext/token.h"
 
 static const char ADVICE[] =
     "this query would be wrong, since SQLite takes the result of max(), decimal_sum() and the like "
-    "for plain text; where it is compared or sorted, write CAST(... AS TEXT) COLLATE decimal "
-    "around it, or run the query with 'puzzledb sql'";
+    "for plain text; where a count is compared or sorted, write CAST(... AS TEXT) COLLATE decimal "
+    "around each side, and put long numbers in quotes; or run the query with 'puzzledb sql'";
 
 /* One for each connection. The views of one statement all call, and so do those of its copies. */
 typedef struct {
@@ -38,6 +39,8 @@ static char *find_difference(sqlite3 *db, const char *query, const char *model) 
     sqlite3_stmt *given = NULL, *right = NULL;
     char *reason = NULL;
     int code = sqlite3_prepare_v2(db, query, -1, &given, NULL);
+    if (!sqlite3_stmt_readonly(given))
+        code = SQLITE_MISUSE;
     if (code == SQLITE_OK)
         code = sqlite3_prepare_v2(db, model, -1, &right, NULL);
     while (!reason && (code == SQLITE_OK || code == SQLITE_ROW)) {
@@ -55,17 +58,28 @@ static char *find_difference(sqlite3 *db, const char *query, const char *model) 
     return reason;
 }
 
-/* The SELECT at the end of a statement that writes, such as CREATE TABLE ... AS or INSERT. NULL if
- * it has no such part, which can be run again without harm. */
-static const char *find_select(sqlite3 *db, const char *text) {
-    pz_token at = pz_token_at(text);
-    while (*at.start && !pz_token_is_one_of(at, (const char *const[]){"SELECT", "WITH", NULL}))
-        at = pz_token_at(at.end);
-    sqlite3_stmt *statement = NULL;
-    sqlite3_prepare_v2(db, at.start, -1, &statement, NULL);
-    const bool only_reads = statement && sqlite3_stmt_readonly(statement);
-    sqlite3_finalize(statement);
-    return only_reads ? at.start : NULL;
+/* A temporary view of the user's own is part of the query, so it is put before it with WITH. Our
+ * own views are those that call this check. */
+static void write_whole_query(sqlite3 *db, const char *statement, pz_buffer *out) {
+    sqlite3_stmt *views = NULL;
+    sqlite3_prepare_v2(db,
+                       "SELECT sql FROM temp.sqlite_master "
+                       "WHERE type = 'view' AND NOT instr(sql, 'puzzledb_check_query')",
+                       -1, &views, NULL);
+    size_t count = 0;
+    for (const char *view; sqlite3_step(views) == SQLITE_ROW &&
+                           (view = (const char *)sqlite3_column_text(views, 0));) {
+        const char *name = pz_token_at(pz_token_at(view).end).end; /* past CREATE VIEW */
+        pz_token as = pz_token_at(name);
+        while (*as.start && !pz_token_is(as, "AS"))
+            as = pz_token_at(as.end);
+        pz_buffer_printf(out, "%s%.*s (%s\n)", count++ > 0 ? "," : "WITH", (int)(as.end - name),
+                         name, as.end);
+    }
+    sqlite3_finalize(views);
+    pz_buffer_puts(out, count > 0 ? " SELECT * FROM (" : "");
+    pz_sql_as_select(statement, out);
+    pz_buffer_puts(out, count > 0 ? ")" : "");
 }
 
 /* A query that uses random() differs even from itself, and cannot be judged. */
@@ -110,9 +124,11 @@ static void check_query(sqlite3_context *context, int count, sqlite3_value **val
     if (!caller || caller == self->passed)
         return;
     char *text = sqlite3_expanded_sql(caller);
-    const char *query = !text || sqlite3_stmt_readonly(caller) ? text : find_select(db, text);
+    PZ_AUTO(pz_buffer) query = {0};
+    if (text)
+        write_whole_query(db, text, &query);
     self->is_checking = true;
-    char *reason = query ? find_fault(db, query) : NULL;
+    char *reason = text ? find_fault(db, pz_buffer_text(&query)) : NULL;
     self->is_checking = false;
     if (reason)
         sqlite3_result_error(context, reason, -1);

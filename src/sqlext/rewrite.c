@@ -4,339 +4,417 @@
  *
  *     (CAST(max(solutions_exact) AS TEXT) COLLATE decimal)
  *
- * An operand is exact if it is
- *   - a name that ends in _exact, or that an exact column gets from AS or from WITH,
- *   - a call of a decimal function that gives text, or
- *   - a function, a CASE, a subquery or parentheses that pass an exact operand on unchanged.
- *
- * SQLite has accepted the query already, which also limits how deep it nests. */
+ * This file finds the operands, and exactness.c and columns.c have the rules. Expressions are
+ * parsed by precedence climbing. Of the rest of SQL it is enough to know which words an expression
+ * follows. SQLite has accepted the query already, which also limits how deep it nests. */
 #include "sqlext/rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
-#include "sqlext/sqlext.h"
-#include "sqlext/token.h"
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#include "sqlext/columns.h"
 
 typedef struct {
     pz_token before, next;
-    pz_buffer *out; /* has the text up to the start of `next` */
-    const char *const *views;
-    pz_token *aliases; /* of exact operands, anywhere in the query */
-    size_t alias_count, alias_capacity;
-    const char *column_names; /* the (a, b) of WITH t(a, b) AS, until its SELECT is copied */
-    bool changed;
+    pz_edits edits;
+    pz_aliases aliases;
+    bool sorts;               /* anywhere in the query */
+    const char *column_names; /* the (a, b) of WITH t(a, b) AS, until its SELECT is read */
+    pz_operands row;          /* the values of the operand that was read last, if it was a row */
+    pz_token row_text;
 } rewriter;
 
-/* What stands between a pair of parentheses, or between CASE and END. */
+typedef enum { IN_VALUES, IN_TABLES, IN_CONDITIONS } clause;
+
+/* The whole query, or what stands between a pair of parentheses. */
 typedef struct {
-    pz_token function, first; /* the tokens before and after the opening */
-    bool has_select, in_columns, in_from;
-    size_t commas;          /* in a subquery, only those between its columns */
-    bool has_exact_value;   /* an argument, or a result of the CASE, is exact */
-    uint64_t exact_columns; /* of a subquery, as bits */
+    clause clause;
+    pz_results list; /* of a SELECT; or else its values are arguments, or those of a row */
+    size_t column;
 } group;
 
-static group copy_group(rewriter *self, const char *closing, bool holds_tables);
+/* How tightly an operator binds. */
+enum { NO_OPERATOR, OR, AND, EQUALITY, ORDER, BITS, SUM, PRODUCT, JOINING, COLLATION, PREFIX };
 
-static void skip_token(rewriter *self) {
+static pz_operand read_expression(rewriter *self, int32_t weakest);
+static void read_contents(rewriter *self, group *within);
+
+static void group_free(group *within) {
+    free(within->list.values.items);
+}
+
+static void advance(rewriter *self) {
     self->before = self->next;
     self->next = pz_token_at(self->before.end);
-    pz_buffer_append(self->out, self->before.end, (size_t)(self->next.start - self->before.end));
 }
 
-static void copy_token(rewriter *self) {
-    pz_buffer_append(self->out, self->next.start, pz_token_length(self->next));
-    skip_token(self);
+static bool accept(rewriter *self, const char *word) {
+    const bool is_next = pz_token_is(self->next, word);
+    if (is_next)
+        advance(self);
+    return is_next;
 }
 
-/* Encloses what was written from `start` on. */
-static void enclose(rewriter *self, size_t start, const char *opening, const char *closing) {
-    const size_t length = strlen(opening);
-    pz_buffer *out = self->out;
-    pz_buffer_reserve(out, length);
-    memmove(out->data + start + length, out->data + start, out->size - start);
-    memcpy(out->data + start, opening, length); /* NOLINT(bugprone-not-null-terminated-result) */
-    out->size += length;
-    self->changed = true;
-    pz_buffer_printf(out, "\n%s", closing); /* the text may end in a comment */
+static pz_token second_token(const rewriter *self) {
+    return pz_token_at(self->next.end);
 }
 
-static bool make_exact_if(bool exact, rewriter *self, size_t start) {
-    if (exact)
-        enclose(self, start, "(CAST(", "AS TEXT) COLLATE decimal)");
-    return exact;
+static group read_parentheses(rewriter *self, clause first_clause) {
+    const char *opening = self->next.start, *names = self->column_names;
+    self->column_names = NULL;
+    group inside = {.clause = first_clause};
+    advance(self);
+    read_contents(self, &inside);
+    advance(self);
+    if (inside.list.parts > 0)
+        pz_settle_columns(&self->edits, &self->aliases, &inside.list, names, true);
+    if (pz_token_is(self->next, "AS") &&
+        pz_token_is_one_of(second_token(self), PZ_WORDS("(", "NOT", "MATERIALIZED")))
+        self->column_names = opening;
+    return inside;
 }
 
-static bool is_exact_name(const rewriter *self, pz_token name) {
-    static const char suffix[] = "_exact";
-    const size_t length = pz_token_length(name);
-    for (size_t i = 0; i < self->alias_count; i++)
-        if (pz_token_length(self->aliases[i]) == length &&
-            strncasecmp(self->aliases[i].start, name.start, length) == 0)
-            return true;
-    return length > strlen(suffix) &&
-           pz_token_is((pz_token){name.end - strlen(suffix), name.end}, suffix);
+static void skip_parentheses(rewriter *self) {
+    group inside = read_parentheses(self, IN_TABLES);
+    group_free(&inside);
 }
 
-static void add_alias(rewriter *self, pz_token name) {
-    if (pz_token_length(name) == 0 || is_exact_name(self, name))
+/* Adds the operand that was read last to those of a comparison. A row adds each of its values. */
+static void add_compared(const rewriter *self, pz_operands *compared, pz_operand operand) {
+    if (operand.text.start != self->row_text.start || operand.text.end != self->row_text.end) {
+        *PZ_APPEND(compared) = operand;
         return;
-    self->aliases = pz_grow(self->aliases, self->alias_count, &self->alias_capacity, sizeof name);
-    self->aliases[self->alias_count++] = name;
+    }
+    for (size_t i = 0; i < self->row.count; i++)
+        *PZ_APPEND(compared) = self->row.items[i];
 }
 
-/* After an exact operand that starts a column of a SELECT. Returns whether it is all of it. */
-static bool note_alias(rewriter *self) {
-    const bool has_as = pz_token_is(self->next, "AS");
-    const pz_token name = pz_token_name(has_as ? pz_token_at(self->next.end) : self->next);
-    const size_t length = pz_token_length(name);
-    const bool may_be_operator = /* many keywords, such as `last`, also serve as names */
-        sqlite3_keyword_check(name.start, (int)length) &&
-        (pz_token_is_one_of(name, WORDS("ISNULL", "NOTNULL")) ||
-         !pz_token_is_one_of(pz_token_at(name.end), WORDS(",", "FROM")));
-    if (has_as || (length > 0 && !may_be_operator)) {
-        add_alias(self, name);
+/* A calculation, a row or a subquery. */
+static void read_enclosed(rewriter *self, pz_operand *operand) {
+    PZ_AUTO(group) inside = read_parentheses(self, IN_VALUES);
+    operand->text.end = self->before.end;
+    const bool encloses_row = inside.list.values.count == 1 && inside.list.parts == 0 &&
+                              inside.list.values.items[0].text.start == self->row_text.start &&
+                              inside.list.values.items[0].text.end == self->row_text.end;
+    if (encloses_row) {
+        self->row_text = operand->text;
+    } else if (inside.column > 0 || inside.list.has_star) {
+        free(self->row.items);
+        self->row = inside.list.values;
+        self->row.count = inside.list.has_star ? 0 : inside.list.values.count;
+        self->row_text = operand->text;
+        inside.list.values.items = NULL;
+    } else if (inside.list.parts > 0) {
+        pz_pass_on(&self->edits, operand, pz_greatest_kind(&inside.list.values, 0));
+    } else {
+        operand->kind = pz_greatest_kind(&inside.list.values, 0);
+    }
+}
+
+static void read_case(rewriter *self, pz_operand *operand) {
+    pz_operands compared = {0};
+    pz_sql_kind greatest = PZ_SQL_PLAIN;
+    advance(self);
+    const bool has_base = !pz_token_is(self->next, "WHEN");
+    if (has_base)
+        add_compared(self, &compared, read_expression(self, OR));
+    while (pz_token_is_one_of(self->next, PZ_WORDS("WHEN", "THEN", "ELSE"))) {
+        const bool is_result = !pz_token_is(self->next, "WHEN");
+        advance(self);
+        const pz_operand value = read_expression(self, OR);
+        if (is_result)
+            greatest = MAX(greatest, value.kind);
+        else if (has_base)
+            add_compared(self, &compared, value);
+    }
+    accept(self, "END");
+    operand->text.end = self->before.end;
+    pz_make_comparable(&self->edits, &compared, true);
+    pz_pass_on(&self->edits, operand, greatest);
+    free(compared.items);
+}
+
+/* FILTER and OVER may also be the alias of the call. */
+static void read_call(rewriter *self, pz_operand *call) {
+    const pz_token function = pz_token_name(self->next);
+    advance(self);
+    PZ_AUTO(group) arguments = read_parentheses(self, IN_VALUES);
+    while (pz_token_is_one_of(self->next, PZ_WORDS("FILTER", "OVER")) &&
+           pz_token_is(second_token(self), "(")) {
+        advance(self);
+        skip_parentheses(self);
+    }
+    if (pz_token_length(pz_token_name(second_token(self))) > 0 &&
+        !pz_token_ends_column(second_token(self)) && accept(self, "OVER"))
+        advance(self);
+    call->text.end = self->before.end;
+    if (self->sorts && pz_is_quotient(function, &arguments.list.values))
+        pz_guard(&self->edits, call, "order");
+    pz_treat_call(&self->edits, function, &arguments.list.values, call);
+}
+
+static void read_prefixed(rewriter *self, pz_operand *result) {
+    const pz_token sign = self->next;
+    advance(self);
+    const pz_operand value = read_expression(self, pz_token_is(sign, "NOT") ? EQUALITY : PREFIX);
+    result->text.end = value.text.end;
+    if (pz_token_is(sign, "+"))
+        result->kind = MIN(value.kind, PZ_SQL_EXACT);
+    else if (pz_token_is(sign, "-"))
+        result->kind = MIN(value.kind, PZ_SQL_CALCULATED);
+    else if (pz_token_is(sign, "~"))
+        pz_guard(&self->edits, &value, "bits");
+}
+
+/* A literal, or a name with any qualifiers. */
+static void read_word(rewriter *self, pz_operand *operand) {
+    do
+        advance(self);
+    while (accept(self, "."));
+    operand->text.end = self->before.end;
+    const pz_token name = pz_token_name(self->before);
+    if (pz_token_length(name) == 0 ||
+        pz_token_is_one_of(operand->text, PZ_WORDS("NULL", "TRUE", "FALSE"))) {
+        pz_treat_literal(&self->edits, operand);
+    } else {
+        operand->kind = pz_kind_of_column(&self->aliases, name);
+        operand->name = self->before;
+    }
+}
+
+static pz_operand read_operand(rewriter *self) {
+    pz_operand operand = {.text = self->next, .kind = PZ_SQL_PLAIN};
+    if (pz_token_is_one_of(self->next, PZ_WORDS("NOT", "+", "-", "~")))
+        read_prefixed(self, &operand);
+    else if (pz_token_is(self->next, "("))
+        read_enclosed(self, &operand);
+    else if (pz_token_is(self->next, "CASE"))
+        read_case(self, &operand);
+    else if (pz_token_is(second_token(self), "("))
+        read_call(self, &operand);
+    else
+        read_word(self, &operand);
+    return operand;
+}
+
+static int32_t binding_of(pz_token sign) {
+    const char *const *const operators[] = {
+        [OR] = PZ_WORDS("OR"),
+        [AND] = PZ_WORDS("AND"),
+        [EQUALITY] = PZ_WORDS("=", "==", "<>", "!=", "IS", "IN", "BETWEEN", "NOT", "ISNULL",
+                              "NOTNULL", "LIKE", "GLOB", "REGEXP", "MATCH", "ESCAPE"),
+        [ORDER] = PZ_WORDS("<", "<=", ">", ">="),
+        [BITS] = PZ_WORDS("&", "|", "<<", ">>"),
+        [SUM] = PZ_WORDS("+", "-"),
+        [PRODUCT] = PZ_WORDS("*", "/", "%"),
+        [JOINING] = PZ_WORDS("||", "->", "->>"),
+        [COLLATION] = PZ_WORDS("COLLATE")};
+    int32_t binding = COLLATION;
+    while (binding > NO_OPERATOR && !pz_token_is_one_of(sign, operators[binding]))
+        binding--;
+    return binding;
+}
+
+/* The items of a list have no affinity, so even a literal on the left must be declared. */
+static void read_list(rewriter *self, pz_operands *compared) {
+    for (size_t i = 0; i < compared->count; i++)
+        compared->items[i].kind = MAX(compared->items[i].kind, PZ_SQL_PLAIN);
+    if (!pz_token_is(self->next, "(")) { /* a table */
+        read_word(self, &(pz_operand){.text = self->next});
+        if (pz_token_is(self->next, "("))
+            skip_parentheses(self);
+    } else if (pz_token_is_one_of(second_token(self), PZ_WORDS("SELECT", "WITH", "VALUES"))) {
+        PZ_AUTO(group) select = read_parentheses(self, IN_VALUES);
+        for (size_t i = 0;
+             i < select.list.values.count && !select.list.has_star && select.list.parts == 1; i++)
+            *PZ_APPEND(compared) = select.list.values.items[i];
+    } else {
+        for (advance(self); *self->next.start && !accept(self, ")"); accept(self, ","))
+            add_compared(self, compared, read_expression(self, OR));
+    }
+}
+
+static void read_comparison(rewriter *self, pz_operand left, int32_t binding) {
+    accept(self, "NOT");
+    const pz_token sign = self->next;
+    advance(self);
+    if (pz_token_is_one_of(sign, PZ_WORDS("NULL", "ISNULL", "NOTNULL")))
+        return;
+    if (pz_token_is_one_of(sign, PZ_WORDS("LIKE", "GLOB", "REGEXP", "MATCH", "ESCAPE"))) {
+        read_expression(self, binding + 1);
+        return;
+    }
+    if (pz_token_is(sign, "IS")) {
+        accept(self, "NOT");
+        accept(self, "DISTINCT");
+        accept(self, "FROM");
+    }
+    pz_operands compared = {0};
+    add_compared(self, &compared, left);
+    const bool is_range = pz_token_is(sign, "BETWEEN");
+    if (is_range) {
+        add_compared(self, &compared, read_expression(self, binding));
+        accept(self, "AND");
+    }
+    if (pz_token_is(sign, "IN"))
+        read_list(self, &compared);
+    else
+        add_compared(self, &compared, read_expression(self, binding + 1));
+    pz_make_comparable(&self->edits, &compared, binding == EQUALITY && !is_range);
+    free(compared.items);
+}
+
+static pz_operand read_expression(rewriter *self, int32_t weakest) {
+    pz_operand left = read_operand(self);
+    for (int32_t binding; (binding = binding_of(self->next)) >= weakest;) {
+        const pz_token sign = self->next;
+        pz_sql_kind kind = PZ_SQL_PLAIN;
+        if (binding == EQUALITY || binding == ORDER) {
+            read_comparison(self, left, binding);
+        } else if (accept(self, "COLLATE")) {
+            kind = pz_token_is(pz_token_name(self->next), "decimal") ? PZ_SQL_EXACT : PZ_SQL_FIXED;
+            advance(self);
+        } else {
+            advance(self);
+            const pz_operand right = read_expression(self, binding + 1);
+            kind = pz_guard_operator(&self->edits, sign, &left, &right);
+        }
+        left = (pz_operand){.text = {left.text.start, self->before.end}, .kind = kind};
+    }
+    return left;
+}
+
+static void read_value(rewriter *self, group *within) {
+    pz_operand value = read_expression(self, OR);
+    if (within->clause != IN_VALUES)
+        return;
+    if (pz_token_is(self->before, "*")) {
+        within->list.has_star = true;
+        return;
+    }
+    value.column = within->column;
+    value.has_alias = within->list.parts > 0 && !pz_token_ends_column(self->next);
+    if (value.has_alias) {
+        accept(self, "AS");
+        value.name = self->next;
+        advance(self);
+    }
+    *PZ_APPEND(&within->list.values) = value;
+}
+
+static void read_rows(rewriter *self, group *within) {
+    do {
+        within->column = 0;
+        within->list.parts++;
+        accept(self, "(");
+        for (bool more = true; more; within->column += more) {
+            pz_operand value = read_expression(self, OR);
+            value.column = within->column;
+            value.name = (pz_token){0};
+            *PZ_APPEND(&within->list.values) = value;
+            more = accept(self, ",");
+        }
+        accept(self, ")");
+    } while (accept(self, ","));
+}
+
+/* Reads a token that is no part of an expression. Returns whether an expression follows it. */
+static bool read_structure(rewriter *self, group *within) {
+    const bool follows_clause =
+        pz_token_is_one_of(self->before, PZ_WORDS("GROUP", "ORDER", "PARTITION"));
+    advance(self);
+    const pz_token word = self->before;
+    within->list.matches_rows |= pz_token_is_one_of(word, PZ_WORDS("EXCEPT", "INTERSECT"));
+    within->list.compares_rows |= within->list.matches_rows || pz_token_is(word, "ORDER") ||
+                                  (pz_token_is(word, "UNION") && !accept(self, "ALL"));
+    if (pz_token_is(word, "VALUES"))
+        read_rows(self, within);
+    if (pz_token_is_one_of(word, PZ_WORDS("WITH", "FROM", "WINDOW")))
+        within->clause = IN_TABLES;
+    if (pz_token_is(word, "SELECT")) {
+        within->clause = IN_VALUES;
+        within->column = 0;
+        within->list.parts++;
         return true;
     }
-    return pz_token_is_one_of(self->next, WORDS(",", ")", "FROM", "UNION"));
+    if (pz_token_is_one_of(word, PZ_WORDS("WHERE", "HAVING", "LIMIT")) ||
+        (follows_clause && pz_token_is(word, "BY"))) {
+        within->clause = IN_CONDITIONS;
+        return true;
+    }
+    within->column += pz_token_is(word, ",") && within->clause == IN_VALUES;
+    return pz_token_is_one_of(word, PZ_WORDS("ON", "DISTINCT", "ALL")) ||
+           (pz_token_is(word, ",") && within->clause != IN_TABLES);
 }
 
-static void note_column_names(rewriter *self, const char *list, uint64_t exact_columns) {
-    for (pz_token at = pz_token_at(list); pz_token_is_one_of(at, WORDS("(", ","));
-         exact_columns >>= 1) {
-        const pz_token name = pz_token_at(at.end);
-        if (exact_columns & 1)
-            add_alias(self, pz_token_name(name));
-        at = pz_token_at(name.end);
+/* Reads up to the closing parenthesis, or to the end of the query. */
+static void read_contents(rewriter *self, group *within) {
+    bool expects_value = within->clause == IN_VALUES && !pz_token_is(self->next, "WITH");
+    while (*self->next.start && !pz_token_is(self->next, ")")) {
+        const bool is_value =
+            expects_value &&
+            !pz_token_is_one_of(self->next, PZ_WORDS("SELECT", "VALUES", "DISTINCT", "ALL"));
+        expects_value = false;
+        if (is_value)
+            read_value(self, within);
+        else if (pz_token_is(self->next, "("))
+            skip_parentheses(self);
+        else
+            expects_value = read_structure(self, within);
     }
 }
 
-/* A name with any qualifiers, or any other token. */
-static bool copy_name(rewriter *self) {
-    for (pz_token dot; pz_token_is(dot = pz_token_at(self->next.end), ".") &&
-                       pz_token_length(pz_token_name(self->next)) > 0 &&
-                       pz_token_length(pz_token_name(pz_token_at(dot.end))) > 0;) {
-        if (pz_token_is(pz_token_name(self->next), "main") &&
-            pz_token_is_one_of(pz_token_name(pz_token_at(dot.end)), self->views)) {
-            pz_buffer_puts(self->out, "\"temp\"");
-            skip_token(self);
-        } else {
-            copy_token(self);
-        }
-        copy_token(self);
-    }
-    copy_token(self);
-    return is_exact_name(self, pz_token_name(self->before));
-}
-
-/* Returns the group of its arguments. FILTER and OVER may also be the alias of the call. */
-static group copy_call(rewriter *self) {
-    copy_token(self);
-    const group arguments = copy_group(self, ")", false);
-    while (pz_token_is_one_of(self->next, WORDS("FILTER", "OVER")) &&
-           pz_token_is(pz_token_at(self->next.end), "(")) {
-        copy_token(self);
-        copy_group(self, ")", false);
-    }
-    const pz_token window = pz_token_at(self->next.end);
-    if (pz_token_is(self->next, "OVER") && pz_token_length(pz_token_name(window)) > 0 &&
-        !pz_token_is(window, "FROM")) {
-        copy_token(self);
-        copy_token(self);
-    }
-    return arguments;
-}
-
-/* A function takes any text to be greater than any number. So max(solutions_exact, 9) is right only
- * if every argument of the call, which was written from `start` on, is made exact. */
-static void make_arguments_exact(rewriter *self, size_t start) {
-    char *call = pz_xasprintf("%s", pz_buffer_text(self->out) + start);
-    self->out->size = start;
-    const char *copied = call;
-    size_t depth = 0;
-    for (pz_token at = pz_token_at(call); *at.start; at = pz_token_at(at.end)) {
-        depth += pz_token_is(at, "(");
-        if (depth == 1 && pz_token_is_one_of(at, WORDS("(", ",", ")"))) {
-            const size_t argument = self->out->size;
-            pz_buffer_append(self->out, copied, (size_t)(at.start - copied));
-            make_exact_if(!pz_token_is(at, "("), self, argument);
-            pz_buffer_append(self->out, at.start, 1);
-            copied = at.end;
-        }
-        depth -= pz_token_is(at, ")");
-    }
-    free(call);
-}
-
-/* Whether parentheses after this token hold a calculation, and not arguments or a list. */
-static bool opens_calculation(pz_token before) {
-    return pz_token_length(pz_token_name(before)) == 0 ||
-           pz_token_is_one_of(before, WORDS("SELECT", "DISTINCT", "WHERE", "HAVING", "BY", "ON",
-                                            "AND", "OR", "NOT", "CASE", "WHEN", "THEN", "ELSE"));
-}
-
-/* Returns whether they are exact. In the place of a table, a subquery is no value. */
-static bool copy_parentheses(rewriter *self, bool is_table) {
-    const size_t start = self->out->size;
-    const pz_token before = self->before, opening = self->next;
-    const char *names = self->column_names;
-    self->column_names = NULL;
-    const group inside = copy_group(self, ")", is_table);
-    if (names)
-        note_column_names(self, names, inside.exact_columns);
-    if (pz_token_is(self->next, "AS") &&
-        pz_token_is_one_of(pz_token_at(self->next.end), WORDS("(", "NOT", "MATERIALIZED")))
-        self->column_names = opening.start;
-    if (is_table || inside.commas > 0)
-        return false;
-    return inside.has_select ? make_exact_if(inside.exact_columns, self, start)
-                             : inside.has_exact_value && opens_calculation(before);
-}
-
-/* Returns whether it is exact. */
-static bool copy_operand(rewriter *self, bool is_table) {
-    const size_t start = self->out->size;
-    const pz_token name = pz_token_name(self->next);
-    if (pz_token_is(self->next, "("))
-        return copy_parentheses(self, is_table);
-    if (pz_token_is(self->next, "CASE"))
-        return make_exact_if(copy_group(self, "END", false).has_exact_value, self, start);
-    if (!pz_token_is(pz_token_at(self->next.end), "("))
-        return copy_name(self);
-
-    if (pz_token_is_one_of(name, WORDS("max", "min", "coalesce", "ifnull", "nullif", "iif", "lag",
-                                       "lead", "first_value", "last_value", "nth_value"))) {
-        const group arguments = copy_call(self);
-        if (arguments.has_exact_value && arguments.commas > 0 &&
-            pz_token_is_one_of(name, WORDS("max", "min", "nullif")))
-            make_arguments_exact(self, start);
-        return make_exact_if(arguments.has_exact_value, self, start);
-    }
-    if (pz_token_is_one_of(name,
-                           WORDS("decimal_sum", "decimal_add", "decimal_sub", "decimal_mul"))) {
-        copy_call(self);
-        return make_exact_if(true, self, start);
-    }
-    if (!pz_token_is_one_of(name, WORDS("decimal_div", "decimal_mod")))
-        copy_token(self);
-    else if (copy_call(self).commas == 2) /* decimal_div(x, y, places) */
-        return make_exact_if(true, self, start);
-    else /* a number while it fits */
-        enclose(self, start, "(", "COLLATE decimal)");
-    return false;
-}
-
-/* Whether printf makes an integer of this argument, which is 1 for the first after the format. */
-static bool prints_integer(pz_token format, size_t argument) {
-    for (const char *at = format.start; at < format.end && argument > 0; at++) {
-        if (*at != '%')
-            continue;
-        at += 1 + strspn(at + 1, "-+ #,!.0123456789l");
-        if (*at != '%' && --argument == 0)
-            return *at && strchr("diuxXo", *at);
+/* Any other query is left as it is, even if its numbers are large. */
+static bool names_a_count(const char *query) {
+    static const char prefix[] = "decimal";
+    for (pz_token at = pz_token_at(query); *at.start; at = pz_token_at(at.end)) {
+        const pz_token name = pz_token_name(at);
+        if (pz_has_exact_ending(name) ||
+            pz_token_is_one_of(name, PZ_WORDS("solutions", "distinct_solutions")) ||
+            (pz_token_length(name) > 0 && strncasecmp(name.start, prefix, strlen(prefix)) == 0))
+            return true;
     }
     return false;
 }
 
-/* Some operations would give a result that looks exact, or none, for a count that is too large for
- * them. The others give a REAL, whose exponent shows that it is rounded. This returns the function
- * of operands.c for the operand that was just copied, or NULL. */
-static const char *guard_of(const rewriter *self, pz_token before, const group *within,
-                            bool is_exact) {
-    const pz_token next = self->next;
-    const bool is_argument =
-        pz_token_is_one_of(before, WORDS("(", ",")) && pz_token_is_one_of(next, WORDS(",", ")"));
-    if (pz_token_is(before, "%") || pz_token_is(next, "%"))
-        return "(puzzledb_for_remainder(";
-    if (is_exact && (pz_token_is(before, "/") || pz_token_is(next, "/")))
-        return "(puzzledb_for_quotient(";
-    if (pz_token_is(before, "&") || pz_token_is(next, "&") || strncmp(next.start, ">>", 2) == 0)
-        return "(puzzledb_for_bits(";
-    if (is_argument && pz_token_is(within->function, "mod"))
-        return "(puzzledb_for_mod(";
-    if (is_argument && pz_token_is_one_of(within->function, WORDS("printf", "format")) &&
-        prints_integer(within->first, within->commas))
-        return "(puzzledb_for_printf(";
-    if (pz_token_is(before, "(") && pz_token_is(next, "AS") &&
-        pz_token_is_one_of(pz_token_at(next.end), WORDS("INTEGER", "INT", "BIGINT")))
-        return "(puzzledb_for_integer(";
-    return NULL;
+static bool has_sorting(const char *query) {
+    pz_token at = pz_token_at(query);
+    while (*at.start && !pz_token_is_one_of(at, PZ_WORDS("ORDER", "max", "min")))
+        at = pz_token_at(at.end);
+    return *at.start != '\0';
 }
 
-/* Whether the operand that starts with `first` is an approximate count, or a calculation in
- * parentheses. Either may be a REAL that is too large for an integer. */
-static bool may_be_large(pz_token before, pz_token first, pz_token last) {
-    return pz_token_is(first, "(")
-               ? opens_calculation(before)
-               : pz_token_is_one_of(pz_token_name(last), WORDS("solutions", "distinct_solutions"));
-}
-
-static void note_exact_operand(rewriter *self, pz_token before, group *within) {
-    if (!pz_token_is_one_of(before, WORDS("SELECT", "DISTINCT", "ALL", "(", ",", "THEN", "ELSE")))
-        return;
-    within->has_exact_value |=
-        pz_token_is_one_of(self->next, WORDS(")", ",", "WHEN", "ELSE", "END"));
-    if (within->in_columns && note_alias(self) && within->commas < 64)
-        within->exact_columns |= UINT64_C(1) << within->commas;
-}
-
-static void note_structure(pz_token token, group *within) {
-    within->commas += pz_token_is(token, ",") && (within->in_columns || !within->has_select);
-    if (pz_token_is(token, "SELECT")) {
-        within->has_select = true;
-        within->commas = 0;
+/* The wrapped views are temporary, so main.knights would be the stored one. */
+static void name_wrapped_views(pz_edits *edits, const char *const *views) {
+    for (pz_token at = pz_token_at(edits->query); *at.start; at = pz_token_at(at.end)) {
+        const pz_token dot = pz_token_at(at.end);
+        if (pz_token_is(pz_token_name(at), "main") && pz_token_is(dot, ".") &&
+            pz_token_is_one_of(pz_token_name(pz_token_at(dot.end)), views))
+            pz_edits_enclose(edits, at, "/*", "*/temp");
     }
-    if (pz_token_is_one_of(token, WORDS("FROM", "SELECT", "WHERE", "GROUP", "ORDER"))) {
-        within->in_columns = pz_token_is(token, "SELECT");
-        within->in_from = pz_token_is(token, "FROM");
-    }
-}
-
-/* Copies up to the closing token, or to the end of the query. */
-static void copy_contents(rewriter *self, const char *closing, group *within) {
-    while (*self->next.start && !pz_token_is(self->next, closing)) {
-        const pz_token before = self->before, first = self->next;
-        const size_t start = self->out->size;
-        const bool is_table = pz_token_is_one_of(before, WORDS("FROM", "JOIN", "IN", "EXISTS", "AS",
-                                                               "MATERIALIZED")) ||
-                              (within->in_from && pz_token_is_one_of(before, WORDS("(", ",")));
-        note_structure(self->next, within);
-        const bool is_exact = copy_operand(self, is_table);
-        if (is_exact)
-            note_exact_operand(self, before, within);
-        const char *guard = is_exact || may_be_large(before, first, self->before)
-                                ? guard_of(self, before, within, is_exact)
-                                : NULL;
-        if (guard)
-            enclose(self, start, guard, "))");
-    }
-}
-
-static group copy_group(rewriter *self, const char *closing, bool holds_tables) {
-    group within = {.function = self->before, .in_from = holds_tables};
-    copy_token(self);
-    within.first = self->next;
-    copy_contents(self, closing, &within);
-    copy_token(self);
-    return within;
 }
 
 /* An alias may be used before it is defined, so this starts again whenever it has found one. */
 bool pz_sql_rewrite(const char *query, const char *const *views, pz_buffer *out) {
-    rewriter self = {.out = out, .views = views};
-    size_t known;
+    rewriter self = {0};
+    bool changed;
     do {
-        known = self.alias_count;
-        out->size = 0;
-        self.next = (pz_token){query, query};
-        skip_token(&self);
-        copy_contents(&self, "", &(group){0});
-    } while (self.alias_count > known);
-    free(self.aliases);
-    return self.changed;
+        self = (rewriter){
+            .next = pz_token_at(query), .aliases = self.aliases, .sorts = has_sorting(query)};
+        self.aliases.has_grown = false;
+        self.edits = pz_edits_of(query);
+        name_wrapped_views(&self.edits, views);
+        PZ_AUTO(group) whole = {.clause = IN_TABLES};
+        if (names_a_count(query))
+            read_contents(&self, &whole);
+        pz_settle_columns(&self.edits, &self.aliases, &whole.list, NULL, false);
+        changed = pz_edits_apply(&self.edits, out);
+        pz_edits_free(&self.edits);
+        free(self.row.items);
+    } while (self.aliases.has_grown);
+    free(self.aliases.items);
+    return changed;
 }

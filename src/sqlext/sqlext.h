@@ -24,7 +24,7 @@ SQLITE_EXTENSION_INIT3
 int pz_register_decimals(sqlite3 *db);      /* decimal_*, and the collation `decimal` */
 int pz_register_sums(sqlite3 *db);          /* sum and avg, in place of SQLite's own */
 int pz_register_row_checks(sqlite3 *db);    /* what the wrapped views call */
-int pz_register_operands(sqlite3 *db);      /* what a rewritten query calls */
+int pz_register_guards(sqlite3 *db);        /* what a rewritten query calls */
 int pz_register_query_check(sqlite3 *db);   /* what the wrapped views call in another client */
 int pz_register_knight_boards(sqlite3 *db); /* knight_boards(m, n, k) */
 
@@ -40,6 +40,6 @@ static inline int pz_register_sql(sqlite3 *db) {
     if (code == SQLITE_OK)
         code = pz_register_row_checks(db);
     if (code == SQLITE_OK)
-        code = pz_register_operands(db);
+        code = pz_register_guards(db);
     return code == SQLITE_OK ? pz_register_knight_boards(db) : code;
 }

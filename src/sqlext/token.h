@@ -1,10 +1,13 @@
-/* SQL text as tokens, with no more detail than it takes to find names and parentheses. */
+/* SQL text as tokens, with no more detail than it takes to find expressions. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* A word, a quoted string or name, or any other character. At the end of the text it is empty. */
+#define PZ_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* A word, a literal, a quoted name, an operator or any other character. At the end of the text it
+ * is empty. */
 typedef struct {
     const char *start, *end;
 } pz_token;
@@ -20,5 +23,8 @@ static inline size_t pz_token_length(pz_token token) {
 bool pz_token_is(pz_token token, const char *word);
 bool pz_token_is_one_of(pz_token token, const char *const *words);
 
-/* The name that it spells, without its quotes. Empty for a number, a string or a sign. */
+/* The name that it spells, without its quotes. Empty for a literal or a sign. */
 pz_token pz_token_name(pz_token token);
+
+/* Whether it is what follows a result column that has no alias. */
+bool pz_token_ends_column(pz_token token);

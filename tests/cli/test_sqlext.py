@@ -122,6 +122,11 @@ class Decimals(WithQueries):
         self.assertEqual(self.pz("sql", query, "--format", "csv").out,
                          'decimal_sum(1) OVER w,main.queens\n1,"decimal_add(1, 2)"\n')
 
+    def test_a_large_negative_quotient_is_never_sorted_wrongly(self):
+        query = "SELECT decimal_div(column1, 1{}) FROM (VALUES (5), ('-1e20')) ORDER BY 1"
+        self.refused("sql", query.format(""), saying="decimal_div(x, y, places)")
+        self.assertEqual(self.ask(query.format(", 0")), [(str(-10**20),), ("5",)])
+
     def test_sum_and_avg_of_other_values_are_sqlites(self):
         for values in ["1, 2, NULL", "NULL", "1, 2.5", "'1', '2'", "' 7', 'x', x'31', NULL",
                        "9e999, 1", "'1.5', '2'", "4503599627370496, 3"]:
@@ -216,12 +221,93 @@ class ExactCounts(WithQueries):
                 self.assertEqual(self.ask(query.format(x="solutions_exact")),
                                  self.rows(query.format(x="solutions")))
 
+    def assert_as_for_integers(self, query):
+        """Queens counts are small, so SQLite's own answer for the INTEGER column is right."""
+        def as_text(rows):
+            return [[str(value) for value in row] for row in rows]
+
+        with self.subTest(query):
+            self.assertEqual(as_text(self.ask(query.format(x="solutions_exact"))),
+                             as_text(self.rows(query.format(x="solutions"))))
+
+    def test_whatever_a_count_is_compared_with_is_a_number(self):
+        for query in [
+            "SELECT n FROM queens WHERE 92 IN ({x}, n) OR +{x} > 1000",
+            "SELECT n FROM queens WHERE (8, 92) IN ((n, {x}), (1, 2))",
+            "WITH t(bound) AS (VALUES (1000)) SELECT n FROM queens, t WHERE bound < {x}",
+            "WITH t(bound) AS (VALUES (1000)) SELECT n FROM queens, t "
+            "WHERE ((bound, 0)) < ({x}, n)",
+            "SELECT n FROM queens, (SELECT count(*) AS rows FROM knights) WHERE rows < {x}",
+            "WITH p(n, total) AS (VALUES (8, 100), (9, 99)), q AS (SELECT n, {x} total "
+            "FROM queens) SELECT n, p.total < q.total FROM p JOIN q USING (n)",
+            "WITH p(n, {x}) AS (VALUES (8, 92), (9, 351)) "
+            "SELECT n, {x} FROM p EXCEPT SELECT n, {x} FROM queens",
+            "SELECT n, {x} FROM queens INTERSECT VALUES (8, 92), (9, 351)",
+            "SELECT n FROM queens UNION SELECT {x} FROM queens ORDER BY n",
+            "SELECT max(n) > 1000 FROM (SELECT n FROM queens UNION ALL SELECT {x} FROM queens)",
+        ]:
+            self.assert_as_for_integers(query)
+        self.assertEqual(
+            self.ask("WITH RECURSIVE f(n, v) AS (SELECT 1, 1 UNION ALL SELECT n + 1, "
+                     "decimal_mul(v, n + 1) FROM f WHERE n < 30) SELECT n FROM f ORDER BY v"),
+            [(n,) for n in range(1, 31)])
+        self.assertEqual(self.ask("SELECT 7 UNION ALL SELECT max(solutions_exact) FROM queens"),
+                         [(7,), ("2680",)])
+        self.refused("sql", "SELECT * FROM (VALUES (92)) EXCEPT SELECT solutions_exact FROM queens",
+                     saying="name the columns")
+
+    def test_random_expressions_are_as_for_integers(self):
+        draw = random.Random(26)
+        forms = ["+ {}", "- {}", "({})", "NOT {}", "{} + {}", "{} - {}", "{} * 3", "{} % 7",
+                 "{} / 2", "{} & 255", "{} < {}", "{} >= {}", "{} = {}", "{} <> {}", "{} AND {}",
+                 "{} IS NOT {}", "{} IS NULL", "({}) BETWEEN ({}) AND {}", "{} NOT IN ({}, {})",
+                 "{} IN (SELECT {})", "(({}, {}) > ({}, {}))", "max({}, {})", "min({}, {})",
+                 "coalesce({}, {})", "nullif({}, {})", "iif({} > 50, {}, {})", "(SELECT {})",
+                 "CASE {} WHEN {} THEN {} ELSE {} END", "CAST({} AS INTEGER)",
+                 "(SELECT {} AS v UNION SELECT {} ORDER BY v)"]
+
+        def expression(depth):
+            if depth == 0 or draw.random() < 0.2:
+                return draw.choice(["{x}", "q.{x}", "top", "bound", "n", "92", "1000", "NULL"])
+            form = draw.choice(forms)
+            return form.format(*(expression(depth - 1) for _ in range(form.count("{}"))))
+
+        for _ in range(60):
+            columns = ", ".join(f"{expression(3)} AS c{i}" for i in range(8))
+            self.assert_as_for_integers(
+                "WITH t(bound) AS (VALUES (92), (100)), u AS (SELECT max({x}) top FROM queens) "
+                f"SELECT n, bound, {columns} FROM queens AS q, t, u "
+                f"ORDER BY 0 + ({expression(2)}), c0, n, bound")
+
+    def test_a_long_number_keeps_its_digits(self):
+        largest = max(self.counts)
+        for condition, found in [
+            (f"solutions_exact = {largest}", 1), (f"solutions_exact >= {largest + 1}", 0),
+            (f"decimal_sub(solutions_exact, {largest}) = 0", 1),
+            (f"solutions_exact IN (SELECT v FROM (SELECT 5 AS v UNION SELECT {largest}))", 1),
+            ("decimal_div(solutions_exact, 1) > 3.5e+22", 1), ("solutions_exact + 0 = 144", 1),
+            ("solutions > -9223372036854775808 AND k = 1", 1),
+        ]:
+            with self.subTest(condition):
+                self.assertEqual(
+                    self.ask(f"SELECT count(*) FROM knights WHERE n = 12 AND {condition}"),
+                    [(found,)])
+
     def test_an_operator_refuses_a_count_that_is_too_large_for_it(self):
         self.solve("m=1", "n=2000", "k=500", "want=count")
         for expression, function in [("solutions_exact % 7", "decimal_mod"),
                                      ("decimal_sum(solutions_exact)%2", "decimal_mod"),
                                      ("(solutions_exact - 1) % 2", "decimal_mod"),
                                      ("knights.solutions % 2", "decimal_mod"),
+                                     ("solutions_exact * 2 % 7", "decimal_mod"),
+                                     ("abs(max(solutions)) % 7", "decimal_mod"),
+                                     ("solutions_exact - decimal_sub(solutions_exact, 1)",
+                                      "decimal_sub"),
+                                     ("solutions_exact * 2 = decimal_mul(solutions_exact, 2)",
+                                      "decimal_mul"),
+                                     ("CAST(solutions + 1 AS INTEGER)", "leave out the CAST"),
+                                     ("solutions_exact | 1", "bitwise"),
+                                     ("~solutions_exact", "bitwise"),
                                      ("CAST(solutions_exact AS INTEGER)", "leave out the CAST"),
                                      ("CAST(solutions AS INTEGER)", "leave out the CAST"),
                                      ("solutions_exact & 1", "decimal_mod"),
@@ -444,6 +530,30 @@ class Loaded(WithQueries):
         done = self.shell(*start, f"WITH t AS ({right}) INSERT INTO old SELECT * FROM t",
                           "SELECT * FROM old")
         self.assertEqual(done.stdout.split(), ["5", "12"], done.stderr)
+
+    def test_a_query_within_any_statement_or_view_is_checked(self):
+        self.solve("n=3,4,5,12", "want=count")
+        start = (f".load '{EXTENSION}'", "CREATE TEMP TABLE mine (side UNIQUE, big)",
+                 "INSERT INTO mine VALUES (3, 0), (4, 0), (5, 0)")
+        value = "(SELECT max(solutions_exact) FROM knights WHERE n = side)"
+        for statement, rows in [
+            ("DELETE FROM mine WHERE {} > 1000", "3|0 4|0"),
+            ("UPDATE OR IGNORE mine SET side = side, big = {} > 1000 -- ,\n;", "3|0 4|0 5|1"),
+            ("UPDATE mine SET big = v FROM (SELECT 7 AS v) WHERE {} > 1000", "3|0 4|0 5|7"),
+            ("UPDATE mine SET (side, big) = (side, 7) WHERE {} > 1000", "3|0 4|0 5|7"),
+            ("WITH t AS (SELECT side FROM mine WHERE {} > 1000) INSERT INTO mine SELECT side, 1 "
+             "FROM t WHERE 1 ON CONFLICT DO UPDATE SET big = 2", "3|0 4|0 5|2"),
+            ("INSERT INTO mine VALUES (6, (SELECT sum({} > 1000) FROM mine))", "3|0 4|0 5|0 6|1"),
+            ("CREATE TEMP VIEW v (a, b) AS SELECT side, {} FROM mine;"
+             "DELETE FROM mine WHERE side IN (SELECT a FROM v WHERE b > 1000)", "3|0 4|0"),
+        ]:
+            with self.subTest(statement):
+                self.assertIn("would be wrong", self.shell(*start, statement.format(value)).stderr)
+                right = statement.format(f"CAST({value} AS TEXT) COLLATE decimal")
+                done = self.shell(*start, right, "SELECT * FROM mine ORDER BY side")
+                self.assertEqual(done.stdout.split(), rows.split(), done.stderr)
+        done = self.shell(*start, f"UPDATE mine SET big = {value}", "SELECT big FROM mine LIMIT 1")
+        self.assertEqual(done.stdout, "36\n", done.stderr)
 
     def test_each_run_of_a_statement_is_checked_with_its_parameters(self):
         self.solve("n=3,4", "want=count")

@@ -68,7 +68,12 @@ SEEDS = {
             b"SELECT lag(solutions_exact) OVER w a, decimal_div(n, 2, 3) b, decimal_mod(n, 2) c "
             b"FROM queens WINDOW w AS (ORDER BY n) UNION SELECT 'a''b', (1 + 2) % 2, 3 ORDER BY a",
             b'SELECT CAST("distinct_exact" AS INT), min(solutions_exact) FILTER (WHERE n IN (1)) '
-            b"FROM (SELECT * FROM queens) /* c */ WHERE (n, 1) = (SELECT distinct_exact, 1);"],
+            b"FROM (SELECT * FROM queens) /* c */ WHERE (n, 1) = (SELECT distinct_exact, 1);",
+            b"SELECT n, -solutions_exact * 1.5e+3 - ~n FROM queens WHERE 92 NOT IN (x'31', n, "
+            b"+distinct_exact) AND n BETWEEN 1 AND 99999999999999999999 "
+            b"EXCEPT VALUES (1, 2), (3, 4)",
+            b"WITH t AS (SELECT 1) UPDATE main.queens SET n = n IS DISTINCT FROM 1, "
+            b"(solutions, distinct_exact) = (1, 2) FROM t WHERE solutions_exact > 9 RETURNING n"],
     "text": [b"\xef\xbb\xbf4 \r\n\r\ncaf\xe9\rcaf\xc3\xa9\xc2\xa0\n\0\0\x1a",
              "4\r\n\u00e9\U0001f40e\n".encode("utf-16"), "12\n13\n".encode("utf-16-be"),
              gzip.compress(b"4\n5\n", mtime=0), b"ab\r\r\n" * 120],

@@ -2,6 +2,7 @@
  */
 #include "fuzz/fuzz.h"
 
+#include "sqlext/as_select.h"
 #include "sqlext/rewrite.h"
 #include "sqlext/sqlext.h"
 #include "sqlext/token.h"
@@ -42,9 +43,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     PZ_AUTO_FREE char *query = pz_xstrndup((const char *)data, size);
     for (pz_token token = pz_token_at(query); *token.start; token = pz_token_at(token.end))
         REQUIRE(token.start < token.end && token.end <= strchr(query, '\0'));
+    PZ_AUTO(pz_buffer) select = {0};
+    pz_sql_as_select(query, &select);
     const int columns = count_columns(query);
     if (columns == 0)
         return 0;
+    REQUIRE(count_columns(pz_buffer_text(&select)) == columns);
     PZ_AUTO(pz_buffer) rewritten = {0};
     pz_sql_rewrite(query, (const char *const[]){"queens", NULL}, &rewritten);
     REQUIRE(count_columns(pz_buffer_text(&rewritten)) == columns ||
