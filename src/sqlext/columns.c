@@ -26,7 +26,7 @@ pz_sql_kind pz_kind_of_column(const pz_aliases *aliases, pz_token name) {
 /* An alias is never taken as declared, since another table may have a plain column of its name. */
 static void add_alias(pz_aliases *aliases, pz_token name, pz_sql_kind kind) {
     kind = MIN(kind, PZ_SQL_EXACT);
-    if (pz_token_length(name) == 0 || kind <= pz_kind_of_column(aliases, name))
+    if (!name.start || kind <= pz_kind_of_column(aliases, name))
         return;
     *PZ_APPEND(aliases) = (pz_operand){.text = name, .kind = kind};
     aliases->has_grown = true;
