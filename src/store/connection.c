@@ -51,6 +51,14 @@ static void lacking_wants(sqlite3_context *context, int count, sqlite3_value **v
     sqlite3_result_int64(context, pz_result_lacks(&result, (uint32_t)sqlite3_value_int(values[0])));
 }
 
+/* SQL's kind_produces(kind): the wants that its jobs satisfy, or 0 for an unknown kind. */
+static void kind_produces(sqlite3_context *context, int count, sqlite3_value **values) {
+    (void)count;
+    const char *name = (const char *)sqlite3_value_text(values[0]);
+    const pz_job_kind *kind = name ? pz_job_kind_named(name) : NULL;
+    sqlite3_result_int64(context, kind ? kind->produces : 0);
+}
+
 pz_store *pz_store_new(const pz_store_options *options) {
     pz_store *store = pz_xcalloc(1, sizeof *store);
     store->options = *options;
@@ -78,6 +86,7 @@ int pz_store_connect(pz_store *store, const char *name, bool create) {
         void (*call)(sqlite3_context *context, int count, sqlite3_value **values);
     } functions[] = {{"row_checksum", -1, row_checksum},
                      {"fixed_by_turn", 5, fixed_by_turn},
+                     {"kind_produces", 1, kind_produces},
                      {"lacking_wants", 1 + PZ_FIELD_COUNT, lacking_wants}};
     int added = SQLITE_OK;
     for (size_t i = 0; i < PZ_COUNT_OF(functions) && added == SQLITE_OK; i++)

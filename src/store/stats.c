@@ -98,7 +98,7 @@ pz_rows pz_store_select_finished(pz_store *store, double since) {
         store,
         "WITH finished AS MATERIALIZED (SELECT id, puzzle, description, seconds, finished_at, "
         "(SELECT count(*) " CASES_OF_JOB ") AS cases,"
-        " (SELECT counted FROM (SELECT iif(job.description LIKE '%want=distinct',"
+        " (SELECT counted FROM (SELECT iif(kind_produces(job.kind) & ?3,"
         " distinct_solutions, solutions) AS counted " CASES_OF_JOB ")"
         " ORDER BY length(counted) DESC, counted DESC) AS largest_count " FINISHED_SINCE ")"
         " SELECT id AS job_id, description, cases, largest_count, seconds, finished_at FROM "
@@ -107,7 +107,7 @@ pz_rows pz_store_select_finished(pz_store *store, double since) {
         " row_number() OVER (PARTITION BY puzzle ORDER BY seconds DESC) AS by_cost FROM finished "
         "WHERE cases > 0)"
         " WHERE by_count <= ?2 OR by_cost <= ?2 AND seconds >= 1 " LARGEST_FIRST,
-        PZ_VALUES(PZ_INTEGER(since), PZ_INTEGER(PZ_MAX_FINISHED_EACH)));
+        PZ_VALUES(PZ_INTEGER(since), PZ_INTEGER(PZ_MAX_FINISHED_EACH), PZ_INTEGER(PZ_WANT_DISTINCT)));
 }
 
 pz_status pz_store_count_mismatches(pz_store *store, const char *dataset, uint64_t *count,

@@ -85,6 +85,9 @@ class Status(Night):
         finished = json.loads(self.pz("status", "--since", "1h", "--json").out)["finished"]
         self.assertEqual([("distinct" in job["description"], job["largest_count"])
                           for job in finished], [(False, "412"), (True, "66")])
+        self.rows("UPDATE job SET description = 'a job'")
+        finished = json.loads(self.pz("status", "--since", "1h", "--json").out)["finished"]
+        self.assertEqual([job["largest_count"] for job in finished], ["412", "66"])
 
     def test_only_json_lists_every_search(self):
         self.pz("sweep", "queens", "n=62..80", "want=first")
