@@ -15,17 +15,21 @@
 static const double DEFAULT_RECOMPUTE_SECONDS = 600, LONG_TASK_SECONDS = 10;
 
 /* Nothing is shown during a task, so one that may be long is announced even if no line is due. */
-static void show_task(void *context, const pz_record *record, uint64_t ended, uint64_t results,
-                      double seconds) {
+static void show_task(void *context, const pz_recompute_task *task) {
     pz_progress_printer *printer = context;
-    if (!pz_progress_printer_due(printer) && (printer->quiet || seconds < LONG_TASK_SECONDS))
+    const bool is_long = task->seconds >= LONG_TASK_SECONDS;
+    if (!pz_progress_printer_due(printer) && (printer->quiet || !is_long))
         return;
     pz_buffer line = {0};
-    pz_buffer_printf(&line, "%s of %s checked; now ", pz_format_count(ended).text,
-                     pz_format_amount(results, "result").text);
-    pz_record_describe(record, &line);
-    if (seconds >= LONG_TASK_SECONDS)
-        pz_buffer_printf(&line, ", for up to %s", pz_format_duration(seconds).text);
+    if (task->extra)
+        pz_buffer_puts(&line, "an extra check of ");
+    else
+        pz_buffer_printf(&line, "%s of %s checked; now ", pz_format_count(task->ended).text,
+                         pz_format_amount(task->results, "result").text);
+    pz_record_describe(task->record, &line);
+    pz_buffer_printf(&line, " by %s", task->method);
+    if (is_long)
+        pz_buffer_printf(&line, ", for up to %s", pz_format_duration(task->seconds).text);
     pz_progress_printer_show(printer, pz_buffer_text(&line));
     pz_buffer_free(&line);
 }
@@ -78,9 +82,16 @@ static pz_status verify_to_stdout(const pz_invocation *invocation, pz_verify_opt
     return status == PZ_DAMAGED ? PZ_DISAGREES : status; /* here, damage is a finding */
 }
 
+/* A sentence about so many results, unless there are none. */
+static void note_results(const pz_invocation *invocation, const char *before, uint64_t count,
+                         const char *after) {
+    if (count > 0)
+        pz_invocation_note(invocation, "%s %s %s.", before, pz_format_amount(count, "result").text,
+                           after);
+}
+
 static void note_recomputed(const pz_invocation *invocation, const pz_recompute_summary *summary) {
-    pz_invocation_note(invocation, "Solved %s again by the reference solvers.",
-                       pz_format_count(summary->solved).text);
+    note_results(invocation, "Solved", summary->solved, "again by the reference solvers");
     if (summary->proved > 0)
         pz_invocation_note(invocation, "Proved %s to the independent checker.",
                            pz_format_amount(summary->proved, "first solution").text);
@@ -90,20 +101,19 @@ static void note_recomputed(const pz_invocation *invocation, const pz_recompute_
                                pz_format_amount(summary->rechecked[i], "count").text,
                                summary->rechecked[i] > 1 ? "such as " : "namely ",
                                summary->example[i].message);
-    if (summary->known > 0)
-        pz_invocation_note(invocation,
-                           "Skipped %s that passed before; --again repeats those checks.",
-                           pz_format_count(summary->known).text);
-    if (summary->closed > 0)
-        pz_invocation_note(invocation, "No check is needed for %s that a closed form gives.",
-                           pz_format_count(summary->closed).text);
+    note_results(invocation, "Skipped", summary->known,
+                 "that passed before; --again repeats those checks");
+    note_results(invocation, "Skipped", summary->too_old, "older than --since");
+    note_results(invocation, "No check is needed for", summary->closed, "that a closed form gives");
     if (summary->why_unsaved.message[0])
         pz_invocation_note(invocation, "These checks are not stored: %s.",
                            summary->why_unsaved.message);
-    if (summary->left > 0)
-        pz_invocation_note(invocation, "Left %s beyond those checks, or beyond --for%s.",
-                           pz_format_count(summary->left).text,
-                           invocation->arg_count ? "" : "; with a selector, verify says which");
+    note_results(invocation, "Left", summary->out_of_time,
+                 "for lack of time. An unfinished check is not saved, so give a longer --for");
+    note_results(invocation, "Left", summary->out_of_reach,
+                 "that no method can check, or none within --memory");
+    if (summary->out_of_time + summary->out_of_reach > 0 && invocation->arg_count == 0)
+        pz_invocation_note(invocation, "With a selector, verify says what is left, and why.");
 }
 
 static pz_status summarize(const pz_invocation *invocation, const pz_verify_summary *summary,

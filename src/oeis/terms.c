@@ -91,16 +91,9 @@ static pz_status read_either_way(const pz_term_reader *reader, pz_case key, uint
     return read_case(reader, &(pz_case){key.puzzle, key.n, key.m, .k = key.k}, place, term, error);
 }
 
-static bool has_closed_form(const pz_sequence *sequence, pz_record *record) {
-    const pz_puzzle *puzzle = sequence->puzzle;
-    if (puzzle->closed_form)
-        puzzle->closed_form(record, pz_sequence_wants(sequence));
-    return sequence->kind == PZ_TERM_K || has_source(sequence, record);
-}
-
-static bool needs_no_check(const pz_sequence *sequence, const pz_case *key) {
-    PZ_CLEANUP(free_result) pz_record record = {.key = *key};
-    return has_closed_form(sequence, &record);
+static bool has_closed_form(const pz_sequence *sequence, const pz_case *key, pz_result *values) {
+    const uint32_t closed = pz_case_closed_wants(key, pz_sequence_wants(sequence), values);
+    return sequence->kind == PZ_TERM_K || (closed & pz_sequence_source(sequence));
 }
 
 /* A total, from the count of every K. */
@@ -118,7 +111,7 @@ static pz_status read_sum(const pz_term_reader *reader, pz_case key, pz_term_val
         mpz_add(sum, sum, count);
         any_checked |= part.checked;
         all_checked =
-            all_checked && part.stored && (part.checked || needs_no_check(reader->sequence, &key));
+            all_checked && part.stored && (part.checked || has_closed_form(reader->sequence, &key, NULL));
     }
     if (part.stored) {
         term->digits.size = 0;
@@ -151,7 +144,7 @@ static pz_status read_place(const pz_term_reader *reader, uint32_t n, uint64_t p
             PZ_TRY(read_sum(reader, closed.key, term, error));
     }
     term->closed =
-        has_closed_form(sequence, &closed) && take_term(sequence, &closed, place, &term->digits);
+        has_closed_form(sequence, &closed.key, &closed.result) && take_term(sequence, &closed, place, &term->digits);
     return PZ_OK;
 }
 

@@ -83,6 +83,18 @@ uint32_t pz_record_known(const pz_record *record) {
            (record->key.puzzle->distinct_wants | ~(uint32_t)PZ_WANT_DISTINCT);
 }
 
+uint32_t pz_case_closed_wants(const pz_case *key, uint32_t wants, pz_result *values) {
+    pz_record closed = {.key = *key};
+    if (key->puzzle->closed_form)
+        key->puzzle->closed_form(&closed, wants);
+    const uint32_t given = pz_result_wants(&closed.result);
+    if (values)
+        *values = closed.result;
+    else
+        pz_result_free(&closed.result);
+    return given;
+}
+
 void pz_record_describe(const pz_record *record, pz_buffer *text) {
     const pz_puzzle *puzzle = record->key.puzzle;
     if (record->id && !puzzle->select)

@@ -242,6 +242,10 @@ uint32_t pz_record_missing(const pz_record *record);
 /* The wants that its result satisfies. A distinct count that comes with the count is part of it. */
 uint32_t pz_record_known(const pz_record *record);
 
+/* The wants for which a closed form gives a case's value, when it is asked for `wants`. Unless
+ * `values` is NULL, it gets those values, and the caller frees it. */
+uint32_t pz_case_closed_wants(const pz_case *key, uint32_t wants, pz_result *values);
+
 static inline bool pz_record_done(const pz_record *record) {
     return !pz_record_missing(record);
 }

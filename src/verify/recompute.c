@@ -28,48 +28,17 @@
 #include "verify/check_log.h"
 
 static const double FIRST_SLICE = 0.1, GROWTH = 8, MAX_SECONDS = 1e8;
-static const char OUT_OF_TIME[] = "it needs more time than --for allows";
-static const char PROOF[] = "answer by a proof that it is the first";
-
-/* A puzzle's `recheck` and its `recheck_distinct`. */
-typedef enum { FOR_COUNT, FOR_DISTINCT, RECHECKS } recheck;
-
-static const struct {
-    uint32_t want;
-    const char *name, *passed;
-} rechecks[RECHECKS] = {
-    {PZ_WANT_COUNT, "second method", "count by a second method"},
-    {PZ_WANT_DISTINCT, "distinct count", "distinct count by a second method"},
-};
-
-typedef struct {
-    bool ended, passed;
-    char *note;
-} attempt;
-
-/* Of one result. */
-typedef struct {
-    uint32_t solved;     /* the wants that the reference solver has reached */
-    uint32_t known;      /* those that passed a check in an earlier run */
-    uint32_t closed;     /* those that a closed form gives, which need no check */
-    size_t other_counts; /* of the same job */
-    bool too_old, goes_first, counted_as_ended;
-    bool reference_ended, disagreed;
-    attempt last[RECHECKS];
-    bool proved;          /* that the first answer is the first */
-    uint32_t proof_steps; /* that are done */
-} progress;
 
 typedef enum { UNPUBLISHED, OTHERS, CONFIRMED, PARTS } part;
 
 typedef struct {
     pz_findings *findings;
     const pz_recompute_options *options;
-    progress *progress; /* for each of the findings' results */
+    pz_recomputed *states; /* for each of the findings' results */
     double deadline, slice;
     size_t overran;          /* tasks of this round that a longer slice may let finish */
     part part;               /* the results that these rounds are for */
-    uint64_t results, ended; /* that are to be checked, and that have an outcome */
+    uint64_t results, ended; /* that are to be checked, and whose every value has an outcome */
     pz_check_log log;
 } rounds;
 
@@ -92,41 +61,43 @@ static double time_left(const rounds *work) {
     return fmin(work->deadline - pz_clock_now(), MAX_SECONDS);
 }
 
-static progress *progress_of(const rounds *work, const pz_checked *checked) {
-    return &work->progress[checked - work->findings->results];
-}
-
-static const char *reference_method(uint32_t want) {
-    return want == PZ_WANT_FIRST ? "answer by the reference solver"
-                                 : "count by the reference solver";
+static pz_recomputed *state_of(const rounds *work, const pz_checked *checked) {
+    return &work->states[checked - work->findings->results];
 }
 
 /* The wants of a result that these rounds have yet to confirm by the reference solver. */
 static uint32_t open_wants(const rounds *work, const pz_checked *checked) {
-    const progress *state = progress_of(work, checked);
+    const pz_recomputed *state = state_of(work, checked);
     const uint32_t open =
         state->too_old ? 0 : pz_record_known(&checked->record) & ~(state->solved | state->known);
     if (work->part == CONFIRMED)
         return open;
     if (state->goes_first != (work->part == UNPUBLISHED))
         return 0;
-    return state->last[FOR_COUNT].passed ? open & ~(uint32_t)PZ_WANT_COUNT : open;
+    return state->last[PZ_FOR_COUNT].passed ? open & ~(uint32_t)PZ_WANT_COUNT : open;
 }
 
-static void begin_task(rounds *work, const pz_record *record, double seconds) {
+static bool is_open(const rounds *work, const pz_checked *checked) {
+    return state_of(work, checked)->unchecked != 0;
+}
+
+static void begin_task(rounds *work, const pz_checked *checked, const char *method, double seconds) {
     const pz_recompute_options *options = work->options;
+    const pz_recompute_task task = {&checked->record, method, seconds, !is_open(work, checked),
+                                    work->ended, work->results};
     pz_check_log_save(&work->log, seconds);
     if (options->on_task)
-        options->on_task(options->context, record, work->ended, work->results, seconds);
+        options->on_task(options->context, &task);
     set_alarm(seconds);
 }
 
-/* A NULL method is a disagreement. */
+/* A NULL method is a disagreement, which ends all the checks of a result. */
 static void log_outcome(rounds *work, const pz_checked *checked, uint32_t want,
                         const char *method) {
-    progress *state = progress_of(work, checked);
-    work->ended += !state->counted_as_ended;
-    state->counted_as_ended = true;
+    pz_recomputed *state = state_of(work, checked);
+    const bool was_open = is_open(work, checked);
+    state->unchecked &= method ? ~want : 0;
+    work->ended += was_open && !is_open(work, checked);
     state->disagreed |= !method;
     if (!method || !checked->damaged)
         pz_check_log_add(&work->log, &checked->record, want, method);
@@ -136,7 +107,7 @@ static void log_outcome(rounds *work, const pz_checked *checked, uint32_t want,
  * order. */
 static pz_status solve_again(rounds *work, pz_checked *checked, pz_error *error) {
     const pz_record *record = &checked->record;
-    progress *state = progress_of(work, checked);
+    pz_recomputed *state = state_of(work, checked);
     const uint32_t wants = open_wants(work, checked) & ~(uint32_t)PZ_WANT_DISTINCT;
     if (state->reference_ended || wants == 0)
         return PZ_OK;
@@ -145,7 +116,7 @@ static pz_status solve_again(rounds *work, pz_checked *checked, pz_error *error)
     if (seconds <= 0)
         return PZ_OK;
     pz_result plain = {0};
-    begin_task(work, record, seconds);
+    begin_task(work, checked, "the reference solver", seconds);
     const pz_status status =
         record->key.puzzle->reference(&record->key, wants, &overrun, &plain, error);
     set_alarm(0);
@@ -160,23 +131,18 @@ static pz_status solve_again(rounds *work, pz_checked *checked, pz_error *error)
         log_outcome(work, checked, 0, NULL);
     }
     for (; solved && !state->disagreed; solved &= solved - 1)
-        log_outcome(work, checked, solved & -solved, reference_method(solved & -solved));
+        log_outcome(work, checked, solved & -solved, pz_reference_method(solved & -solved));
     pz_result_free(&plain);
     return status == PZ_STOPPED ? PZ_OK : status;
 }
 
-static bool needs_proof(const pz_record *record, const progress *state) {
-    return record->key.puzzle->prove_first && record->result.first && state->reference_ended &&
-           !((state->solved | state->known) & PZ_WANT_FIRST);
-}
-
 static pz_status prove_first(rounds *work, pz_checked *checked, pz_error *error) {
     const pz_record *record = &checked->record;
-    progress *state = progress_of(work, checked);
+    pz_recomputed *state = state_of(work, checked);
     const double left = time_left(work);
-    if (!needs_proof(record, state) || state->proved || checked->damaged || left <= 0)
+    if (!pz_needs_proof(record, state) || state->proved || checked->damaged || left <= 0)
         return PZ_OK;
-    begin_task(work, record, fmin(work->slice, left));
+    begin_task(work, checked, "a proof", fmin(work->slice, left));
     const pz_status status =
         record->key.puzzle->prove_first(record, &state->proof_steps, &overrun, error);
     set_alarm(0);
@@ -186,23 +152,23 @@ static pz_status prove_first(rounds *work, pz_checked *checked, pz_error *error)
         pz_findings_damage(work->findings, record, "%s", error->message);
     else if (status != PZ_OK)
         return status == PZ_STOPPED ? PZ_OK : status;
-    log_outcome(work, checked, PZ_WANT_FIRST, state->proved ? PROOF : NULL);
+    log_outcome(work, checked, PZ_WANT_FIRST, state->proved ? PZ_PROOF_METHOD : NULL);
     return PZ_OK;
 }
 
-static bool needs_recheck(const rounds *work, recheck which, const pz_checked *checked) {
+static bool needs_recheck(const rounds *work, pz_recheck which, const pz_checked *checked) {
     return checked->record.key.puzzle->recheck && !checked->damaged &&
-           !progress_of(work, checked)->last[which].ended &&
-           (open_wants(work, checked) & rechecks[which].want);
+           !state_of(work, checked)->last[which].ended &&
+           (open_wants(work, checked) & pz_rechecks[which].want);
 }
 
-static void record_recheck(rounds *work, recheck which, pz_checked *checked, const pz_check *check,
+static void record_recheck(rounds *work, pz_recheck which, pz_checked *checked, const pz_check *check,
                            bool ended) {
-    attempt *last = &progress_of(work, checked)->last[which];
+    pz_attempt *last = &state_of(work, checked)->last[which];
     free(last->note);
-    *last = (attempt){ended, check->outcome == PZ_CHECK_PASSED, pz_xstrdup(check->note.message)};
+    *last = (pz_attempt){ended, check->outcome == PZ_CHECK_PASSED, pz_xstrdup(check->note.message)};
     if (last->passed)
-        log_outcome(work, checked, rechecks[which].want, rechecks[which].passed);
+        log_outcome(work, checked, pz_rechecks[which].want, pz_rechecks[which].passed);
     if (check->outcome == PZ_CHECK_DISAGREES) {
         log_outcome(work, checked, 0, NULL);
         pz_findings_damage(work->findings, &checked->record, "%s (--seed %" PRIu64 ")",
@@ -211,15 +177,18 @@ static void record_recheck(rounds *work, recheck which, pz_checked *checked, con
 }
 
 /* For counts that share `stored`, which may be empty. */
-static pz_status call_recheck(rounds *work, recheck which, const pz_stored_job *stored,
+static pz_status call_recheck(rounds *work, pz_recheck which, const pz_stored_job *stored,
                               pz_checked **counts, size_t count, pz_error *error) {
     const double left = time_left(work), seconds = fmin(work->slice, left);
     if (seconds <= 0)
         return PZ_OK;
     const pz_record **records = pz_xcalloc(count, sizeof(pz_record *));
     pz_check *checks = pz_xcalloc(count, sizeof *checks);
-    for (size_t i = 0; i < count; i++)
+    const pz_checked *shown = counts[0];
+    for (size_t i = 0; i < count; i++) {
         records[i] = &counts[i]->record;
+        shown = is_open(work, shown) ? shown : counts[i];
+    }
     const pz_recheck_request request = {
         .job = stored->id ? &stored->job : NULL,
         .total = stored->has_total ? pz_buffer_bytes(&stored->total) : (pz_bytes){0},
@@ -230,17 +199,17 @@ static pz_status call_recheck(rounds *work, recheck which, const pz_stored_job *
         .memory = work->options->memory,
         .seconds = seconds,
     };
-    begin_task(work, records[0], seconds);
+    begin_task(work, shown, "a second method", seconds);
     const pz_puzzle *puzzle = records[0]->key.puzzle;
     const pz_status status =
-        (which == FOR_COUNT ? puzzle->recheck : puzzle->recheck_distinct)(&request, checks, error);
+        (which == PZ_FOR_COUNT ? puzzle->recheck : puzzle->recheck_distinct)(&request, checks, error);
     const bool declined = !pz_stop_raised(&overrun);
     set_alarm(0);
     work->overran += status == PZ_STOPPED && work->slice < left;
     for (size_t i = 0; i < count && (status == PZ_OK || status == PZ_STOPPED); i++) {
         if (status == PZ_STOPPED) {
             checks[i].outcome = PZ_CHECK_NOT_MADE;
-            pz_error_set(&checks[i].note, declined ? "%s (%s)" : "%s", OUT_OF_TIME, error->message);
+            pz_error_set(&checks[i].note, declined ? "%s (%s)" : "%s", PZ_OUT_OF_TIME, error->message);
         }
         if (needs_recheck(work, which, counts[i]))
             record_recheck(work, which, counts[i], &checks[i], status == PZ_OK);
@@ -254,7 +223,7 @@ static pz_status call_recheck(rounds *work, recheck which, const pz_stored_job *
 static pz_status recheck_job(rounds *work, pz_checked **counts, size_t count, pz_error *error) {
     size_t needed = 0;
     for (size_t i = 0; i < count; i++)
-        if (needs_recheck(work, FOR_COUNT, counts[i]))
+        if (needs_recheck(work, PZ_FOR_COUNT, counts[i]))
             counts[needed++] = counts[i];
     if (needed == 0)
         return PZ_OK;
@@ -262,11 +231,11 @@ static pz_status recheck_job(rounds *work, pz_checked **counts, size_t count, pz
     pz_status status =
         pz_store_load_job(work->findings->store, counts[0]->record.count_job_id, &stored, error);
     if (status == PZ_OK && stored.id) {
-        status = call_recheck(work, FOR_COUNT, &stored, counts, needed, error);
+        status = call_recheck(work, PZ_FOR_COUNT, &stored, counts, needed, error);
     } else if (status == PZ_OK || status == PZ_DAMAGED) { /* a damaged job was reported before */
         status = PZ_OK;
         for (size_t i = 0; i < needed && status == PZ_OK; i++)
-            status = call_recheck(work, FOR_COUNT, &(pz_stored_job){0}, counts + i, 1, error);
+            status = call_recheck(work, PZ_FOR_COUNT, &(pz_stored_job){0}, counts + i, 1, error);
     }
     pz_stored_job_free(&stored);
     return status;
@@ -281,9 +250,9 @@ static pz_status recheck_boards(rounds *work, pz_error *error) {
         same = pz_same_board(counts + i, count - i);
         bool needed = false;
         for (size_t j = i; j < i + same; j++)
-            needed |= needs_recheck(work, FOR_DISTINCT, counts[j]);
+            needed |= needs_recheck(work, PZ_FOR_DISTINCT, counts[j]);
         if (needed)
-            status = call_recheck(work, FOR_DISTINCT, &(pz_stored_job){0}, counts + i, same, error);
+            status = call_recheck(work, PZ_FOR_DISTINCT, &(pz_stored_job){0}, counts + i, same, error);
     }
     free(counts);
     return status;
@@ -301,30 +270,21 @@ static pz_status recheck_jobs(rounds *work, pz_error *error) {
     return status;
 }
 
-static uint32_t closed_wants(const pz_record *record) {
-    pz_record closed = {.key = record->key};
-    if (closed.key.puzzle->closed_form)
-        closed.key.puzzle->closed_form(&closed, pz_record_known(record));
-    const uint32_t wants = pz_result_wants(&closed.result);
-    pz_result_free(&closed.result);
-    return wants;
-}
-
 static pz_status read_history(rounds *work, const pz_checked *checked, pz_error *error) {
     const pz_record *record = &checked->record;
-    progress *state = progress_of(work, checked);
+    pz_recomputed *state = state_of(work, checked);
     bool recent = true;
     if (work->options->since > 0)
         PZ_TRY(pz_store_finished_since(work->findings->store, record, work->options->since, &recent,
                                        error));
     if (!work->options->again)
         PZ_TRY(pz_store_checked_wants(work->findings->store, record, &state->known, error));
-    state->closed = closed_wants(record);
+    state->closed = pz_case_closed_wants(&record->key, pz_record_known(record), NULL);
     const uint32_t wants = pz_record_known(record) & ~(state->known | state->closed);
     state->too_old = !recent;
-    state->counted_as_ended = !wants;
+    state->unchecked = recent ? wants : 0;
     state->goes_first = pz_unpublished_wants(&record->key) & wants;
-    work->results += recent && wants;
+    work->results += is_open(work, checked);
     return PZ_OK;
 }
 
@@ -336,10 +296,10 @@ static void group_counts(rounds *work) {
         same = pz_same_job(counts + i, count - i);
         bool goes_first = false;
         for (size_t j = i; j < i + same; j++)
-            goes_first |= progress_of(work, counts[j])->goes_first;
+            goes_first |= state_of(work, counts[j])->goes_first;
         for (size_t j = i; j < i + same; j++) {
-            progress_of(work, counts[j])->other_counts = same - 1;
-            progress_of(work, counts[j])->goes_first = goes_first;
+            state_of(work, counts[j])->other_counts = same - 1;
+            state_of(work, counts[j])->goes_first = goes_first;
         }
     }
     free(counts);
@@ -369,89 +329,18 @@ static pz_status check_all(rounds *work, pz_error *error) {
     return PZ_OK;
 }
 
-static void report_reference(pz_findings *findings, const pz_record *record, const progress *state,
-                             uint32_t want) {
-    const char *check = reference_method(want);
-    if (state->known & want)
-        pz_findings_pass(findings, record,
-                         want == PZ_WANT_FIRST ? "answer recomputed earlier"
-                                               : "count recomputed earlier");
-    else if (state->solved & want)
-        pz_findings_pass(findings, record, check);
-    else if (pz_record_known(record) & want)
-        pz_findings_skip(findings, record, check,
-                         state->reference_ended ? "the case is too large for it" : OUT_OF_TIME);
-}
-
-static void report(pz_findings *findings, const pz_checked *checked, const progress *state) {
-    const pz_record *record = &checked->record;
-    if (state->too_old) {
-        pz_findings_skip(findings, record, "recomputing", "the result is older than --since");
-        return;
-    }
-    if (state->proved)
-        pz_findings_pass(findings, record, PROOF);
-    else if (needs_proof(record, state))
-        pz_findings_skip(findings, record, PROOF,
-                         checked->damaged ? "the result is damaged" : OUT_OF_TIME);
-    else
-        report_reference(findings, record, state, PZ_WANT_FIRST);
-    report_reference(findings, record, state, PZ_WANT_COUNT);
-    if (state->known & PZ_WANT_DISTINCT)
-        pz_findings_pass(findings, record, "distinct count recomputed earlier");
-    const uint32_t open = pz_record_known(record) & ~(state->solved | state->known);
-    for (recheck which = 0; which < RECHECKS && record->key.puzzle->recheck; which++) {
-        const attempt *last = &state->last[which];
-        if (last->passed)
-            pz_findings_pass(findings, record, last->note);
-        else if (open & rechecks[which].want)
-            pz_findings_skip(findings, record, rechecks[which].name,
-                             last->note         ? last->note
-                             : checked->damaged ? "the result is damaged"
-                                                : OUT_OF_TIME);
-    }
-}
-
-static void add_to_summary(const pz_record *record, const progress *state,
-                           pz_recompute_summary *summary) {
-    if (state->too_old)
-        return;
-    const uint32_t wants = pz_record_known(record) & ~state->known;
-    const uint32_t puzzle = record->key.puzzle->number;
-    uint32_t left = wants & ~state->solved;
-    summary->known += state->known && !wants;
-    summary->solved += wants && !left;
-    summary->proved += state->proved;
-    left &= state->proved ? ~(uint32_t)PZ_WANT_FIRST : UINT32_MAX;
-    for (recheck which = 0; which < RECHECKS; which++) {
-        if (!state->last[which].passed || !(left & rechecks[which].want))
-            continue;
-        left &= ~rechecks[which].want;
-        pz_buffer name = {0};
-        pz_record_describe(record, &name);
-        summary->rechecked[puzzle]++;
-        pz_error_set(&summary->example[puzzle], "%s: %s", pz_buffer_text(&name),
-                     state->last[which].note);
-        pz_buffer_free(&name);
-    }
-    summary->left += !state->disagreed && (left & ~state->closed);
-    summary->closed += !state->disagreed && left && !(left & ~state->closed);
-}
-
 pz_status pz_recompute(pz_findings *findings, const pz_recompute_options *options,
                        pz_recompute_summary *summary, pz_error *error) {
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART}, NULL);
-    rounds work = {findings, options, pz_xcalloc(findings->count + 1, sizeof(progress)),
+    rounds work = {findings, options, pz_xcalloc(findings->count + 1, sizeof(pz_recomputed)),
                    pz_clock_now() + options->seconds, .log = {.store = findings->store}};
     const pz_status status = check_all(&work, error);
     pz_check_log_close(&work.log, &summary->why_unsaved);
     for (size_t i = 0; i < findings->count; i++) {
-        if (!work.progress[i].disagreed)
-            report(findings, &findings->results[i], &work.progress[i]);
-        add_to_summary(&findings->results[i].record, &work.progress[i], summary);
-        for (recheck which = 0; which < RECHECKS; which++)
-            free(work.progress[i].last[which].note);
+        pz_report_recomputed(findings, &findings->results[i], &work.states[i], summary);
+        for (pz_recheck which = 0; which < PZ_RECHECKS; which++)
+            free(work.states[i].last[which].note);
     }
-    free(work.progress);
+    free(work.states);
     return status;
 }

@@ -20,7 +20,7 @@ class Checks(Night, ReadOnly):
     def test_each_passed_check_has_a_row_and_is_not_made_again(self):
         self.pz("verify")
         self.assertEqual(self.rows(CHECKS), [])
-        self.assertIn("Solved 3 again", self.recompute().err)
+        self.assertIn("Solved 3 results again", self.recompute().err)
         self.assertEqual(self.rows(CHECKS), [
             ("knights", 4, 5, 3, "count by the reference solver"),
             ("knights", 4, 5, 4, "count by the reference solver"),
@@ -30,10 +30,14 @@ class Checks(Night, ReadOnly):
         when, version, host = self.rows("SELECT checked_at, version, host FROM checks")[0]
         self.assertRegex(when, r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
         self.assertEqual([(version, host)], self.rows("SELECT DISTINCT version, host FROM jobs"))
-        self.assertRegex(self.recompute().err, "Solved 0 again.*\nSkipped 4 that passed before")
+        self.assertRegex(self.recompute().err, "lists.\nSkipped 4 results that passed before")
         self.assertIn("count recomputed earlier", self.recompute("queens", "n=6").out)
-        self.assertIn("Solved 3 again", self.recompute("--again").err)
+        self.assertIn("Solved 3 results again", self.recompute("--again").err)
         self.assertEqual(len(self.rows(CHECKS)), 5)
+
+    def test_the_summary_names_only_the_methods_that_ran(self):
+        self.assertRegex(self.recompute("knights", "n=11").err,
+                         r"lists.\nChecked 1 count by a second method, .*\nFound no fault.\n$")
 
     def test_a_check_vouches_only_for_the_value_that_passed(self):
         self.recompute()
@@ -68,19 +72,20 @@ class Checks(Night, ReadOnly):
         self.pz("sweep", "knights", "n=11", "k=max", "want=count")
         self.pz("crunch")
         said = self.recompute().err
-        self.assertIn("No check is needed for 1 that a closed form gives", said)
+        self.assertIn("No check is needed for 1 result that a closed form gives", said)
         self.assertNotIn("Left", said)
 
     def test_since_takes_only_recent_results(self):
         self.rows("UPDATE job SET finished_at = '2001-01-01T00:00:00Z' WHERE puzzle = 'knights'")
         self.assertIn("older than --since", self.recompute("knights", "n=11", "--since", "1h").out)
-        self.recompute("--since", "1h")
+        self.assertIn("Skipped 3 results older than --since", self.recompute("--since", "1h").err)
         self.assertEqual(self.rows("SELECT DISTINCT puzzle FROM checks"), [("queens",)])
         self.refused("verify", "--since", "1h", saying="--recompute")
 
     def test_a_read_only_file_is_checked_and_nothing_is_stored(self):
         self.read_only()
-        self.assertRegex(self.recompute().err, "Solved 3 again(.*\n)+These checks are not stored")
+        self.assertRegex(self.recompute().err,
+                         "Solved 3 results again(.*\n)+These checks are not stored")
         self.writable()
         self.assertEqual(self.rows(CHECKS), [])
 

@@ -1,9 +1,11 @@
 """First queens solutions beyond plain backtracking: open-ended searches, and their proofs."""
+import csv
 import re
 import shutil
 import signal
 
 from forgery import forge
+from harness import ROOT
 from night import ENDLESS, Night
 
 # Row 33 of OEIS A141843.
@@ -46,6 +48,17 @@ class Searches(Night):
         self.pz("verify")
         self.assertIn("an earlier solution has the queen of row 1 in column",
                       self.pz("verify", "--recompute", status=1).out)
+
+    def test_a_proof_that_is_cut_short_is_not_stored_and_says_so(self):
+        self.pz("sweep", "queens", "n=33", "want=first")
+        self.pz("crunch")
+        with open(ROOT / "datasets/records/queens-first.csv") as records:
+            first = next(row["first"] for row in csv.DictReader(records) if row["n"] == "48")
+        forge(self, f"n = 48, first = '{first}'", "n = 33")
+        done = self.pz("verify", *HARD[:2], "--recompute", "--for", "0.5s")
+        self.assertIn("a proof that it is the first: it needs more time than --for", done.out)
+        self.assertIn("Left 1 result for lack of time. An unfinished check is not saved", done.err)
+        self.assertEqual(self.rows("SELECT * FROM checks"), [])
 
     def test_limits_are_refused_before_any_search(self):
         self.refused("solve", "queens", "n=129", "want=first", saying="up to n=128")

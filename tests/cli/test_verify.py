@@ -28,7 +28,7 @@ class Verify(WithResults):
         self.assertEqual(done.out, "")
         self.assertIn("Recomputing for up to 10 min.", done.err)
         self.assertIn("Checked 50 results and 45 stored lists", done.err)
-        self.assertIn("Solved 50 again", done.err)
+        self.assertIn("Solved 50 results again", done.err)
 
     def test_a_changed_value_is_named_never_printed_and_can_be_repaired(self):
         self.rows("UPDATE puzzle_case SET solutions = '93' WHERE puzzle = 'queens' AND n = 8")
@@ -70,9 +70,11 @@ class Verify(WithResults):
     def test_recomputing_says_what_it_did_not_reach(self):
         self.pz("sweep", "knights", "n=100000", "k=3")
         self.pz("crunch")
-        self.assertIn("1 beyond", self.pz("verify", "--recompute", "--memory", "1").err)
+        self.assertIn("Left 1 result that no method can check, or none within --memory",
+                      self.pz("verify", "--recompute", "--memory", "1").err)
         self.assertRegex(self.pz("verify", "--recompute", "--again", "--for", "10m").err,
-                         r"Solved 50 again.*\nChecked 1 count .* n=100000 k=3: .*\nFound no fault")
+                         r"Solved 50 results again.*\nChecked 1 count .* n=100000 k=3: .*\n"
+                         "Found no fault")
         self.refused("verify", "--for", "1m", saying="--recompute")
 
     def test_a_second_method_finds_a_wrong_count_beyond_the_reference_solver(self):
@@ -89,7 +91,8 @@ class Verify(WithResults):
         self.pz("sweep", "queens", "n=15")
         self.pz("crunch")
         self.assertRegex(self.pz("verify", "--recompute", "--for", "0.5s").err,
-                         r"Solved [1-9]\d* again.*\n(Left \d+ beyond|Checked .*n=15: a sample)")
+                         r"Solved [1-9]\d* results? again.*\n"
+                         r"(Left \d+ results? for lack of time|Checked .*n=15: a sample)")
 
     def test_a_wrong_first_solution_does_not_come_back_after_a_drop(self):
         self.pz("drop", "queens", "n=6", "--results")

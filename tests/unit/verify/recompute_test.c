@@ -1,5 +1,7 @@
 #include "unit/unit.h"
 
+#include <inttypes.h>
+
 #include "base/clock.h"
 #include "base/memory.h"
 #include "puzzles/puzzle.h"
@@ -41,15 +43,13 @@ static void the_many_counts_of_a_board_leave_time_for_the_second_method(void **s
     pz_error error;
     assert_ok(pz_recompute(&findings, &(pz_recompute_options){.seconds = 30}, &summary, &error));
     assert_int_equal(summary.rechecked[puzzle.number], COUNTS);
-    assert_int_equal(summary.left, 0);
+    assert_int_equal(summary.out_of_time + summary.out_of_reach, 0);
     pz_findings_free(&findings);
 }
 
-static void note_first_task(void *context, const pz_record *record, uint64_t ended,
-                            uint64_t results, double seconds) {
-    (void)ended, (void)results, (void)seconds;
+static void note_first_task(void *context, const pz_recompute_task *task) {
     uint32_t *first_side = context;
-    *first_side = *first_side ? *first_side : record->key.n;
+    *first_side = *first_side ? *first_side : task->record->key.n;
 }
 
 /* A172212 is published to n=1000. The counts follow from the formula in its entry. */
@@ -72,9 +72,43 @@ static void an_unpublished_result_is_recomputed_first(void **state) {
     pz_findings_free(&findings);
 }
 
+static void describe_task(void *context, const pz_recompute_task *task) {
+    pz_buffer_printf(context, "%s%" PRIu64 " of %" PRIu64 " by %s\n", task->extra ? "extra, " : "",
+                     task->ended, task->results, task->method);
+}
+
+/* Reaches a first answer, and is stopped before the count. */
+static pz_status first_only(const pz_case *key, uint32_t wants, const pz_stop *stop,
+                            pz_result *result, pz_error *error) {
+    (void)key, (void)stop, (void)error;
+    result->first = wants & PZ_WANT_FIRST ? pz_xstrdup("2 4 1 3") : NULL;
+    return rechecked == 0 ? PZ_STOPPED : PZ_OK;
+}
+
+static void a_result_counts_as_checked_once_all_its_values_are(void **state) {
+    pz_puzzle puzzle = pz_queens_puzzle;
+    puzzle.reference = first_only;
+    puzzle.recheck = quick_recheck;
+    rechecked = 0;
+    pz_findings findings = {.store = *state, .out = stderr};
+    pz_findings_keep(&findings, &(pz_record){.key = {&puzzle, .n = 4},
+                                             .result.first = pz_xstrdup("2 4 1 3"),
+                                             .result.solutions = pz_xstrdup("2"),
+                                             .id = 1});
+    PZ_AUTO(pz_buffer) tasks = {0};
+    const pz_recompute_options options = {1e6, .on_task = describe_task, .context = &tasks};
+    pz_error error;
+    assert_ok(pz_recompute(&findings, &options, &(pz_recompute_summary){0}, &error));
+    assert_string_equal(pz_buffer_text(&tasks), "0 of 1 by the reference solver\n"
+                                                "0 of 1 by a second method\n"
+                                                "extra, 1 of 1 by the reference solver\n");
+    pz_findings_free(&findings);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_DATABASE(the_many_counts_of_a_board_leave_time_for_the_second_method),
+        WITH_DATABASE(a_result_counts_as_checked_once_all_its_values_are),
         WITH_DATABASE(an_unpublished_result_is_recomputed_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
