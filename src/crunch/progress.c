@@ -14,7 +14,7 @@
 #include "crunch/deadline.h"
 #include "store/stats.h"
 
-enum { DEFAULT_WIDTH = 80 };
+enum { DEFAULT_WIDTH = 80, MAX_DECIMALS = 6 };
 
 static const double REDRAW_INTERVAL = 0.2;
 
@@ -46,11 +46,12 @@ void pz_progress_printer_warn(pz_progress_printer *printer, const char *format, 
     va_end(arguments);
 }
 
-/* With as many decimals as show that a job of years is moving. It never rounds up to 100%. */
-static void describe_progress(double progress, pz_buffer *text) {
-    const double percent = fmin(100 * progress, 99.9);
-    const int decimals = percent > 0 && percent < 0.1 ? (int)fmin(1 - floor(log10(percent)), 9) : 1;
-    pz_buffer_printf(text, "%.*f%%", decimals, percent);
+/* With as many decimals as make the last one move at least once a minute, so that a job of years is
+ * seen to be moving. It never rounds up to 100%. */
+static void describe_progress(const pz_running_job *job, pz_buffer *text) {
+    const double minutes_for_a_percent = job->seconds_left / 60 / fmax(100 - 100 * job->progress, 1);
+    const int decimals = (int)fmin(fmax(ceil(log10(minutes_for_a_percent)), 1), MAX_DECIMALS);
+    pz_buffer_printf(text, "%.*f%%", decimals, fmin(100 * job->progress, 100 - pow(10, -decimals)));
 }
 
 static void describe_rate(double rate, pz_buffer *text) {
@@ -66,7 +67,7 @@ void pz_describe_running_job(const pz_running_job *job, pz_buffer *text) {
                          *job->settled.text ? ", " : "");
         return;
     }
-    describe_progress(job->progress, text);
+    describe_progress(job, text);
     if (job->rate > 0)
         describe_rate(job->rate, text);
     pz_buffer_printf(text, ", %s left", pz_format_duration(job->seconds_left).text);

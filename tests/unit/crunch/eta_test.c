@@ -160,9 +160,9 @@ static void finishing_a_job_has_its_own_progress(void **state) {
     pz_scheduler_free(scheduler);
 }
 
-static void assert_line(double progress, double rate, const char *start) {
+static void assert_line(double progress, double rate, double seconds_left, const char *start) {
     pz_buffer line = {0};
-    const pz_running_job job = {.description = "job", .progress = progress, .rate = rate};
+    const pz_running_job job = {.description = "job", .progress = progress, .rate = rate, .seconds_left = seconds_left};
     pz_describe_running_job(&job, &line);
     assert_memory_equal(pz_buffer_text(&line), start, strlen(start));
     pz_buffer_free(&line);
@@ -170,9 +170,11 @@ static void assert_line(double progress, double rate, const char *start) {
 
 static void the_line_suits_seconds_and_years(void **state) {
     (void)state;
-    assert_line(0.345, 120.4, "job: 34.5%, 120 units/s, ");
-    assert_line(0.99999, 0.05, "job: 99.9%, 3.0 units/min, ");
-    assert_line(1.23e-7, 0.001, "job: 0.000012%, 3.6 units/h, ");
+    assert_line(0.345, 120.4, 3600, "job: 34.5%, 120 units/s, ");
+    assert_line(0.99999, 0.05, 0, "job: 99.9%, 3.0 units/min, ");
+    assert_line(1.23e-7, 0.001, 36500 * DAY, "job: 0.000012%, 3.6 units/h, ");
+    assert_line(0.123456, 0, 365 * DAY, "job: 12.3456%, ");
+    assert_line(8.9e-9, 0, 260, "job: 0.0%, ");
 }
 
 int main(void) {
