@@ -286,10 +286,12 @@ void pz_print_ingest_summary(const pz_invocation *invocation, const pz_ingest *i
                            pz_format_amount(merged->new_cases, "new case").text,
                            pz_format_amount(merged->new_results, "new result").text);
     if (merged->new_units > 0)
-        pz_invocation_note(
-            invocation,
-            "Unfinished jobs gain %s; the next crunch finishes those that have them all.",
-            pz_format_amount(merged->new_units, "saved unit").text);
+        pz_invocation_note(invocation, "%s %s of unfinished jobs, from which crunch will go on.",
+                           dry ? "Would add" : "Added",
+                           pz_format_amount(merged->new_units, "saved unit").text);
+    if (merged->searches_gain)
+        pz_invocation_note(invocation, "%s the progress of open searches, from which crunch will go on.",
+                           dry ? "Would add" : "Added");
     if (ingest->has_forecast)
         describe_forecast(invocation, ingest);
     if (ingest->mismatches > 0)

@@ -138,9 +138,10 @@ static pz_status count_mismatches(pz_ingest *ingest, pz_store *store, pz_error *
 }
 
 static pz_status load_all(pz_ingest *ingest, pz_store *store, pz_error *error) {
+    pz_merge_options options = {ingest->options.dataset, ingest->options.replace,
+                                .log = &ingest->merge_log};
+    PZ_TRY(pz_store_last_input(store, &options.last_input, error));
     PZ_TRY(load_inputs(ingest, store, error));
-    const pz_merge_options options = {ingest->options.dataset, ingest->options.replace,
-                                      &ingest->merge_log};
     for (size_t i = 0; i < ingest->database_count; i++)
         PZ_TRY(pz_merge(store, ingest->databases[i], &options, &ingest->merged, error));
     PZ_TRY(count_mismatches(ingest, store, error));

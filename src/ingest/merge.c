@@ -36,6 +36,27 @@ static pz_status join_sweeps(merge *work, const pz_input *theirs, const pz_input
     return PZ_OK;
 }
 
+/* `ours` may have come in with this command, from another file or, under --dataset, from another
+ * dataset of theirs. --replace would then lose one of the two. */
+static pz_status refuse_input(const merge *work, const pz_input *theirs, const pz_input *ours,
+                              pz_error *error) {
+    const char *path = pz_store_path(work->merger.from);
+    if (ours->id > work->options->last_input)
+        return PZ_FAIL(error, PZ_BAD_INPUT,
+                       "%s: its input %s/%s differs from another that this command loads, but both "
+                       "would be %s/%s; %s",
+                       path, theirs->dataset, theirs->name, ours->dataset, ours->name,
+                       work->options->dataset
+                           ? "leave out --dataset"
+                           : "ingest the files separately, each with its own --dataset");
+    return PZ_FAIL(error, PZ_BAD_INPUT,
+                   "%s: its input %s/%s has other %s than %s/%s in %s; keep both with another "
+                   "--dataset, or use --replace",
+                   path, theirs->dataset, theirs->name,
+                   pz_inputs_same_cases(theirs, ours) ? "expected answers" : "cases", ours->dataset,
+                   ours->name, pz_store_path(work->merger.into));
+}
+
 /* Expected answers may join an input that has none, and stay if theirs has none. Of two sweeps that
  * differ in that, the one that stays must have all the cases. */
 static pz_status merge_same_name(merge *work, const pz_input *theirs, const pz_input *ours,
@@ -47,10 +68,7 @@ static pz_status merge_same_name(merge *work, const pz_input *theirs, const pz_i
         return PZ_OK;
     const bool only_adds = same && ours->answer_digest == 0 && theirs->cases >= ours->cases;
     if (!only_adds && !work->options->replace)
-        return PZ_FAIL(error, PZ_BAD_INPUT,
-                       "%s: its input %s/%s differs from ours; give another --dataset, or "
-                       "--replace",
-                       pz_store_path(work->merger.from), copy->dataset, copy->name);
+        return refuse_input(work, theirs, ours, error);
     PZ_TRY(pz_loader_remove_input(work->loader, ours->id, error));
     return add_input(work, theirs, copy, error);
 }
@@ -123,6 +141,7 @@ static pz_status merge_job_units(merge *work, int64_t their_id, pz_error *error)
     pz_merged_units merged;
     PZ_TRY(pz_merger_add_units(&work->merger, their_id, &merged, error));
     work->summary->new_units += merged.new_units;
+    work->summary->searches_gain |= merged.search_gains;
     work->summary->disagreements += merged.conflict;
     if (!merged.conflict && !merged.damaged && !merged.outdated)
         return PZ_OK;

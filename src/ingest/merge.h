@@ -7,11 +7,13 @@
 typedef struct {
     const char *dataset; /* takes the place of every dataset's name; or NULL */
     bool replace;        /* other content may take a known name */
+    int64_t last_input;  /* the inputs with a larger id were stored by this command */
     pz_buffer *log;      /* gets a line for each disagreement */
 } pz_merge_options;
 
 typedef struct {
     uint64_t inputs, new_cases, new_results, new_units, disagreements;
+    bool searches_gain; /* a search has no fixed units to count */
 } pz_merge_summary;
 
 /* Both stores are as pz_store_open_to_merge leaves them, and this ends the transaction of `from`. A

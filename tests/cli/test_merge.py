@@ -106,13 +106,25 @@ class Merge(Scratch):
     def test_another_input_under_a_known_name_needs_a_choice(self):
         self.there("sweep", "queens", "n=5", "--name", "mine")
         self.pz("sweep", "queens", "n=4", "--name", "mine")
-        self.refused("ingest", self.other, saying=["sweeps/mine", "--replace"])
+        self.refused("ingest", self.other,
+                     saying=["sweeps/mine has other cases than sweeps/mine in", "--replace"])
         self.pz("ingest", self.other, "--dataset", "theirs")
         inputs = "SELECT dataset, n FROM input_cases ORDER BY dataset"
         self.assertEqual(self.rows(inputs), [("sweeps", 4), ("theirs", 5)])
         self.pz("ingest", self.other, "--replace")
         self.assertEqual(self.rows(inputs), [("sweeps", 5), ("theirs", 5)])
         self.assertEqual(self.rows("SELECT n FROM queens"), [(5,)])
+
+    def test_two_inputs_that_meet_in_a_merge_are_not_called_ours(self):
+        self.there("sweep", "queens", "n=4", "--name", "mine", "--dataset", "a")
+        self.there("sweep", "queens", "n=5", "--name", "mine", "--dataset", "b")
+        self.pz("sweep", "queens", "n=6")
+        self.refused("ingest", self.other, "--dataset", "both", saying=[
+            "b/mine differs from another that this command loads, but both would be both/mine",
+            "leave out --dataset"])
+        self.pz("sweep", "queens", "n=7", "--name", "mine", "--dataset", "a", "--db", "third.db")
+        self.refused("ingest", self.other, "third.db",
+                     saying=["third.db: its input a/mine differs from another", "separately"])
 
     def test_it_is_not_merged_with_itself_or_a_foreign_database(self):
         self.pz("sweep", "queens", "n=4")

@@ -117,8 +117,10 @@ class Searches(Night):
         merged = self.rows_fixed()
         self.assertGreaterEqual(merged, own)
         shutil.copy(self.dir / "fresh.db", self.db)
-        for name in "other.db", "own.db", "other.db", "own.db":
-            self.pz("ingest", name)
+        said = [self.pz("ingest", name).err for name in ("other.db", "own.db") * 2]
+        self.assertEqual(["progress of open searches" in text for text in said],
+                         [True, True, False, False])
+        self.assertNotIn("saved unit", "".join(said))
         self.assertEqual(self.rows_fixed(), merged)
 
         # A merge into a running search is not overwritten by its next checkpoint.

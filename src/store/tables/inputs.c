@@ -35,6 +35,10 @@ pz_status pz_store_insert_input(pz_store *store, pz_input *input, pz_error *erro
                             PZ_VALUES(PZ_INTEGER(input->id)), error);
 }
 
+pz_status pz_store_last_input(pz_store *store, int64_t *id, pz_error *error) {
+    return pz_store_integer(store, "SELECT max(id) FROM input", PZ_NO_VALUES, id, error);
+}
+
 pz_status pz_input_damaged(const pz_store *store, const pz_input *input, pz_error *error) {
     PZ_AUTO_FREE char *what = pz_xasprintf("the input %s/%s", input->dataset, input->name);
     return pz_store_damaged(store, what, error);

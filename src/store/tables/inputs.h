@@ -34,6 +34,9 @@ static inline bool pz_inputs_same_cases(const pz_input *a, const pz_input *b) {
 /* Adds an input under a name that is free, and sets its id. */
 pz_status pz_store_insert_input(pz_store *store, pz_input *input, pz_error *error);
 
+/* The largest id, or 0. An input that is added later gets a larger one. */
+pz_status pz_store_last_input(pz_store *store, int64_t *id, pz_error *error);
+
 /* The id stays 0 if there is no such input. */
 pz_status pz_store_find_input(pz_store *store, const char *dataset, const char *name,
                               pz_input *input, pz_error *error);

@@ -89,15 +89,15 @@ static pz_status take_units(job_merge *self, const pz_done_ranges *both, pz_erro
     return pz_store_replan_jobs(store, &jobs, NULL, error);
 }
 
-/* Returns the units that we gain. Whatever a search gains counts as one. */
+/* Returns the units that we gain, which a search does not count. */
 static uint64_t join_units(const pz_job *job, pz_done_ranges *ours, pz_done_ranges *theirs,
-                           pz_done_ranges *both, bool *conflict) {
+                       pz_done_ranges *both, pz_merged_units *merged) {
     if (job->kind->search) {
-        bool gains;
-        *conflict = pz_open_search_merge(job, ours, theirs, both, &gains, NULL) != PZ_OK;
-        return gains;
+        merged->conflict =
+            pz_open_search_merge(job, ours, theirs, both, &merged->search_gains, NULL) != PZ_OK;
+        return 0;
     }
-    *conflict = pz_done_ranges_remove_conflicts(ours, theirs);
+    merged->conflict = pz_done_ranges_remove_conflicts(ours, theirs);
     *both = pz_done_ranges_union(ours, theirs);
     return pz_done_ranges_units(both) - pz_done_ranges_units(ours);
 }
@@ -121,11 +121,11 @@ static pz_status merge_job(job_merge *self, pz_error *error) {
     PZ_TRY(pz_store_load_units(into, self->id, job, &ours, &(bool){false}, error));
 
     PZ_AUTO(pz_done_ranges) both = {0};
-    const uint64_t gain = join_units(job, &ours, &theirs, &both, &merged->conflict);
+    const uint64_t gain = join_units(job, &ours, &theirs, &both, merged);
     if (gain > 0 && self->estimate.output_bytes > 0)
         PZ_TRY(copy_partial_list(self, pz_done_ranges_next_gap(&theirs, 0), error));
     merged->new_units = gain;
-    return gain > 0 || merged->conflict ? take_units(self, &both, error) : PZ_OK;
+    return gain > 0 || merged->search_gains || merged->conflict ? take_units(self, &both, error) : PZ_OK;
 }
 
 pz_status pz_merger_add_units(pz_merger *merger, int64_t their_id, pz_merged_units *merged,
