@@ -15,12 +15,13 @@ typedef struct {
     double seconds; /* of processor time */
 } pz_work_totals;
 
-/* Starts with the four pointers set. */
+/* Starts with the first five members set. */
 typedef struct {
     pz_store *store;
     pz_scheduler *scheduler;
     pz_progress_printer *printer;
     pz_eta *eta;
+    bool sharded;
 
     pz_work_totals saved;
     pz_job_report *unsaved;       /* collected, and left for the next transaction */

@@ -236,6 +236,20 @@ class Shards(Night):
         self.assertEqual(units_of(self.pz("crunch", "--memory", "1K", "--shard", "2/2")), 0)
         self.assertEqual(self.rows(COUNTS), QUEENS_16)
 
+    def test_shards_with_different_memory_run_the_same_jobs(self):
+        self.pz("sweep", "knights", "n=13", "k=40", "want=count")
+        unlimited = self.value("SELECT description FROM jobs")
+        self.pz("crunch", "--memory", "1K", status=4)  # which plans the job that needs the least
+        planned, memory = self.rows("SELECT description, table_memory + unit_memory FROM job")[0]
+        self.assertNotEqual(planned, unlimited)
+        self.copy("other.db")
+        self.assertIn(planned, self.pz("crunch", "--shard", "2/2", "--dry-run").out)
+        self.pz("crunch", "--shard", "1/2", "--memory", memory)
+        self.pz("crunch", "--shard", "2/2", "--db", "other.db")
+        self.pz("ingest", "other.db")
+        self.assertEqual(units_of(self.pz("crunch")), 0)
+        self.assertEqual(self.rows("SELECT state FROM knights"), [("done",)])
+
     def test_any_history_of_runs_and_merges_gives_the_same_results(self):
         self.write("sweep.csv", SWEEP)
         expected, rng = self.undisturbed("sweep.csv"), random.Random(14)

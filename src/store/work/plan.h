@@ -22,5 +22,6 @@ pz_status pz_store_replan_cases(pz_store *store, pz_ids *cases, pz_error *error)
  * are left idle are then deleted with their saved units, and added to it. */
 pz_status pz_store_replan_jobs(pz_store *store, pz_ids *jobs, uint64_t *dropped, pz_error *error);
 
-/* Renews the estimates of jobs from pz_store_stale_jobs, and plans them for the store's memory. */
-pz_status pz_store_refit_jobs(pz_store *store, const int64_t *jobs, size_t count, pz_error *error);
+/* Renews the estimates of jobs from pz_store_stale_jobs, and plans them for the store's memory.
+ * A shard keeps every job that fits, since its units add up only with those of the same job. */
+pz_status pz_store_refit_jobs(pz_store *store, const int64_t *jobs, size_t count, bool sharded, pz_error *error);
