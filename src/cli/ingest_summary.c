@@ -290,7 +290,8 @@ void pz_print_ingest_summary(const pz_invocation *invocation, const pz_ingest *i
                            dry ? "Would add" : "Added",
                            pz_format_amount(merged->new_units, "saved unit").text);
     if (merged->searches_gain)
-        pz_invocation_note(invocation, "%s the progress of open searches, from which crunch will go on.",
+        pz_invocation_note(invocation,
+                           "%s the progress of open searches, from which crunch will go on.",
                            dry ? "Would add" : "Added");
     if (ingest->has_forecast)
         describe_forecast(invocation, ingest);

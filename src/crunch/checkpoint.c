@@ -238,7 +238,8 @@ static pz_status refit_stale_jobs(pz_checkpoint *checkpoint, pz_error *error) {
     const size_t count = stale->count < REFIT_BATCH ? stale->count : REFIT_BATCH;
     stale->count -= count;
     checkpoint->requeued = true;
-    return pz_store_refit_jobs(checkpoint->store, stale->items + stale->count, count, checkpoint->sharded, error);
+    return pz_store_refit_jobs(checkpoint->store, stale->items + stale->count, count,
+                               checkpoint->sharded, error);
 }
 
 /* Reports come first, since only they would be lost in a crash. */

@@ -187,7 +187,8 @@ static pz_status work_with_pool(run *self, pz_isa isa, pz_crunch_outcome *outcom
         .shard = self->options->shard,
         .stale = true,
     };
-    self->checkpoint = (pz_checkpoint){.store = self->store, .sharded = self->options->shard.count > 1,
+    self->checkpoint = (pz_checkpoint){.store = self->store,
+                                       .sharded = self->options->shard.count > 1,
                                        .scheduler = self->scheduler,
                                        .printer = &self->printer,
                                        .eta = &self->eta};

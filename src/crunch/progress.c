@@ -49,7 +49,8 @@ void pz_progress_printer_warn(pz_progress_printer *printer, const char *format, 
 /* With as many decimals as make the last one move at least once a minute, so that a job of years is
  * seen to be moving. It never rounds up to 100%. */
 static void describe_progress(const pz_running_job *job, pz_buffer *text) {
-    const double minutes_for_a_percent = job->seconds_left / 60 / fmax(100 - 100 * job->progress, 1);
+    const double minutes_for_a_percent =
+        job->seconds_left / 60 / fmax(100 - 100 * job->progress, 1);
     const int decimals = (int)fmin(fmax(ceil(log10(minutes_for_a_percent)), 1), MAX_DECIMALS);
     pz_buffer_printf(text, "%.*f%%", decimals, fmin(100 * job->progress, 100 - pow(10, -decimals)));
 }

@@ -110,8 +110,8 @@ static pz_status read_sum(const pz_term_reader *reader, pz_case key, pz_term_val
         mpz_set_str(count, part.stored ? pz_buffer_text(&part.digits) : "0", 10);
         mpz_add(sum, sum, count);
         any_checked |= part.checked;
-        all_checked =
-            all_checked && part.stored && (part.checked || has_closed_form(reader->sequence, &key, NULL));
+        all_checked = all_checked && part.stored &&
+                      (part.checked || has_closed_form(reader->sequence, &key, NULL));
     }
     if (part.stored) {
         term->digits.size = 0;
@@ -143,8 +143,8 @@ static pz_status read_place(const pz_term_reader *reader, uint32_t n, uint64_t p
         if (closed.key.k == PZ_ANY_K && !is_settled(reader, term))
             PZ_TRY(read_sum(reader, closed.key, term, error));
     }
-    term->closed =
-        has_closed_form(sequence, &closed.key, &closed.result) && take_term(sequence, &closed, place, &term->digits);
+    term->closed = has_closed_form(sequence, &closed.key, &closed.result) &&
+                   take_term(sequence, &closed, place, &term->digits);
     return PZ_OK;
 }
 

@@ -107,7 +107,8 @@ pz_rows pz_store_select_finished(pz_store *store, double since) {
         " row_number() OVER (PARTITION BY puzzle ORDER BY seconds DESC) AS by_cost FROM finished "
         "WHERE cases > 0)"
         " WHERE by_count <= ?2 OR by_cost <= ?2 AND seconds >= 1 " LARGEST_FIRST,
-        PZ_VALUES(PZ_INTEGER(since), PZ_INTEGER(PZ_MAX_FINISHED_EACH), PZ_INTEGER(PZ_WANT_DISTINCT)));
+        PZ_VALUES(PZ_INTEGER(since), PZ_INTEGER(PZ_MAX_FINISHED_EACH),
+                  PZ_INTEGER(PZ_WANT_DISTINCT)));
 }
 
 pz_status pz_store_count_mismatches(pz_store *store, const char *dataset, uint64_t *count,

@@ -81,10 +81,11 @@ static bool is_open(const rounds *work, const pz_checked *checked) {
     return state_of(work, checked)->unchecked != 0;
 }
 
-static void begin_task(rounds *work, const pz_checked *checked, const char *method, double seconds) {
+static void begin_task(rounds *work, const pz_checked *checked, const char *method,
+                       double seconds) {
     const pz_recompute_options *options = work->options;
-    const pz_recompute_task task = {&checked->record, method, seconds, !is_open(work, checked),
-                                    work->ended, work->results};
+    const pz_recompute_task task = {&checked->record,        method,      seconds,
+                                    !is_open(work, checked), work->ended, work->results};
     pz_check_log_save(&work->log, seconds);
     if (options->on_task)
         options->on_task(options->context, &task);
@@ -162,8 +163,8 @@ static bool needs_recheck(const rounds *work, pz_recheck which, const pz_checked
            (open_wants(work, checked) & pz_rechecks[which].want);
 }
 
-static void record_recheck(rounds *work, pz_recheck which, pz_checked *checked, const pz_check *check,
-                           bool ended) {
+static void record_recheck(rounds *work, pz_recheck which, pz_checked *checked,
+                           const pz_check *check, bool ended) {
     pz_attempt *last = &state_of(work, checked)->last[which];
     free(last->note);
     *last = (pz_attempt){ended, check->outcome == PZ_CHECK_PASSED, pz_xstrdup(check->note.message)};
@@ -201,15 +202,16 @@ static pz_status call_recheck(rounds *work, pz_recheck which, const pz_stored_jo
     };
     begin_task(work, shown, "a second method", seconds);
     const pz_puzzle *puzzle = records[0]->key.puzzle;
-    const pz_status status =
-        (which == PZ_FOR_COUNT ? puzzle->recheck : puzzle->recheck_distinct)(&request, checks, error);
+    const pz_status status = (which == PZ_FOR_COUNT ? puzzle->recheck : puzzle->recheck_distinct)(
+        &request, checks, error);
     const bool declined = !pz_stop_raised(&overrun);
     set_alarm(0);
     work->overran += status == PZ_STOPPED && work->slice < left;
     for (size_t i = 0; i < count && (status == PZ_OK || status == PZ_STOPPED); i++) {
         if (status == PZ_STOPPED) {
             checks[i].outcome = PZ_CHECK_NOT_MADE;
-            pz_error_set(&checks[i].note, declined ? "%s (%s)" : "%s", PZ_OUT_OF_TIME, error->message);
+            pz_error_set(&checks[i].note, declined ? "%s (%s)" : "%s", PZ_OUT_OF_TIME,
+                         error->message);
         }
         if (needs_recheck(work, which, counts[i]))
             record_recheck(work, which, counts[i], &checks[i], status == PZ_OK);
@@ -252,7 +254,8 @@ static pz_status recheck_boards(rounds *work, pz_error *error) {
         for (size_t j = i; j < i + same; j++)
             needed |= needs_recheck(work, PZ_FOR_DISTINCT, counts[j]);
         if (needed)
-            status = call_recheck(work, PZ_FOR_DISTINCT, &(pz_stored_job){0}, counts + i, same, error);
+            status =
+                call_recheck(work, PZ_FOR_DISTINCT, &(pz_stored_job){0}, counts + i, same, error);
     }
     free(counts);
     return status;

@@ -237,7 +237,7 @@ class Shards(Night):
         self.assertEqual(self.rows(COUNTS), QUEENS_16)
 
     def test_shards_with_different_memory_run_the_same_jobs(self):
-        self.pz("sweep", "knights", "n=13", "k=40", "want=count")
+        self.pz("sweep", "knights", "n=13", "k=20", "want=count")
         unlimited = self.value("SELECT description FROM jobs")
         self.pz("crunch", "--memory", "1K", status=4)  # which plans the job that needs the least
         planned, memory = self.rows("SELECT description, table_memory + unit_memory FROM job")[0]

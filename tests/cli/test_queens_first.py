@@ -54,7 +54,7 @@ class Searches(Night):
         self.pz("crunch")
         with open(ROOT / "datasets/records/queens-first.csv") as records:
             first = next(row["first"] for row in csv.DictReader(records) if row["n"] == "48")
-        forge(self, f"n = 48, first = '{first}'", "n = 33")
+        forge(self, f"n = 48, first = '{first}'", "puzzle = 'queens'")
         done = self.pz("verify", *HARD[:2], "--recompute", "--for", "0.5s")
         self.assertIn("a proof that it is the first: it needs more time than --for", done.out)
         self.assertIn("Left 1 result for lack of time. An unfinished check is not saved", done.err)
@@ -118,8 +118,8 @@ class Searches(Night):
         self.assertGreaterEqual(merged, own)
         shutil.copy(self.dir / "fresh.db", self.db)
         said = [self.pz("ingest", name).err for name in ("other.db", "own.db") * 2]
-        self.assertEqual(["progress of open searches" in text for text in said],
-                         [True, True, False, False])
+        self.assertIn("Added the progress of open searches", said[0])
+        self.assertNotIn("Added", said[2] + said[3])
         self.assertNotIn("saved unit", "".join(said))
         self.assertEqual(self.rows_fixed(), merged)
 

@@ -177,7 +177,8 @@ static pz_status visit_queued(pz_queue_walk *walk, const pz_queued_job *queued, 
         return PZ_OK;
     self->forecast->cases += cases;
     if (queued->misplanned && queued->kind &&
-        (queued->too_large || (queued->kind->answers && !queued->started && options->shard.count <= 1)))
+        (queued->too_large ||
+         (queued->kind->answers && !queued->started && options->shard.count <= 1)))
         return keep_unplanned(self, job.id, 0, 0, error);
     if (following & (options->running ? ~(uint32_t)PZ_WANT_ANY_LIST : UINT32_MAX))
         PZ_TRY(keep_unplanned(self, job.id, produces, nextafter(job.priority, INFINITY), error));

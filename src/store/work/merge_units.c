@@ -91,7 +91,7 @@ static pz_status take_units(job_merge *self, const pz_done_ranges *both, pz_erro
 
 /* Returns the units that we gain, which a search does not count. */
 static uint64_t join_units(const pz_job *job, pz_done_ranges *ours, pz_done_ranges *theirs,
-                       pz_done_ranges *both, pz_merged_units *merged) {
+                           pz_done_ranges *both, pz_merged_units *merged) {
     if (job->kind->search) {
         merged->conflict =
             pz_open_search_merge(job, ours, theirs, both, &merged->search_gains, NULL) != PZ_OK;
@@ -125,7 +125,8 @@ static pz_status merge_job(job_merge *self, pz_error *error) {
     if (gain > 0 && self->estimate.output_bytes > 0)
         PZ_TRY(copy_partial_list(self, pz_done_ranges_next_gap(&theirs, 0), error));
     merged->new_units = gain;
-    return gain > 0 || merged->search_gains || merged->conflict ? take_units(self, &both, error) : PZ_OK;
+    return gain > 0 || merged->search_gains || merged->conflict ? take_units(self, &both, error)
+                                                                : PZ_OK;
 }
 
 pz_status pz_merger_add_units(pz_merger *merger, int64_t their_id, pz_merged_units *merged,

@@ -6,9 +6,9 @@
 typedef struct {
     uint64_t new_units;
     bool search_gains; /* it is a search, of which they have settled a part that we had not */
-    bool damaged;  /* some of theirs are, and were left out */
-    bool outdated; /* theirs are from a version that cut the job differently */
-    bool conflict; /* the same units have another result there; neither is kept */
+    bool damaged;      /* some of theirs are, and were left out */
+    bool outdated;     /* theirs are from a version that cut the job differently */
+    bool conflict;     /* the same units have another result there; neither is kept */
 } pz_merged_units;
 
 /* Their unfinished jobs that have saved units. */

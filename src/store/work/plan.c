@@ -180,7 +180,8 @@ pz_status pz_store_replan_jobs(pz_store *store, pz_ids *jobs, uint64_t *dropped,
 }
 
 /* A job that cannot be read or estimated is left to fail when it is dispatched. */
-pz_status pz_store_refit_jobs(pz_store *store, const int64_t *jobs, size_t count, bool sharded, pz_error *error) {
+pz_status pz_store_refit_jobs(pz_store *store, const int64_t *jobs, size_t count, bool sharded,
+                              pz_error *error) {
     PZ_AUTO(pz_stored_job) stored = {0};
     PZ_AUTO(pz_ids) movable = {0};
     for (size_t i = 0; i < count; i++) {

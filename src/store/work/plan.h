@@ -24,4 +24,5 @@ pz_status pz_store_replan_jobs(pz_store *store, pz_ids *jobs, uint64_t *dropped,
 
 /* Renews the estimates of jobs from pz_store_stale_jobs, and plans them for the store's memory.
  * A shard keeps every job that fits, since its units add up only with those of the same job. */
-pz_status pz_store_refit_jobs(pz_store *store, const int64_t *jobs, size_t count, bool sharded, pz_error *error);
+pz_status pz_store_refit_jobs(pz_store *store, const int64_t *jobs, size_t count, bool sharded,
+                              pz_error *error);

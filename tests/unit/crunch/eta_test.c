@@ -162,7 +162,8 @@ static void finishing_a_job_has_its_own_progress(void **state) {
 
 static void assert_line(double progress, double rate, double seconds_left, const char *start) {
     pz_buffer line = {0};
-    const pz_running_job job = {.description = "job", .progress = progress, .rate = rate, .seconds_left = seconds_left};
+    const pz_running_job job = {
+        .description = "job", .progress = progress, .rate = rate, .seconds_left = seconds_left};
     pz_describe_running_job(&job, &line);
     assert_memory_equal(pz_buffer_text(&line), start, strlen(start));
     pz_buffer_free(&line);
