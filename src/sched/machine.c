@@ -14,7 +14,8 @@
 
 enum { MAX_CPUS = 8192 };
 
-static const double USABLE_MEMORY = 0.8;
+/* A fifth of a small limit would not hold the program, the database's cache and unsaved results. */
+static const double USABLE_MEMORY = 0.8, RESERVED_BYTES = 96 << 20, LEAST_USABLE_MEMORY = 0.25;
 static const double STACKS_SHARE = 0.125; /* of a limited address space */
 
 static double room_at_start = INFINITY;
@@ -131,9 +132,14 @@ static double room_for_data(void) {
     return fmax(0, address_space() - pz_machine_cpus() * stack_size());
 }
 
+uint64_t pz_usable_memory(double limit) {
+    return (uint64_t)fmax(fmin(USABLE_MEMORY * limit, limit - RESERVED_BYTES),
+                          LEAST_USABLE_MEMORY * limit);
+}
+
 uint64_t pz_machine_memory(void) {
     const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    return (uint64_t)(USABLE_MEMORY * fmin(fmin(installed, room_for_data()), own_limits().memory));
+    return pz_usable_memory(fmin(fmin(installed, room_for_data()), own_limits().memory));
 }
 
 const char *pz_machine_limit_below(uint64_t memory) {

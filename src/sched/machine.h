@@ -7,7 +7,10 @@
  * room for the threads' stacks. At least 1. */
 uint32_t pz_machine_cpus(void);
 
-/* Most of what the machine, the cgroup and the ulimits allow: the rest is for everything else. */
+/* The part of a limit, in bytes, that the solvers may take: the rest is for everything else. */
+uint64_t pz_usable_memory(double limit);
+
+/* That part of what the machine, the cgroup and the ulimits allow. */
 uint64_t pz_machine_memory(void);
 
 /* Names a limit on this process that leaves less than so much memory, or returns NULL. */

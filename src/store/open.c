@@ -3,12 +3,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "sched/machine.h"
 #include "sqlext/sqlext.h"
 #include "store/connection.h"
 #include "store/migrations.h"
@@ -30,8 +32,16 @@ static const char settings[] = "PRAGMA page_size = 16384;"
                                "PRAGMA foreign_keys = ON;"
                                "PRAGMA secure_delete = OFF;"
                                "PRAGMA synchronous = EXTRA;";
-static const char writer_settings[] = "PRAGMA cache_size = -49152";
 static const char reader_settings[] = "PRAGMA cache_size = -8192; PRAGMA query_only = ON";
+
+/* A large transaction is quicker if its pages stay in the cache, but the cache must fit in what a
+ * small memory limit leaves beside the solvers. */
+static pz_status set_writer_cache(pz_store *store, pz_error *error) {
+    const uint64_t bytes = MIN(48 << 20, pz_machine_memory() / 2);
+    char setting[64];
+    snprintf(setting, sizeof setting, "PRAGMA cache_size = -%" PRIu64, bytes >> 10);
+    return pz_store_script(store, setting, error);
+}
 
 void pz_store_configure_sqlite(void) {
     /* The statistics cost a mutex lock in each malloc. */
@@ -172,7 +182,7 @@ static pz_status set_up(pz_store *store, pz_error *error) {
         store->options.mode == PZ_STORE_READ || store->options.mode == PZ_STORE_VERIFY;
     if (format < (int64_t)pz_migration_count)
         PZ_TRY((reads ? migrate_for_reader : migrate_for_writer)(store, format, error));
-    return pz_store_script(store, reads ? reader_settings : writer_settings, error);
+    return reads ? pz_store_script(store, reader_settings, error) : set_writer_cache(store, error);
 }
 
 pz_status pz_store_open(const pz_store_options *options, pz_store **store, pz_error *error) {

@@ -144,6 +144,17 @@ class Memory(Planner):
                        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30,) * 2))
         self.assertRegex(said.err, r"\Apuzzledb: knights m=22 n=22 .* of memory")
 
+    @unittest.skipIf(SANITIZED, "such builds cannot take RLIMIT_DATA")
+    def test_the_default_memory_fits_under_a_small_limit(self):
+        self.count("m=1..400", "n=1..400", "k=8")
+        self.count("n=14..16", "k=all")
+        said = self.pz("crunch", "-j", 1, status=4, preexec_fn=lambda: resource.setrlimit(
+            resource.RLIMIT_DATA, (70 << 20,) * 2)).err
+        self.assertIn("raise the ulimit", said)
+        self.assertEqual(self.rows("SELECT state, count(*) FROM knights WHERE k = 8 GROUP BY 1"),
+                         [("done", 160000)])
+        self.assertEqual(self.rows("SELECT error FROM jobs WHERE state = 'failed'"), [])
+
     def test_a_batch_of_tours_is_split(self):
         boards = self.pz("generate", "tour", "--count", 40, "--knights", "2..20", "--seed", 1).out
         self.pz("ingest", self.write("tours.in", boards))

@@ -81,10 +81,18 @@ static void the_affinity_mask_counts(void **state) {
     assert_int_equal(pz_machine_cpus(), 1);
 }
 
+static void a_small_limit_leaves_room_for_the_program(void **state) {
+    (void)state;
+    assert_int_equal(pz_usable_memory(1000 << 20), 800 << 20);
+    assert_int_equal(pz_usable_memory(256 << 20), 160 << 20);
+    assert_int_equal(pz_usable_memory(64 << 20), 16 << 20);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tightest_ancestor_counts),
         cmocka_unit_test(a_container_on_version_one),
+        cmocka_unit_test(a_small_limit_leaves_room_for_the_program),
         cmocka_unit_test(the_affinity_mask_counts),
     };
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);
