@@ -92,7 +92,7 @@ static pz_status prepare_rewritten(pz_store *store, const char *query, sqlite3_s
     PZ_TRY_OUT(pz_catalog_views(store, &views, error));
     views.items = pz_grow(views.items, views.count, &views.capacity, sizeof(char *));
     views.items[views.count] = NULL;
-    pz_sql_rewrite(query, (const char *const *)views.items, &text);
+    pz_sql_rewrite(pz_store_connection(store), query, (const char *const *)views.items, &text);
     const char *rest = pz_buffer_text(&text);
     status = prepare_next(store, &(pz_sql_query){0}, &rest, statement, error);
 out:

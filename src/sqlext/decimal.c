@@ -283,7 +283,7 @@ static void apply(sqlite3_context *context, int count, sqlite3_value **values) {
 }
 
 static bool is_plain_count(pz_bytes text) {
-    return pz_is_integer_text(text) && text.data[0] > '0';
+    return pz_is_integer_text(text) && (text.data[0] > '0' || text.size == 1);
 }
 
 static bool parse_bytes(pz_bytes bytes, decimal *number) {

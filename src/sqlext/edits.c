@@ -30,6 +30,13 @@ void pz_edits_enclose(pz_edits *edits, pz_token part, const char *opening, const
     surround(&edits->closings[part.end - edits->query], "", closing);
 }
 
+bool pz_edits_touch(const pz_edits *edits, pz_token part) {
+    for (const char *at = part.start; at < part.end; at++)
+        if (edits->openings[at - edits->query])
+            return true;
+    return false;
+}
+
 bool pz_edits_apply(const pz_edits *edits, pz_buffer *out) {
     const size_t length = strlen(edits->query);
     out->size = 0;

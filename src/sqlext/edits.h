@@ -16,5 +16,8 @@ void pz_edits_free(pz_edits *edits);
 /* Of two enclosures that share an edge, the later one is the outer one. */
 void pz_edits_enclose(pz_edits *edits, pz_token part, const char *opening, const char *closing);
 
+/* Whether anything within the part, or the part itself, is enclosed. */
+bool pz_edits_touch(const pz_edits *edits, pz_token part);
+
 /* Makes `out` the edited query. Returns whether there was any edit. */
 bool pz_edits_apply(const pz_edits *edits, pz_buffer *out);

@@ -1,5 +1,6 @@
 #include "sqlext/exactness.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -13,50 +14,105 @@ pz_sql_kind pz_greatest_kind(const pz_operands *operands, size_t column) {
     return greatest;
 }
 
-void pz_declare_exact(pz_edits *edits, pz_operand *operand) {
-    if (operand->kind != PZ_SQL_DECLARED)
-        pz_edits_enclose(edits, operand->text, "(CAST(", " AS TEXT) COLLATE decimal)");
-    operand->kind = PZ_SQL_DECLARED;
+size_t pz_count_columns(const pz_operands *operands) {
+    size_t columns = 0;
+    for (size_t i = 0; i < operands->count; i++)
+        columns = MAX(columns, operands->items[i].column + 1);
+    return columns;
 }
 
-void pz_pass_on(pz_edits *edits, pz_operand *result, pz_sql_kind kind) {
-    result->kind = MIN(MAX(kind, PZ_SQL_PLAIN), PZ_SQL_EXACT);
-    if (kind >= PZ_SQL_EXACT)
-        pz_declare_exact(edits, result);
-    else if (kind == PZ_SQL_QUOTIENT)
-        pz_edits_enclose(edits, result->text, "(", " COLLATE decimal)");
+pz_sql_kind pz_passed_on(pz_sql_kind greatest) {
+    return MIN(MAX(greatest, PZ_SQL_PLAIN), PZ_SQL_EXACT);
 }
 
 void pz_guard(pz_edits *edits, const pz_operand *operand, const char *purpose) {
-    PZ_AUTO_FREE char *opening = pz_xasprintf("(puzzledb_for_%s(", purpose);
-    pz_edits_enclose(edits, operand->text, opening, "))");
+    PZ_AUTO_FREE char *opening = pz_xasprintf(" puzzledb_for_%s(", purpose);
+    pz_edits_enclose(edits, operand->text, opening, ")");
 }
 
-/* A literal takes the affinity and the collation of the other side. Any other value may bring its
- * own, as a column of a subquery does. */
+/* As text, a large REAL would pass for an exact count. */
+void pz_declare_exact(pz_edits *edits, pz_operand *operand) {
+    if (operand->kind == PZ_SQL_DECLARED)
+        return;
+    if (operand->kind > PZ_SQL_PLAIN)
+        pz_guard(edits, operand, "digits");
+    pz_edits_enclose(edits, operand->text, " CAST(", " AS TEXT) COLLATE decimal ");
+    operand->kind = PZ_SQL_DECLARED;
+}
+
+static bool is_beyond_64_bits(pz_token number) {
+    static const char largest[] = "9223372036854775808"; /* which a minus sign makes fit */
+    const char *digits = number.start + strspn(number.start, "0");
+    const size_t length = strspn(digits, "0123456789");
+    return digits + length == number.end &&
+           (length > strlen(largest) ||
+            (length == strlen(largest) && strncmp(digits, largest, length) > 0));
+}
+
+void pz_treat_literal(pz_edits *edits, pz_operand *literal) {
+    literal->kind = is_beyond_64_bits(literal->text) ? PZ_SQL_EXACT : PZ_SQL_FIXED;
+    if (literal->kind == PZ_SQL_EXACT)
+        pz_edits_enclose(edits, literal->text, " '", "' ");
+}
+
+void pz_make_sortable(pz_edits *edits, pz_operand *value) {
+    const pz_token text = value->text;
+    if (value->name.start)
+        return;
+    if (value->kind == PZ_SQL_EXACT ||
+        (*text.start == '\'' && is_beyond_64_bits((pz_token){text.start + 1, text.end - 1})))
+        pz_declare_exact(edits, value);
+    else if (value->kind == PZ_SQL_QUOTIENT)
+        pz_edits_enclose(edits, text, "", " COLLATE decimal ");
+    else if (value->kind == PZ_SQL_CALCULATED)
+        pz_guard(edits, value, "finite");
+}
+
+/* In text there are no distances, so a frame such as RANGE 10 PRECEDING would hold only ties. */
+void pz_treat_term(pz_edits *edits, pz_operand *term) {
+    pz_token range = pz_token_at(term->text.end);
+    while (pz_token_is_one_of(range, PZ_WORDS("ASC", "DESC", "NULLS", "FIRST", "LAST")))
+        range = pz_token_after(range);
+    bool has_distance = false;
+    if (pz_token_is(range, "RANGE"))
+        for (pz_token at = range; *at.start && !pz_token_is(at, ")"); at = pz_token_after(at))
+            has_distance |= isdigit((unsigned char)*at.start) != 0;
+    if (has_distance && term->kind >= PZ_SQL_EXACT)
+        pz_edits_enclose(edits, term->text, " CAST(", " AS NUMERIC)");
+    else
+        pz_make_sortable(edits, term);
+}
+
+/* Beside a value that may be rounded, a count is rounded too. Otherwise all are compared as digits.
+ * A literal takes the affinity and the collation of the other side, but any other value may bring
+ * its own, as a column of a subquery does. */
 static void compare_column(pz_edits *edits, pz_operands *operands, size_t column,
                            bool for_equality) {
     size_t counts = 0;
-    for (size_t i = 0; i < operands->count; i++)
-        counts +=
-            operands->items[i].column == column && operands->items[i].kind >= PZ_SQL_CALCULATED;
+    bool has_rounded = false;
+    for (size_t i = 0; i < operands->count; i++) {
+        const pz_sql_kind kind = operands->items[i].kind;
+        if (operands->items[i].column == column) {
+            counts += kind >= PZ_SQL_CALCULATED;
+            has_rounded |= kind == PZ_SQL_APPROXIMATE || kind == PZ_SQL_CALCULATED;
+        }
+    }
     const bool has_text = pz_greatest_kind(operands, column) >= PZ_SQL_QUOTIENT;
     for (size_t i = 0; i < operands->count; i++) {
         pz_operand *operand = &operands->items[i];
         if (operand->column != column || operand->kind == PZ_SQL_FIXED)
             continue;
-        if (for_equality && counts > 1 && operand->kind == PZ_SQL_CALCULATED)
-            pz_guard(edits, operand, "equality");
-        if (has_text)
+        if (operand->kind == PZ_SQL_CALCULATED && counts > 1)
+            pz_guard(edits, operand, for_equality ? "digits" : "finite");
+        else if (has_rounded && operand->kind >= PZ_SQL_QUOTIENT)
+            pz_edits_enclose(edits, operand->text, " CAST(", " AS NUMERIC)");
+        else if (!has_rounded && has_text)
             pz_declare_exact(edits, operand);
     }
 }
 
 void pz_make_comparable(pz_edits *edits, pz_operands *operands, bool for_equality) {
-    size_t columns = 0;
-    for (size_t i = 0; i < operands->count; i++)
-        columns = MAX(columns, operands->items[i].column + 1);
-    for (size_t column = 0; column < columns; column++)
+    for (size_t column = 0, columns = pz_count_columns(operands); column < columns; column++)
         compare_column(edits, operands, column, for_equality);
 }
 
@@ -71,76 +127,12 @@ pz_sql_kind pz_guard_operator(pz_edits *edits, pz_token sign, const pz_operand *
             pz_guard(edits, operands[i], "remainder");
         else if (pz_token_is_one_of(sign, PZ_WORDS("&", "|", "<<", ">>")))
             pz_guard(edits, operands[i], "bits");
-        else if (pz_token_is(sign, "/") && operands[i]->kind >= PZ_SQL_CALCULATED)
+        else if (pz_token_is(sign, "/") && operands[i]->kind >= PZ_SQL_APPROXIMATE)
             pz_guard(edits, operands[i], "quotient");
         else if (pz_token_is(sign, "-") && MIN(left->kind, right->kind) >= PZ_SQL_CALCULATED)
             pz_guard(edits, operands[i], "difference");
     }
-    const bool is_arithmetic = pz_token_is_one_of(sign, PZ_WORDS("+", "-", "*", "/"));
-    return is_arithmetic && MAX(left->kind, right->kind) >= PZ_SQL_CALCULATED ? PZ_SQL_CALCULATED
-                                                                              : PZ_SQL_PLAIN;
-}
-
-/* Whether printf makes an integer of this argument, which is 1 for the first after the format. */
-static bool prints_integer(pz_token format, size_t argument) {
-    for (const char *at = format.start; at < format.end && argument > 0; at++) {
-        if (*at != '%')
-            continue;
-        at += 1 + strspn(at + 1, "-+ #,!.0123456789l");
-        if (*at != '%' && --argument == 0)
-            return *at && strchr("diuxXo", *at);
-    }
-    return false;
-}
-
-static bool is_cast_to_integer(const pz_operand *value) {
-    const pz_token type = pz_token_at(pz_token_at(value->text.end).end);
-    return pz_token_is_one_of(type, PZ_WORDS("INTEGER", "INT", "BIGINT", "INT8"));
-}
-
-bool pz_is_quotient(pz_token function, const pz_operands *arguments) {
-    return pz_token_is_one_of(function, PZ_WORDS("decimal_div", "decimal_mod")) &&
-           arguments->count == 2;
-}
-
-void pz_treat_call(pz_edits *edits, pz_token function, pz_operands *arguments, pz_operand *call) {
-    pz_sql_kind greatest = PZ_SQL_PLAIN;
-    for (size_t i = 0; i < arguments->count; i++)
-        greatest = MAX(greatest, arguments->items[i].kind);
-    for (size_t i = 0; i < arguments->count; i++) {
-        pz_operand *argument = &arguments->items[i];
-        if (pz_token_is(function, "mod"))
-            pz_guard(edits, argument, "mod");
-        else if (pz_token_is(function, "CAST") && is_cast_to_integer(argument))
-            pz_guard(edits, argument, "integer");
-        else if (pz_token_is_one_of(function, PZ_WORDS("printf", "format")) &&
-                 prints_integer(arguments->items[0].text, i))
-            pz_guard(edits, argument, "printf");
-        else if (pz_token_is_one_of(function, PZ_WORDS("max", "min", "nullif")) &&
-                 arguments->count > 1 && greatest >= PZ_SQL_EXACT)
-            pz_declare_exact(edits, argument); /* these take any text for more than any number */
-    }
-    if (pz_token_is_one_of(function,
-                           PZ_WORDS("max", "min", "coalesce", "ifnull", "nullif", "iif", "lag",
-                                    "lead", "first_value", "last_value", "nth_value")))
-        pz_pass_on(edits, call, greatest);
-    else if (pz_is_quotient(function, arguments))
-        pz_pass_on(edits, call, PZ_SQL_QUOTIENT);
-    else if (pz_token_is_one_of(function, PZ_WORDS("decimal_sum", "decimal_add", "decimal_sub",
-                                                   "decimal_div", "decimal_mul")))
-        pz_pass_on(edits, call, PZ_SQL_EXACT);
-    else if (pz_token_is_one_of(function, PZ_WORDS("abs", "round", "total", "sum", "avg")))
-        call->kind = MIN(greatest, PZ_SQL_CALCULATED);
-}
-
-void pz_treat_literal(pz_edits *edits, pz_operand *literal) {
-    static const char largest[] = "9223372036854775808"; /* which a minus sign makes fit */
-    const char *digits = literal->text.start + strspn(literal->text.start, "0");
-    const size_t length = strspn(digits, "0123456789");
-    literal->kind = PZ_SQL_FIXED;
-    if (digits + length != literal->text.end || length < strlen(largest) ||
-        (length == strlen(largest) && strncmp(digits, largest, length) <= 0))
-        return;
-    pz_edits_enclose(edits, literal->text, "('", "')");
-    literal->kind = PZ_SQL_EXACT;
+    if (!pz_token_is_one_of(sign, PZ_WORDS("+", "-", "*", "/")))
+        return PZ_SQL_PLAIN;
+    return MIN(pz_passed_on(MAX(left->kind, right->kind)), PZ_SQL_CALCULATED);
 }

@@ -1,7 +1,7 @@
 /* Another client's query cannot be rewritten as rewrite.c does for ours, since SQLite has no hook
  * for that. But a function can read the text of the statement that calls it. So the extension's
  * views call one that runs the query both ways, and refuses it if the rows differ. That costs
- * nothing unless the rewriting changes the query, and it refuses no query that is right. */
+ * nothing unless the rewriting changes the query. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,8 +13,8 @@
 
 static const char ADVICE[] =
     "this query would be wrong, since SQLite takes the result of max(), decimal_sum() and the like "
-    "for plain text; where a count is compared or sorted, write CAST(... AS TEXT) COLLATE decimal "
-    "around each side, and put long numbers in quotes; or run the query with 'puzzledb sql'";
+    "for plain text; write CAST(... AS TEXT) COLLATE decimal around each value that is compared or "
+    "sorted, also within max(x, y), and put long numbers in quotes; or use 'puzzledb sql'";
 
 /* One for each connection. The views of one statement all call, and so do those of its copies. */
 typedef struct {
@@ -41,8 +41,8 @@ static char *find_difference(sqlite3 *db, const char *query, const char *model) 
     int code = sqlite3_prepare_v2(db, query, -1, &given, NULL);
     if (!sqlite3_stmt_readonly(given))
         code = SQLITE_MISUSE;
-    if (code == SQLITE_OK)
-        code = sqlite3_prepare_v2(db, model, -1, &right, NULL);
+    if (code == SQLITE_OK && sqlite3_prepare_v2(db, model, -1, &right, NULL) != SQLITE_OK)
+        reason = pz_xasprintf("this query cannot be checked: %s", sqlite3_errmsg(db));
     while (!reason && (code == SQLITE_OK || code == SQLITE_ROW)) {
         code = sqlite3_step(given);
         if (code != SQLITE_ROW && code != SQLITE_DONE)
@@ -86,7 +86,7 @@ static void write_whole_query(sqlite3 *db, const char *statement, pz_buffer *out
 static char *find_fault(sqlite3 *db, const char *query) {
     pz_buffer rewritten = {0};
     char *reason = NULL;
-    if (pz_sql_rewrite(query, (const char *const[]){NULL}, &rewritten))
+    if (pz_sql_rewrite(db, query, (const char *const[]){NULL}, &rewritten))
         reason = find_difference(db, query, pz_buffer_text(&rewritten));
     pz_buffer_free(&rewritten);
     char *unsteady = reason ? find_difference(db, query, query) : NULL;

@@ -2,11 +2,12 @@
  * ORDER BY decimal_sum(x) would go by the alphabet, and max(solutions_exact) > 1000 would always
  * hold. There is no hook for that, so each such expression is enclosed in the text of the query:
  *
- *     (CAST(max(solutions_exact) AS TEXT) COLLATE decimal)
+ *     CAST(max(solutions_exact) AS TEXT) COLLATE decimal
  *
- * This file finds the operands, and exactness.c and columns.c have the rules. Expressions are
- * parsed by precedence climbing. Of the rest of SQL it is enough to know which words an expression
- * follows. SQLite has accepted the query already, which also limits how deep it nests. */
+ * This file finds the operands, and exactness.c, calls.c and columns.c have the rules. Expressions
+ * are parsed by precedence climbing. Of the rest of SQL it is enough to know which words an
+ * expression follows. SQLite has accepted the query already, which also limits how deep it nests.
+ */
 #include "sqlext/rewrite.h"
 
 #include <stdlib.h>
@@ -15,7 +16,9 @@
 #include <sys/param.h>
 
 #include "base/memory.h"
+#include "sqlext/calls.h"
 #include "sqlext/columns.h"
+#include "sqlext/stars.h"
 
 typedef struct {
     pz_token before, next;
@@ -70,7 +73,8 @@ static group read_parentheses(rewriter *self, clause first_clause) {
     read_contents(self, &inside);
     advance(self);
     if (inside.list.parts > 0)
-        pz_settle_columns(&self->edits, &self->aliases, &inside.list, names, true);
+        pz_settle_columns(&self->edits, &self->aliases, &inside.list, names,
+                          first_clause == IN_TABLES ? PZ_AS_TABLE : PZ_AS_VALUE);
     if (pz_token_is(self->next, "AS") &&
         pz_token_is_one_of(second_token(self), PZ_WORDS("(", "NOT", "MATERIALIZED")))
         self->column_names = opening;
@@ -104,13 +108,15 @@ static void read_enclosed(rewriter *self, pz_operand *operand) {
     } else if (inside.column > 0 || inside.list.has_star) {
         free(self->row.items);
         self->row = inside.list.values;
-        self->row.count = inside.list.has_star ? 0 : inside.list.values.count;
+        self->row.count =
+            inside.list.has_star || inside.list.parts > 1 ? 0 : inside.list.values.count;
         self->row_text = operand->text;
         inside.list.values.items = NULL;
     } else if (inside.list.parts > 0) {
-        pz_pass_on(&self->edits, operand, pz_greatest_kind(&inside.list.values, 0));
-    } else {
-        operand->kind = pz_greatest_kind(&inside.list.values, 0);
+        operand->kind = pz_passed_on(pz_greatest_kind(&inside.list.values, 0));
+    } else if (inside.list.values.count > 0) {
+        operand->kind = inside.list.values.items[0].kind;
+        operand->name = inside.list.values.items[0].name;
     }
 }
 
@@ -133,7 +139,7 @@ static void read_case(rewriter *self, pz_operand *operand) {
     accept(self, "END");
     operand->text.end = self->before.end;
     pz_make_comparable(&self->edits, &compared, true);
-    pz_pass_on(&self->edits, operand, greatest);
+    operand->kind = pz_passed_on(greatest);
     free(compared.items);
 }
 
@@ -151,9 +157,7 @@ static void read_call(rewriter *self, pz_operand *call) {
         !pz_token_ends_column(second_token(self)) && accept(self, "OVER"))
         advance(self);
     call->text.end = self->before.end;
-    if (self->sorts && pz_is_quotient(function, &arguments.list.values))
-        pz_guard(&self->edits, call, "order");
-    pz_treat_call(&self->edits, function, &arguments.list.values, call);
+    pz_treat_call(&self->edits, function, &arguments.list.values, self->sorts, call);
 }
 
 static void read_prefixed(rewriter *self, pz_operand *result) {
@@ -180,7 +184,8 @@ static void read_word(rewriter *self, pz_operand *operand) {
         pz_token_is_one_of(operand->text, PZ_WORDS("NULL", "TRUE", "FALSE"))) {
         pz_treat_literal(&self->edits, operand);
     } else {
-        operand->kind = pz_kind_of_column(&self->aliases, name);
+        operand->kind =
+            pz_kind_of_column(&self->aliases, name, operand->text.start != self->before.start);
         operand->name = self->before;
     }
 }
@@ -272,23 +277,30 @@ static pz_operand read_expression(rewriter *self, int32_t weakest) {
     for (int32_t binding; (binding = binding_of(self->next)) >= weakest;) {
         const pz_token sign = self->next;
         pz_sql_kind kind = PZ_SQL_PLAIN;
+        pz_token name = {0};
         if (binding == EQUALITY || binding == ORDER) {
             read_comparison(self, left, binding);
         } else if (accept(self, "COLLATE")) {
-            kind = pz_token_is(pz_token_name(self->next), "decimal") ? PZ_SQL_EXACT : PZ_SQL_FIXED;
+            pz_make_sortable(&self->edits, &left);
+            kind =
+                pz_token_is(pz_token_name(self->next), "decimal") ? PZ_SQL_DECLARED : PZ_SQL_FIXED;
+            name = left.name;
             advance(self);
         } else {
             advance(self);
             const pz_operand right = read_expression(self, binding + 1);
             kind = pz_guard_operator(&self->edits, sign, &left, &right);
         }
-        left = (pz_operand){.text = {left.text.start, self->before.end}, .kind = kind};
+        left =
+            (pz_operand){.text = {left.text.start, self->before.end}, .kind = kind, .name = name};
     }
     return left;
 }
 
 static void read_value(rewriter *self, group *within) {
     pz_operand value = read_expression(self, OR);
+    if (within->clause == IN_CONDITIONS)
+        pz_treat_term(&self->edits, &value);
     if (within->clause != IN_VALUES)
         return;
     if (pz_token_is(self->before, "*")) {
@@ -296,8 +308,10 @@ static void read_value(rewriter *self, group *within) {
         return;
     }
     value.column = within->column;
-    value.has_alias = within->list.parts > 0 && !pz_token_ends_column(self->next);
-    if (value.has_alias) {
+    if (within->list.parts > 0)
+        pz_make_sortable(&self->edits, &value);
+    if (within->list.parts > 0 && !pz_token_ends_column(self->next)) {
+        value.naming = PZ_ALIASED;
         accept(self, "AS");
         value.name = self->next;
         advance(self);
@@ -313,7 +327,8 @@ static void read_rows(rewriter *self, group *within) {
         for (bool more = true; more; within->column += more) {
             pz_operand value = read_expression(self, OR);
             value.column = within->column;
-            value.name = (pz_token){0};
+            value.naming = PZ_IN_VALUES;
+            pz_make_sortable(&self->edits, &value);
             *PZ_APPEND(&within->list.values) = value;
             more = accept(self, ",");
         }
@@ -372,8 +387,7 @@ static bool names_a_count(const char *query) {
     static const char prefix[] = "decimal";
     for (pz_token at = pz_token_at(query); *at.start; at = pz_token_at(at.end)) {
         const pz_token name = pz_token_name(at);
-        if (pz_has_exact_ending(name) ||
-            pz_token_is_one_of(name, PZ_WORDS("solutions", "distinct_solutions")) ||
+        if (pz_kind_by_spelling(name) != PZ_SQL_PLAIN ||
             (pz_token_length(name) > 0 && strncasecmp(name.start, prefix, strlen(prefix)) == 0))
             return true;
     }
@@ -398,7 +412,12 @@ static void name_wrapped_views(pz_edits *edits, const char *const *views) {
 }
 
 /* An alias may be used before it is defined, so this starts again whenever it has found one. */
-bool pz_sql_rewrite(const char *query, const char *const *views, pz_buffer *out) {
+bool pz_sql_rewrite(sqlite3 *db, const char *typed, const char *const *views, pz_buffer *out) {
+    const bool has_counts = names_a_count(typed);
+    PZ_AUTO(pz_buffer) expanded = {0};
+    if (has_counts)
+        pz_sql_expand_stars(db, typed, &expanded);
+    const char *query = has_counts ? pz_buffer_text(&expanded) : typed;
     rewriter self = {0};
     bool changed;
     do {
@@ -408,9 +427,9 @@ bool pz_sql_rewrite(const char *query, const char *const *views, pz_buffer *out)
         self.edits = pz_edits_of(query);
         name_wrapped_views(&self.edits, views);
         PZ_AUTO(group) whole = {.clause = IN_TABLES};
-        if (names_a_count(query))
+        if (has_counts)
             read_contents(&self, &whole);
-        pz_settle_columns(&self.edits, &self.aliases, &whole.list, NULL, false);
+        pz_settle_columns(&self.edits, &self.aliases, &whole.list, NULL, PZ_OUTERMOST);
         changed = pz_edits_apply(&self.edits, out);
         pz_edits_free(&self.edits);
         free(self.row.items);

@@ -79,6 +79,28 @@ bool pz_token_is_one_of(pz_token token, const char *const *words) {
     return pz_find_word(token.start, pz_token_length(token), words) != PZ_NOT_FOUND;
 }
 
+pz_token pz_token_after(pz_token token) {
+    size_t depth = 0;
+    do {
+        depth += pz_token_is(token, "(");
+        depth -= depth > 0 && pz_token_is(token, ")");
+        token = pz_token_at(token.end);
+    } while (depth > 0 && *token.start);
+    return token;
+}
+
+/* The FROM of IS DISTINCT FROM starts no clause. */
+pz_token pz_token_find(pz_token at, const char *const *words) {
+    while (*at.start && !pz_token_is_one_of(at, PZ_WORDS(";", ")")) &&
+           !pz_token_is_one_of(at, words)) {
+        const bool is_distinct = pz_token_is(at, "DISTINCT");
+        at = pz_token_after(at);
+        if (is_distinct && pz_token_is(at, "FROM"))
+            at = pz_token_after(at);
+    }
+    return at;
+}
+
 pz_token pz_token_name(pz_token token) {
     const char first = *token.start;
     if (is_quote(first) && first != '\'' && pz_token_length(token) > 1)

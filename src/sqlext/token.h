@@ -23,6 +23,13 @@ static inline size_t pz_token_length(pz_token token) {
 bool pz_token_is(pz_token token, const char *word);
 bool pz_token_is_one_of(pz_token token, const char *const *words);
 
+/* The token after this one, or after the parentheses that it opens. */
+pz_token pz_token_after(pz_token token);
+
+/* The first of these words from `at` on that is not within parentheses. Failing that, it is the
+ * end of the statement, or of the parentheses around `at`. */
+pz_token pz_token_find(pz_token at, const char *const *words);
+
 /* The name that it spells, without its quotes. Empty for a literal or a sign. */
 pz_token pz_token_name(pz_token token);
 

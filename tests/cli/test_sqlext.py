@@ -244,6 +244,16 @@ class ExactCounts(WithQueries):
             "SELECT n, {x} FROM p EXCEPT SELECT n, {x} FROM queens",
             "SELECT n, {x} FROM queens INTERSECT VALUES (8, 92), (9, 351)",
             "SELECT n FROM queens UNION SELECT {x} FROM queens ORDER BY n",
+            "WITH p(n, v) AS (VALUES (8, 92), (9, 351)), q AS (SELECT n, {x} FROM queens) "
+            "SELECT * FROM q EXCEPT SELECT p.* FROM p",
+            "SELECT * FROM (WITH p AS (VALUES (8, 100)) SELECT n, {x} FROM queens "
+            "UNION ALL SELECT * FROM p) ORDER BY 2, 1",
+            "WITH q AS (SELECT n, {x} FROM queens), t(n, c) AS (SELECT * FROM q) "
+            "SELECT n FROM t WHERE coalesce(c, 0) > 1000",
+            "SELECT n FROM (SELECT *, solutions * 2 d_exact FROM queens) WHERE d_exact > {x}",
+            "SELECT max(c) > 3000 FROM (SELECT max({x}) 'c' FROM queens)",
+            'SELECT "max({x})", "{x}%7" FROM (SELECT max({x}), {x}%7 FROM queens)',
+            "SELECT count(*) OVER (ORDER BY {x} DESC RANGE 10 PRECEDING) FROM queens",
             "SELECT max(n) > 1000 FROM (SELECT n FROM queens UNION ALL SELECT {x} FROM queens)",
         ]:
             self.assert_as_for_integers(query)
@@ -253,8 +263,8 @@ class ExactCounts(WithQueries):
             [(n,) for n in range(1, 31)])
         self.assertEqual(self.ask("SELECT 7 UNION ALL SELECT max(solutions_exact) FROM queens"),
                          [(7,), ("2680",)])
-        self.refused("sql", "SELECT * FROM (VALUES (92)) EXCEPT SELECT solutions_exact FROM queens",
-                     saying="name the columns")
+        self.refused("sql", "SELECT * FROM (SELECT 90 + 2) EXCEPT SELECT solutions_exact "
+                     "FROM queens", saying="name the columns")
 
     def test_random_expressions_are_as_for_integers(self):
         draw = random.Random(26)
@@ -286,12 +296,33 @@ class ExactCounts(WithQueries):
             (f"decimal_sub(solutions_exact, {largest}) = 0", 1),
             (f"solutions_exact IN (SELECT v FROM (SELECT 5 AS v UNION SELECT {largest}))", 1),
             ("decimal_div(solutions_exact, 1) > 3.5e+22", 1), ("solutions_exact + 0 = 144", 1),
+            (f"solutions = {largest}", 1), ("solutions <> solutions_exact", 0),
+            ("solutions = (SELECT max(solutions_exact) FROM knights)", 1),
+            ("solutions_exact >= (SELECT max(solutions) FROM knights)", 1),
+            (f"solutions_exact > 0.5 * {largest}", sum(2 * x > largest for x in self.counts)),
+            ("k = 1 AND decimal_mul(1 << 25, 1 << 25) = pow(2, 50)", 1),
+            (f"EXISTS (SELECT 1 FROM (SELECT '{largest + 1}' AS solutions) AS p "
+             "WHERE p.solutions = solutions_exact)", 0),
             ("solutions > -9223372036854775808 AND k = 1", 1),
         ]:
             with self.subTest(condition):
                 self.assertEqual(
                     self.ask(f"SELECT count(*) FROM knights WHERE n = 12 AND {condition}"),
                     [(found,)])
+
+    def test_an_alternating_sum_is_exact_or_is_refused(self):
+        query = "SELECT decimal_sum(iif(k % 2, {}, solutions_exact)) FROM knights WHERE n = 12"
+        self.refused("sql", query.format("-solutions_exact"), saying="may be rounded")
+        self.assertEqual(self.ask(query.format("decimal_sub(0, solutions_exact)")),
+                         [(str(sum(self.counts[::2]) - sum(self.counts[1::2])),)])
+
+    def test_an_alias_leaves_the_column_of_its_name_alone(self):
+        self.assertEqual(
+            self.ask("SELECT max(solutions) AS rounded, max(solutions_exact) AS solutions "
+                     "FROM knights"), [(float(max(self.counts)), str(max(self.counts)))])
+        join = ("EXPLAIN QUERY PLAN SELECT max(a.solutions_exact) AS {} FROM knights AS a "
+                "JOIN knights AS b ON b.m = a.m AND b.n = a.n AND b.k = a.k + 1")
+        self.assertEqual(*([step[-1] for step in self.ask(join.format(alias))] for alias in "mx"))
 
     def test_an_operator_refuses_a_count_that_is_too_large_for_it(self):
         self.solve("m=1", "n=2000", "k=500", "want=count")
@@ -306,6 +337,17 @@ class ExactCounts(WithQueries):
                                      ("solutions_exact * 2 = decimal_mul(solutions_exact, 2)",
                                       "decimal_mul"),
                                      ("CAST(solutions + 1 AS INTEGER)", "leave out the CAST"),
+                                     ("sum(solutions_exact * (1 - k % 2 * 2))", "decimal_mul"),
+                                     ("iif(k % 2, -solutions_exact, solutions_exact)",
+                                      "decimal_sub"),
+                                     ("solutions_exact - 10 * floor(solutions_exact / 10)",
+                                      "decimal_sub"),
+                                     ("-solutions_exact", "passes 1e308"),
+                                     ("solutions_exact * 2 > solutions_exact", "passes 1e308"),
+                                     ("1e300 / solutions", "decimal_div"),
+                                     ("printf('%*d', 30, solutions_exact)", "use %s"),
+                                     ("printf('%.0f', solutions_exact)", "use %s"),
+                                     ("CAST(solutions AS UNSIGNED BIG INT)", "leave out the CAST"),
                                      ("solutions_exact | 1", "bitwise"),
                                      ("~solutions_exact", "bitwise"),
                                      ("CAST(solutions_exact AS INTEGER)", "leave out the CAST"),

@@ -50,7 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     REQUIRE(count_columns(pz_buffer_text(&select)) == columns);
     PZ_AUTO(pz_buffer) rewritten = {0};
-    pz_sql_rewrite(query, (const char *const[]){"queens", NULL}, &rewritten);
+    pz_sql_rewrite(database(), query, (const char *const[]){"queens", NULL}, &rewritten);
     REQUIRE(count_columns(pz_buffer_text(&rewritten)) == columns ||
             is_too_deep(sqlite3_errmsg(database())));
     return 0;
