@@ -66,8 +66,11 @@ pz_status pz_want_for_format(pz_records *records, pz_answer_format format, pz_er
                            pz_answer_format_names[format], first->name, puzzle->name);
         PZ_TRY(validate_format(&record->key, format, error));
         const uint32_t wants = needs(record, format);
-        if (wants & ~record->wants)
-            PZ_TRY(puzzle->validate(&record->key, wants, error));
+        pz_error limit; /* its advice, after a semicolon, is about what to sweep */
+        if ((wants & ~record->wants) && puzzle->validate(&record->key, wants, &limit) != PZ_OK)
+            return PZ_FAIL(
+                error, PZ_BAD_INPUT, "%.*s, so --format %s cannot show it; choose another format",
+                (int)strcspn(limit.message, ";"), limit.message, pz_answer_format_names[format]);
         if (pz_shows_list(&record->key, format, PZ_STYLE_PLAIN))
             PZ_TRY(validate_list(&record->key, error));
         record->wants = wants;

@@ -48,7 +48,8 @@ static void add_alias(pz_aliases *aliases, pz_alias alias) {
 
 /* Unlike any other name, an alias may be in single quotes. */
 static pz_token without_quotes(pz_token name) {
-    return *name.start == '\'' ? (pz_token){name.start + 1, name.end - 1} : pz_token_name(name);
+    return name.start && *name.start == '\'' ? (pz_token){name.start + 1, name.end - 1}
+                                             : pz_token_name(name);
 }
 
 /* The end of the last result of the same part. */

@@ -90,6 +90,11 @@ class Names(Exporting):
         self.pz("crunch")
         self.assert_refused("sweeps", "out", "--layout", "polygon", saying="want=first")
 
+    def test_a_format_that_needs_a_count_past_the_limit_is_named(self):
+        self.pz("sweep", "queens n=62 want=first")
+        self.assert_refused("sweeps", "out", "--format", "count",
+                            saying="n=30 for counts, so --format count cannot show it")
+
     def test_colliding_names_are_refused(self):
         self.load({"1.in": "4\n", "1.dat": "5\n"})
         self.assert_refused("judge", "out", saying=["both be named '1.out'", "--layout"])
