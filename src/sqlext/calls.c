@@ -37,9 +37,6 @@ static void treat_argument(pz_edits *edits, pz_token function, pz_operands *argu
     } else if (pz_token_is_one_of(function, PZ_WORDS("printf", "format"))) {
         if (prints_digits(arguments->items[0].text, index))
             pz_guard(edits, argument, "printf");
-    } else if (pz_token_is_one_of(function, PZ_WORDS("sum", "total", "avg"))) {
-        if (argument->kind == PZ_SQL_CALCULATED) /* terms of both signs could cancel */
-            pz_guard(edits, argument, "digits");
     } else if (pz_token_is_one_of(function, PZ_WORDS("max", "min", "nullif"))) {
         if (arguments->count > 1 && greatest >= PZ_SQL_EXACT)
             pz_declare_exact(edits, argument); /* these take any text for more than any number */
@@ -63,9 +60,8 @@ static pz_sql_kind kind_of_call(pz_token function, const pz_operands *arguments,
     if (pz_token_is_one_of(function, PZ_WORDS("pow", "power", "exp")))
         return MAX(calculated, PZ_SQL_APPROXIMATE);
     if (pz_token_is(function, "CAST") && arguments->count > 0)
-        return is_cast_to(arguments->items, "TEXT") || is_cast_to(arguments->items, "CHAR")
-                   ? PZ_SQL_PLAIN
-                   : calculated;
+        return greatest >= PZ_SQL_EXACT && is_cast_to(arguments->items, "TEXT") ? PZ_SQL_EXACT
+                                                                                : calculated;
     return pz_token_is_one_of(function, PZ_WORDS("abs", "round", "floor", "ceil", "ceiling",
                                                  "trunc", "sqrt", "total", "sum", "avg"))
                ? calculated

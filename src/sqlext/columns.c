@@ -36,7 +36,9 @@ pz_sql_kind pz_kind_of_column(const pz_aliases *aliases, pz_token name, bool is_
 /* It is not taken as declared, since another table may have a plain column of its name. */
 static void add_alias(pz_aliases *aliases, pz_alias alias) {
     alias.kind = pz_passed_on(alias.kind);
-    bool is_known = alias.kind == PZ_SQL_PLAIN;
+    /* To the outermost SELECT, `solutions` is a view's column before it is an alias. */
+    bool is_known = alias.kind == PZ_SQL_PLAIN ||
+                    (alias.outermost_from && pz_kind_by_spelling(alias.name) != PZ_SQL_PLAIN);
     for (size_t i = 0; i < aliases->count && !is_known; i++)
         is_known = aliases->items[i].name.start == alias.name.start &&
                    aliases->items[i].kind >= alias.kind;

@@ -34,7 +34,7 @@ void pz_guard(pz_edits *edits, const pz_operand *operand, const char *purpose) {
 void pz_declare_exact(pz_edits *edits, pz_operand *operand) {
     if (operand->kind == PZ_SQL_DECLARED)
         return;
-    if (operand->kind > PZ_SQL_PLAIN)
+    if (operand->kind > PZ_SQL_PLAIN && !(operand->kind == PZ_SQL_EXACT && operand->name.start))
         pz_guard(edits, operand, "digits");
     pz_edits_enclose(edits, operand->text, " CAST(", " AS TEXT) COLLATE decimal ");
     operand->kind = PZ_SQL_DECLARED;
@@ -102,8 +102,12 @@ static void compare_column(pz_edits *edits, pz_operands *operands, size_t column
         pz_operand *operand = &operands->items[i];
         if (operand->column != column || operand->kind == PZ_SQL_FIXED)
             continue;
+        if (for_equality && operand->name.start && pz_token_is(operand->name, "number"))
+            continue; /* knight_boards can look it up only as it is */
         if (operand->kind == PZ_SQL_CALCULATED && counts > 1)
             pz_guard(edits, operand, for_equality ? "digits" : "finite");
+        else if (operand->kind == PZ_SQL_APPROXIMATE && has_text)
+            pz_guard(edits, operand, "finite");
         else if (has_rounded && operand->kind >= PZ_SQL_QUOTIENT)
             pz_edits_enclose(edits, operand->text, " CAST(", " AS NUMERIC)");
         else if (!has_rounded && has_text)
@@ -122,14 +126,19 @@ void pz_make_comparable(pz_edits *edits, pz_operands *operands, bool for_equalit
 pz_sql_kind pz_guard_operator(pz_edits *edits, pz_token sign, const pz_operand *left,
                               const pz_operand *right) {
     const pz_operand *const operands[] = {left, right};
+    const bool subtracts =
+        pz_token_is(sign, "-") ||
+        (pz_token_is(sign, "+") && (*left->text.start == '-' || *right->text.start == '-'));
+    if (pz_token_is(sign, "/") && right->kind == PZ_SQL_APPROXIMATE) /* or infinity would give 0 */
+        pz_edits_enclose(edits, right->text, " nullif(", ", 9e999)");
     for (size_t i = 0; i < PZ_COUNT_OF(operands); i++) {
         if (pz_token_is(sign, "%"))
             pz_guard(edits, operands[i], "remainder");
         else if (pz_token_is_one_of(sign, PZ_WORDS("&", "|", "<<", ">>")))
             pz_guard(edits, operands[i], "bits");
-        else if (pz_token_is(sign, "/") && operands[i]->kind >= PZ_SQL_APPROXIMATE)
+        else if (pz_token_is(sign, "/") && operands[i]->kind >= PZ_SQL_CALCULATED)
             pz_guard(edits, operands[i], "quotient");
-        else if (pz_token_is(sign, "-") && MIN(left->kind, right->kind) >= PZ_SQL_CALCULATED)
+        else if (subtracts && MIN(left->kind, right->kind) >= PZ_SQL_CALCULATED)
             pz_guard(edits, operands[i], "difference");
     }
     if (!pz_token_is_one_of(sign, PZ_WORDS("+", "-", "*", "/")))

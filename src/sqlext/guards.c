@@ -57,10 +57,12 @@ int pz_register_guards(sqlite3 *db) {
         {"puzzledb_for_difference", fits_an_integer,
          "a count is too large for -; use decimal_sub(x, y)"},
         {"puzzledb_for_digits", has_all_digits,
-         "a count is rounded where all its digits are needed; give an exact column to "
-         "decimal_add(x, y), decimal_sub, decimal_mul or decimal_div in place of + - * or /"},
+         "a rounded count would pass for an exact one; use decimal_add(x, y), decimal_sub, "
+         "decimal_mul and decimal_div on exact columns, or use only approximate columns such as "
+         "solutions"},
         {"puzzledb_for_finite", is_finite,
-         "a calculation with a count passes 1e308; use decimal_mul(x, y), decimal_sub or "
+         "a count or a calculation passes 1e308; use exact columns, with decimal_mul(x, y), "
+         "decimal_sub or "
          "decimal_log"},
         {"puzzledb_for_star", NULL,
          "where EXCEPT or INTERSECT compares exact counts, name the columns in place of *"},

@@ -22,7 +22,7 @@ SQLITE_EXTENSION_INIT3
 
 /* All of these return an SQLite result code. */
 int pz_register_decimals(sqlite3 *db);      /* decimal_*, and the collation `decimal` */
-int pz_register_sums(sqlite3 *db);          /* sum and avg, in place of SQLite's own */
+int pz_register_sums(sqlite3 *db);          /* sum, avg and total, in place of SQLite's own */
 int pz_register_row_checks(sqlite3 *db);    /* what the wrapped views call */
 int pz_register_guards(sqlite3 *db);        /* what a rewritten query calls */
 int pz_register_query_check(sqlite3 *db);   /* what the wrapped views call in another client */

@@ -22,29 +22,46 @@ static bool list_columns(sqlite3_stmt *trial, pz_token qualifier, pz_buffer *lis
             return false;
         if (i > 0)
             pz_buffer_printf(list, ", %.*s", (int)pz_token_length(qualifier), qualifier.start);
-        pz_buffer_printf(list, "\"%s\"", name);
+        pz_buffer_printf(list, "\"%s\" AS \"%s\"", name, name); /* as ORDER BY sees a * */
     }
     return trial != NULL;
 }
 
-/* `qualifier` is the "t." of "t.*", or is empty. */
-static void expand(expander *self, pz_token qualifier, pz_token star) {
-    const pz_token from = pz_token_find(star, PZ_WORDS("FROM"));
-    const pz_token end = pz_token_find(from, PZ_WORDS("WHERE", "GROUP", "HAVING", "ORDER", "LIMIT",
-                                                      "UNION", "EXCEPT", "INTERSECT"));
+/* NULL if SQLite refuses it. */
+static sqlite3_stmt *prepare_trial(expander *self, pz_token qualifier, const char *columns,
+                                   pz_token from) {
     PZ_AUTO(pz_buffer) text = {0};
-    pz_buffer_printf(&text, "%sSELECT * FROM (SELECT %.*s* %.*s\n)", pz_buffer_text(&self->opening),
-                     (int)pz_token_length(qualifier), qualifier.start,
-                     (int)(end.start - from.start), from.start);
+    pz_buffer_printf(&text, "%sSELECT * FROM (SELECT %.*s%s %.*s\n)",
+                     pz_buffer_text(&self->opening), (int)pz_token_length(qualifier),
+                     qualifier.start, columns, (int)pz_token_length(from), from.start);
     for (size_t i = 0; i < self->depth; i++)
         pz_buffer_puts(&text, ")");
     sqlite3_stmt *trial = NULL;
     sqlite3_prepare_v2(self->db, pz_buffer_text(&text), -1, &trial, NULL);
+    return trial;
+}
+
+/* `qualifier` is the "t." of "t.*", or is empty. In a RIGHT or FULL join, t.* is not always t's own
+ * columns. The second trial fails if a name is also that of a hidden column. */
+static void expand(expander *self, pz_token qualifier, pz_token star) {
+    pz_token from = pz_token_find(star, PZ_WORDS("FROM"));
+    from.end = pz_token_find(from, PZ_WORDS("WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "UNION",
+                                            "EXCEPT", "INTERSECT"))
+                   .start;
+    if (pz_token_length(qualifier) > 0 &&
+        pz_token_find(pz_token_at(from.start), PZ_WORDS("RIGHT", "FULL")).start < from.end)
+        return;
     PZ_AUTO(pz_buffer) list = {0};
-    pz_buffer_puts(&list, "*/");
-    if (list_columns(trial, qualifier, &list))
-        pz_edits_enclose(&self->edits, star, "/*", pz_buffer_text(&list));
-    sqlite3_finalize(trial);
+    sqlite3_stmt *as_star = prepare_trial(self, qualifier, "*", from);
+    sqlite3_stmt *as_list = list_columns(as_star, qualifier, &list)
+                                ? prepare_trial(self, qualifier, pz_buffer_text(&list), from)
+                                : NULL;
+    if (as_list) {
+        pz_edits_enclose(&self->edits, star, "/*", "*/");
+        pz_edits_enclose(&self->edits, star, "", pz_buffer_text(&list));
+    }
+    sqlite3_finalize(as_star);
+    sqlite3_finalize(as_list);
 }
 
 /* Reads from `at` to the closing parenthesis, or to the end of the query. */

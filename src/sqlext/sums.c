@@ -1,6 +1,7 @@
-/* sum() and avg(), in place of SQLite's own. Those would round a long exact count, and skip one
- * that is pending, without a word. These do neither when they add integers that are written as
- * text, and are the same as SQLite's for any other values. */
+/* sum(), avg() and total(), in place of SQLite's own. The first two would round a long exact count,
+ * and skip one that is pending, without a word. These do neither when they add integers that are
+ * written as text. All three refuse rounded terms that could cancel, as in an alternating sum. For
+ * any other values they are the same as SQLite's. */
 #include <math.h>
 #include <stdint.h>
 
@@ -13,6 +14,7 @@ typedef __int128 unaligned_int128 __attribute__((aligned(8)));
 /* SQLite owns and zeroes this. It counts each kind of term, since a window also removes terms. */
 typedef struct {
     int64_t terms, nulls, reals, exact_counts;
+    int64_t large[2];         /* the terms from 2^53 on, by whether they are negative */
     unaligned_int128 integer; /* the sum of the terms that are not reals */
     double real, rounded;     /* the sum of all the terms, and what rounding has taken from it */
 } running_sum;
@@ -48,7 +50,9 @@ static void accumulate(sqlite3_context *context, sqlite3_value *value, int32_t s
         return;
     }
     sum->terms += sign;
-    add_real(sum, sign * sqlite3_value_double(value));
+    const double term = sqlite3_value_double(value);
+    sum->large[term < 0] += fabs(term) >= 0x1p53 ? sign : 0;
+    add_real(sum, sign * term);
     if (type == SQLITE_INTEGER)
         sum->integer += sign * (__int128)sqlite3_value_int64(value);
     else
@@ -65,6 +69,17 @@ static void inverse(sqlite3_context *context, int count, sqlite3_value **values)
     accumulate(context, values[0], -1);
 }
 
+/* Makes that the call's error. */
+static bool could_cancel(sqlite3_context *context, const running_sum *sum) {
+    const bool could = sum && sum->reals > 0 && sum->large[false] > 0 && sum->large[true] > 0;
+    if (could)
+        sqlite3_result_error(context,
+                             "rounded terms of both signs may leave no right digit; use "
+                             "decimal_sum(x) with decimal_mul(x, y) on exact columns",
+                             -1);
+    return could;
+}
+
 /* NULL if the result is. */
 static const running_sum *known_sum(sqlite3_context *context) {
     const running_sum *sum = sqlite3_aggregate_context(context, 0);
@@ -77,7 +92,7 @@ static bool real_would_round_counts(const running_sum *sum) {
 
 static void sum_value(sqlite3_context *context) {
     const running_sum *sum = known_sum(context);
-    if (!sum)
+    if (!sum || could_cancel(context, sum))
         return;
     if (sum->reals == 0 && sum->integer == (int64_t)sum->integer)
         sqlite3_result_int64(context, (int64_t)sum->integer);
@@ -91,7 +106,7 @@ static void sum_value(sqlite3_context *context) {
 
 static void avg_value(sqlite3_context *context) {
     const running_sum *sum = known_sum(context);
-    if (!sum)
+    if (!sum || could_cancel(context, sum))
         return;
     if (real_would_round_counts(sum))
         sqlite3_result_error(context,
@@ -100,6 +115,12 @@ static void avg_value(sqlite3_context *context) {
                              -1);
     else
         sqlite3_result_double(context, real_sum(sum) / (double)sum->terms);
+}
+
+static void total_value(sqlite3_context *context) {
+    const running_sum *sum = sqlite3_aggregate_context(context, 0);
+    if (!could_cancel(context, sum))
+        sqlite3_result_double(context, sum && sum->terms > 0 ? real_sum(sum) : 0);
 }
 
 /* While a statement runs, as SELECT load_extension() does, SQLite lets no function be replaced. But
@@ -113,5 +134,7 @@ int pz_register_sums(sqlite3 *db) {
     int code = replace(db, "sum", sum_value);
     if (code == SQLITE_OK)
         code = replace(db, "avg", avg_value);
+    if (code == SQLITE_OK)
+        code = replace(db, "total", total_value);
     return code == SQLITE_BUSY ? SQLITE_OK : code; /* an earlier load has added them */
 }

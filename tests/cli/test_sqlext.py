@@ -132,8 +132,8 @@ class Decimals(WithQueries):
                        "9e999, 1", "'1.5', '2'", "4503599627370496, 3"]:
             table = "(VALUES (" + values.replace(", ", "), (") + "))"
             for window in "", "OVER (ROWS UNBOUNDED PRECEDING)":
-                query = (f"SELECT quote(sum(column1) {window}), quote(avg(column1) {window}) "
-                         f"FROM {table}")
+                query = (f"SELECT quote(sum(column1) {window}), quote(avg(column1) {window}), "
+                         f"quote(total(column1) {window}) FROM {table}")
                 with self.subTest(query):
                     self.assertEqual(self.ask(query), self.rows(query))
         query = "SELECT sum(column1) OVER (ROWS 1 PRECEDING) FROM (VALUES (1), (NULL), (4), (5))"
@@ -261,6 +261,8 @@ class ExactCounts(WithQueries):
             self.ask("WITH RECURSIVE f(n, v) AS (SELECT 1, 1 UNION ALL SELECT n + 1, "
                      "decimal_mul(v, n + 1) FROM f WHERE n < 30) SELECT n FROM f ORDER BY v"),
             [(n,) for n in range(1, 31)])
+        self.assertEqual(self.ask("SELECT CAST(max(solutions_exact) AS TEXT) > 3e3 FROM queens"),
+                         [(0,)])
         self.assertEqual(self.ask("SELECT 7 UNION ALL SELECT max(solutions_exact) FROM queens"),
                          [(7,), ("2680",)])
         self.refused("sql", "SELECT * FROM (SELECT 90 + 2) EXCEPT SELECT solutions_exact "
@@ -316,6 +318,17 @@ class ExactCounts(WithQueries):
         self.assertEqual(self.ask(query.format("decimal_sub(0, solutions_exact)")),
                          [(str(sum(self.counts[::2]) - sum(self.counts[1::2])),)])
 
+    def test_what_is_right_as_typed_stays_so(self):
+        for query in [
+            "SELECT a.*, b.solutions AS b FROM queens a JOIN queens b ON a.n = b.n + 1 ORDER BY n",
+            "SELECT n, solutions_exact AS solutions FROM knights WHERE solutions < 1000",
+            "SELECT round(sum(1.0 * k * solutions_exact) / total(solutions), 6) FROM knights",
+            "SELECT * FROM (SELECT n, solutions AS root FROM queens) JOIN json_each('[4]') "
+            "ON n = value",
+        ]:
+            with self.subTest(query):
+                self.assertEqual(self.ask(query), self.rows(query))
+
     def test_an_alias_leaves_the_column_of_its_name_alone(self):
         self.assertEqual(
             self.ask("SELECT max(solutions) AS rounded, max(solutions_exact) AS solutions "
@@ -338,13 +351,15 @@ class ExactCounts(WithQueries):
                                       "decimal_mul"),
                                      ("CAST(solutions + 1 AS INTEGER)", "leave out the CAST"),
                                      ("sum(solutions_exact * (1 - k % 2 * 2))", "decimal_mul"),
+                                     ("total(iif(k % 2, -solutions, solutions))", "decimal_mul"),
+                                     ("-solutions_exact + solutions_exact", "decimal_sub"),
+                                     ("solutions_exact = pow(2, n)", "passes 1e308"),
                                      ("iif(k % 2, -solutions_exact, solutions_exact)",
                                       "decimal_sub"),
                                      ("solutions_exact - 10 * floor(solutions_exact / 10)",
                                       "decimal_sub"),
                                      ("-solutions_exact", "passes 1e308"),
                                      ("solutions_exact * 2 > solutions_exact", "passes 1e308"),
-                                     ("1e300 / solutions", "decimal_div"),
                                      ("printf('%*d', 30, solutions_exact)", "use %s"),
                                      ("printf('%.0f', solutions_exact)", "use %s"),
                                      ("CAST(solutions AS UNSIGNED BIG INT)", "leave out the CAST"),
@@ -358,6 +373,7 @@ class ExactCounts(WithQueries):
                                      ("printf('%s%% %,d', n, solutions_exact)", "use %s"),
                                      ("1e300 / knights.solutions_exact", "decimal_div")]:
             self.refused("sql", f"SELECT {expression} FROM knights", saying=function)
+        self.assertEqual(self.ask("SELECT 1e300 / solutions FROM knights WHERE m = 1"), [(None,)])
         self.refused("sql", "SELECT mod(solutions, 7) FROM knights WHERE n = 12 AND "
                      "length(solutions_exact) = 18", saying="decimal_mod")
         self.assertEqual(self.ask("SELECT printf('%d: %s', n, max(solutions_exact)) FROM knights "
