@@ -64,15 +64,47 @@ WHERE puzzle = 'queens' AND m = 0 AND board IS NULL AND solutions NOT NULL;
 DROP VIEW IF EXISTS knights;
 CREATE VIEW knights AS
 SELECT c.m, c.n, c.k,
-       CASE WHEN c.done THEN 'done' WHEN j.state = 'failed' THEN 'failed' ELSE 'pending' END AS state,
+       CASE WHEN c.done THEN 'done'
+            WHEN (SELECT j.state FROM job AS j WHERE j.id = c.job_id) = 'failed' THEN 'failed'
+            ELSE 'pending' END AS state,
        CAST(c.solutions AS NUMERIC) AS solutions,
        c.solutions AS solutions_exact,
        CASE WHEN c.stored_bytes IS NOT NULL THEN CAST(c.solutions AS INTEGER) END AS stored_boards,
        c.stored_bytes,
        c.job_id
 FROM puzzle_case AS c
-LEFT JOIN job AS j ON j.id = c.job_id
-WHERE c.puzzle = 'knights' AND c.board IS NULL AND c.k >= 0;
+WHERE likely(c.puzzle = 'knights') AND c.board IS NULL AND likely(c.k >= 0);
+
+DROP VIEW IF EXISTS queens;
+CREATE VIEW queens AS
+SELECT c.n,
+       CASE WHEN c.done THEN 'done'
+            WHEN (SELECT j.state FROM job AS j WHERE j.id = c.job_id) = 'failed' THEN 'failed'
+            ELSE 'pending' END AS state,
+       c.first,
+       CAST(c.solutions AS NUMERIC) AS solutions,
+       c.solutions AS solutions_exact,
+       CAST(c.distinct_solutions AS NUMERIC) AS distinct_solutions,
+       c.distinct_solutions AS distinct_exact,
+       (SELECT j.seconds FROM job AS j WHERE j.id = c.count_job_id) AS seconds,
+       c.job_id
+FROM puzzle_case AS c
+WHERE c.puzzle = 'queens' AND c.m = 0 AND c.board IS NULL;
+
+DROP VIEW IF EXISTS tours;
+CREATE VIEW tours AS
+SELECT c.id,
+       CASE WHEN c.done THEN 'done'
+            WHEN (SELECT j.state FROM job AS j WHERE j.id = c.job_id) = 'failed' THEN 'failed'
+            ELSE 'pending' END AS state,
+       c.board,
+       length(c.board) - length(replace(c.board, 'N', '')) AS knights,
+       length(c.board) - length(replace(c.board, 'P', '')) AS pawns,
+       c.first <> 'impossible' AS possible,
+       length(nullif(c.first, 'impossible')) / 2 - 1 AS moves,
+       nullif(c.first, 'impossible') AS path
+FROM puzzle_case AS c
+WHERE c.puzzle = 'tour';
 
 DROP VIEW IF EXISTS knight_distinct;
 CREATE VIEW knight_distinct AS

@@ -1,20 +1,24 @@
 -- The public views: the contract. docs/sql.md defines every column. They use nothing that the
 -- stock sqlite3 shell or Python lacks. CAST AS NUMERIC gives an INTEGER if the count fits one, and
 -- else a REAL.
+--
+-- The largest views read their job by a subquery. With a join in it, a view on the right of a
+-- LEFT JOIN would be read whole for each row on the left. Where SQLite copies it all the same,
+-- likely() warns it that the knights are worth an index.
 
 CREATE VIEW queens AS
 SELECT c.n,
-       CASE WHEN c.done THEN 'done' WHEN j.state = 'failed' THEN 'failed' ELSE 'pending' END AS state,
+       CASE WHEN c.done THEN 'done'
+            WHEN (SELECT j.state FROM job AS j WHERE j.id = c.job_id) = 'failed' THEN 'failed'
+            ELSE 'pending' END AS state,
        c.first,
        CAST(c.solutions AS NUMERIC) AS solutions,
        c.solutions AS solutions_exact,
        CAST(c.distinct_solutions AS NUMERIC) AS distinct_solutions,
        c.distinct_solutions AS distinct_exact,
-       counted.seconds,
+       (SELECT j.seconds FROM job AS j WHERE j.id = c.count_job_id) AS seconds,
        c.job_id
 FROM puzzle_case AS c
-LEFT JOIN job AS j ON j.id = c.job_id
-LEFT JOIN job AS counted ON counted.id = c.count_job_id
 WHERE c.puzzle = 'queens' AND c.m = 0 AND c.board IS NULL;
 
 CREATE VIEW queen_symmetries AS
@@ -24,15 +28,16 @@ WHERE puzzle = 'queens' AND m = 0 AND board IS NULL AND solutions NOT NULL;
 
 CREATE VIEW knights AS
 SELECT c.m, c.n, c.k,
-       CASE WHEN c.done THEN 'done' WHEN j.state = 'failed' THEN 'failed' ELSE 'pending' END AS state,
+       CASE WHEN c.done THEN 'done'
+            WHEN (SELECT j.state FROM job AS j WHERE j.id = c.job_id) = 'failed' THEN 'failed'
+            ELSE 'pending' END AS state,
        CAST(c.solutions AS NUMERIC) AS solutions,
        c.solutions AS solutions_exact,
        CASE WHEN c.stored_bytes IS NOT NULL THEN CAST(c.solutions AS INTEGER) END AS stored_boards,
        c.stored_bytes,
        c.job_id
 FROM puzzle_case AS c
-LEFT JOIN job AS j ON j.id = c.job_id
-WHERE c.puzzle = 'knights' AND c.board IS NULL AND c.k >= 0;
+WHERE likely(c.puzzle = 'knights') AND c.board IS NULL AND likely(c.k >= 0);
 
 -- The second branch is for k=any. As in input_cases, it leaves k a plain column in the first.
 CREATE VIEW knight_distinct AS
@@ -65,7 +70,9 @@ CREATE INDEX case_by_position ON puzzle_case
 
 CREATE VIEW tours AS
 SELECT c.id,
-       CASE WHEN c.done THEN 'done' WHEN j.state = 'failed' THEN 'failed' ELSE 'pending' END AS state,
+       CASE WHEN c.done THEN 'done'
+            WHEN (SELECT j.state FROM job AS j WHERE j.id = c.job_id) = 'failed' THEN 'failed'
+            ELSE 'pending' END AS state,
        c.board,
        length(c.board) - length(replace(c.board, 'N', '')) AS knights,
        length(c.board) - length(replace(c.board, 'P', '')) AS pawns,
@@ -73,7 +80,6 @@ SELECT c.id,
        length(nullif(c.first, 'impossible')) / 2 - 1 AS moves,
        nullif(c.first, 'impossible') AS path
 FROM puzzle_case AS c
-LEFT JOIN job AS j ON j.id = c.job_id
 WHERE c.puzzle = 'tour';
 
 -- A branch for each puzzle makes tour_id, m, n and k plain columns, which an index can find. SQLite

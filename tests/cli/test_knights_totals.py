@@ -53,8 +53,8 @@ class Totals(Counts):
             self.assertEqual(self.rows(f"SELECT * FROM {view}"), [])
         for view in "input_cases", "provenance":
             self.assertEqual(self.rows(f"SELECT count(n), count(k) FROM {view}"), [(296, 0)])
-        self.assertIn("Checked 2", self.pz("verify", "--recompute", "knights m=5 n=299..300 k=any")
-                      .err.split("reference solvers.")[1])
+        self.assertIn("Checked 2 counts by a second method",
+                      self.pz("verify", "--recompute", "knights m=5 n=299..300 k=any").err)
         self.pz("report", "-o", "page.html")
         self.pz("drop", "knights m=5 n=6..300 k=any", "--results")
         self.assertEqual(self.rows("SELECT n FROM knight_totals"), [(5,)])

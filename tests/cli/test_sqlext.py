@@ -417,6 +417,15 @@ class ExactCounts(WithQueries):
                 self.assertEqual(stored - wrapped, {})
                 self.assertNotRegex(str(wrapped - stored), "SCAN|MATERIALIZE|AUTOMATIC")
 
+    def test_a_left_join_looks_its_rows_up(self):
+        for join in ["knights a LEFT JOIN knights b ON b.m = a.m AND b.n = a.n AND b.k = a.k + 1",
+                     "queens a LEFT JOIN queens b ON b.n = a.n + 1",
+                     "tours a LEFT JOIN tours b ON b.id = a.id + 1"]:
+            query = f"EXPLAIN QUERY PLAN SELECT * FROM {join}"
+            for plan in self.ask(query), self.rows(query):
+                self.assertRegex(str(plan), r"SEARCH [^']*(n=\?|rowid=\?)[^']* LEFT-JOIN", join)
+                self.assertNotIn("MATERIALIZE", str(plan), join)
+
 
 class Boards(WithQueries):
     def test_the_boards_are_the_judges(self):
