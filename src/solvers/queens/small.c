@@ -68,31 +68,44 @@ static inline pz_queens_small_head add_queen(const search *s, pz_queens_small_he
                                   head.columns | 1U << column};
 }
 
+static inline uint32_t free_columns(const search *s, pz_queens_small_head head, diagonals taken,
+                                    uint32_t row) {
+    return s->index[head.columns] & ~(taken.sums >> row | taken.differences >> (LINES - row));
+}
+
+/* Appends the heads that `head` makes with one more queen, and that have a tail. Trying every
+ * column is quicker than a branch. */
+static inline __attribute__((always_inline)) pz_queens_small_head *
+end_heads(const search *s, pz_queens_small_head head, diagonals taken, pz_queens_small_head *out) {
+    const uint32_t depth = s->head_queens - 1, row = s->rows[depth];
+    const uint32_t free = free_columns(s, head, taken, row);
+    uint64_t tails[LINES];
+#pragma GCC unroll 8
+    for (uint32_t column = 0; column < LINES; column++)
+        tails[column] =
+            head.tails & s->fitting[depth][column] & s->tails[head.columns | (free & 1U << column)];
+#pragma GCC unroll 8
+    for (uint32_t column = 0; column < LINES; column++) {
+        *out = (pz_queens_small_head){tails[column], head.squares << 8 | (LINES * row + column),
+                                      head.columns | 1U << column};
+        out += tails[column] != 0;
+    }
+    return out;
+}
+
 /* Appends the heads that begin with the first `depth` queens of `head`, and have a tail. */
 static pz_queens_small_head *list_heads(const search *s, pz_queens_small_head head, diagonals taken,
                                         uint32_t depth, pz_queens_small_head *out) {
+    if (depth + 1 == s->head_queens)
+        return end_heads(s, head, taken, out);
     const uint32_t row = s->rows[depth];
-    const uint32_t free =
-        s->index[head.columns] & ~(taken.sums >> row | taken.differences >> (LINES - row));
-    if (depth + 1 == s->head_queens) { /* Trying every column is quicker than a branch. */
-        uint64_t tails[LINES];
-#pragma GCC unroll 8
-        for (uint32_t column = 0; column < LINES; column++)
-            tails[column] = head.tails & s->fitting[depth][column] &
-                            s->tails[head.columns | (free & 1U << column)];
-#pragma GCC unroll 8
-        for (uint32_t column = 0; column < LINES; column++) {
-            *out = (pz_queens_small_head){tails[column], head.squares << 8 | (LINES * row + column),
-                                          head.columns | 1U << column};
-            out += tails[column] != 0;
-        }
-        return out;
-    }
-    for (uint32_t rest = free; rest; rest &= rest - 1) {
+    for (uint32_t rest = free_columns(s, head, taken, row); rest; rest &= rest - 1) {
         const uint32_t queen = rest & -rest;
         const diagonals more = {taken.sums | queen << row,
                                 taken.differences | queen << (LINES - row)};
-        out = list_heads(s, add_queen(s, head, depth, pz_set_lowest(rest)), more, depth + 1, out);
+        const pz_queens_small_head longer = add_queen(s, head, depth, pz_set_lowest(rest));
+        out = depth + 2 == s->head_queens ? end_heads(s, longer, more, out)
+                                          : list_heads(s, longer, more, depth + 1, out);
     }
     return out;
 }

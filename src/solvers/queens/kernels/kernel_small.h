@@ -100,7 +100,9 @@ INLINE void count_pass(small_slices *s, const pass *p, const pz_queens_small_bat
         UNROLL for (size_t v = 0; v < levels; v++) {
             fit[v] = p->squares[(head.squares & 0xff) * levels + v];
         }
-        for (size_t i = 1; i < queens; i++) {
+        UNROLL for (size_t i = 1; i < sizeof head.squares; i++) {
+            if (i >= queens)
+                break;
             head.squares >>= 8;
             const vector *square = &p->squares[(head.squares & 0xff) * levels];
             UNROLL for (size_t v = 0; v < levels; v++) {
