@@ -248,6 +248,13 @@ class Damage(Scratch):
             self.pz("crunch", "--retry-failed")
         self.assert_repaired()
 
+    def test_a_job_whose_row_disagrees_with_the_queue_is_not_run_for_ever(self):
+        (name,), = self.rows("SELECT description FROM job WHERE state = 'pending' LIMIT 1")
+        self.db.write_bytes(self.whole.replace(f"{name}pending".encode(),
+                                               f"{name}pendiog".encode()))
+        self.refused("crunch", status=4, saying="the queue of jobs is damaged")
+        self.assertEqual(self.attempt("verify")[0], 1)
+
     def test_a_flipped_bit_anywhere_in_the_file(self):
         """SQLite's structure is beyond repair, but no command may crash, hang or mislead."""
         rng = random.Random(2)

@@ -22,13 +22,18 @@
 #define TOO_LARGE "(priority > 0 AND table_memory + unit_memory > ?2)"
 #define MISPLANNED "coalesce(memory_limit <> ?2, " TOO_LARGE ")"
 
+/* The queue is read from an index. If a damaged row disagreed with it, the job's work would be
+ * discarded and started again for ever. */
+#define ROW_AGREES                                                                                 \
+    "(SELECT j.state = 'pending' AND j.priority NOT NULL FROM job AS j WHERE j.id = job.id)"
+
 /* The dataset is a column and not a condition, so that the stop is seen between foreign jobs. */
 #define PENDING_JOBS                                                                               \
     "SELECT priority, id, kind, progress > 0 OR seconds > 0, " TOO_LARGE ", " MISPLANNED           \
-    ", " DATASET_WAITS ", "                                                                        \
+    ", " ROW_AGREES ", " DATASET_WAITS ", "                                                        \
     "iif(estimated_for = ?3, unit_count, 0), estimate, table_memory, unit_memory, job_bytes, "     \
     "case_bytes, serial FROM job WHERE state = 'pending'"
-enum { PRIORITY, ID, KIND, STARTED, IS_TOO_LARGE, IS_MISPLANNED, WAITS, ESTIMATE };
+enum { PRIORITY, ID, KIND, STARTED, IS_TOO_LARGE, IS_MISPLANNED, AGREES, WAITS, ESTIMATE };
 
 static pz_queued_job decode(const pz_rows *rows) {
     const char *kind = pz_rows_text(rows, KIND);
@@ -47,10 +52,12 @@ static pz_queued_job decode(const pz_rows *rows) {
                      .serial = pz_rows_integer(rows, ESTIMATE + 6)}};
 }
 
-static pz_status walk_rows(pz_rows rows, pz_queue_walk *walk, pz_error *error) {
+static pz_status walk_rows(pz_store *store, pz_rows rows, pz_queue_walk *walk, pz_error *error) {
     while (!walk->ended && pz_rows_next(&rows)) {
         const pz_queued_job job = decode(&rows);
         PZ_TRY(pz_stop_check(walk->stop, error));
+        if (!pz_rows_integer(&rows, AGREES))
+            return pz_store_damaged(store, "the queue of jobs", error);
         if (pz_rows_integer(&rows, WAITS))
             PZ_TRY(walk->visit(walk, &job, error));
     }
@@ -67,8 +74,8 @@ pz_status pz_store_walk_queue(pz_store *store, pz_queue_position after, pz_queue
     const pz_cell cells[] = {PZ_TEXT(walk->dataset), PZ_INTEGER(pz_store_memory(store)),
                              PZ_TEXT(source.text), PZ_REAL(after.id ? after.priority : -INFINITY),
                              PZ_INTEGER(after.id)};
-    PZ_TRY(walk_rows(pz_store_select(store, equal, (pz_values){cells, 5}), walk, error));
-    return walk_rows(pz_store_select(store, costlier, (pz_values){cells, 4}), walk, error);
+    PZ_TRY(walk_rows(store, pz_store_select(store, equal, (pz_values){cells, 5}), walk, error));
+    return walk_rows(store, pz_store_select(store, costlier, (pz_values){cells, 4}), walk, error);
 }
 
 pz_status pz_store_stale_jobs(pz_store *store, pz_ids *jobs, pz_error *error) {
